@@ -1,0 +1,1 @@
+"""The bundled lexicons, installed as `nlp_pheno.lexicons`."""

@@ -1,0 +1,1 @@
+"""YAML lexicons and rules to checked objects."""

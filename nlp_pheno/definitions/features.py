@@ -1,0 +1,58 @@
+"""How a lexicon declares its features."""
+
+from typing import Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from nlp_pheno.codes import System
+from nlp_pheno.definitions.base import Definition, OneOrMore
+
+Source = Literal["billing", "problem_list", "procedure", "exam", "text"]
+SOURCES: tuple[Source, ...] = get_args(Source)
+
+
+class Selection(Definition):
+    """Which findings to take. A finding must fit every key that is given."""
+
+    concept: OneOrMore[str] = Field(default=[])
+    """Concepts or code groups. Left out, it means the defining ones."""
+    source: OneOrMore[Source] = Field(default=[])
+    system: OneOrMore[System] = Field(default=[])
+    section: OneOrMore[str] = Field(default=[])
+    specialty: OneOrMore[str] = Field(default=[])
+    """Words of which the encounter's specialty must hold one, in any case."""
+
+
+class Feature(Selection):
+    """One column of the feature matrix, or with `flag_per_code` one column for each code."""
+
+    measure: Literal["count", "log", "share", "flag", "flag_per_code", "age", "female", "white", "encounters"]
+    """log is ln(1 + count), share is the count over the patient's encounters, flag is count >= at_least."""
+    of: Literal["encounters", "days", "mentions"] = "encounters"
+    """What is counted."""
+    at_least: int = Field(default=1, ge=1)
+    same_encounter_as: Selection | None = None
+    """Count only at encounters that also have this."""
+    merge: list[list[str]] = Field(default=[])
+    """For flag_per_code: sets of codes that share one flag."""
+    title: str | None = None
+    """The feature in words, for audits and reports."""
+
+    @model_validator(mode="after")
+    def _keys_fit_the_measure(self) -> Self:
+        if self.at_least != 1 and self.measure != "flag":
+            raise ValueError("at_least needs `measure: flag`")
+        if self.merge and self.measure != "flag_per_code":
+            raise ValueError("merge needs `measure: flag_per_code`")
+        if self.of != "encounters" and self.measure not in ("count", "log", "flag"):
+            raise ValueError(f"`of: {self.of}` needs the measure count, log or flag")
+        return self
+
+    @property
+    def reads_findings(self) -> bool:
+        return self.measure not in ("age", "female", "white", "encounters")
+
+    @property
+    def reads_notes(self) -> bool:
+        """Whether it rests on the notes alone, so that a model on codes can leave it out."""
+        return bool(self.source) and set(self.source) <= {"exam", "text"}

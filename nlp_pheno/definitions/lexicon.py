@@ -1,0 +1,98 @@
+"""A lexicon: the terms, codes and features of one condition."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from nlp_pheno.definitions.base import Definition, Name, OneOrMore
+from nlp_pheno.definitions.code_sets import Codes
+from nlp_pheno.definitions.concepts import Concept, Role
+from nlp_pheno.definitions.features import SOURCES, Feature
+from nlp_pheno.definitions.rules import RuleChanges, Status
+
+Count = Literal["codes", "problems", "procedures", "mentions"]
+
+
+class CodeGroup(Definition):
+    """Codes that count under a name of their own, such as a kind of procedure."""
+
+    role: Role = "supporting"
+    codes: Codes
+
+
+class Example(Definition):
+    """A sentence with one span in [[double brackets]], and how it must be read."""
+
+    text: str = Field(pattern=r"(?s)\[\[.+\]\]")
+    status: Status | Literal["none"] = "affirmed"
+    concept: str | None = None
+    section: str | None = None
+    laterality: Literal["right", "left", "both"] | None = None
+    value: float | None = None
+
+
+class Lexicon(Definition):
+    name: Name
+    title: str | None = None
+    """The condition in words, for reports."""
+    extends: str | None = None
+    """A bundled lexicon's name, or a path from this file. Lists here add to its lists; other values replace."""
+    concepts: dict[Name, Concept] = Field(default={})
+    codes: Codes = Field(default={})
+    """The condition's own codes. They count for the first defining concept."""
+    code_groups: dict[Name, CodeGroup] = Field(default={})
+    ignore_codes: Codes = Field(default={})
+    """Codes that never count, though a pattern covers them."""
+    exclude_codes: Codes = Field(default={})
+    """A patient with one of these is kept out of the cohort."""
+    seed_codes: Codes = Field(default={})
+    """The seed of Fellegi-Sunter weights. Left out, it is `codes`."""
+    pool: OneOrMore[str] = Field(default=[])
+    """Concepts or code groups whose codes put a patient in the bic-lasso pool. Left out, the defining ones."""
+    real_words: list[str] = Field(default=[])
+    """Words that are never misspellings of a term, beyond ordinary English."""
+    exam_sections: list[str] = Field(default=[])
+    """Sections whose mentions have the source `exam`. All others have the source `text`."""
+    copied_text: Literal["counts", "ignored"] = "counts"
+    """Whether a sentence that stands in an earlier note of the patient counts again."""
+    specialties: list[str] = Field(default=[])
+    """Only encounters whose specialty holds one of these words count, with those that have evidence or no specialty."""
+    minimum_age: float | None = Field(default=None, ge=0)
+    threshold: float | None = Field(default=None, gt=0, lt=1)
+    """The probability from which a patient is predicted a case. Left out, 0.5."""
+    rule: list[dict[Count, int]] = Field(default=[])
+    """A plain cohort rule: any one entry, each giving the least number of distinct days with that evidence."""
+    features: dict[Name, Feature] = Field(default={})
+    rules: RuleChanges = Field(default_factory=RuleChanges)
+    examples: list[Example] = Field(default=[])
+
+    @property
+    def main_concept(self) -> str:
+        return next((name for name, concept in self.concepts.items() if concept.role == "defining"), self.name)
+
+    @property
+    def all_code_groups(self) -> dict[str, CodeGroup]:
+        own = {self.main_concept: CodeGroup(role="defining", codes=self.codes)} if self.codes else {}
+        return own | self.code_groups
+
+    @property
+    def defining(self) -> list[str]:
+        """The concepts and code groups that mean the patient has the condition."""
+        roles = {name: part.role for name, part in self.all_code_groups.items()}
+        roles |= {name: concept.role for name, concept in self.concepts.items()}
+        return [name for name, role in roles.items() if role == "defining"]
+
+    @property
+    def all_features(self) -> dict[str, Feature]:
+        """The declared features, or else counts and shares for each source and a count for each supporting concept."""
+        if self.features:
+            return self.features
+        features = {name: Feature(measure=name) for name in ("age", "female", "encounters")}
+        for source in SOURCES:
+            if source != "exam" or self.exam_sections:
+                features[f"{source}_log"] = Feature(measure="log", source=[source])
+                features[f"{source}_share"] = Feature(measure="share", source=[source])
+        for name in (*self.concepts, *self.code_groups):
+            if name not in self.defining:
+                features[f"{name}_log"] = Feature(measure="log", concept=[name])
+        return features

@@ -1,0 +1,1 @@
+"""Mentions, codes and problems to evidence per encounter."""

@@ -1,0 +1,1 @@
+"""What people read: audit trails, the study report and exports."""

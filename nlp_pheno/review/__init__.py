@@ -1,0 +1,1 @@
+"""Chart review in the browser."""

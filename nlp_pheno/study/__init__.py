@@ -1,0 +1,1 @@
+"""The steps joined: the study folder, runs, labels and scores."""

@@ -1,0 +1,138 @@
+"""The study folder: where each file lives, and the record of what made it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.errors import UserError
+from nlp_pheno.evidence.records import connect
+from nlp_pheno.files import write_text
+from nlp_pheno.readers.extract import Extract
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+FORMAT = 1
+RECORD = "study.json"
+
+
+class Limits(BaseModel):
+    """Which dates and ages a study covers. Both ends of the window are inside it."""
+
+    start: date | None = None
+    until: date | None = None
+    minimum_age: float | None = None
+
+
+class PhenotypeRecord(BaseModel):
+    lexicon_hash: str
+    rules_hash: str
+    tables_hash: str
+    """Covers all that the tables were made from: extract, limits, lexicon, rules and product."""
+    complete: bool
+    definitions: dict[str, str] = {}
+    """For each feature, a hash of how it is defined. It is the same at any site with the same lexicon."""
+    skipped: dict[str, int] = {}
+
+
+class StudyRecord(BaseModel):
+    format: int = FORMAT
+    version: str
+    extract: Extract
+    limits: Limits
+    synthetic: bool = False
+    phenotypes: dict[str, PhenotypeRecord] = {}
+
+
+class StudyFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.extract = path / ".extract"
+        self._lock = FileLock(path / ".lock", timeout=0)
+
+    def exists(self) -> bool:
+        return (self.path / RECORD).is_file()
+
+    def record(self) -> StudyRecord:
+        if not self.exists():
+            raise UserError(f"{self.path} is not a study. Make one with: nlp-pheno run DATA -p NAME -o {self.path}")
+        try:
+            stored = json.loads((self.path / RECORD).read_bytes())
+            if stored["format"] > FORMAT:
+                raise UserError(f"{self.path} was made by a later nlp-pheno (format {stored['format']}). Upgrade.")
+            return StudyRecord.model_validate(stored)
+        except (ValueError, KeyError, TypeError):
+            raise UserError(
+                f"{self.path / RECORD} is damaged. Delete it and run again: labels and models are kept."
+            ) from None
+
+    def save(self, record: StudyRecord) -> None:
+        write_text(self.path / RECORD, record.model_dump_json(indent=2))
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the study against other writers. The lock may be nested, and dies with its process."""
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise UserError(f"Another nlp-pheno command is working on {self.path}. Wait for it to end.") from None
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def phenotype(self, name: str | Path | None = None) -> PhenotypeFolder:
+        """A phenotype whose run is complete, by name or lexicon path. A study's only one needs no name."""
+        known = self.record().phenotypes
+        if name is None:
+            if len(known) != 1:
+                raise UserError(f"{self.path} holds {', '.join(known)}. Choose one with -p.")
+            name = next(iter(known))
+        elif str(name) not in known and Path(name).is_file():
+            from nlp_pheno.definitions.loading import load_lexicon
+
+            name = load_lexicon(name).name
+        key = str(name).lower()
+        if key not in known:
+            raise UserError(f"{self.path} has no phenotype {name}. It holds: {', '.join(known)}.")
+        if not known[key].complete:
+            raise UserError(f"The last run of {key} in {self.path} did not finish. Run it again; it will resume.")
+        return PhenotypeFolder(self, key)
+
+    def connect(self) -> DuckDBPyConnection:
+        """DuckDB with the native tables as views: inside the study's window, and each row with its encounter."""
+        record = self.record()
+        return connect(record.extract.paths(self.extract), self.path / ".work", record.limits.start, record.limits.until)
+
+
+class PhenotypeFolder:
+    def __init__(self, study: StudyFolder, name: str) -> None:
+        self.study = study
+        self.name = name
+        self.path = study.path / name
+        self.mentions = self.path / "mentions.parquet"
+        self.problem_readings = self.path / "problem_readings.parquet"
+        self.findings = self.path / "findings.parquet"
+        self.evidence = self.path / "evidence.parquet"
+        self.features = self.path / "features.parquet"
+        self.patients = self.path / "patients.parquet"
+        self.scores = self.path / "scores.csv"
+        self.model = self.path / "model.json"
+        self.report = self.path / "report.html"
+        self.stored_lexicon = self.path / "lexicon.json"
+
+    def record(self) -> PhenotypeRecord:
+        return self.study.record().phenotypes[self.name]
+
+    def lexicon(self) -> Lexicon:
+        """The lexicon as it was when the tables were made."""
+        return Lexicon.model_validate_json(self.stored_lexicon.read_bytes())

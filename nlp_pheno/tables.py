@@ -1,0 +1,117 @@
+"""The tables that pass between stages. Ids and codes are text everywhere."""
+
+from typing import Literal
+
+import pyarrow as pa
+
+_text, _date, _count = pa.string(), pa.date32(), pa.int64()
+
+NativeTable = Literal["notes", "diagnoses", "procedures", "problems", "encounters", "patients", "labels"]
+
+_CODED = pa.schema({"patient_id": _text, "encounter_id": _text, "date": _date, "system": _text, "code": _text})
+
+# What every reader yields: cleaned, with no duplicate rows. A missing value is null, never "".
+NATIVE: dict[NativeTable, pa.Schema] = {
+    # A note's text is in row `row` of the file `shard`, so that joins never carry it.
+    "notes": pa.schema(
+        {
+            "patient_id": _text,
+            "encounter_id": _text,
+            "date": _date,
+            "note_id": _text,
+            "note_type": _text,
+            "shard": _text,
+            "row": _count,
+        }
+    ),
+    "diagnoses": _CODED,
+    "procedures": _CODED,
+    "problems": _CODED.append(pa.field("text", _text)).append(pa.field("resolved", _date)),
+    "encounters": pa.schema({"patient_id": _text, "encounter_id": _text, "date": _date, "specialty": _text}),
+    # sex: female, male or other. race: white, black, asian, hispanic or other.
+    "patients": pa.schema(
+        {"patient_id": _text, "birth_date": _date, "age": pa.float64(), "sex": _text, "race": _text, "site": _text}
+    ),
+    # label: definite, possible, no or undetermined.
+    "labels": pa.schema(
+        {"patient_id": _text, "label": _text, "phenotype": _text, "reviewer": _text, "weight": pa.float64()}
+    ),
+}
+
+# How one span of one text was read.
+READING = pa.schema(
+    {
+        "start": _count,
+        "end": _count,
+        "text": _text,
+        "concept": _text,
+        "term": _text,
+        "distance": _count,
+        "section": _text,
+        "status": _text,
+        "historical": pa.bool_(),
+        "laterality": _text,
+        "value": pa.float64(),
+        "rule": _text,
+        "cue": _text,
+        "sentence": _text,
+        "sentence_start": _count,
+    }
+)
+
+# mentions.parquet. `copied`: the sentence stands in an earlier note of that patient. `counts`: it is evidence.
+MENTIONS = pa.schema(
+    [
+        *pa.schema({"patient_id": _text, "encounter_id": _text, "note_id": _text, "date": _date}),
+        *READING,
+        *pa.schema({"copied": pa.bool_(), "counts": pa.bool_()}),
+    ]
+)
+
+# findings.parquet: each code, problem entry and mention that counts, at each encounter where it counts.
+FINDINGS = pa.schema(
+    {
+        "patient_id": _text,
+        "encounter_id": _text,
+        "date": _date,
+        "source": _text,
+        "concept": _text,
+        "defining": pa.bool_(),
+        "system": _text,
+        "code": _text,
+        "wording": _text,
+        "note_id": _text,
+        "start": _count,
+        "section": _text,
+        "laterality": _text,
+        "copied": pa.bool_(),
+    }
+)
+
+# patients.parquet: what every model, baseline and cohort needs, whatever the lexicon's features are.
+PATIENTS = pa.schema(
+    {
+        "patient_id": _text,
+        "age": pa.float64(),
+        "sex": _text,
+        "race": _text,
+        "site": _text,
+        "encounters": _count,
+        # Encounters with defining evidence, by source. Null when the extract lacks that source.
+        "billing": _count,
+        "problem_list": _count,
+        "procedure": _count,
+        "exam": _count,
+        "text": _count,
+        "evidence_encounters": _count,
+        # Has a code, billed or on the problem list, of the lexicon's `pool`.
+        "in_pool": pa.bool_(),
+        # Null when the lexicon has no rule, or the extract cannot answer it.
+        "meets_rule": pa.bool_(),
+        "first_evidence": _date,
+        "last_encounter": _date,
+        "laterality": _text,
+        # Why the patient cannot be in the cohort, such as age. Null for everyone who can.
+        "ineligible": _text,
+    }
+)

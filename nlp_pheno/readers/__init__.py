@@ -1,1 +1,5 @@
-"""."""
+"""Extracts as hospitals hand them over, to the native tables.
+
+`finding` lists the sources, `recognising` says which table each holds, and `parts` copies each one to Parquet, once.
+`merging` then joins the parts of each table. `staging` runs these steps, and skips those whose input has not changed.
+"""

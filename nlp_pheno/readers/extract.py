@@ -1,10 +1,35 @@
-"""What was read from an extract, and where its native tables are staged."""
+"""What was read from an extract, and where its native tables are staged. It holds no password and no note text."""
 
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from nlp_pheno.tables import NativeTable
+
+
+class Use(BaseModel):
+    """One table that a source gave rows to."""
+
+    table: str
+    columns: dict[str, list[str]]
+    """For each of our fields, the source's columns that it was taken from."""
+    skipped: dict[str, int] = {}
+    """Rows left out of this table, by reason."""
+
+
+class SourceReading(BaseModel):
+    """How one file, sheet or database table was read."""
+
+    name: str
+    layout: str
+    format: str
+    rows: int
+    uses: list[Use]
+    unused_columns: list[str] = []
+    skipped: dict[str, int] = {}
+    """Rows that reached no table, by reason."""
+    notices: dict[str, int] = {}
+    """Values that were kept, but not as they were written."""
 
 
 class Extract(BaseModel):
@@ -15,6 +40,22 @@ class Extract(BaseModel):
     rows: dict[NativeTable, int]
     fingerprint: str
     """Changes whenever a table other than `labels` does."""
+    origin: str = ""
+    """The folder, file or database, with no user name or password."""
+    layout: str = "native"
+    sources: list[SourceReading] = []
+    unused: dict[str, str] = {}
+    """Files, sheets and database tables that were not read, each with the reason."""
+    duplicates: dict[NativeTable, int] = {}
+    set_aside: dict[NativeTable, dict[str, int]] = {}
+    """Codes that are never taken as evidence, by reason."""
+    notices: dict[NativeTable, dict[str, int]] = {}
+    """What joining the sources turned up, such as older versions of notes and values in conflict."""
+    kept: list[str] = []
+    """Other files in the staging folder, which spare the next run its work."""
 
     def paths(self, folder: Path) -> dict[NativeTable, list[Path]]:
         return {table: [folder / name for name in names] for table, names in self.tables.items()}
+
+    def files(self) -> set[str]:
+        return {*self.shards, *self.kept, *(name for names in self.tables.values() for name in names)}

@@ -1,0 +1,70 @@
+"""Checks across tables, for ids that would join the wrong rows or fail to join the right ones."""
+
+from collections.abc import Sequence
+from itertools import permutations
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.readers.merged import place_in, union
+from nlp_pheno.readers.parts import Part
+from nlp_pheno.readers.workspace import Workspace
+from nlp_pheno.tables import NativeTable
+
+# One or two such ids may be different patients. More are a pattern.
+_LOST_ZEROS_SHOWN_BY = 3
+
+
+def check_encounters(workspace: Workspace, parts: Sequence[Part]) -> None:
+    parts = [part for part in parts if {"patient_id", "encounter_id"} <= set(part.fields)]
+    if not parts:
+        return
+    rows = union(workspace, parts)
+    (encounter,) = workspace.one(f"""
+        SELECT min(encounter_id) FROM (
+            SELECT encounter_id FROM {rows} WHERE encounter_id NOT NULL
+            GROUP BY 1 HAVING min(hash(patient_id)) FILTER (patient_id NOT NULL) != max(hash(patient_id)) FILTER (patient_id NOT NULL)
+        )
+    """)
+    if encounter is not None:
+        found = workspace.db.execute(
+            f"SELECT patient_id, min(place) FROM {rows} WHERE encounter_id = ? AND patient_id NOT NULL GROUP BY 1 ORDER BY 2",
+            [encounter],
+        ).fetchall()
+        first, second = (f"{patient} ({place_in(parts, place)})" for patient, place in found[:2])
+        raise UserError(
+            f"Encounter {encounter} is under two patients: {first} and {second}. Mend the row. If encounter ids start "
+            "again for each patient, say `columns: {encounter_id: [PATIENT, ENCOUNTER]}` in a mapping file."
+        )
+
+
+def check_patient_ids(workspace: Workspace, files: dict[NativeTable, str]) -> dict[NativeTable, dict[str, int]]:
+    """Refuses ids that lost their zeros in one table. Returns notices of tables that share no patient with the rest."""
+    if len(files) < 2:
+        return {}
+    selects = (
+        f"SELECT DISTINCT '{table}' AS source, patient_id AS id FROM {workspace.scan(file)}"
+        for table, file in files.items()
+    )
+    workspace.db.execute(f"CREATE OR REPLACE TEMP TABLE ids AS {' UNION ALL '.join(selects)}")
+    padded = {row[0] for row in workspace.all("SELECT DISTINCT source FROM ids WHERE starts_with(id, '0')")}
+    for kept, lost in permutations(files, 2):
+        if kept in padded and lost not in padded:
+            count, example = workspace.one(f"""
+                SELECT count(*), min(id) FROM ids
+                WHERE source = '{kept}' AND starts_with(id, '0')
+                    AND ltrim(id, '0') IN (SELECT id FROM ids WHERE source = '{lost}')
+                    AND ltrim(id, '0') NOT IN (SELECT id FROM ids WHERE source = '{kept}')
+            """)
+            if count >= _LOST_ZEROS_SHOWN_BY:
+                raise UserError(
+                    f"Patient ids in {lost} have lost their leading zeros: {kept} has {example} where {lost} has "
+                    f"{example.lstrip('0')}, and {count - 1:,} more like it. Export {lost} again with the ids as text."
+                )
+    strangers = workspace.all("""
+        SELECT source, count(*) FROM (SELECT source, count(*) OVER (PARTITION BY id) AS tables FROM ids)
+        GROUP BY source HAVING max(tables) = 1 ORDER BY source
+    """)
+    workspace.db.execute("DROP TABLE ids")
+    return {
+        table: {"patients, none of whom is in any other table: check that the ids are of one kind": count}
+        for table, count in strangers
+    }

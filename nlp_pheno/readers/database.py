@@ -1,0 +1,152 @@
+"""SQLite, DuckDB and PostgreSQL, read-only and streamed. No message or record holds the password."""
+
+import re
+import sqlite3
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import duckdb
+import pyarrow as pa
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.readers.listing import one_file
+from nlp_pheno.readers.mapping import Mapping, matches
+from nlp_pheno.readers.rows import Rows, Source, from_records
+
+_FILE_KINDS = {".sqlite": "sqlite", ".sqlite3": "sqlite", ".db": "sqlite", ".duckdb": "duckdb", ".ddb": "duckdb"}
+_FETCH = 500
+_LISTINGS = {
+    "sqlite": "SELECT 'main', name, 1 FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite_%'",
+    "duckdb": "SELECT table_schema, table_name, table_schema = current_schema() FROM information_schema.tables",
+    "postgresql": """
+        SELECT nspname::text, relname::text, pg_table_is_visible(c.oid)
+        FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+        WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition AND has_table_privilege(c.oid, 'SELECT')
+            AND nspname NOT IN ('pg_catalog', 'information_schema')
+    """,
+}
+
+
+def database_at(data: str | Path) -> "Database | None":
+    # A Path has collapsed the two slashes of a URL.
+    if match := re.match(r"([a-zA-Z][a-zA-Z0-9]+)(?:\+\w+)?:(//?)(.*)", str(data), re.DOTALL):
+        kind = {"postgres": "postgresql"}.get(match[1].lower(), match[1].lower())
+        if kind not in _LISTINGS:
+            raise UserError(f"{kind} URLs are not read. Use postgresql://, sqlite:/// or duckdb:///, or export files.")
+        if kind == "postgresql":
+            return Database(kind, f"postgresql://{match[3]}")
+        # Three slashes start a relative path and four an absolute one, but people write three for both.
+        path = Path(unquote(match[3].partition("?")[0].removeprefix("/")))
+        return Database(kind, str(path if path.exists() or not ("/" / path).exists() else "/" / path))
+    path = Path(data)
+    if path.suffix.lower() in _FILE_KINDS and path.is_file():
+        with path.open("rb") as file:
+            return Database("duckdb" if file.read(12).endswith(b"DUCK") else "sqlite", str(path))
+    return None
+
+
+class Database:
+    def __init__(self, kind: str, address: str) -> None:
+        self.kind, self._address = kind, address
+        if kind == "postgresql":
+            # A password may hold any character, so everything up to the last @ goes.
+            place = re.sub(r"[?&]password=.*", "", address.removeprefix("postgresql://")).rpartition("@")[2]
+            self.name = f"postgresql://{place.partition('?')[0]}"
+            self.stamp: object = uuid.uuid4().hex
+        else:
+            self.name = address
+            journals = [Path(address + ending) for ending in ("-wal", ".wal")]
+            self.stamp = [one_file(path).stamp for path in (Path(address), *filter(Path.exists, journals))]
+
+    @contextmanager
+    def sources(self, mapping: Mapping) -> Iterator[list[Source]]:
+        """Every table, and the mapping's queries. PostgreSQL gives them all as of one moment."""
+        with closing(self._connect()) as connection:
+            queries = {
+                mapping.query_name(table, entry): entry.query for table, entry in mapping.entries() if entry.query
+            }
+            with self._explaining(self.name):
+                tables = sorted(connection.execute(_LISTINGS[self.kind]).fetchall())
+            # Tables outside the default schema are read when they are all that there is, or when the mapping names them.
+            only_schema = len({schema for schema, _, _ in tables}) == 1
+            for schema, table, visible in tables:
+                name = table if visible or only_schema else f"{schema}.{table}"
+                if mapping.naming(f"{schema}.{table}") and not mapping.naming(name):
+                    name = f"{schema}.{table}"
+                if (name == table or mapping.naming(name)) and not matches(name, mapping.ignore):
+                    queries[name] = f"SELECT * FROM {_quoted(schema)}.{_quoted(table)}"
+            yield [
+                Source(name, (self.stamp, name), partial(self._open, connection, name, query))
+                for name, query in queries.items()
+            ]
+
+    def _connect(self) -> Any:
+        with self._explaining(self.name):
+            if self.kind == "sqlite":
+                return sqlite3.connect(f"{Path(self._address).absolute().as_uri()}?mode=ro", uri=True)
+            if self.kind == "duckdb":
+                return duckdb.connect(self._address, read_only=True, config={"autoinstall_known_extensions": False})
+        try:
+            import psycopg
+        except ImportError:
+            raise UserError("PostgreSQL needs its driver: pip install 'nlp-pheno[postgres]'") from None
+        if self._address.partition("?")[0].count("@") > 1 or re.search(r"//[^@]*:[^@]*[/?#][^@=]*@", self._address):
+            raise UserError("In a URL's password, write @ as %40, / as %2F, ? as %3F and # as %23, or use PGPASSWORD.")
+        try:
+            connection = psycopg.connect(self._address, connect_timeout=20, client_encoding="utf8")
+        except psycopg.OperationalError as error:
+            raise UserError(f"Cannot connect to {self.name}: {str(error).splitlines()[0]}") from None
+        except (psycopg.Error, ValueError):
+            raise UserError(f"The URL for {self.name} is malformed. In a password, write % as %25.") from None
+        connection.read_only = True
+        connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
+        return connection
+
+    def _open(self, connection: Any, name: str, query: str) -> list[Rows]:
+        query = f"({query.strip().rstrip(';')}\n) AS source"
+        with self._explaining(name):
+            columns = [column[0] for column in connection.execute(f"SELECT * FROM {query} LIMIT 0").description]
+
+        def batches(wanted: list[int]) -> Iterator[pa.Table]:
+            selected = ", ".join(_quoted(column) if index in wanted else "NULL" for index, column in enumerate(columns))
+            # Only a named cursor leaves the rows on the server until they are fetched.
+            cursor = connection.cursor(uuid.uuid4().hex) if self.kind == "postgresql" else connection.cursor()
+            with self._explaining(name), closing(cursor):
+                cursor.execute(f"SELECT {selected} FROM {query}")
+                fetched = (row for some in iter(partial(cursor.fetchmany, _FETCH), []) for row in some)
+                yield from from_records(rows, zip(count(1), fetched), wanted)
+
+        rows = Rows(name, [name.rpartition(".")[2]], self.kind, columns, batches)
+        return [rows]
+
+    @contextmanager
+    def _explaining(self, name: str) -> Iterator[None]:
+        """A complaint about the query is passed on. One about a value may quote a note, so it is not."""
+        try:
+            yield
+        except Exception as error:
+            if type(error).__module__.lstrip("_").partition(".")[0] not in ("sqlite3", "duckdb", "psycopg"):
+                raise
+            first_line = str(error).partition("\n")[0]
+            about_the_query = (
+                isinstance(
+                    error,
+                    duckdb.CatalogException | duckdb.BinderException | duckdb.ParserException | duckdb.IOException,
+                )
+                or (isinstance(error, sqlite3.Error) and not re.search(r"decode|JSON", first_line))
+                or str(getattr(error, "sqlstate", "")).startswith(("42", "25", "57", "08", "0A"))
+            )
+            cause = (
+                first_line if about_the_query else f"a value could not be read or converted ({type(error).__name__})"
+            )
+            raise UserError(f"{name} cannot be read: {cause}.") from None
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

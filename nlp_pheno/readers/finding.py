@@ -1,0 +1,103 @@
+"""The sources in a folder or a file."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.readers.decoding import TextFile
+from nlp_pheno.readers.delimited import open_delimited
+from nlp_pheno.readers.fhir import Export, resource_type
+from nlp_pheno.readers.formats import open_json_lines, open_parquet, open_workbook
+from nlp_pheno.readers.listing import File
+from nlp_pheno.readers.mapping import Mapping, matches
+from nlp_pheno.readers.recognising import familiar, table_named
+from nlp_pheno.readers.rows import Rows, Source
+from nlp_pheno.readers.text_files import NOTE_SUFFIXES, text_sources
+
+_DELIMITED = ("csv", "tsv", "psv", "tab", "dat", "txt", "rpt")
+_JSON_LINES = ("jsonl", "ndjson")
+_PARQUET = ("parquet", "pq")
+_WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
+
+
+@dataclass
+class Found:
+    sources: list[Source] = field(default_factory=list)
+    unused: dict[str, str] = field(default_factory=dict)
+
+
+def find_sources(files: list[File], mapping: Mapping, encoding: str | None) -> Found:
+    found = Found()
+    tables, texts, resources = [], [], {}
+    for file in files:
+        if matches(file.name, mapping.ignore):
+            found.unused[file.name] = "ignored by the mapping file"
+        elif file.suffix in NOTE_SUFFIXES and not _is_table(file, mapping, encoding):
+            texts.append(file)
+        elif file.suffix in _JSON_LINES and (kind := resource_type(file, encoding)):
+            resources[file] = kind
+        elif file.suffix in _DELIMITED + _JSON_LINES + _PARQUET + _WORKBOOKS or mapping.naming(file.name):
+            tables.append(file)
+        else:
+            found.unused[file.name] = "not in a format that is read"
+    found.sources = [Source(file.name, file.stamp, partial(open_file, file, mapping, encoding)) for file in tables]
+    export = Export(resources, encoding)
+    found.sources += export.sources()
+    found.unused |= export.unused()
+    named = {table_named(file.titles)[0] for file in tables} | ({"notes"} if resources else set())
+    notes = _note_files(texts, named, mapping)
+    found.sources += text_sources(notes, encoding)
+    found.unused |= {file.name: "not a table, nor in a folder of notes" for file in set(texts) - set(notes)}
+    return found
+
+
+def open_file(file: File, mapping: Mapping, encoding: str | None) -> Iterable[Rows]:
+    known = partial(familiar, mapping=mapping)
+    if not os.access(file.path, os.R_OK):
+        raise UserError(f"{file.name} cannot be read: permission denied.")
+    if file.suffix in _PARQUET:
+        return [open_parquet(file.path, file.name, file.titles)]
+    if file.suffix in _WORKBOOKS:
+        return open_workbook(file.path, file.name, file.titles, known)
+    text = TextFile(file.path, file.name, encoding)
+    if file.suffix in _JSON_LINES:
+        return [open_json_lines(text, file.titles)]
+    entries = [entry for _, entry in mapping.naming(file.name)] or [
+        mapping.general(table_named(file.titles)[0] or "notes")
+    ]
+    return [open_delimited(text, file.titles, known, entries[0].quoted if entries[0] else None)]
+
+
+def _is_table(file: File, mapping: Mapping, encoding: str | None) -> bool:
+    """A .txt file is a table when it starts with a header."""
+    if file.suffix != "txt":
+        return False
+    if "/" in file.name and not table_named(file.titles)[0] and not mapping.naming(file.name):
+        return False
+    (rows,) = open_file(file, mapping, encoding)
+    # The words of a form, such as "Date | Patient | Site", may be column names too.
+    header = all(len(name) < 64 for name in rows.columns) and sum(rows.skipped.values()) < 6
+    named = table_named([Path(file.name).name.partition(".")[0]])[1] or mapping.naming(file.name)
+    known = familiar(rows.columns, mapping)
+    return header and len(rows.columns) > 1 and (known >= 1 if named else known >= 2 and 2 * known >= len(rows.columns))
+
+
+def _note_files(texts: list[File], tables: set[str | None], mapping: Mapping) -> list[File]:
+    """The text files that are notes, and not a letter from the warehouse that came with the tables."""
+    if mapping.general("notes") is None:
+        return [file for file in texts if mapping.naming(file.name)]
+    texts = [
+        file for file in texts if not file.titles[0].lower().startswith(("readme", "license", "licence", "sha256"))
+    ]
+    if in_notes := [
+        file for file in texts if "/" in file.name and table_named([file.name.partition("/")[0]])[0] == "notes"
+    ]:
+        return in_notes
+    if tables <= {"labels", "patients", None}:
+        return texts
+    by_patient = [file for file in texts if "/" in file.name]
+    several = len({file.name.partition("/")[0] for file in by_patient}) > 1
+    return by_patient if several and "notes" not in tables else []

@@ -1,0 +1,43 @@
+"""A file of chart-review labels, whatever it is called."""
+
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.readers.finding import open_file
+from nlp_pheno.readers.listing import one_file
+from nlp_pheno.readers.mapping import load_mapping
+from nlp_pheno.readers.merge_people import merge_labels
+from nlp_pheno.readers.options import DEFAULTS, ReadOptions
+from nlp_pheno.readers.parts import copy_rows
+from nlp_pheno.readers.recognising import familiar, plan_for, table_named
+from nlp_pheno.readers.workspace import Workspace
+from nlp_pheno.tables import NATIVE
+
+
+def read_labels(path: Path, options: ReadOptions = DEFAULTS) -> pa.Table:
+    """The distinct labels in a file. A row with an empty label is a patient not yet reviewed."""
+    mapping = load_mapping(options.mapping)
+    sheets = list(open_file(one_file(Path(path), str(path)), mapping, options.encoding))
+    named = [rows for rows in sheets if table_named(rows.titles[:1])[0] == "labels"]
+    sheets = named or [rows for rows in sheets if familiar(rows.columns, mapping) > 1] or sheets[:1]
+    with TemporaryDirectory() as folder, closing(Workspace(Path(folder))) as workspace:
+        parts = []
+        for rows in sheets:
+            _, copied = copy_rows(workspace, rows, [plan_for(rows, "labels", mapping)], mapping, None)
+            parts += copied
+            for part in copied:
+                unowned = (
+                    f"SELECT min(row) FROM {workspace.scan(part.file)} WHERE patient_id IS NULL AND label NOT NULL"
+                )
+                if (row := workspace.one(unowned)[0]) is not None:
+                    raise UserError(f"{part.place(row)}: a label has no patient id. Add it, or remove the row.")
+        merged = merge_labels(workspace, parts)
+        if merged.file is None:
+            raise UserError(f"{path} holds no labels. Give each reviewed patient a row with patient_id and label.")
+        with pq.ParquetFile(workspace.folder / merged.file) as file:
+            return file.read().cast(NATIVE["labels"])

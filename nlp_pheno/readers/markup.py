@@ -1,0 +1,47 @@
+"""HTML and RTF notes to plain text that keeps their lines and table rows."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+from striprtf.striprtf import rtf_to_text
+
+# How a marked-up note begins. Valid in Python's re and in RE2.
+MARKED_UP = r"(?i)^\s*(\{\\rtf|<(!doctype html|\?xml|(html|head|body|meta|div|p|span|table|font|h[1-6]|ul|pre)[\s>]))"
+
+_BLOCKS = "p, div, tr, li, ul, ol, dl, dt, dd, h1, h2, h3, h4, h5, h6, table, section, pre, blockquote, hr, caption"
+# Private-use marks stand for line and cell breaks while the source's own white space is collapsed.
+_BLOCK, _LINE, _CELL = "\uf8f0", "\uf8f1", "\uf8f2"
+
+
+def to_text(note: str) -> str:
+    return rtf_text(note) if note.lstrip().startswith("{") else html_text(note)
+
+
+def rtf_text(note: str) -> str:
+    # striprtf ends each table cell with a bar.
+    text: str = rtf_to_text(re.sub(r"\\(nest)?cell(?![a-z])", r"\\tab", note), errors="replace")
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def html_text(note: str) -> str:
+    tree = LexborHTMLParser(note)
+    tree.strip_tags(["script", "style", "title"])
+    for node in tree.css("pre"):
+        node.replace_with(_BLOCK + node.text().replace("\n", _LINE) + _BLOCK)
+    for node in tree.css("br"):
+        node.insert_after(_LINE)
+    for node in tree.css("td, th"):
+        node.insert_after(_CELL)
+    for node in tree.css(_BLOCKS):
+        node.insert_before(_BLOCK)
+        node.insert_after(_BLOCK)
+    text = re.sub(r"[ \t\r\n\f]+", " ", tree.body.text() if tree.body else "")
+    # A paragraph inside a cell does not end the table's row.
+    text = re.sub(f"[ {_BLOCK}{_CELL}]+", lambda run: _gap(run[0]), text)
+    return re.sub(f" ?{_LINE} ?", "\n", text).strip(" \n\t")
+
+
+def _gap(run: str) -> str:
+    if _CELL in run:
+        return "\n" if run.rpartition(_CELL)[2].count(_BLOCK) > 1 else "\t"
+    return "\n" if _BLOCK in run else " "

@@ -1,0 +1,60 @@
+"""What merging the parts of any table shares: reading them as one, naming a row's place, and storing the result."""
+
+from collections.abc import Sequence
+
+import pyarrow.parquet as pq
+
+from nlp_pheno.readers.parts import Part
+from nlp_pheno.readers.workspace import Step, Workspace
+from nlp_pheno.tables import NATIVE, NativeTable
+
+_SQL_TYPES = {"string": "VARCHAR", "date32[day]": "DATE", "int64": "BIGINT", "double": "DOUBLE"}
+# A row's `place` is its part's number and its own, in one integer that sorts in reading order.
+_ROWS_IN_PART = 10**12
+_GROUP_ROWS = 122_880
+
+
+class Merged(Step):
+    file: str | None = None
+    rows: int = 0
+    duplicates: int = 0
+    set_aside: dict[str, int] = {}
+    notices: dict[str, int] = {}
+    shards: list[str] = []
+
+    def files(self) -> set[str]:
+        return {*self.shards, *([self.file] if self.file else [])}
+
+
+def of(parts: Sequence[Part], *tables: str) -> list[Part]:
+    return [part for part in parts if part.table in tables]
+
+
+def union(workspace: Workspace, parts: Sequence[Part]) -> str:
+    """SQL for the rows that these parts kept, each with its `place`."""
+    return f"""(
+        SELECT *, file_index::BIGINT * {_ROWS_IN_PART} + row AS place
+        FROM {workspace.scan(*(part.file for part in parts))} WHERE skip IS NULL
+    )"""
+
+
+def place_in(parts: Sequence[Part], place: int) -> str:
+    number, row = divmod(place, _ROWS_IN_PART)
+    return parts[number].place(row)
+
+
+def store(workspace: Workspace, table: NativeTable, query: str) -> Merged:
+    """Write a query's distinct rows with the table's schema. Sorted, they are the same whatever order they came in."""
+    columns = ", ".join(f'"{field.name}"::{_SQL_TYPES[str(field.type)]} AS "{field.name}"' for field in NATIVE[table])
+    ordered = workspace.db.sql(f"SELECT DISTINCT {columns} FROM ({query}) ORDER BY ALL")
+    path, rows = workspace.scratch(), 0
+    # DuckDB's own writer would mark columns as never null, and cut row groups by how its threads ran.
+    with pq.ParquetWriter(path, NATIVE[table]) as file:
+        for batch in ordered.to_arrow_reader(_GROUP_ROWS):
+            file.write_batch(batch.cast(NATIVE[table]))
+            rows += len(batch)
+    return Merged(file=workspace.keep_by_content(path, table) if rows else None, rows=rows)
+
+
+def counted(counts: dict[str, int | None]) -> dict[str, int]:
+    return {what: count for what, count in sorted(counts.items()) if count}

@@ -1,0 +1,132 @@
+"""Notes that come in numbered pieces and versions, as Epic Clarity keeps them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import pyarrow as pa
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.files import fingerprint
+from nlp_pheno.readers.merged import Merged, counted, place_in, union
+from nlp_pheno.readers.parts import Part, spool
+from nlp_pheno.readers.rows import ROW_LIMIT, TOO_LONG
+from nlp_pheno.readers.shards import SHARD_BYTES, ShardWriter
+from nlp_pheno.readers.workspace import Workspace, literal
+from nlp_pheno.version import VERSION
+
+_KEY = "coalesce(note_id, to_json([patient_id, encounter_id, date::VARCHAR, note_type]))"
+_FIELDS = ("patient_id", "encounter_id", "date", "note_type")
+
+
+def joined_notes(workspace: Workspace, pieces: list[Part], headers: list[Part]) -> Iterator[tuple[list[Part], Merged]]:
+    """Whole notes, by groups of parts. A file that shares no note with another is joined once, by itself."""
+    if not pieces:
+        return
+    for part in pieces:
+        if "patient_id" not in part.fields and not headers:
+            raise UserError(
+                f"{part.source} has no patient_id column. Add one, or add the table that gives each note's patient "
+                "(HNO_INFO, or `note_headers` in a mapping file)."
+            )
+    sharing = workspace.all(f"""
+        WITH notes AS (SELECT DISTINCT {_KEY} AS key, place // {10**12} AS part FROM {union(workspace, pieces)})
+        SELECT DISTINCT part FROM notes SEMI JOIN (SELECT key FROM notes GROUP BY key HAVING count(*) > 1) USING (key)
+    """)
+    together = [part for number, part in enumerate(pieces) if (number,) in sharing]
+    for group in filter(None, [together, *([part] for part in pieces if part not in together)]):
+        key = fingerprint("pieces", VERSION, [part.model_dump() for part in group + headers])
+        yield group, workspace.once(key, Merged, lambda group=group: _join(workspace, group, headers))  # type: ignore[misc]
+
+
+def _join(workspace: Workspace, parts: list[Part], headers: list[Part]) -> Merged:
+    rows = f"(SELECT *, {_KEY} AS key, {_VERSION} AS rank FROM {union(workspace, parts)})"
+    latest = f"(FROM {rows} SEMI JOIN (SELECT key, max(rank) AS rank FROM {rows} GROUP BY key) USING (key, rank))"
+    _refuse_conflicts(workspace, parts, latest)
+    notices: Counter[str] = Counter()
+    db = workspace.db
+    db.execute(f"""
+        CREATE OR REPLACE TEMP TABLE note_list AS
+        SELECT key, min(note_id) AS note_id, {", ".join(f"min({field}) AS {field}" for field in _FIELDS)},
+            min(place) AS place, count(*) AS pieces, greatest(count(DISTINCT line), 1) AS lines,
+            max(line::DOUBLE) > count(DISTINCT line) AS gapped, coalesce(bool_or(status = 'deleted'), false) AS deleted
+        FROM {latest} GROUP BY key
+    """)
+    if headers:
+        # The header's date is the note's own. A piece's date may be that of the last edit.
+        db.execute(f"""
+            UPDATE note_list n SET {", ".join(f"{field} = coalesce(h.{field}, n.{field})" for field in _FIELDS)},
+                deleted = n.deleted OR h.deleted
+            FROM (
+                SELECT note_id, {", ".join(f"min({field}) AS {field}" for field in _FIELDS)},
+                    coalesce(bool_or(status = 'deleted'), false) AS deleted
+                FROM {union(workspace, headers)} GROUP BY note_id
+            ) h WHERE h.note_id = n.note_id
+        """)
+    shards = ShardWriter(workspace, notices, lambda one: place_in(parts, one["place"][0].as_py()))
+    index = spool(workspace, shards.divert(_whole_notes(workspace, latest, parts[0].join), "text"))
+    pieces, duplicates, gapped, deleted, orphans = workspace.one("""
+        SELECT sum(pieces), sum(pieces - lines), count(*) FILTER (gapped), count(*) FILTER (deleted),
+            count(*) FILTER (patient_id IS NULL AND NOT deleted)
+        FROM note_list
+    """)
+    db.execute("DROP TABLE note_list")
+    notices["rows of older versions of a note, left out"] = workspace.one(f"SELECT count(*) FROM {rows}")[0] - (
+        pieces or 0
+    )
+    notices["notes with a gap in their line numbers"] = gapped
+    notices["notes left out as deleted"] = deleted
+    notices["notes left out for want of a patient id"] = orphans
+    file = None
+    if index:
+        file = workspace.write(f"FROM {workspace.scan(index)} WHERE digest NOT NULL", "part")[0]
+        (notices["notes left out for want of text"],) = workspace.one(
+            f"SELECT count(*) FROM {workspace.scan(index)} WHERE digest IS NULL"
+        )
+        index.unlink()
+    return Merged(file=file, duplicates=duplicates or 0, notices=counted({**notices}), shards=shards.names)
+
+
+# Versions sort as numbers where they are numbers.
+_VERSION = "{number: coalesce(try_cast(version AS DECIMAL(38, 6)), -1), written: coalesce(version, '')}"
+
+
+def _refuse_conflicts(workspace: Workspace, parts: Sequence[Part], latest: str) -> None:
+    for keys, value, what in (
+        ("key, line", "md5(coalesce(text, ''))", "has two different texts for one line"),
+        ("key", "patient_id", "is under two patients"),
+    ):
+        if conflict := workspace.one(f"""
+            SELECT min(note_id), arg_min(place, value), arg_max(place, value) FROM (SELECT *, {value} AS value FROM {latest})
+            GROUP BY {keys} HAVING min(value) != max(value) ORDER BY min(place) LIMIT 1
+        """):
+            first, second = (place_in(parts, place) for place in sorted(conflict[1:]))
+            raise UserError(
+                f"{f'Note {conflict[0]}' if conflict[0] else 'A note'} {what}: {first} and {second}. "
+                "Name the columns that tell them apart as `note_id` and `version` in a mapping file."
+            )
+    if too_long := workspace.one(
+        f"SELECT min(place) FROM {latest} GROUP BY key HAVING sum(strlen(text)) > {ROW_LIMIT} ORDER BY 1 LIMIT 1"
+    ):
+        raise UserError(f"{place_in(parts, too_long[0])}: the note {TOO_LONG}")
+
+
+def _whole_notes(workspace: Workspace, latest: str, between: str) -> Iterator[pa.Table]:
+    """DuckDB cannot spill an ordered `string_agg`, so the pieces are dealt into buckets that each fit in memory."""
+    (size,) = workspace.one(f"SELECT sum(strlen(text)) FROM {latest}")
+    buckets = (size or 0) // SHARD_BYTES + 1
+    dealt = workspace.scratch()
+    workspace.db.execute(f"""
+        COPY (
+            SELECT (md5_number(key) % {buckets})::INT AS bucket, key, line::DOUBLE AS line, coalesce(text, '') AS text
+            FROM {latest} ORDER BY bucket
+        ) TO {literal(dealt)} (FORMAT parquet, ROW_GROUP_SIZE 4096, COMPRESSION lz4)
+    """)
+    for bucket in range(buckets):
+        yield workspace.db.sql(f"""
+            SELECT note_id, {", ".join(_FIELDS)}, place, text FROM note_list JOIN (
+                SELECT key, string_agg(text, {literal(between)} ORDER BY line) AS text
+                FROM (SELECT DISTINCT key, line, text FROM {workspace.scan(dealt)} WHERE bucket = {bucket}) GROUP BY key
+            ) USING (key)
+            WHERE patient_id NOT NULL AND NOT deleted ORDER BY key
+        """).to_arrow_table()
+    dealt.unlink()

@@ -1,0 +1,234 @@
+"""Which tables a source holds, and which column is which, from its names and the mapping file."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.readers import names
+from nlp_pheno.readers.mapping import Mapping, TableMapping
+from nlp_pheno.readers.names import plain
+from nlp_pheno.readers.rows import Rows
+
+_LOOKUPS = ("providers", "concepts", "observations", "note_headers")
+# Every such column is used: all the codes, and the first sex or race that is known.
+_SEVERAL = ("code", "sex", "race", "ethnicity")
+_LAYOUTS = {
+    "OMOP": r"\w+conceptid|conceptcode|visitoccurrenceid",
+    "MIMIC": r"hadmid|anchorage|expireflag",
+    "Epic Clarity": r"patenccsnid|notecsnid|patid",
+}
+
+
+@dataclass
+class Plan:
+    table: str
+    columns: dict[str, list[int]]
+    settings: TableMapping
+
+    def missing(self) -> tuple[str, ...] | None:
+        """A requirement that no column meets."""
+        required = names.REQUIRED[self.table]
+        if self.table == "notes" and self.in_pieces() and "note_id" in self.columns:
+            required = [("text",)]  # The patient may be in note_headers.
+        return next((fields for fields in required if not self.columns.keys() & fields), None)
+
+    def in_pieces(self) -> bool:
+        return "line" in self.columns or "version" in self.columns
+
+
+def familiar(cells: Sequence[str], mapping: Mapping) -> int:
+    """How many of these cells are column names that we know."""
+    given = {plain(cell) for cell in cells if len(cell) < 100}
+    known = given & (names.KNOWN_COLUMNS | {plain(name) for name in mapping.column_names()} | {"id"})
+    return len(known) + sum(bool(names.WIDE["diagnoses"].fullmatch(name)) for name in given)
+
+
+def table_named(titles: Sequence[str]) -> tuple[str | None, bool]:
+    """The table that a source's names point to, and whether one is that table's own name. "" is another table."""
+    for title in titles:
+        words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).lower())
+        whole = "".join(word for word in words if word not in ("part", "copy"))
+        if names.OTHER_TABLES.fullmatch(whole):
+            return "", True
+        for table, known in names.TABLES.items():
+            if whole in known:
+                return table, True
+        for table, known in names.TABLE_WORDS.items():
+            if set(words) & set(known):
+                return table, False
+    return None, False
+
+
+def layout_of(rows: Rows) -> str:
+    columns = [plain(column) for column in rows.columns]
+    found = (layout for layout, mark in _LAYOUTS.items() if any(re.fullmatch(mark, name) for name in columns))
+    return rows.layout or next(found, "native")
+
+
+def plans_by_name(rows: Rows, mapping: Mapping) -> list[Plan] | str | None:
+    """The tables that the mapping or the source's name says it holds; or why it is not used; or None if neither says."""
+    if entries := mapping.naming(rows.name):
+        return _with_extras(rows, mapping, [_demand(rows, _plan(rows, *entry, mapping)) for entry in entries])
+    table, sure = (rows.known_as, True) if rows.known_as else table_named(rows.titles)
+    if table is None:
+        return None
+    if not table:
+        return "not a table that is needed"
+    if not any(rows.columns):
+        return "empty"
+    settings = mapping.general(table)
+    if settings is None:
+        return f"the mapping file takes {table} from elsewhere"
+    plan = _plan(rows, table, settings, mapping)
+    if table in ("patients", "encounters") and not sure:
+        # patient_medications and visit_vitals are not lists of patients or visits.
+        useful = plan.missing() is None and len(plan.columns) > len(names.REQUIRED[table])
+        return _with_extras(rows, mapping, [plan]) if useful else None
+    if plan.missing() and (table in _LOOKUPS or not (sure or plan.columns.keys() & {"patient_id", "text", "code"})):
+        return f"it lacks the columns of {table.replace('_', ' ')}"
+    return _with_extras(rows, mapping, [_demand(rows, plan)])
+
+
+def plans_by_columns(rows: Rows, mapping: Mapping, wanted: Sequence[str], alone: bool) -> list[Plan] | str:
+    """For a source whose name says nothing. Among other files a bare `code` is not enough, as drugs have codes too."""
+    columns = {plain(column) for column in rows.columns}
+    telling = {
+        "notes": columns & set(names.COLUMNS["notes"]["text"]),
+        "diagnoses": any(re.match(r"icd|dx|diag", name) for name in columns),
+        "procedures": any(re.match(r"cpt|hcpcs|px|proc", name) for name in columns),
+    }
+    for table in sorted((table for table in telling if table in wanted), key=lambda table: not telling[table]):
+        settings = mapping.general(table)
+        if settings is not None and (telling[table] or alone):
+            plan = _plan(rows, table, settings, mapping)
+            if plan.missing() is None:
+                return _with_extras(rows, mapping, [plan])
+    if alone:
+        table = next((table for table in telling if telling[table]), "notes")
+        _demand(rows, _plan(rows, table, mapping.general(table) or TableMapping(), mapping))
+    return "its name is not that of a table"
+
+
+def plan_for(rows: Rows, table: str, mapping: Mapping) -> Plan:
+    """For a source that the user gave as that table."""
+    entries = [entry for name, entry in mapping.naming(rows.name) if name == table]
+    settings = entries[0] if entries else mapping.general(table) or TableMapping()
+    return _demand(rows, _plan(rows, table, settings, mapping))
+
+
+def _with_extras(rows: Rows, mapping: Mapping, plans: list[Plan]) -> list[Plan]:
+    """Adds what the source holds on the side: wide code columns, and its patients' age, sex and race."""
+    first, tables = plans[0], {plan.table for plan in plans}
+    if first.table not in ("notes", "diagnoses", "procedures", "problems", "encounters", "patients"):
+        return plans
+    shared = {field: columns for field, columns in first.columns.items() if field in ("patient_id", "encounter_id")}
+    for table, pattern in names.WIDE.items():
+        wide = [index for index, name in enumerate(rows.columns) if pattern.fullmatch(plain(name))]
+        settings = mapping.general(table)
+        if table not in tables and settings and len(wide) > 1 and first.table != "notes":
+            when = {"date": first.columns["date"]} if "date" in first.columns else {}
+            plans.append(Plan(table, {**shared, **when, "code": wide}, settings))
+    if "patients" not in tables and "patient_id" in shared:
+        found = {
+            field: _find(rows, "demographics", field)
+            for field in names.COLUMNS["demographics"]
+            if field != "patient_id"
+        }
+        columns = {"patient_id": shared["patient_id"], **{field: at for field, at in found.items() if at}}
+        settings = mapping.general("patients")
+        if settings is not None and (plan := Plan("demographics", columns, settings)).missing() is None:
+            plans.append(plan)
+    return plans
+
+
+def _plan(rows: Rows, table: str, settings: TableMapping, mapping: Mapping) -> Plan:
+    columns: dict[str, list[int]] = {}
+    for field in names.COLUMNS[table]:
+        general = [_matching(rows, name) for name in mapping.columns.get(field, [])]
+        if field in settings.columns:
+            columns[field] = [index for name in settings.columns[field] for index in _demand_column(rows, name)]
+        elif general and all(general):
+            columns[field] = [index for found in general for index in found]
+    for field in names.COLUMNS[table]:
+        if field not in columns:
+            taken = {index for found in columns.values() for index in found}
+            columns[field] = _find(rows, table, field, taken)
+    if "date" in columns and not columns["date"] and "date" not in settings.columns:
+        columns["date"] = _only_date(rows, {index for found in columns.values() for index in found})
+    return Plan(table, {field: found for field, found in columns.items() if found}, settings)
+
+
+def _find(rows: Rows, table: str, field: str, taken: frozenset[int] | set[int] = frozenset()) -> list[int]:
+    free = {index: plain(name) for index, name in enumerate(rows.columns) if index not in taken}
+    known = [field.replace("_", "")] if rows.known_as else names.COLUMNS[table][field]
+    found = [index for name in dict.fromkeys(known) for index in free if free[index] == name]
+    if field == "code" and table in names.WIDE:
+        found += [index for index, name in free.items() if names.WIDE[table].fullmatch(name)]
+    if not found:
+        found = [index for name in names.VAGUE_COLUMNS.get(field, []) for index in free if free[index] == name]
+    if not found and _bare_id_means(rows, table) == field:
+        found = [index for index, name in free.items() if name == "id"]
+    if len(found) > 1 and (field == "patient_id" or (table, field) in [("notes", "text"), ("labels", "label")]):
+        choices = [rows.columns[index] for index in found]
+        raise UserError(
+            f"{rows.name}: {' and '.join(choices)} could each be the {field.replace('_', ' ')}. "
+            f"Choose one in a mapping file (--mapping):\n  columns:\n    {field}: {choices[0]}"
+        )
+    return found if field in _SEVERAL else found[:1]
+
+
+def _bare_id_means(rows: Rows, table: str) -> str | None:
+    if table in ("notes", "encounters"):
+        return "note_id" if table == "notes" else "encounter_id"
+    others = [name for name in map(plain, rows.columns) if re.fullmatch(r".+(id|no|num|number|key|mrn)", name)]
+    wide = any(names.WIDE["diagnoses"].fullmatch(plain(name)) for name in rows.columns)
+    return "patient_id" if not others and (wide or table in ("patients", "labels")) else None
+
+
+def _only_date(rows: Rows, taken: set[int]) -> list[int]:
+    """A table's one date column is its date, whatever else it is called."""
+    found = [
+        index
+        for index, name in enumerate(map(plain, rows.columns))
+        if index not in taken
+        and re.search(r"^date|(date|dt|dttm|datetime|timestamp)$", name)
+        and not re.search(r"birth|death|update|modif|edit|extract|export|load|resol|end|delet", name)
+    ]
+    return found if len(found) == 1 else []
+
+
+def _matching(rows: Rows, name: str) -> list[int]:
+    if "*" in name or "?" in name:
+        return [index for index, column in enumerate(rows.columns) if fnmatchcase(column.lower(), name.lower())]
+    exact = [index for index, column in enumerate(rows.columns) if column.lower() == name.lower()]
+    return (exact or [index for index, column in enumerate(rows.columns) if plain(column) == plain(name) != ""])[:1]
+
+
+def _demand_column(rows: Rows, name: str) -> list[int]:
+    if found := _matching(rows, name):
+        return found
+    raise UserError(f"{rows.name} has no column {name}, which the mapping file names. {_listed(rows)}")
+
+
+def _demand(rows: Rows, plan: Plan) -> Plan:
+    fields = plan.missing()
+    if fields is None:
+        return plan
+    epic = " DX_ID is Epic's own number: export the ICD code too." if "dxid" in map(plain, rows.columns) else ""
+    raise UserError(
+        f"{rows.name} has no {' or '.join(fields)} column.{epic if 'code' in fields else ''} {_listed(rows)} "
+        f"Rename the column, or name it in a mapping file (--mapping):\n"
+        f"  tables:\n    {plan.table}:\n      columns: {{{fields[0]}: YOUR_COLUMN}}\n"
+        f"To leave the file out, list it there under `ignore:`."
+    )
+
+
+def _listed(rows: Rows) -> str:
+    # With no header, the "column names" are the first patient's data.
+    if not all(re.fullmatch(r"([^\W\d]\S{0,60}( \S{1,20}){0,3})?", name) for name in rows.columns) or not any(
+        plain(name) in names.KNOWN_COLUMNS or "_" in name or plain(name) == "id" for name in rows.columns
+    ):
+        return "Its first row should name the columns."
+    return f"Its columns are: {', '.join(filter(None, rows.columns[:40]))}."

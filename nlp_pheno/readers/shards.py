@@ -1,0 +1,97 @@
+"""Moving note text into shards, so that no later join carries it."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.readers.markup import MARKED_UP, to_text
+from nlp_pheno.readers.rows import NOTE_LIMIT, TOO_LONG, integers, strings
+from nlp_pheno.readers.workspace import Workspace
+
+SHARD_BYTES = 32 << 20
+_GROUP_BYTES = 1 << 20
+# What a note's other columns weigh, so that a shard of very short notes is not endless.
+_ROW_BYTES = 100
+
+
+class ShardWriter:
+    def __init__(self, workspace: Workspace, notices: Counter[str], place: Callable[[pa.Table], str]) -> None:
+        """`place` says where the one row of a table came from."""
+        self.workspace, self.notices, self.place = workspace, notices, place
+        self.names: list[str] = []
+
+    def divert(self, tables: Iterable[pa.Table], column: str) -> Iterator[pa.Table]:
+        """The same rows with `shard`, `shard_row` and `digest` in place of the text. A blank note has no digest."""
+        held: list[pa.Table] = []
+        size = 0
+        for table in tables:
+            table = table.append_column("note", self._as_plain_text(table, column)).drop_columns(column)
+            for group in _slices(table):
+                weight = int(_weights(group).sum())
+                if held and size + weight > SHARD_BYTES:
+                    yield self._write(held)
+                    held, size = [], 0
+                held.append(group)
+                size += weight
+        if held:
+            yield self._write(held)
+
+    def _as_plain_text(self, table: pa.Table, column: str) -> pa.Array:
+        texts = table[column].chunk(0) if table[column].num_chunks == 1 else table[column].combine_chunks()
+        if texts.null_count:
+            texts = texts.fill_null(strings([""])[0])
+        for row in np.flatnonzero(_numbers(pc.binary_length(texts)) > NOTE_LIMIT):
+            if pc.utf8_length(texts[int(row)]).as_py() > NOTE_LIMIT:
+                raise UserError(f"{self.place(table.slice(row, 1))}: the note {TOO_LONG}")
+        marked = pc.match_substring_regex(texts, MARKED_UP)
+        if not marked.true_count:
+            return texts
+        self.notices["HTML or RTF notes, turned into text"] += marked.true_count
+        return pc.replace_with_mask(texts, marked, strings(map(to_text, texts.filter(marked).to_pylist())))
+
+    def _write(self, groups: list[pa.Table]) -> pa.Table:
+        table = pa.concat_tables(groups)
+        db = self.workspace.db
+        db.register("shard", table.select(["note"]))
+        query = r"SELECT CASE WHEN regexp_matches(note, '[^\s\x{a0}]') THEN md5(note) END FROM shard"
+        digests = db.sql(query).to_arrow_table().column(0).cast(pa.string())
+        db.unregister("shard")
+        name = f"text-{hashlib.sha256(repr(digests.to_pylist()).encode()).hexdigest()[:24]}.parquet"
+        if not (self.workspace.folder / name).exists():
+            path = self.workspace.scratch()
+            schema = pa.schema({"text": pa.string()})
+            with pq.ParquetWriter(
+                path, schema, compression="lz4", use_dictionary=False, write_statistics=False
+            ) as file:
+                for group in groups:
+                    file.write_table(pa.table({"text": group["note"]}))
+            self.workspace.keep(path, name)
+        self.names.append(name)
+        return (
+            table.drop_columns("note")
+            .append_column("shard", pa.repeat(strings([name])[0], len(table)))
+            .append_column("shard_row", integers(range(len(table))))
+            .append_column("digest", digests)
+        )
+
+
+def _numbers(array: pa.Array) -> np.ndarray:
+    return np.frombuffer(array.buffers()[1], np.int32, len(array), 4 * array.offset)
+
+
+def _weights(table: pa.Table) -> np.ndarray:
+    return _numbers(pc.binary_length(table["note"]).combine_chunks()).astype(np.int64) + _ROW_BYTES
+
+
+def _slices(table: pa.Table) -> Iterator[pa.Table]:
+    """Runs of about a row group each."""
+    if len(table):
+        starts = np.unique(np.cumsum(_weights(table)) // _GROUP_BYTES, return_index=True)[1].tolist()
+        for start, end in zip(starts, [*starts[1:], len(table)], strict=True):
+            yield table.slice(start, end - start)

@@ -1,0 +1,122 @@
+"""The staging folder: its files, its record of finished steps, and a DuckDB that works inside it."""
+
+import hashlib
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import duckdb
+from pydantic import BaseModel
+
+from nlp_pheno.files import PARTIAL_SUFFIX, write_text
+
+_MEMORY = "700MB"
+# DuckDB needs a share of that memory for each thread.
+_MOST_THREADS = 4
+
+
+class Step(BaseModel):
+    """The outcome of a step, which is good for as long as its files are there."""
+
+    def files(self) -> set[str]:
+        raise NotImplementedError
+
+
+S = TypeVar("S", bound=Step)
+
+
+def literal(value: object) -> str:
+    return "NULL" if value is None else "'" + str(value).replace("'", "''").replace("\0", "") + "'"
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder = folder.absolute()
+        self.used: set[str] = set()
+        self._scratch = folder / f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}"
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    @cached_property
+    def db(self) -> duckdb.DuckDBPyConnection:
+        self._scratch.mkdir(exist_ok=True)
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        db = duckdb.connect(
+            config={
+                "memory_limit": _MEMORY,
+                "threads": min(cores, _MOST_THREADS),
+                "temp_directory": str(self._scratch / "spill"),
+                "autoinstall_known_extensions": False,
+            }
+        )
+        db.execute("SET enable_progress_bar = false")
+        return db
+
+    def close(self) -> None:
+        if "db" in self.__dict__:
+            self.db.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def once(self, key: str, kind: type[S], make: Callable[[], S]) -> S:
+        """The outcome of a step, from an earlier run if that run finished it."""
+        record = self.folder / f"step-{key}.json"
+        try:
+            step = kind.model_validate_json(record.read_bytes())
+            done = all((self.folder / name).is_file() for name in step.files())
+        except (FileNotFoundError, ValueError):
+            done = False
+        if not done:
+            step = make()
+            write_text(record, step.model_dump_json())
+        self.used |= {record.name, *step.files()}
+        return step
+
+    def scratch(self) -> Path:
+        self._scratch.mkdir(exist_ok=True)
+        return self._scratch / uuid.uuid4().hex
+
+    def keep(self, path: Path, name: str) -> str:
+        """Move a finished scratch file into the folder. Names come from content, so one that is there is the same."""
+        if (self.folder / name).exists():
+            path.unlink()
+        else:
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())
+            path.replace(self.folder / name)
+        return name
+
+    def write(self, query: str, prefix: str) -> tuple[str, int]:
+        """Store a query's rows. Returns the file's name and how many there are."""
+        path = self.scratch()
+        (count,) = self.one(f"COPY ({query}) TO {literal(path)} (FORMAT parquet)")
+        return self.keep_by_content(path, prefix), count
+
+    def keep_by_content(self, path: Path, prefix: str) -> str:
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        return self.keep(path, f"{prefix}-{digest[:24]}.parquet")
+
+    def scan(self, *files: str | Path) -> str:
+        """SQL that reads staged files. Their folder's name is neither a pattern nor a Hive partition."""
+        paths = ("".join(f"[{c}]" if c in "*?[" else c for c in str(self.folder / Path(file))) for file in files)
+        return f"read_parquet([{', '.join(map(literal, paths))}], hive_partitioning = false, union_by_name = true)"
+
+    def all(self, query: str) -> list[Any]:
+        return self.db.execute(query).fetchall()
+
+    def one(self, query: str) -> Any:
+        return self.db.execute(query).fetchone()
+
+    def lookup(self, columns: Sequence[str], rows: Iterable[Sequence[str | None]]) -> str:
+        """A small table of text for SQL to join with. Returns its name."""
+        name = f"lookup_{uuid.uuid4().hex}"
+        cells = ", ".join(f'cells[{place}] AS "{column}"' for place, column in enumerate(columns, 1))
+        self.db.execute(
+            f"""CREATE TEMP TABLE {name} AS SELECT {cells} FROM (SELECT unnest(from_json(?, '[["VARCHAR"]]')) cells)""",
+            [json.dumps(list(rows))],
+        )
+        return name

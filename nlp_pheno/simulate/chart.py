@@ -1,0 +1,130 @@
+"""One synthetic patient: who they are, what they truly have, and what was recorded."""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from typing import Literal, NamedTuple
+
+from nlp_pheno.simulate.dice import Dice
+from nlp_pheno.simulate.vocabulary import Diagnosis, say, vocabulary
+
+PHENOTYPES = ("xfs", "pad", "asthma", "melanoma")
+FIRST_DAY, ICD10_DAY, LAST_DAY = date(2012, 1, 1), date(2015, 10, 1), date(2019, 12, 31)
+
+Side = Literal["right", "left", "both"]
+Style = Literal["lines", "flattened", "prose"]
+# ICD-10-CM numbers the sides 1, 2 and 3 (#), but 3 and 4 (@) for ischaemic leg ulcers.
+_SIDE_DIGITS = {"right": str.maketrans("#@", "13"), "left": str.maketrans("#@", "24"), "both": str.maketrans("#", "3")}
+
+
+class Site(NamedTuple):
+    name: str
+    style: Style
+    # How readily its clinicians bill the specific code, against 1 for the most thorough.
+    coding: float
+    has_dermatology: bool = True
+
+
+class Code(NamedTuple):
+    system: str
+    code: str
+
+
+class Problem(NamedTuple):
+    noted: date
+    code: Code
+    text: str
+    resolved: date | None
+
+
+class EyeRow(NamedTuple):
+    right: str
+    left: str
+
+
+@dataclass
+class Visit:
+    day: date
+    specialty: str
+    diagnoses: list[Code] = field(default_factory=list)
+    procedures: list[Code] = field(default_factory=list)
+    history: list[str] = field(default_factory=list)
+    family: list[str] = field(default_factory=list)
+    exam: list[str] = field(default_factory=list)
+    slit_lamp: dict[str, EyeRow] = field(default_factory=dict)
+    plan: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Chart:
+    patient_id: str
+    dice: Dice
+    birth_date: date
+    sex: str
+    race: str
+    site: Site
+    first_day: date
+    last_day: date
+    truth: dict[str, bool] = field(default_factory=dict)
+    # Lasting conditions, by their group in codes.yaml, which any medical visit may bill.
+    chronic: dict[str, Diagnosis] = field(default_factory=dict)
+    visits: list[Visit] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    # What the record shows, rightly or not. Charts are chosen for review by these, never by `truth`.
+    xfs_coded: bool = False
+    xfs_written: bool = False
+    pad_coded: bool = False
+
+    @property
+    def age(self) -> int:
+        """Years, at the middle of the period."""
+        return ICD10_DAY.year - self.birth_date.year
+
+    def say(self, phrase: str, **fields: object) -> str:
+        return say(self.dice, phrase, **fields)
+
+    def diagnosis(self, group: str) -> Diagnosis:
+        return self.dice.pick_early(vocabulary().diagnoses[group])
+
+    def acquire(self, risk_group: str) -> None:
+        """Draw the lasting conditions that go with a risk group of codes.yaml."""
+        for group, rate in vocabulary().rates[risk_group].items():
+            if self.dice.chance(rate):
+                self.chronic.setdefault(group, self.diagnosis(group))
+
+    def attend(self, count: int, *specialties: str) -> list[Visit]:
+        """Add `count` visits, each to one of `specialties`, and return them in date order."""
+        span = (self.last_day - self.first_day).days
+        days = sorted(self.first_day + timedelta(self.dice.between(0, span)) for _ in range(count))
+        visits = [Visit(day, self.dice.pick_early(specialties)) for day in days]
+        self.visits += visits
+        return visits
+
+    def bill(self, visit: Visit, diagnosis: str | Diagnosis, side: Side = "right") -> None:
+        visit.diagnoses.append(_code(self._chosen(diagnosis), visit.day, side))
+
+    def list_problem(
+        self, visit: Visit, diagnosis: str | Diagnosis, side: Side = "right", text: str = "", lasts: int | None = None
+    ) -> None:
+        """Put an entry on the problem list, to be resolved after `lasts` days if that is given."""
+        chosen = self._chosen(diagnosis)
+        resolved = None if lasts is None else min(visit.day + timedelta(lasts), LAST_DAY)
+        self.problems.append(Problem(visit.day, _code(chosen, visit.day, side), text or chosen.name, resolved))
+
+    def perform(self, visit: Visit, group: str) -> None:
+        """Bill a procedure in CPT."""
+        visit.procedures.append(Code("cpt", self.dice.pick_early(vocabulary().cpt[group])))
+
+    def operate(self, visit: Visit, group: str, side: Side) -> None:
+        """Bill an inpatient operation, in the ICD procedure system of its day."""
+        icd9, right, left = self.dice.pick_early(vocabulary().operations[group])
+        pcs = left if side == "left" else right
+        visit.procedures.append(Code("icd9proc", icd9) if visit.day < ICD10_DAY else Code("icd10pcs", pcs))
+
+    def _chosen(self, diagnosis: str | Diagnosis) -> Diagnosis:
+        return self.diagnosis(diagnosis) if isinstance(diagnosis, str) else diagnosis
+
+
+def _code(diagnosis: Diagnosis, day: date, side: Side) -> Code:
+    if day < ICD10_DAY:
+        return Code("icd9cm", diagnosis.icd9)
+    return Code("icd10cm", diagnosis.icd10.translate(_SIDE_DIGITS[side]))

@@ -1,0 +1,199 @@
+"""Eye care: exfoliation syndrome, and what is mistaken for it."""
+
+from dataclasses import dataclass
+
+from nlp_pheno.simulate.chart import ICD10_DAY, Chart, EyeRow, Side, Visit
+
+RISK_BY_DECADE = {5: 0.015, 6: 0.045, 7: 0.085, 8: 0.125}
+# The chance that a visit records a case's exfoliation: never seen, thinly documented, or well documented.
+DILIGENCE = {0.0: 0.05, 0.25: 0.2, 0.8: 0.75}
+OTHER_CONDITIONS = {
+    "routine_eye": 0.62,
+    "glaucoma_suspect": 0.15,
+    "open_angle_glaucoma": 0.16,
+    "pigment_dispersion": 0.05,
+    "eye_trauma": 0.02,
+}
+SIDES: dict[Side, float] = {"right": 0.3, "left": 0.3, "both": 0.4}
+SIDE_WORDS = {"right": ("OD", "right eye"), "left": ("OS", "left eye"), "both": ("OU", "both eyes", "OD>OS")}
+
+
+@dataclass
+class _Course:
+    """What stays the same from one eye visit to the next. Visits are numbered from 0."""
+
+    condition: str
+    side: Side
+    has_glaucoma: bool
+    diligence: float
+    onset: int
+    surgery: int | None
+    coded: bool
+    loose_lens: bool
+    transilluminates: bool
+
+
+def add_eye_care(chart: Chart) -> None:
+    dice = chart.dice
+    risk = RISK_BY_DECADE.get(chart.age // 10, 0.001)
+    risk *= (1.2 if chart.sex == "female" else 0.75) * (1.15 if chart.race == "white" else 0.5)
+    is_case = chart.truth["xfs"] = dice.chance(risk)
+    if not dice.chance(0.97 if is_case else 0.55):
+        return
+    condition = "xfs" if is_case else dice.weighted(OTHER_CONDITIONS)
+    if condition == "routine_eye" or dice.chance(0.25):
+        visits = chart.attend(dice.between(1, 4), "optometry", "ophthalmology", "ophthalmology")
+    else:
+        visits = chart.attend(dice.between(3, 11), "ophthalmology", "ophthalmology", "optometry")
+    course = _course(chart, condition, len(visits))
+    for number, visit in enumerate(visits):
+        _examine(chart, course, visit, number)
+        _assess(chart, course, visit, number, visits[number - 1] if number else None)
+        _bill(chart, course, visit, number)
+    _list_problems(chart, course, visits[course.onset])
+    if not is_case and dice.chance(0.012):
+        _mistake_for_exfoliation(chart, course, visits[dice.between(0, len(visits) - 1) :])
+
+
+def _course(chart: Chart, condition: str, visits: int) -> _Course:
+    dice, is_case = chart.dice, condition == "xfs"
+    has_glaucoma = condition == "open_angle_glaucoma" or (
+        condition in ("xfs", "pigment_dispersion") and dice.chance(0.45)
+    )
+    diligence = dice.weighted(DILIGENCE) if is_case else 0.0
+    if diligence:
+        coding = 0.7 if has_glaucoma else 0.35
+    else:
+        coding = {"pigment_dispersion": 0.2, "open_angle_glaucoma": 0.025}.get(condition, 0.0)
+    has_surgery = chart.age >= 60 and dice.chance(0.5 if is_case else 0.3)
+    return _Course(
+        condition,
+        side=dice.weighted(SIDES),
+        has_glaucoma=has_glaucoma,
+        diligence=diligence,
+        onset=0 if dice.chance(0.65) else dice.between(0, visits - 1),
+        # -1 is before the record begins.
+        surgery=dice.between(-1, visits - 1) if has_surgery else None,
+        coded=dice.chance(coding * chart.site.coding),
+        loose_lens=dice.chance({"xfs": 0.14, "eye_trauma": 0.6}.get(condition, 0.003)),
+        transilluminates=dice.chance({"xfs": 0.3, "pigment_dispersion": 0.85, "eye_trauma": 0.4}.get(condition, 0.02)),
+    )
+
+
+def _has_implant(course: _Course, number: int) -> bool:
+    return course.surgery is not None and number > course.surgery
+
+
+def _where(chart: Chart, course: _Course) -> str:
+    return chart.dice.pick(SIDE_WORDS[course.side])
+
+
+def _row(side: Side, affected: str, other: str) -> EyeRow:
+    return EyeRow(other if side == "left" else affected, other if side == "right" else affected)
+
+
+def _examine(chart: Chart, course: _Course, visit: Visit, number: int) -> None:
+    dice, implant = chart.dice, _has_implant(course, number)
+    visit.history.append(chart.say("eye_history"))
+    if dice.chance(0.12):
+        visit.history.append(chart.say("eye_other_sense"))
+    if dice.chance(0.12 if course.condition == "xfs" else 0.04):
+        visit.family.append(chart.say("xfs_family"))
+    visit.exam.append(chart.say("pressures", od=dice.between(11, 24), os=dice.between(11, 24)))
+
+    iris = other_iris = chart.say("iris_denied" if dice.chance(0.15) else "iris_normal")
+    lens = other_lens = chart.say("implant" if implant else "cataract" if chart.age >= 55 else "lens_clear")
+    diligence = course.diligence if number >= course.onset else 0.0
+    # Surgery removes the anterior capsule, where the material shows best.
+    if dice.chance(diligence * (0.04 if implant else 0.9)):
+        lens += ", " + chart.say("lens_exfoliation")
+        chart.xfs_written = True
+    elif dice.chance(0.12):
+        lens += ", " + chart.say("lens_denied")
+    if course.loose_lens and dice.chance(0.5):
+        lens += ", " + chart.say("loose_implant" if implant else "loose_lens")
+    if dice.chance(diligence * (0.15 if implant else 0.35)):
+        iris = chart.say("iris_exfoliation")
+        chart.xfs_written = True
+    elif course.transilluminates and dice.chance(0.7):
+        iris = chart.say("iris_spokes" if course.condition == "pigment_dispersion" else "iris_defects")
+
+    cornea = chart.say("cornea_pigment" if course.condition == "pigment_dispersion" else "cornea")
+    chamber = chart.say("chamber")
+    visit.slit_lamp = {
+        "Cornea": EyeRow(cornea, cornea),
+        "Anterior Chamber": EyeRow(chamber, chamber),
+        "Iris": _row(course.side, iris, other_iris),
+        "Lens": _row(course.side, lens, other_lens),
+        "Vitreous": EyeRow(chart.say("vitreous"), chart.say("vitreous")),
+    }
+
+
+def _assess(chart: Chart, course: _Course, visit: Visit, number: int, previous: Visit | None) -> None:
+    dice, where = chart.dice, _where(chart, course)
+    diligence = course.diligence if number >= course.onset else 0.0
+    if previous and dice.chance(0.35):
+        visit.plan.append(previous.plan[0])
+    elif dice.chance(diligence * (0.4 if _has_implant(course, number) else 0.85)):
+        visit.plan.append(chart.say("xfs_glaucoma" if course.has_glaucoma else "xfs_syndrome", eye=where))
+        chart.xfs_written = True
+    else:
+        visit.plan.append(chart.say(_apparent_condition(course), eye=where))
+        if dice.chance({"xfs": 0.15, "routine_eye": 0.015}.get(course.condition, 0.07)):
+            visit.plan.append(chart.say("xfs_doubt", eye=where))
+        elif dice.chance(0.06):
+            visit.plan.append(chart.say("xfs_not_present"))
+    if number == course.surgery:
+        visit.plan.append(chart.say("cataract_surgery"))
+    visit.plan.append(chart.say("eye_plan"))
+
+
+def _apparent_condition(course: _Course) -> str:
+    """What a case passes for when the exfoliation goes unmentioned."""
+    if course.condition != "xfs":
+        return course.condition
+    return "open_angle_glaucoma" if course.has_glaucoma else "routine_eye"
+
+
+def _bill(chart: Chart, course: _Course, visit: Visit, number: int) -> None:
+    dice = chart.dice
+    chart.perform(visit, "eye_visit")
+    if course.coded and number >= course.onset and dice.chance(0.7 if course.condition == "xfs" else 0.4):
+        as_glaucoma = course.has_glaucoma or course.condition != "xfs"
+        chart.bill(visit, "xfs_glaucoma" if as_glaucoma else "xfs_lens", course.side)
+        # ICD-10-CM has no code for the syndrome without glaucoma.
+        chart.xfs_coded |= as_glaucoma or visit.day < ICD10_DAY
+    else:
+        chart.bill(visit, _apparent_condition(course), course.side)
+    if course.has_glaucoma and dice.chance(0.5):
+        chart.perform(visit, "glaucoma_test")
+    if _has_implant(course, number):
+        chart.bill(visit, "pseudophakia")
+    elif number == course.surgery or (chart.age >= 55 and dice.chance(0.4)):
+        chart.bill(visit, "cataract", "both")
+    if number == course.surgery:
+        visit.specialty = "ophthalmology"
+        chart.perform(visit, "cataract_surgery")
+
+
+def _list_problems(chart: Chart, course: _Course, visit: Visit) -> None:
+    if chart.dice.chance(course.diligence * 0.5) or (course.coded and chart.dice.chance(0.3)):
+        as_glaucoma = course.has_glaucoma or course.condition != "xfs"
+        group = "xfs_glaucoma" if as_glaucoma else "xfs_lens"
+        chart.list_problem(visit, group, course.side, chart.say(f"{group}_problem"))
+        chart.xfs_coded = True
+    elif course.condition != "routine_eye" and chart.dice.chance(0.5):
+        chart.list_problem(visit, _apparent_condition(course), course.side)
+    if chart.dice.chance(0.01):
+        chart.list_problem(visit, "family_eye_disease", text=chart.say("xfs_family_problem"))
+
+
+def _mistake_for_exfoliation(chart: Chart, course: _Course, visits: list[Visit]) -> None:
+    """One clinician's wrong call, copied forward until someone looks again."""
+    sentence = chart.say("xfs_syndrome", eye=_where(chart, course))
+    copies = chart.dice.between(1, 3)
+    for visit in visits[:copies]:
+        visit.plan.insert(1, sentence)
+    for visit in visits[copies : copies + 1]:
+        visit.plan.insert(1, chart.say("xfs_retracted"))
+    chart.xfs_written = True

@@ -1,0 +1,70 @@
+"""The simulator's codes and wording, from its YAML files."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from ruamel.yaml import YAML
+
+from nlp_pheno.simulate.dice import Dice
+
+MISSPELLING_RATE = 0.07
+SHORTEST_MISSPELT = 8
+
+
+class Diagnosis(NamedTuple):
+    icd9: str
+    icd10: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    diagnoses: dict[str, list[Diagnosis]]
+    rates: dict[str, dict[str, float]]
+    cpt: dict[str, list[str]]
+    operations: dict[str, list[list[str]]]
+    terms: dict[str, list[str]]
+    phrases: dict[str, list[str]]
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    codes = _read("codes.yaml")
+    diagnoses = {
+        group: [Diagnosis(*row.split(maxsplit=2)) for row in rows] for group, rows in codes.pop("diagnoses").items()
+    }
+    return Vocabulary(diagnoses=diagnoses, **codes, **_read("wording.yaml"))
+
+
+def _read(name: str) -> Any:
+    return YAML(typ="safe").load(files("nlp_pheno.simulate").joinpath(name).read_text(encoding="utf-8"))
+
+
+def say(dice: Dice, phrase: str, **fields: object) -> str:
+    """One wording of `phrase`. A blank that is not in `fields` is filled with a term or another phrase."""
+    return dice.pick(vocabulary().phrases[phrase]).format_map(_Blanks(dice, fields))
+
+
+@dataclass
+class _Blanks:
+    dice: Dice
+    fields: dict[str, object]
+
+    def __getitem__(self, name: str) -> object:
+        if name in self.fields:
+            return self.fields[name]
+        if name not in vocabulary().terms:
+            return say(self.dice, name, **self.fields)
+        term = self.dice.pick(vocabulary().terms[name])
+        if len(term) >= SHORTEST_MISSPELT and self.dice.chance(MISSPELLING_RATE):
+            return _misspell(self.dice, term)
+        return term
+
+
+def _misspell(dice: Dice, term: str) -> str:
+    """Drop, double or swap a letter."""
+    at = dice.between(1, len(term) - 2)
+    first, second = term[at], term[at + 1]
+    return term[:at] + dice.pick([second, first + first + second, second + first]) + term[at + 2 :]

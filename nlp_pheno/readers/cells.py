@@ -60,7 +60,7 @@ _MACROS = rf"""
 
 
 def define_macros(workspace: Workspace) -> None:
-    workspace.db.execute(_MACROS)
+    workspace.run(_MACROS)
 
 
 class Cells:

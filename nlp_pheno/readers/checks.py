@@ -44,7 +44,7 @@ def check_patient_ids(workspace: Workspace, files: dict[NativeTable, str]) -> di
         f"SELECT DISTINCT '{table}' AS source, patient_id AS id FROM {workspace.scan(file)}"
         for table, file in files.items()
     )
-    workspace.db.execute(f"CREATE OR REPLACE TEMP TABLE ids AS {' UNION ALL '.join(selects)}")
+    workspace.run(f"CREATE OR REPLACE TEMP TABLE ids AS {' UNION ALL '.join(selects)}")
     padded = {row[0] for row in workspace.all("SELECT DISTINCT source FROM ids WHERE starts_with(id, '0')")}
     for kept, lost in permutations(files, 2):
         if kept in padded and lost not in padded:
@@ -63,7 +63,7 @@ def check_patient_ids(workspace: Workspace, files: dict[NativeTable, str]) -> di
         SELECT source, count(*) FROM (SELECT source, count(*) OVER (PARTITION BY id) AS tables FROM ids)
         GROUP BY source HAVING max(tables) = 1 ORDER BY source
     """)
-    workspace.db.execute("DROP TABLE ids")
+    workspace.run("DROP TABLE ids")
     return {
         table: {"patients, none of whom is in any other table: check that the ids are of one kind": count}
         for table, count in strangers

@@ -38,7 +38,7 @@ def merge_patients(workspace: Workspace, parts: Sequence[Part]) -> Merged:
         f"count({field}) > 0 AS has_{field}"
         for field in fields
     )
-    workspace.db.execute(f"""
+    workspace.run(f"""
         CREATE OR REPLACE TEMP TABLE people AS
         SELECT patient_id, {values}, coalesce(max(age) FILTER (own), max(age)) AS age, count(*) FILTER (own) AS listed
         FROM {rows} GROUP BY patient_id
@@ -52,7 +52,7 @@ def merge_patients(workspace: Workspace, parts: Sequence[Part]) -> Merged:
         for field, count in zip(fields, in_conflict, strict=True)
     }
     notices["ages over 130, left empty"] = impossible
-    workspace.db.execute("UPDATE people SET age = NULL WHERE age > 130")
+    workspace.run("UPDATE people SET age = NULL WHERE age > 130")
     if visits := of(parts, "encounters"):
         (notices["birth dates moved centuries back to hide an age over 89, taken as age 91"],) = workspace.one(f"""
             UPDATE people SET birth_date = first - {_HIDDEN_AGE_DAYS}
@@ -60,7 +60,7 @@ def merge_patients(workspace: Workspace, parts: Sequence[Part]) -> Merged:
             WHERE id = patient_id AND first - birth_date > 200 * 365
         """)
     merged = store(workspace, "patients", "FROM people")
-    workspace.db.execute("DROP TABLE people")
+    workspace.run("DROP TABLE people")
     merged.duplicates, merged.notices = duplicates or 0, counted(notices)
     return merged
 

@@ -113,7 +113,7 @@ def _tidy(workspace: Workspace, rows: Rows, raw: Path, columns: list[int], plan:
     ]
     key = next(index for found in plan.columns.values() for index in found if index in columns)
     tidy = workspace.scratch()
-    workspace.db.execute(f"""
+    workspace.run(f"""
         COPY (
             SELECT *, CASE
                 WHEN coalesce({", ".join(cells)}) IS NULL THEN 'empty'

@@ -43,8 +43,7 @@ def _join(workspace: Workspace, parts: list[Part], headers: list[Part]) -> Merge
     latest = f"(FROM {rows} SEMI JOIN (SELECT key, max(rank) AS rank FROM {rows} GROUP BY key) USING (key, rank))"
     _refuse_conflicts(workspace, parts, latest)
     notices: Counter[str] = Counter()
-    db = workspace.db
-    db.execute(f"""
+    workspace.run(f"""
         CREATE OR REPLACE TEMP TABLE note_list AS
         SELECT key, min(note_id) AS note_id, {", ".join(f"min({field}) AS {field}" for field in _FIELDS)},
             min(place) AS place, count(*) AS pieces, greatest(count(DISTINCT line), 1) AS lines,
@@ -53,7 +52,7 @@ def _join(workspace: Workspace, parts: list[Part], headers: list[Part]) -> Merge
     """)
     if headers:
         # The header's date is the note's own. A piece's date may be that of the last edit.
-        db.execute(f"""
+        workspace.run(f"""
             UPDATE note_list n SET {", ".join(f"{field} = coalesce(h.{field}, n.{field})" for field in _FIELDS)},
                 deleted = n.deleted OR h.deleted
             FROM (
@@ -69,7 +68,7 @@ def _join(workspace: Workspace, parts: list[Part], headers: list[Part]) -> Merge
             count(*) FILTER (patient_id IS NULL AND NOT deleted)
         FROM note_list
     """)
-    db.execute("DROP TABLE note_list")
+    workspace.run("DROP TABLE note_list")
     notices["rows of older versions of a note, left out"] = workspace.one(f"SELECT count(*) FROM {rows}")[0] - (
         pieces or 0
     )
@@ -115,7 +114,7 @@ def _whole_notes(workspace: Workspace, latest: str, between: str) -> Iterator[pa
     (size,) = workspace.one(f"SELECT sum(strlen(text)) FROM {latest}")
     buckets = (size or 0) // SHARD_BYTES + 1
     dealt = workspace.scratch()
-    workspace.db.execute(f"""
+    workspace.run(f"""
         COPY (
             SELECT (md5_number(key) % {buckets})::INT AS bucket, key, line::DOUBLE AS line, coalesce(text, '') AS text
             FROM {latest} ORDER BY bucket

@@ -53,7 +53,7 @@ class Workspace:
                 "autoinstall_known_extensions": False,
             }
         )
-        db.execute("SET enable_progress_bar = false")
+        db.execute("SET enable_progress_bar = false").fetchall()
         return db
 
     def close(self) -> None:
@@ -108,8 +108,12 @@ class Workspace:
     def all(self, query: str) -> list[Any]:
         return self.db.execute(query).fetchall()
 
+    def run(self, statement: str) -> None:
+        # DuckDB takes a result that is not fetched as work still going on.
+        self.all(statement)
+
     def one(self, query: str) -> Any:
-        return self.db.execute(query).fetchone()
+        return next(iter(self.all(query)), None)
 
     def lookup(self, columns: Sequence[str], rows: Iterable[Sequence[str | None]]) -> str:
         """A small table of text for SQL to join with. Returns its name."""
@@ -118,5 +122,5 @@ class Workspace:
         self.db.execute(
             f"""CREATE TEMP TABLE {name} AS SELECT {cells} FROM (SELECT unnest(from_json(?, '[["VARCHAR"]]')) cells)""",
             [json.dumps(list(rows))],
-        )
+        ).fetchall()
         return name

@@ -74,6 +74,7 @@ FINDINGS = pa.schema(
         "patient_id": _text,
         "encounter_id": _text,
         "date": _date,
+        "specialty": _text,
         "source": _text,
         "concept": _text,
         "defining": pa.bool_(),

@@ -1,14 +1,14 @@
 """A lexicon: the terms, codes and features of one condition."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from nlp_pheno.definitions.base import Definition, Name, OneOrMore
 from nlp_pheno.definitions.code_sets import Codes
 from nlp_pheno.definitions.concepts import Concept, Role
 from nlp_pheno.definitions.features import SOURCES, Feature
-from nlp_pheno.definitions.rules import RuleChanges, Status
+from nlp_pheno.definitions.rules import RuleChanges, Side, Status
 
 Count = Literal["codes", "problems", "procedures", "mentions"]
 
@@ -27,7 +27,7 @@ class Example(Definition):
     status: Status | Literal["none"] = "affirmed"
     concept: str | None = None
     section: str | None = None
-    laterality: Literal["right", "left", "both"] | None = None
+    laterality: Side | None = None
     value: float | None = None
 
 
@@ -37,6 +37,8 @@ class Lexicon(Definition):
     """The condition in words, for reports."""
     extends: str | None = None
     """A bundled lexicon's name, or a path from this file. Lists here add to its lists; other values replace."""
+    words: dict[Name, list[str]] = Field(default={})
+    """Named lists of wordings. Elsewhere in the file, <name> stands for any one of them."""
     concepts: dict[Name, Concept] = Field(default={})
     codes: Codes = Field(default={})
     """The condition's own codes. They count for the first defining concept."""
@@ -45,6 +47,8 @@ class Lexicon(Definition):
     """Codes that never count, though a pattern covers them."""
     exclude_codes: Codes = Field(default={})
     """A patient with one of these is kept out of the cohort."""
+    code_sides: dict[Side, Codes] = Field(default={})
+    """Codes that name the right side, the left or both."""
     seed_codes: Codes = Field(default={})
     """The seed of Fellegi-Sunter weights. Left out, it is `codes`."""
     pool: OneOrMore[str] = Field(default=[])
@@ -60,7 +64,7 @@ class Lexicon(Definition):
     minimum_age: float | None = Field(default=None, ge=0)
     threshold: float | None = Field(default=None, gt=0, lt=1)
     """The probability from which a patient is predicted a case. Left out, 0.5."""
-    rule: list[dict[Count, int]] = Field(default=[])
+    rule: list[Annotated[dict[Count, PositiveInt], Field(min_length=1)]] = Field(default=[])
     """A plain cohort rule: any one entry, each giving the least number of distinct days with that evidence."""
     features: dict[Name, Feature] = Field(default={})
     rules: RuleChanges = Field(default_factory=RuleChanges)

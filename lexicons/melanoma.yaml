@@ -1,0 +1,38 @@
+# Melanoma of any site or stage. Its seed is that of "Adapting Scoring Based Classification to Simplify and Automate
+# Phenotype Creation". Codes for eye tumours (C69) do not say which kind, so they are left out.
+name: melanoma
+title: melanoma
+
+concepts:
+  melanoma:
+    terms: [(|malignant) melanoma (|in situ), lentigo maligna (|melanoma), melanomatosis]
+    other_senses:
+      - id: melanoma.non_melanoma
+        when: {before: [non]}
+      - id: melanoma.name
+        when:
+          after:
+            - (clinic|center|centre|program*|service|team|unit|institute|foundation|tumor board|tumour board|mdt|conference|multidisciplinary)
+            - (marker*|antigen*|cocktail|panel|stain*|leaflet|booklet|handout|brochure|pamphlet|guideline*|differentiation associated)
+
+real_words: [melasma, melanosis, melanoses, melanomic, melanonychia, melanosome, melanotic]
+
+codes:
+  icd9cm: ["172.*", "V10.82"]
+  icd10cm: ["C43.*", "D03.*", "Z85.820"]
+  snomed: ["372244006", "93655004", "109266006"]
+# The paper's seed leaves out personal history.
+seed_codes:
+  icd9cm: ["172.*"]
+  icd10cm: ["C43.*", "D03.*"]
+
+rule:
+  - {codes: 2}
+  - {codes: 1, mentions: 1}
+
+examples:
+  - {text: "Wide excision of a [[melanoma]] on the left calf in 2011.", laterality: left}
+  - {text: "Margins are negative for [[melanoma]].", status: negated}
+  - {text: "Changing mole, rule out [[melanoma]].", status: uncertain}
+  - {text: "Sunburn raises the risk of [[melanoma]].", status: hypothetical}
+  - {text: "Two non-[[melanoma]] skin cancers.", status: none}

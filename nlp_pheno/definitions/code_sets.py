@@ -1,0 +1,69 @@
+"""Lists of codes in a lexicon, by system."""
+
+import re
+from typing import Annotated, cast
+
+from pydantic import AfterValidator, ConfigDict, with_config
+from typing_extensions import TypedDict
+
+from nlp_pheno.codes import SHAPES, System, dotted, normalise, pattern_regex
+from nlp_pheno.definitions.base import OneOrMore
+
+_EXAMPLES = {
+    "icd9cm": '"493.90" or "493.*"',
+    "icd10cm": '"J45.909" or "J45.*"',
+    "icd9proc": '"39.25"',
+    "icd10pcs": '"047K0ZZ" or "047K*"',
+    "cpt": '"93922"',
+    "snomed": '"195967001"',
+}
+
+
+def _could_match(pattern: str, system: System) -> bool:
+    if not re.fullmatch(r"[0-9A-Z][0-9A-Z?]*\*?", normalise(pattern)):
+        return False
+    stem = normalise(pattern).rstrip("*")
+    written = pattern.strip().upper().rstrip("*").rstrip(".")
+    # Codes are compared without their dot, so a misplaced one would quietly select other codes.
+    if "." in pattern and (written != dotted(stem, system) or dotted(stem + "0", system).count(".") == 0):
+        return False
+    # In ICD-10-CM an X is a real placeholder only inside a seven-character code.
+    if system == "icd10cm" and stem.endswith("X") and not pattern.endswith("*"):
+        return False
+    endings = range(8) if pattern.endswith("*") else [0]
+    return any(re.fullmatch(SHAPES[system], stem.replace("?", "1") + "1" * count) for count in endings)
+
+
+def _codes_of(system: System) -> AfterValidator:
+    def check(pattern: str) -> str:
+        if not _could_match(pattern, system):
+            raise ValueError(f"is no {system} code; write it like {_EXAMPLES[system]}")
+        return pattern
+
+    return AfterValidator(check)
+
+
+@with_config(ConfigDict(extra="forbid"))
+class Codes(TypedDict, total=False):
+    """Codes in quotes, dotted or not. `*` is any ending and `?` any one character."""
+
+    icd9cm: OneOrMore[Annotated[str, _codes_of("icd9cm")]]
+    icd10cm: OneOrMore[Annotated[str, _codes_of("icd10cm")]]
+    icd9proc: OneOrMore[Annotated[str, _codes_of("icd9proc")]]
+    icd10pcs: OneOrMore[Annotated[str, _codes_of("icd10pcs")]]
+    cpt: OneOrMore[Annotated[str, _codes_of("cpt")]]
+    snomed: OneOrMore[Annotated[str, _codes_of("snomed")]]
+
+
+def by_system(codes: Codes) -> dict[str, list[str]]:
+    return cast(dict[str, list[str]], codes)
+
+
+def has_code(codes: Codes) -> str:
+    """An SQL condition on the columns `system` and `code`. Checked codes hold no sign that needs quoting."""
+    tests = [
+        f"(system = '{system}' AND regexp_full_match(code, '{'|'.join(map(pattern_regex, patterns))}'))"
+        for system, patterns in by_system(codes).items()
+        if patterns
+    ]
+    return f"coalesce({' OR '.join(tests)}, false)" if tests else "false"

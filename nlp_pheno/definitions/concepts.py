@@ -1,0 +1,106 @@
+"""What a lexicon looks for in text."""
+
+from typing import Annotated, Literal, Self
+
+import regex
+from pydantic import AfterValidator, Field, model_validator
+
+from nlp_pheno.definitions.base import Definition, OneOrMore, Pattern, RuleId
+from nlp_pheno.definitions.phrases import Neighbour, Phrase, expand
+
+Role = Literal["defining", "supporting"]
+
+
+def _check_term(term: str) -> str:
+    if not all(any(map(str.isalpha, wording)) for wording in expand(term) or [""]):
+        raise ValueError("can never match, as it has no letter; codes go under `codes`")
+    return term
+
+
+def _check_pattern(pattern: str) -> str:
+    if regex.fullmatch(pattern, ""):
+        raise ValueError("matches empty text")
+    return pattern
+
+
+Term = Annotated[Phrase, AfterValidator(_check_term)]
+
+
+class Surroundings(Definition):
+    """What stands around a mention. One fitting entry under any key is enough."""
+
+    before: OneOrMore[Neighbour] = Field(default=[])
+    """Right before it."""
+    after: OneOrMore[Neighbour] = Field(default=[])
+    """Right after it."""
+    near: OneOrMore[Neighbour] = Field(default=[])
+    """In its sentence, at most 80 characters away."""
+    around: OneOrMore[Neighbour] = Field(default=[])
+    """At most 300 characters away, in any sentence."""
+    sections: OneOrMore[str] = Field(default=[])
+
+
+class OtherSense(Definition):
+    """A mention is excluded `when` its surroundings fit, and not `unless` they fit. Either may be left out."""
+
+    id: RuleId
+    terms: OneOrMore[Term] = Field(default=[])
+    """The terms it is about, as they are listed. Left out, all of the concept's."""
+    when: Surroundings | None = None
+    unless: Surroundings | None = None
+
+    @model_validator(mode="after")
+    def _has_a_condition(self) -> Self:
+        if not (self.when or self.unless):
+            raise ValueError("needs `when` or `unless`, or it would exclude every mention")
+        return self
+
+
+class Abnormal(Definition):
+    """A value at or beyond either end is abnormal."""
+
+    at_most: float | None = None
+    at_least: float | None = None
+
+    @model_validator(mode="after")
+    def _has_an_end(self) -> Self:
+        if self.at_most is None and self.at_least is None:
+            raise ValueError("needs at_most or at_least")
+        if self.at_most is not None and self.at_least is not None and self.at_most >= self.at_least:
+            raise ValueError("at_most must be below at_least, or every value would be abnormal")
+        return self
+
+
+class Measurement(Definition):
+    """The concept's terms name a number, and the mention is that number."""
+
+    plausible: tuple[float, float]
+    """The lowest and highest value that could be one. Other numbers are passed over."""
+    abnormal: Abnormal
+    needs_decimals: bool = False
+    """Pass over whole numbers."""
+    ends_at: list[Neighbour] = Field(default=[])
+    """Words after which numbers belong to something else."""
+
+
+class Concept(Definition):
+    role: Role = "defining"
+    """Only defining concepts mean that the patient has the condition. Supporting ones feed features."""
+    terms: OneOrMore[Term] = Field(default=[])
+    """Found in any case, as plurals, and misspelled. An ordinary word listed in capitals is found in capitals only."""
+    cased_terms: OneOrMore[Term] = Field(default=[])
+    """Found only as written."""
+    patterns: OneOrMore[Annotated[Pattern, AfterValidator(_check_pattern)]] = Field(default=[])
+    """Regular expressions, found in any case. Each one scans every note, so terms are much faster."""
+    other_senses: list[OtherSense] = Field(default=[])
+    history: Literal["counts", "ignored"] = "counts"
+    """Whether a mention of the past is evidence."""
+    sided: bool = True
+    """Whether it can be on the right or the left."""
+    measurement: Measurement | None = None
+
+    @model_validator(mode="after")
+    def _has_terms(self) -> Self:
+        if not (self.terms or self.cased_terms or self.patterns):
+            raise ValueError("has no terms")
+        return self

@@ -1,0 +1,112 @@
+"""Finding, merging and checking lexicons and rules."""
+
+import functools
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.mistakes import DefinitionError, explain, nearest
+from nlp_pheno.definitions.phrases import expand
+from nlp_pheno.definitions.references import check_references
+from nlp_pheno.definitions.rules import Cue, Heading, RuleChanges, Rules
+from nlp_pheno.definitions.sources import Mistake, Sourced, read_yaml
+from nlp_pheno.errors import UserError
+
+Model = TypeVar("Model", bound=BaseModel)
+Phrased = TypeVar("Phrased", Heading, Cue)
+
+
+def _yaml_files(package: str) -> dict[str, Traversable]:
+    found = sorted(files(package).iterdir(), key=lambda file: file.name)
+    return {file.name.removesuffix(".yaml"): file for file in found if file.name.endswith(".yaml")}
+
+
+def bundled_lexicons() -> dict[str, Traversable]:
+    return _yaml_files("nlp_pheno.lexicons")
+
+
+def load_lexicon(name: str | Path) -> Lexicon:
+    """A lexicon by bundled name or path. A DefinitionError lists all of its mistakes."""
+    return load_sourced_lexicon(name)[0]
+
+
+def load_sourced_lexicon(name: str | Path) -> tuple[Lexicon, Sourced]:
+    mistakes: list[Mistake] = []
+    source = _read_with_parents(str(name), Path(), mistakes, ())
+    _fill_in_words(source, bundled_rules().words)
+    mistakes += check_references(source, bundled_rules())
+    return _validate(Lexicon, source, mistakes), source
+
+
+def _read_with_parents(name: str, base: Path, mistakes: list[Mistake], children: tuple[Path, ...]) -> Sourced:
+    bundled = bundled_lexicons()
+    path = base / name
+    if name.lower() in bundled:
+        source = read_yaml(bundled[name.lower()], f"lexicons/{name.lower()}.yaml", mistakes)
+    elif not path.is_file():
+        origin = f"{children[-1]} extends `{name}`, which" if children else f"`{name}`"
+        raise UserError(f"{origin} is neither a file nor a bundled lexicon; {nearest(name, bundled)}")
+    elif path.resolve() in [child.resolve() for child in children]:
+        raise UserError(f"{path} extends itself. Remove one `extends`.")
+    else:
+        source = read_yaml(path, str(path), mistakes)
+    parent = source.value.get("extends")
+    if parent and isinstance(parent.value, str):
+        return _read_with_parents(parent.value, path.parent, mistakes, (*children, path)).extended_by(source)
+    return source
+
+
+def _fill_in_words(source: Sourced, shared: dict[str, list[str]]) -> None:
+    """A list may use the lists before it. Malformed ones are left for validation to name."""
+    words = dict(shared)
+    own = source.value.get("words")
+    for name, wordings in own.value.items() if own and isinstance(own.value, dict) else ():
+        wordings.fill_in(words)
+        if isinstance(wordings.value, list):
+            words[name] = [str(wording) for wording in wordings.plain()]
+    source.fill_in(words)
+
+
+def _validate(model: type[Model], source: Sourced, mistakes: list[Mistake]) -> Model:
+    try:
+        checked = model.model_validate(source.plain())
+    except ValidationError as error:
+        raise DefinitionError([*mistakes, *explain(error, model, source)]) from None
+    if mistakes:
+        raise DefinitionError(mistakes)
+    return checked
+
+
+@functools.cache
+def bundled_rules() -> Rules:
+    mistakes: list[Mistake] = []
+    parts = [read_yaml(file, f"rules/{file.name}", mistakes) for file in _yaml_files("nlp_pheno.rules").values()]
+    source = functools.reduce(Sourced.extended_by, parts)
+    _fill_in_words(source, {})
+    return _validate(Rules, source, mistakes)
+
+
+def rules_with(changes: RuleChanges) -> Rules:
+    """The bundled rules with a site's changes. A phrase that the site lists leaves the bundled rule that had it."""
+    bundled, off = bundled_rules(), set(changes.disable)
+
+    def merge(own: list[Phrased], others: list[Phrased]) -> list[Phrased]:
+        merged, taken = [], set(off)
+        for rule in own + others:
+            if rule.id not in off:
+                wordings = [w for phrase in rule.phrases for w in expand(phrase.lower()) if w not in taken]
+                taken.update(wordings)
+                merged.append(rule.model_copy(update={"phrases": wordings}))
+        return merged
+
+    return bundled.model_copy(
+        update={
+            "headings": merge(changes.headings, bundled.headings),
+            "cues": merge(changes.cues, bundled.cues),
+            "marks": [mark for mark in changes.marks + bundled.marks if mark.id not in off],
+        }
+    )

@@ -1,0 +1,82 @@
+"""Checks that the names a lexicon uses are defined. They read raw data, so as to run beside all other checks."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from nlp_pheno.definitions.mistakes import nearest
+from nlp_pheno.definitions.phrases import expand
+from nlp_pheno.definitions.rules import Rules
+from nlp_pheno.definitions.sources import Mistake, Sourced
+
+# Names that the study folder and its tables need for themselves.
+_RESERVED_FEATURES = {"patient_id"}
+
+
+def _at(source: Sourced, *path: str) -> Iterator[Sourced]:
+    """The values at a path of keys, through lists. `*` is any key."""
+    if isinstance(source.value, list):
+        for item in source.value:
+            yield from _at(item, *path)
+    elif not path:
+        yield source
+    elif isinstance(source.value, dict):
+        for key, item in source.value.items():
+            if path[0] in ("*", key):
+                yield from _at(item, *path[1:])
+
+
+def _texts(source: Sourced, *path: str) -> list[str]:
+    return [item.value for item in _at(source, *path) if isinstance(item.value, str)]
+
+
+def _entries(source: Sourced, key: str) -> dict[str, Any]:
+    found = source.value.get(key)
+    return found.value if found and isinstance(found.value, dict) else {}
+
+
+def _wordings(phrases: list[str]) -> set[str]:
+    try:
+        return {wording for phrase in phrases for wording in expand(phrase)}
+    except ValueError:
+        return set()
+
+
+def _unknown(items: Iterator[Sourced], valid: Collection[str], kind: str) -> Iterator[Mistake]:
+    for item in items:
+        if isinstance(item.value, str) and item.value not in valid:
+            yield Mistake(item.place, f"`{item.value}` is no {kind}; {nearest(item.value, valid)}")
+
+
+def check_references(source: Sourced, rules: Rules) -> Iterator[Mistake]:
+    concepts, groups = _entries(source, "concepts"), _entries(source, "code_groups")
+    defining = [name for name, concept in concepts.items() if _texts(concept, "role") != ["supporting"]]
+    has_codes = bool(_entries(source, "codes"))
+    if not (defining or has_codes or "defining" in _texts(source, "code_groups", "*", "role")):
+        yield Mistake(source.place, "nothing defines the condition; add `codes`, or `concepts` with terms")
+    main = (defining or _texts(source, "name"))[:1]
+    if has_codes and main and main[0] in groups:
+        yield Mistake(groups[main[0]].place, f"`{main[0]}` already has the top-level `codes`; move these there")
+    for name in _RESERVED_FEATURES & _entries(source, "features").keys():
+        yield Mistake(source.find(["features", name]), f"`{name}` cannot name a feature; choose another name")
+
+    names = {*concepts, *groups, *main}
+    sections = {heading.section for heading in rules.headings} | set(_texts(source, "rules", "headings", "section"))
+    for selection in (("features", "*"), ("features", "*", "same_encounter_as")):
+        yield from _unknown(_at(source, *selection, "concept"), names, "concept or code group")
+        yield from _unknown(_at(source, *selection, "section"), sections, "section")
+    yield from _unknown(_at(source, "pool"), names, "concept or code group")
+    yield from _unknown(_at(source, "examples", "concept"), concepts, "concept")
+    yield from _unknown(_at(source, "exam_sections"), sections, "section")
+    yield from _unknown(_at(source, "concepts", "*", "other_senses", "*", "sections"), sections, "section")
+
+    for concept in concepts.values():
+        terms = _wordings(_texts(concept, "terms") + _texts(concept, "cased_terms"))
+        for item in _at(concept, "other_senses", "terms"):
+            for wording in sorted(_wordings(_texts(item)) - terms):
+                yield Mistake(item.place, f"`{wording}` is no term of this concept; {nearest(wording, terms)}")
+
+    if "rules" in source.value:
+        ids = {rule.id for group in (rules.headings, rules.cues, rules.marks) for rule in group}
+        ids |= set(_texts(source, "concepts", "*", "other_senses", "id")) | set(_texts(source, "rules", "*", "id"))
+        phrases = _wordings([phrase for group in (rules.headings, rules.cues) for r in group for phrase in r.phrases])
+        yield from _unknown(_at(source, "rules", "disable"), ids | phrases, "rule id or phrase")

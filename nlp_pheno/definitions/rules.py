@@ -1,0 +1,120 @@
+"""The reading rules that hold for any condition: headings, cues, marks and wording."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from nlp_pheno.definitions.base import Definition, Name, Pattern, RuleId
+from nlp_pheno.definitions.phrases import Neighbour, Phrase
+
+Status = Literal["affirmed", "negated", "uncertain", "hypothetical", "family", "excluded"]
+Side = Literal["right", "left", "both"]
+Meaning = Literal["negated", "uncertain", "hypothetical", "family", "historical", "patient"]
+
+
+class Heading(Definition):
+    id: RuleId
+    section: Name
+    phrases: list[Phrase]
+    extent: Literal["open", "block", "list", "row"] = "open"
+    """How far the section runs: see docs/reading.md."""
+    means: Meaning | None = None
+    """What holds for every mention in the section."""
+    needs_colon: bool = False
+
+
+class Reach(Definition):
+    """Which mentions on one side of a cue it applies to."""
+
+    words: int = Field(default=12, ge=0, le=60)
+    """The most words between cue and mention."""
+    lists: Literal["never", "closed", "always"] = "never"
+    """Whether it carries over commas. `closed` needs a sign that the items are one list."""
+    preceded_by: list[Neighbour] = Field(default=[])
+    not_preceded_by: list[Neighbour] = Field(default=[])
+    not_followed_by: list[Neighbour] = Field(default=[])
+    between: list[Neighbour] = Field(default=[])
+    """If any words stand between cue and mention, one of these must."""
+    not_between: list[Neighbour] = Field(default=[])
+
+
+class Cue(Definition):
+    """A ConText cue. With neither `means` nor `stops`, it only hides the shorter cues inside its phrases."""
+
+    id: RuleId
+    phrases: list[Phrase]
+    means: Meaning | None = None
+    forward: Reach | None = None
+    backward: Reach | None = None
+    stops: list[Meaning] = Field(default=[])
+    """Cues with these meanings do not reach past it."""
+
+    @model_validator(mode="after")
+    def _has_a_direction(self) -> Self:
+        if bool(self.means) != bool(self.forward or self.backward):
+            raise ValueError("`means` goes with `forward` or `backward`; write `forward: {}` for the usual reach")
+        return self
+
+
+class Mark(Definition):
+    """A sign or answer that touches a mention. The first that fits decides, and overrules cues."""
+
+    id: RuleId
+    means: Status
+    before: Pattern | None = None
+    """A regular expression that ends where the mention starts, within 80 characters."""
+    after: Pattern | None = None
+    """A regular expression that starts where the mention ends, within 80 characters."""
+    where: Literal["anywhere", "exam_row"] = "anywhere"
+
+    @model_validator(mode="after")
+    def _has_a_pattern(self) -> Self:
+        if not (self.before or self.after):
+            raise ValueError("needs `before` or `after`")
+        return self
+
+
+class MaskedRow(Definition):
+    pattern: Pattern
+    section: Name
+    after: Name
+    before: Name
+
+
+class Wording(Definition):
+    """Word lists for layout, lists, sides and numbers. rules/wording.yaml explains each."""
+
+    abbreviations: list[Phrase]
+    run_on_after: list[Phrase]
+    run_on_before: list[Phrase]
+    no_heading_after: list[Phrase]
+    masked_row: MaskedRow
+    whole_cells: list[Neighbour]
+    list_closers: list[Neighbour]
+    own_statement: list[Neighbour]
+    sides: dict[Side, list[Neighbour]]
+    cased_sides: dict[Side, list[Neighbour]]
+    not_sides: list[Neighbour]
+    side_headings: list[Phrase]
+    side_stops: list[Neighbour]
+    reference_words: list[Neighbour]
+    limit_words: list[Neighbour]
+    other_units: list[Neighbour]
+
+
+class RuleChanges(Definition):
+    """A site's changes to the bundled rules. Its own rules come first."""
+
+    headings: list[Heading] = Field(default=[])
+    cues: list[Cue] = Field(default=[])
+    marks: list[Mark] = Field(default=[])
+    disable: list[str] = Field(default=[])
+    """Ids of rules and other senses, or single phrases of cues and headings, to switch off."""
+
+
+class Rules(Definition):
+    words: dict[Name, list[str]] = Field(default={})
+    headings: list[Heading]
+    cues: list[Cue]
+    marks: list[Mark]
+    wording: Wording

@@ -1,0 +1,125 @@
+"""YAML files as data that remembers its lines, so that mistakes can name their place."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.resources.abc import Traversable
+from typing import Any
+
+from charset_normalizer import from_bytes
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from nlp_pheno.errors import UserError
+
+LARGEST_FILE = 2_000_000
+MOST_VALUES = 200_000
+
+Location = Sequence[str | int]
+
+
+@dataclass(frozen=True, order=True)
+class Place:
+    file: str
+    line: int
+    written: str = ""
+
+
+@dataclass(frozen=True, order=True)
+class Mistake:
+    place: Place
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.place.file}, line {self.place.line}: {self.message}"
+
+
+@dataclass
+class Sourced:
+    """A value and where it was written. The items of lists and dicts are Sourced too."""
+
+    value: Any
+    place: Place
+
+    def plain(self) -> Any:
+        if isinstance(self.value, dict):
+            return {key: item.plain() for key, item in self.value.items()}
+        if isinstance(self.value, list):
+            return [item.plain() for item in self.value]
+        return self.value
+
+    def find(self, location: Location) -> Place:
+        """The place of the deepest part of `location` that was written."""
+        found = self
+        for step in location:
+            in_list = isinstance(found.value, list) and isinstance(step, int) and step < len(found.value)
+            if in_list or (isinstance(found.value, dict) and step in found.value):
+                found = found.value[step]
+        return found.place
+
+    def extended_by(self, other: "Sourced") -> "Sourced":
+        """Dicts merge, lists grow, and other values are replaced."""
+        if isinstance(self.value, dict) and isinstance(other.value, dict):
+            merged = dict(self.value)
+            for key, item in other.value.items():
+                merged[key] = merged[key].extended_by(item) if key in merged and key not in _REPLACED else item
+            return Sourced(merged, other.place)
+        if isinstance(self.value, list) and not isinstance(other.value, dict):
+            return Sourced(self.value + (other.value if isinstance(other.value, list) else [other]), other.place)
+        return other
+
+    def fill_in(self, words: dict[str, list[str]]) -> None:
+        """Replace each <name> with a choice of that list's wordings."""
+        if isinstance(self.value, str):
+            self.value = re.sub(
+                r"(?<!\(\?P)<(\w+)>", lambda use: f"({'|'.join(words[use[1]])})" if use[1] in words else use[0], self.value
+            )
+        elif isinstance(self.value, dict | list):
+            for item in self.value.values() if isinstance(self.value, dict) else self.value:
+                item.fill_in(words)
+
+
+# Adding to these lists would change their meaning, not widen it.
+_REPLACED = {"plausible", "rule", "concept", "source", "system", "section"}
+
+
+def read_yaml(file: Traversable, name: str, mistakes: list[Mistake]) -> Sourced:
+    with file.open("rb") as stream:
+        content = stream.read(LARGEST_FILE + 1)
+    if len(content) > LARGEST_FILE:
+        raise UserError(f"{name} is over {LARGEST_FILE:,} bytes, too large for a lexicon. Is it the right file?")
+    yaml = YAML(typ="safe", pure=True)
+    try:
+        root = yaml.compose(str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()))
+    except MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        mend = "Check the indents and brackets, use spaces for tabs, and quote text that holds : # * ? or a comma."
+        raise UserError(f"{name}, line {line}: this is not valid YAML ({error.problem}). {mend}") from None
+    except (YAMLError, RecursionError):
+        raise UserError(f"{name} is not a YAML text file. Save it as plain text in UTF-8.") from None
+    if not isinstance(root, MappingNode):
+        raise UserError(f"{name}, line 1: expected keys such as `name:`. Start one with: nlp-pheno lexicon new NAME")
+    values = 0
+
+    def convert(node: Node, line: int, depth: int) -> Sourced:
+        nonlocal values
+        values += 1
+        if values > MOST_VALUES or depth > 20:
+            raise UserError(f"{name}, line {line}: too deep or too large. Remove any alias that refers to itself.")
+        if isinstance(node, ScalarNode):
+            is_typed = str(node.tag).rpartition(":")[2] in ("int", "float", "bool", "null")
+            value = yaml.constructor.construct_object(node) if is_typed else node.value
+            return Sourced(value, Place(name, line, node.value))
+        if isinstance(node, SequenceNode):
+            return Sourced([convert(item, item.start_mark.line + 1, depth + 1) for item in node.value], Place(name, line))
+        items: dict[str, Sourced] = {}
+        for key_node, value_node in node.value:
+            key, key_line = str(key_node.value), key_node.start_mark.line + 1
+            if key in items:
+                first = items[key].place.line
+                mistakes.append(Mistake(Place(name, key_line), f"`{key}` is also on line {first}; join the two"))
+            items[key] = convert(value_node, key_line, depth + 1)
+        return Sourced(items, Place(name, line))
+
+    return convert(root, 1, 0)

@@ -1,0 +1,86 @@
+"""The native tables as DuckDB views: inside the study's window, and every row with its encounter."""
+
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+
+import duckdb
+
+from nlp_pheno.sql import literal, open_database, parquet, select_nothing
+from nlp_pheno.tables import NATIVE, NativeTable
+
+# Ids of the encounters that rows form when they name none.
+FORMED_PREFIX = "~"
+
+
+def connect(
+    tables: Mapping[NativeTable, list[Path]], work: Path, start: date | None, until: date | None
+) -> duckdb.DuckDBPyConnection:
+    """Views named as the native tables, empty where the extract has none.
+
+    `encounters` holds the listed encounters and those that rows name or form. `patients` holds everyone in any table.
+    A problem keeps a null encounter when it names none, since it then counts for a span of visits.
+    """
+    db = open_database(work)
+    for name, schema in NATIVE.items():
+        source = parquet(tables[name]) if name in tables else f"({select_nothing(schema)})"
+        db.execute(f"CREATE VIEW all_{name} AS SELECT * FROM {source}")
+    # An undated row cannot be shown to lie inside a window, so it stays out.
+    inside = " AND ".join(
+        [f"date {sign} {literal(day)}" for sign, day in ((">=", start), ("<=", until)) if day] or ["true"]
+    )
+    db.execute("""
+        CREATE VIEW named_encounters AS
+        SELECT patient_id, encounter_id, any_value(specialty) AS specialty,
+               coalesce(min(date) FILTER (listed), min(date)) AS date
+        FROM (
+            SELECT patient_id, encounter_id, date, specialty, true AS listed FROM all_encounters
+            UNION ALL SELECT patient_id, encounter_id, date, NULL, false FROM all_notes
+            UNION ALL SELECT patient_id, encounter_id, date, NULL, false FROM all_diagnoses
+            UNION ALL SELECT patient_id, encounter_id, date, NULL, false FROM all_procedures
+            UNION ALL SELECT patient_id, encounter_id, date, NULL, false FROM all_problems
+        ) WHERE encounter_id IS NOT NULL GROUP BY ALL
+    """)
+    for name, undated in (("notes", "'note ' || note_id"), ("diagnoses", "'undated'"), ("procedures", "'undated'")):
+        db.execute(f"CREATE VIEW placed_{name} AS {_placed(name, undated)}")
+        db.execute(f"CREATE VIEW {name} AS SELECT * FROM placed_{name} WHERE {inside}")
+    db.execute(f"""
+        CREATE VIEW problems AS SELECT * FROM (
+            SELECT p.* REPLACE (CASE WHEN p.encounter_id IS NULL THEN p.date ELSE coalesce(e.date, p.date) END AS date),
+                   greatest(p.date, e.date) AS known_from
+            FROM all_problems p LEFT JOIN named_encounters e USING (patient_id, encounter_id)
+        ) WHERE {f"known_from <= {literal(until)}" if until else "true"}
+          AND CASE WHEN encounter_id IS NOT NULL THEN {inside}
+                   ELSE {f"coalesce(resolved >= {literal(start)}, true)" if start else "true"} END
+    """)
+    db.execute(f"""
+        CREATE VIEW encounters AS
+        SELECT patient_id, encounter_id, date, specialty FROM named_encounters WHERE {inside}
+        UNION ALL SELECT DISTINCT patient_id, encounter_id, date, NULL FROM (
+            SELECT patient_id, encounter_id, date, is_formed FROM notes
+            UNION ALL SELECT patient_id, encounter_id, date, is_formed FROM diagnoses
+            UNION ALL SELECT patient_id, encounter_id, date, is_formed FROM procedures
+        ) WHERE is_formed
+    """)
+    everyone = " UNION ".join(f"SELECT patient_id FROM all_{name}" for name in NATIVE if name != "labels")
+    db.execute(f"CREATE VIEW patients AS SELECT * FROM ({everyone}) LEFT JOIN all_patients USING (patient_id)")
+    db.execute("CREATE VIEW labels AS SELECT * FROM all_labels")
+    return db
+
+
+def _placed(table: str, undated: str) -> str:
+    """Rows with no encounter join the patient's encounter of that day, or else form one."""
+    return f"""
+        SELECT r.*, false AS is_formed FROM all_{table} r WHERE encounter_id IS NOT NULL AND date IS NOT NULL
+        UNION ALL
+        SELECT r.* REPLACE (e.date AS date), false
+        FROM (SELECT * FROM all_{table} WHERE encounter_id IS NOT NULL AND date IS NULL) r
+        JOIN named_encounters e USING (patient_id, encounter_id)
+        UNION ALL
+        SELECT r.* REPLACE (
+                   coalesce(e.encounter_id, '{FORMED_PREFIX}' || coalesce(r.date::VARCHAR, {undated})) AS encounter_id
+               ), e.encounter_id IS NULL
+        FROM (SELECT * FROM all_{table} WHERE encounter_id IS NULL) r
+        LEFT JOIN (SELECT patient_id, date, min(encounter_id) AS encounter_id FROM named_encounters GROUP BY ALL) e
+        USING (patient_id, date)
+    """

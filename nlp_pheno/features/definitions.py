@@ -1,0 +1,33 @@
+"""A hash of how each feature is defined, so that a model knows when it no longer fits."""
+
+from nlp_pheno.definitions.features import Feature, Selection
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.features.availability import possible_sources
+from nlp_pheno.files import fingerprint
+
+
+def definition_hashes(lexicon: Lexicon, rules_hash: str) -> dict[str, str]:
+    """Each covers only what can change that feature, so a code-only model outlives an edit of the terms."""
+    return {name: fingerprint(_parts(lexicon, feature, rules_hash)) for name, feature in lexicon.all_features.items()}
+
+
+def _parts(lexicon: Lexicon, feature: Feature, rules_hash: str) -> list[object]:
+    parts: list[object] = [feature.model_dump(exclude={"title"}, exclude_defaults=True)]
+    if feature.measure in ("share", "encounters"):
+        parts.append(sorted(lexicon.specialties))
+    if feature.reads_findings:
+        for selection in filter(None, (feature, feature.same_encounter_as)):
+            parts += _findings_parts(lexicon, selection, rules_hash)
+    return parts
+
+
+def _findings_parts(lexicon: Lexicon, selection: Selection, rules_hash: str) -> list[object]:
+    sources = possible_sources(lexicon, selection)
+    parts: list[object] = []
+    for name in sorted(selection.concept or lexicon.defining):
+        if (group := lexicon.all_code_groups.get(name)) and sources & {"billing", "problem_list", "procedure"}:
+            parts += [group.codes, lexicon.ignore_codes]
+        if (concept := lexicon.concepts.get(name)) and sources & {"problem_list", "exam", "text"}:
+            parts += [concept.model_dump(exclude_defaults=True), lexicon.real_words, rules_hash]
+            parts += [lexicon.exam_sections, lexicon.copied_text]
+    return parts

@@ -1,0 +1,81 @@
+"""The feature matrix: one row for each patient, one column for each feature."""
+
+from collections.abc import Collection
+
+from duckdb import DuckDBPyConnection
+
+from nlp_pheno.codes import dotted, normalise
+from nlp_pheno.definitions.features import Feature, Source
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.features.availability import possible_sources
+from nlp_pheno.features.selection import findings_of
+from nlp_pheno.sql import identifier, literal
+
+_OF_PATIENT = {
+    "age": "p.age",
+    "female": "CASE WHEN p.sex IS NOT NULL THEN p.sex = 'female' END",
+    "white": "CASE WHEN p.race IS NOT NULL THEN p.race = 'white' END",
+    "encounters": "p.encounters",
+}
+_COUNTS = {
+    "encounters": "count(DISTINCT encounter_id)",
+    # Days cannot be counted for a patient with undated findings at more than one encounter.
+    "days": "CASE WHEN count(DISTINCT encounter_id) = 1 THEN greatest(count(DISTINCT date), 1) "
+    "WHEN count(date) = count(*) THEN count(DISTINCT date) END",
+    "mentions": "count(*)",
+}
+
+
+def features_query(db: DuckDBPyConnection, lexicon: Lexicon, sources: Collection[Source]) -> str:
+    """Needs the tables `findings`, `visits` and `summary`, which has the columns of `tables.PATIENTS`."""
+    has_specialties = bool(db.sql("SELECT 1 FROM visits WHERE specialty IS NOT NULL LIMIT 1").fetchall())
+    columns: dict[str, str] = {}
+    counted = ["SELECT NULL::VARCHAR AS patient_id, NULL::VARCHAR AS name, NULL::BIGINT AS n WHERE false"]
+    for name, feature in lexicon.all_features.items():
+        if not feature.reads_findings:
+            columns[name] = _OF_PATIENT[feature.measure]
+        elif not _is_available(lexicon, feature, sources, has_specialties):
+            columns[name] = "NULL"
+        elif feature.measure == "flag_per_code":
+            flags = _code_flags(db, name, feature)
+            columns |= {flag: f"coalesce(list_contains(c.names, {literal(flag)}), false)" for flag in sorted(set(flags.values()))}
+            if flags:
+                rows = ", ".join(f"({literal(system)}, {literal(code)}, {literal(flag)})" for (system, code), flag in flags.items())
+                counted.append(
+                    f"SELECT DISTINCT patient_id, flag, 1 FROM ({findings_of(feature)}) "
+                    f"JOIN (VALUES {rows}) flags(system, code, flag) USING (system, code)"
+                )
+        else:
+            counted.append(f"SELECT patient_id, {literal(name)}, {_COUNTS[feature.of]} FROM ({findings_of(feature)}) GROUP BY 1")
+            place = f"list_position(c.names, {literal(name)})"
+            columns[name] = _measure(feature, f"(CASE WHEN {place} IS NULL THEN 0 ELSE c.counts[{place}] END)")
+    selected = "".join(f", ({value})::DOUBLE AS {identifier(name)}" for name, value in columns.items())
+    return f"""
+        SELECT patient_id{selected} FROM summary p LEFT JOIN (
+            SELECT patient_id, list(name) AS names, list(n) AS counts FROM ({" UNION ALL ".join(counted)}) GROUP BY 1
+        ) c USING (patient_id) ORDER BY patient_id
+    """
+
+
+def _is_available(lexicon: Lexicon, feature: Feature, sources: Collection[Source], has_specialties: bool) -> bool:
+    return all(
+        possible_sources(lexicon, selection) & set(sources) and (has_specialties or not selection.specialty)
+        for selection in (feature, feature.same_encounter_as)
+        if selection
+    )
+
+
+def _measure(feature: Feature, count: str) -> str:
+    return {
+        "count": count,
+        "log": f"ln(1 + {count})",
+        "share": f"{count} / greatest(p.encounters, 1)",
+        "flag": f"{count} >= {feature.at_least}",
+    }[feature.measure]
+
+
+def _code_flags(db: DuckDBPyConnection, name: str, feature: Feature) -> dict[tuple[str, str], str]:
+    """The column of each code that the study has."""
+    merged = {normalise(code): "+".join(codes) for codes in feature.merge for code in codes}
+    seen = db.sql(f"SELECT DISTINCT system, code FROM ({findings_of(feature)}) WHERE code IS NOT NULL ORDER BY ALL")
+    return {(system, code): f"{name}:{merged.get(code) or dotted(code, system)}" for system, code in seen.fetchall()}

@@ -1,0 +1,78 @@
+"""Opening DuckDB within bounds, and putting values into its SQL as text."""
+
+import os
+import uuid
+from collections.abc import Iterable
+from datetime import date
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from nlp_pheno.files import replacing
+
+MEMORY_LIMIT = "1GB"
+_TYPES = {"string": "VARCHAR", "int64": "BIGINT", "double": "DOUBLE", "bool": "BOOLEAN", "date32[day]": "DATE"}
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def open_database(work: Path) -> duckdb.DuckDBPyConnection:
+    """An empty database that spills beside `work`, inside the private study, and never reaches for the network."""
+    # Each thread needs its own share of the memory limit.
+    config = {
+        "memory_limit": MEMORY_LIMIT,
+        "threads": min(usable_cores(), 4),
+        "temp_directory": f"{work}-{uuid.uuid4().hex}",
+        "autoinstall_known_extensions": False,
+    }
+    db = duckdb.connect(config=config)  # type: ignore[arg-type]
+    db.execute("SET enable_progress_bar = false")
+    return db
+
+
+def literal(value: str | Path | date | float) -> str:
+    if isinstance(value, date):
+        return f"DATE '{value.isoformat()}'"
+    if isinstance(value, int | float):
+        return repr(value)
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def one_of(column: str, values: Iterable[str]) -> str:
+    listed = ", ".join(map(literal, values))
+    return f"{column} IN ({listed})" if listed else "false"
+
+
+def holds_any(column: str, words: Iterable[str]) -> str:
+    return "(" + " OR ".join(f"contains(lower({column}), {literal(word.lower())})" for word in words) + ")"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def parquet(paths: Path | Iterable[Path]) -> str:
+    """A FROM clause for these very files: DuckDB would read * ? [ in a path as a pattern, and a=b as a column."""
+    plain = ("".join(f"[{sign}]" if sign in "*?[" else sign for sign in str(path)) for path in _listed(paths))
+    return f"read_parquet([{', '.join(map(literal, plain))}], hive_partitioning = false)"
+
+
+def _listed(paths: Path | Iterable[Path]) -> Iterable[Path]:
+    return [paths] if isinstance(paths, Path) else paths
+
+
+def columns_of(schema: pa.Schema) -> str:
+    return ", ".join(f"{identifier(f.name)}::{_TYPES[str(f.type)]} AS {identifier(f.name)}" for f in schema)
+
+
+def select_nothing(schema: pa.Schema) -> str:
+    return f"SELECT {', '.join(f'NULL::{_TYPES[str(f.type)]} AS {identifier(f.name)}' for f in schema)} WHERE false"
+
+
+def write_parquet(db: duckdb.DuckDBPyConnection, query: str, path: Path) -> None:
+    """Small row groups let one patient be read from a sorted table at once."""
+    with replacing(path) as partial:
+        db.execute(f"COPY ({query}) TO {literal(partial)} (FORMAT parquet, ROW_GROUP_SIZE 30000, USE_TMP_FILE false)")

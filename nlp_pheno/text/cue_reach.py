@@ -1,0 +1,96 @@
+"""Whether a ConText cue really reaches a mention in its scope. Lists are the hard part."""
+
+import re
+
+from nlp_pheno.definitions.rules import Cue, Reach, Wording
+from nlp_pheno.text.layout import SENTENCE_REACH, Layout
+from nlp_pheno.text.neighbours import Phrases
+
+# Short of the passage's edge, so that a cue cut by that edge can never count.
+_FARTHEST = SENTENCE_REACH - 60
+_WORDS = re.compile(r"\w+(?:[/'’.-]\w+)*")
+_ASIDE = re.compile(r"\([^()]*\)")
+_NEW_ITEM = re.compile(r"\w.*?(?:\s[-–—]+\s?\w|\w[-–—]+\s|--|\s\d\d?[.)]\s)", re.DOTALL)
+_NEW_LABEL = re.compile(r"\w(?<!including)(?<!for)(?<!of)(?<!include)(?<!includes) ?:(?!\d)")
+_GRADE = re.compile(r"\d\+|\+\w|\(\+\)")
+
+
+class _Side:
+    def __init__(self, reach: Reach) -> None:
+        self.reach = reach
+        self.preceded_by, self.not_preceded_by = Phrases(reach.preceded_by), Phrases(reach.not_preceded_by)
+        self.not_followed_by = Phrases(reach.not_followed_by)
+        self.between, self.not_between = Phrases(reach.between), Phrases(reach.not_between)
+
+
+class CueReach:
+    def __init__(self, cue: Cue, wording: Wording) -> None:
+        self._forward = _Side(cue.forward) if cue.forward else None
+        self._backward = _Side(cue.backward) if cue.backward else None
+        self._means = cue.means
+        self._closers = Phrases(wording.list_closers)
+        self._own_statement = Phrases(wording.own_statement)
+
+    def reaches(self, layout: Layout, cue: tuple[int, int], mention: tuple[int, int]) -> bool:
+        text = layout.text
+        is_forward = cue[1] <= mention[0]
+        side = self._forward if is_forward else self._backward
+        start, end = (cue[1], mention[0]) if is_forward else (mention[1], cue[0])
+        if not side or end - start > _FARTHEST:
+            return False
+        between = _ASIDE.sub("", text[start:end])
+        words = len(_WORDS.findall(between))
+        first, last = layout.sentence(*mention)
+        own_item = max(start, text.rfind(",", start, end))
+        if (
+            words > side.reach.words
+            or (side.preceded_by and not side.preceded_by.before(text, cue[0]))
+            or side.not_preceded_by.before(text, cue[0], first)
+            or side.not_followed_by.after(text, cue[1])
+            or (side.between and words and not side.between.within(text, start, end))
+            or side.not_between.within(text, own_item if is_forward and self._means == "negated" else start, end)
+        ):
+            return False
+        if is_forward and ")" in between and text.rfind("(", first, cue[0]) > text.rfind(")", first, cue[0]):
+            return False
+        if self._means not in ("family", "historical") and (
+            _NEW_ITEM.search(between + "x" * is_forward) or (_NEW_LABEL.search(between) and "following" not in between.lower())
+        ):
+            return False
+        if "," not in between:
+            return True
+        if side.reach.lists == "never":
+            return False
+        if not is_forward or self._means in ("family", "historical"):
+            return side.reach.lists == "always" or bool(self._closers.within(text, start, end))
+        return self._is_in_list(layout, side.reach, cue, mention, (first, last))
+
+    def _is_in_list(
+        self, layout: Layout, reach: Reach, cue: tuple[int, int], mention: tuple[int, int], sentence: tuple[int, int]
+    ) -> bool:
+        """Whether the mention is one more item of the cue's list, and not a finding that merely follows it."""
+        text = layout.text
+        first_comma = text.find(",", cue[1], mention[0])
+        item_start = text.rfind(",", cue[1], mention[0]) + 1
+        rest = _ASIDE.sub("", text[mention[1] : sentence[1]]).partition(";")[0]
+        tail, _, later = rest.partition(",")
+        lead = text[item_start : mention[0]]
+        if re.search(r"\bn?or\b", lead, re.IGNORECASE):
+            return True
+        own_words = self._own_statement.within(lead, 0, len(lead)) or self._own_statement.after(tail, 0)
+        if own_words or _GRADE.search(text, first_comma, mention[0]):
+            return False
+        if reach.lists == "always":
+            return True
+        cue_word = re.compile(rf"\b{re.escape(text[cue[0] : cue[1]])}\b", re.IGNORECASE)
+        repeat = cue_word.search(rest)
+        if self._closers.within(rest, 0, repeat.start() if repeat else len(rest)) or self._closers.after(lead, 0):
+            return True
+        section = layout.section(mention[0])
+        if section and section.heading.extent == "row":
+            return False
+        # With nothing to close the list, its items must be bare, and the writer must not be negating each in turn.
+        is_bare = len(_WORDS.findall(lead)) <= 1 and not _WORDS.search(tail)
+        is_all = cue[0] == sentence[0] and rest.rstrip().endswith(".")
+        has_more_items = bool(later) or item_start - 1 > first_comma or is_all
+        return is_bare and has_more_items and not (repeat or cue_word.search(text, sentence[0], cue[0]))

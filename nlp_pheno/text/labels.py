@@ -1,0 +1,99 @@
+"""Recognising a heading or label where a line starts."""
+
+import re
+from dataclasses import dataclass
+
+from nlp_pheno.definitions.phrases import expand
+from nlp_pheno.definitions.rules import Heading, Rules, Side
+from nlp_pheno.text.side_words import SideWords
+
+_WORD = r"[\w/&'’.]+(?:-\w+)*"
+_LABEL = re.compile(
+    rf"(?:[#*=_\[]{{1,3}} ?|\d\d?[.)] ?|[-+] ?)?(?P<name>[A-Za-z][\w/&'’.]*(?:-\w+)*(?:,? (?:{_WORD}|\({_WORD}\))){{0,6}})"
+    r"[*=_\]]{0,3}(?:(?P<colon> ?:)|(?P<dash> ?[-–—=](?=\s))|(?P<alone>(?=[ \xa0]?(?:[\t\n\r]|$)|\s\s|,\S)))?"
+)
+_KEY = re.compile(r"[a-z]+")
+_LONGEST = 90
+
+
+def key(label: str) -> str:
+    return " ".join(_KEY.findall(label.lower().replace("&", " and ")))
+
+
+@dataclass(slots=True)
+class Label:
+    """`heading` is None for a label that no rule knows."""
+
+    heading: Heading | None
+    end: int
+    has_colon: bool
+    side: Side | None = None
+    needs_table: bool = False
+    """A bare word such as Lens, which heads a row only among other rows."""
+    is_masked: bool = False
+
+
+class Labels:
+    def __init__(self, rules: Rules, sides: SideWords) -> None:
+        self._sides = sides
+        self._headings = {key(phrase): rule for rule in reversed(rules.headings) for phrase in rule.phrases}
+        self._rows = {name: rule for name, rule in self._headings.items() if rule.extent == "row"}
+        self.row_starts = {name.split()[0] for name, rule in self._rows.items() if not rule.needs_colon}
+        self._side_headings = {"", *(key(w) for phrase in rules.wording.side_headings for w in expand(phrase))}
+        self._no_heading_after = {w for phrase in rules.wording.no_heading_after for w in expand(phrase)}
+        masked = rules.wording.masked_row
+        self._mask = re.compile(masked.pattern)
+        self._masked_heading = next((rule for rule in rules.headings if rule.section == masked.section), None)
+        self._first_word = re.compile(r"[A-Za-z]+")
+        self._row_name = re.compile(r"[A-Za-z]+(?:(?: ?/ ?| )[A-Za-z]+){0,2}")
+
+    def at(self, text: str, start: int) -> Label | None:
+        if mask := self._mask.match(text, start, start + _LONGEST):
+            return Label(self._masked_heading, mask.end(), ":" in mask[0], needs_table=True, is_masked=True)
+        found = _LABEL.match(text, start, start + _LONGEST)
+        if not found:
+            return None
+        if found.lastgroup != "name" and (label := self._whole(text, found)):
+            return label
+        return self._bare_row(text, start) or (Label(None, found.end(), True) if found["colon"] else None)
+
+    def inside_line(self, text: str, start: int, word_before: str) -> Label | None:
+        """A known heading after a single space, as when line breaks were flattened."""
+        if word_before.lower() in self._no_heading_after:
+            return None
+        label = self.at(text, start)
+        if not (label and label.heading) or key(f"{word_before} {text[start : label.end]}") in self._headings:
+            return None
+        if label.heading.extent == "row":
+            return label
+        continues_a_title = word_before.istitle() and word_before.isalpha() and text[start : label.end].istitle()
+        return label if label.has_colon and not (continues_a_title and label.heading.means == "historical") else None
+
+    def _whole(self, text: str, found: re.Match[str]) -> Label | None:
+        name, has_colon = found["name"], bool(found["colon"])
+        if not (has_colon or found["dash"] or name[0].isupper()):
+            return None
+        heading, side = self._headings.get(key(name)), None
+        if not heading and len(name) < 32 and len(sides := self._sides.within(text, *found.span("name"))) == 1:
+            side = sides[0][0]
+            rest = key(text[found.start("name") : sides[0][1]] + text[sides[-1][2] : found.end("name")])
+            heading = self._headings.get(rest)
+            if not heading:
+                return Label(None, found.end(), has_colon, side) if rest in self._side_headings else None
+        if not heading or (heading.needs_colon and not has_colon):
+            return None
+        # A listed item such as "- Lens" or "2. Family history" needs its colon.
+        if not has_colon and found.start("name") > found.start() and text[found.start()] not in "#*=_[":
+            return None
+        return Label(heading, found.end(), has_colon or bool(found["dash"]), side)
+
+    def _bare_row(self, text: str, start: int) -> Label | None:
+        first = self._first_word.match(text, start, start + _LONGEST)
+        if not first or first[0].lower() not in self.row_starts:
+            return None
+        name = self._row_name.match(text, start, start + _LONGEST) or first
+        for word in reversed(list(self._first_word.finditer(text, start, name.end()))):
+            heading = self._rows.get(key(text[start : word.end()]))
+            if heading and not heading.needs_colon:
+                return Label(heading, word.end(), False, needs_table=True)
+        return None

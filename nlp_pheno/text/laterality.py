@@ -1,0 +1,72 @@
+"""Which side a mention is about."""
+
+import re
+
+from nlp_pheno.definitions.rules import Side, Wording
+from nlp_pheno.text.layout import Layout
+from nlp_pheno.text.mention import Mention
+from nlp_pheno.text.neighbours import Phrases
+from nlp_pheno.text.side_words import joined
+
+_REACH = 90
+_WORDS = re.compile(r"\w+")
+_COMPARED = re.compile(r"[\s<>=/&+,]*(?:and|(?:more|greater|worse) than|\w+ ?/ ?\w+|/ ?\w+)?(?: the)?[\s<>=]*|\W*eye\W*(?:and)?\W*")
+
+
+class Laterality:
+    def __init__(self, wording: Wording) -> None:
+        self._stops = Phrases(wording.side_stops)
+
+    def of(self, layout: Layout, mention: Mention) -> Side | None:
+        section = layout.section(mention.start)
+        is_row = section is not None and section.heading.extent == "row"
+        if section and is_row and (cells := [cell for cell in section.cells if cell.start <= mention.start]):
+            return cells[-1].side
+        if side := self._in_sentence(layout, mention):
+            return side
+        if section and is_row:
+            return section.label.side or layout.side_of_block(section.start)
+        return None
+
+    def _in_sentence(self, layout: Layout, mention: Mention) -> Side | None:
+        text, words = layout.text, layout.rules.sides
+        first, last = max(mention.sentence[0], mention.start - _REACH), min(mention.sentence[1], mention.end + _REACH)
+        sides = words.within(text, first, last)
+        if not sides:
+            return None
+        before = [side for side in sides if side[2] <= mention.start]
+        inside = [side for side in sides if mention.start <= side[1] < mention.end]
+        after = [side for side in sides if side[1] >= mention.end]
+        if inside:
+            return joined(inside)
+        lead = text[before[-1][2] : mention.start] if before else ""
+        is_labelled = bool(before) and lead.lstrip().startswith(":")
+        is_adjacent = bool(before) and len(_WORDS.findall(lead)) <= 3 and not re.search(r"[,;]", lead)
+        is_adjacent = is_adjacent and not self._stops.within(lead, 0, len(lead))
+        if after and self._belongs(text, mention.end, after[0][1]) and not (is_labelled and text[after[0][2] : after[0][2] + 1] == ":"):
+            gap = text[mention.end : after[0][1]]
+            if not is_adjacent or (len(_WORDS.findall(gap)) <= 2 and "," not in gap):
+                is_pair = len(after) > 1 and _COMPARED.fullmatch(text, after[0][2], after[1][1])
+                return joined(after[:2] if is_pair else after[:1])
+        if len(before) > 1 and is_adjacent and _COMPARED.fullmatch(text, before[-2][2], before[-1][1]):
+            return joined(before[-2:])
+        if is_adjacent or is_labelled:
+            return before[-1][0]
+        # "The left eye, however, shows ...": the side is the subject, where in a list it ends another item.
+        opens_sentence = bool(before) and len(_WORDS.findall(text, mention.sentence[0], before[0][1])) <= 4
+        is_list = bool(re.match(r"\s*[,;]", lead))
+        return before[0][0] if len(before) == 1 and (("," not in lead and ";" not in lead) or (opens_sentence and not is_list)) else None
+
+    def _belongs(self, text: str, end: int, side_start: int) -> bool:
+        """A side after the mention is its own if no other item or clause comes first."""
+        if self._stops.within(text, end, side_start):
+            return False
+        items = text[end:side_start].split(",")
+        if len(items) == 1:
+            return len(_WORDS.findall(items[0])) <= 9
+        return len(items) <= 3 and all(_GRADING.fullmatch(item) for item in items[1:])
+
+
+_GRADING = re.compile(
+    r"(?:\W|mild|moderate|severe|advanced|early|indeterminate|stage|worse|more|mainly|in|on|of|the|to)*", re.IGNORECASE
+)

@@ -1,0 +1,47 @@
+"""Looking for phrases beside a place in a note, always within a bounded distance."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+import regex
+
+from nlp_pheno.definitions.phrases import as_regex
+
+TOUCHING = 80
+
+
+class Phrases:
+    """A list of phrases. Each method returns the words that it found, or None."""
+
+    def __init__(self, phrases: Sequence[str]) -> None:
+        self._source = as_regex(phrases)
+        self._is_empty = not phrases
+
+    def __bool__(self) -> bool:
+        return not self._is_empty
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(self._source, re.IGNORECASE)
+
+    @cached_property
+    def _ending(self) -> regex.Pattern[str]:
+        return regex.compile(rf"(?ri)({self._source})[\s-]{{0,8}}")
+
+    @cached_property
+    def _starting(self) -> re.Pattern[str]:
+        return re.compile(rf"[\s-]{{0,8}}({self._source})", re.IGNORECASE)
+
+    def before(self, text: str, position: int, limit: int = 0) -> str | None:
+        found = self and self._ending.match(text, max(limit, position - TOUCHING), position)
+        return found[1] if found else None
+
+    def after(self, text: str, position: int, limit: int | None = None) -> str | None:
+        end = position + TOUCHING if limit is None else min(limit, position + TOUCHING)
+        found = self and self._starting.match(text, position, end)
+        return found[1] if found else None
+
+    def within(self, text: str, start: int, end: int) -> str | None:
+        found = self and self.pattern.search(text, max(start, 0), end)
+        return found[0] if found else None

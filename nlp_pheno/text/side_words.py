@@ -1,0 +1,29 @@
+"""Words for right, left and both."""
+
+import re
+from typing import cast
+
+from nlp_pheno.definitions.phrases import as_regex
+from nlp_pheno.definitions.rules import Side, Wording
+
+
+class SideWords:
+    def __init__(self, wording: Wording) -> None:
+        def group(side: Side) -> str:
+            return f"(?i:{as_regex(wording.sides[side])})|{as_regex(wording.cased_sides[side])}"
+
+        named = "|".join(f"(?P<{side}>{group(side)})" for side in ("both", "right", "left"))
+        self._pattern = re.compile(rf"(?<![^\W\d_])(?=\w)(?:(?i:{as_regex(wording.not_sides)})|{named})")
+
+    def within(self, text: str, start: int, end: int) -> list[tuple[Side, int, int]]:
+        found = self._pattern.finditer(text, max(start, 0), end)
+        return [(cast(Side, word.lastgroup), *word.span()) for word in found if word.lastgroup]
+
+    def at(self, text: str, position: int) -> Side | None:
+        word = self._pattern.match(text, position, position + 40)
+        return cast(Side | None, word.lastgroup) if word else None
+
+
+def joined(sides: list[tuple[Side, int, int]]) -> Side | None:
+    distinct = {side for side, _, _ in sides}
+    return "both" if len(distinct) > 1 else next(iter(distinct), None)

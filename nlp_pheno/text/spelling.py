@@ -1,0 +1,65 @@
+"""When a written word is a misspelling of a term's word."""
+
+import functools
+import string
+from collections.abc import Iterable, Mapping
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from spellchecker import SpellChecker
+
+# At most one edit may fall in a word's first letters. That keeps most look-alikes out, and lets the screen list
+# every way in which a misspelling can start.
+HEAD = 7
+_MOST_EDITS = 3
+
+
+@functools.cache
+def english() -> Mapping[str, int]:
+    """Ordinary words, with how common each is."""
+    return dict(SpellChecker(language="en").word_frequency.dictionary)
+
+
+def edit_budget(word: str) -> int:
+    """Edits allowed in a term's word, as it is listed. A swap of neighbours is one edit."""
+    if len(word) < 6 or word.isupper() or not (word.isascii() and word.isalpha()):
+        return 0
+    return 1 if len(word) < 10 else 2 if len(word) < 16 else _MOST_EDITS
+
+
+def one_edit_away(word: str) -> set[str]:
+    cuts = [(word[:index], word[index:]) for index in range(len(word))]
+    return (
+        {head + tail[1:] for head, tail in cuts}
+        | {head + tail[1:2] + tail[0] + tail[2:] for head, tail in cuts}
+        | {head + letter + tail[skip:] for head, tail in cuts for letter in string.ascii_lowercase for skip in (0, 1)}
+    )
+
+
+class Speller:
+    def __init__(self, words: Iterable[str], real_words: Iterable[str]) -> None:
+        listed = set(words)
+        self._budgets = {word.lower(): budget for word in listed if (budget := edit_budget(word))}
+        self._fuzzy = sorted(self._budgets)
+        self._real = {word.lower() for word in (*listed, *real_words)}
+        self.corrections = functools.lru_cache(maxsize=50_000)(self._corrections)
+
+    def is_real(self, word: str) -> bool:
+        return word in self._real or word in english()
+
+    def is_fuzzy(self, word: str) -> bool:
+        return word in self._budgets
+
+    def _corrections(self, written: str) -> dict[str, int]:
+        """The term words that a lower-case word may be a misspelling of, with the edits that each takes."""
+        if len(written) < 5 or not written.isascii() or self.is_real(written):
+            return {}
+        close = process.extract(written, self._fuzzy, scorer=OSA.distance, score_cutoff=_MOST_EDITS, limit=None)
+        return {
+            word: int(edits) for word, edits, _ in close if edits <= self._budgets[word] and _starts_alike(written, word)
+        }
+
+
+def _starts_alike(written: str, word: str) -> bool:
+    head = word[:HEAD]
+    return any(OSA.distance(written[:length], head) <= 1 for length in range(len(head) - 1, len(head) + 2))

@@ -1,0 +1,154 @@
+"""Finding a lexicon's terms: exact, plural, misspelled, split or joined, and by regular expression."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.phrases import WORD, expand
+from nlp_pheno.errors import UserError
+from nlp_pheno.text.spelling import Speller, english
+
+LONGEST_GAP = 10
+LONGEST_PATTERN_MATCH = 200
+# What may part the two halves of a split word.
+SPLITS = (" ", "-", "- ", "-\n", "-\r\n")
+_JOINERS = frozenset(" \n\r\xa0-‐‑–/")
+_NEXT_WORD = re.compile(rf"([\W_]{{0,{LONGEST_GAP}}})([^\W\d_]+|\d+)")
+
+
+class Hit(NamedTuple):
+    start: int
+    end: int
+    concept: str
+    term: str | None
+    distance: int = 0
+
+
+@dataclass(frozen=True)
+class Term:
+    concept: str
+    wording: str
+    words: tuple[str, ...]
+    is_cased: bool
+
+    def accepts(self, written: str) -> bool:
+        """Whether text with the right words also has this term's punctuation, and its case if that matters."""
+        if self.is_cased and "".join(WORD.findall(written)).removesuffix("s") != "".join(self.words).removesuffix("s"):
+            return False
+        return all(sign.isalnum() or sign in _JOINERS or sign in self.wording for sign in written.replace("’", "'"))
+
+
+@dataclass
+class _Node:
+    """A tree of terms by word."""
+
+    next: dict[str, "_Node"] = field(default_factory=dict)
+    terms: list[Term] = field(default_factory=list)
+
+
+def is_ordinary_word(wording: str) -> bool:
+    return wording.isupper() and wording.lower() in english()
+
+
+def plural(word: str) -> str | None:
+    """Two letters and an s are too often another word."""
+    return word + "s" if len(word) > 2 and word.isalpha() else None
+
+
+class TermMatcher:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.terms = [
+            Term(name, wording, tuple(WORD.findall(wording)), is_cased or is_ordinary_word(wording))
+            for name, concept in lexicon.concepts.items()
+            for phrases, is_cased in ((concept.cased_terms, True), (concept.terms, False))
+            for phrase in phrases
+            for wording in expand(phrase)
+        ]
+        self.patterns = [
+            (name, regex.compile(pattern, regex.IGNORECASE))
+            for name, concept in lexicon.concepts.items()
+            for pattern in concept.patterns
+        ]
+        self.speller = Speller((word for term in self.terms for word in term.words), lexicon.real_words)
+        self._root = _Node()
+        self._joined: dict[str, tuple[str, str]] = {}
+        for term in self.terms:
+            node, words = self._root, [word.lower() for word in term.words]
+            for word in words:
+                node = node.next.setdefault(word, _Node())
+            node.terms.append(term)
+            self._joined |= {a + b: (a, b) for a, b in pairwise(words) if not self.speller.is_real(a + b)}
+
+    def joined_forms(self, word: str) -> list[str]:
+        return [joined for joined, pair in self._joined.items() if word in pair]
+
+    def find(self, text: str, words: Iterable[re.Match[str]] | None = None) -> list[Hit]:
+        """The terms that start at these words, or anywhere. Of a concept's overlapping hits the longest is kept."""
+        found = [
+            (Hit(word.start(), end, term.concept, term.wording, edits), term.is_cased)
+            for word in (WORD.finditer(text) if words is None else words)
+            for term, end, edits in self._follow(self._root, text, word[0], word.end(), 0)
+            if term.accepts(text[word.start() : end])
+        ]
+        found += [(hit, False) for hit in self._pattern_hits(text)]
+        found.sort(key=lambda pair: (pair[0].start, -pair[0].end, pair[0].distance, not pair[1], pair[0]))
+        hits: list[Hit] = []
+        latest: dict[str, int] = {}
+        for hit, _ in found:
+            index = latest.get(hit.concept)
+            if index is None or hits[index].end <= hit.start:
+                latest[hit.concept] = len(hits)
+                hits.append(hit)
+            elif hit.end - hit.start > hits[index].end - hits[index].start:
+                hits[index] = hit
+        return sorted(hits)
+
+    def _follow(self, node: _Node, text: str, written: str, end: int, edits: int) -> Iterator[tuple[Term, int, int]]:
+        word = written.lower()
+        following = _NEXT_WORD.match(text, end, end + 80)
+        steps = [(node.next.get(word), end, 0)]
+        steps += [(node.next.get(right), end, cost) for right, cost in self.speller.corrections(word).items()]
+        if (pair := self._joined.get(word)) and pair[0] in node.next:
+            steps.append((node.next[pair[0]].next.get(pair[1]), end, 1))
+        if following and following[1] in SPLITS and self._is_split(word, following[1], following[2].lower()):
+            steps.append((node.next.get(word + following[2].lower()), following.end(), 1))
+        if written[-1] in "sS" and plural(word[:-1]) and (singular := node.next.get(word[:-1])):
+            # "PEXs" is a plural, but "AMS" is another abbreviation than "AM".
+            if written[-1] == "s" or len(word) > 3:
+                yield from ((term, end, edits) for term in singular.terms)
+        for step, step_end, cost in steps:
+            if step:
+                yield from ((term, step_end, edits + cost) for term in step.terms)
+                after = following if step_end == end else _NEXT_WORD.match(text, step_end, step_end + 80)
+                if step.next and after and not _parts_items(written, after[1], after[2]):
+                    yield from self._follow(step, text, after[2], after.end(), edits + cost)
+
+    def _is_split(self, first: str, gap: str, second: str) -> bool:
+        """Two real words with a space between are what they seem: "a typical" is not "atypical"."""
+        are_words = gap == " " and self.speller.is_real(first) and self.speller.is_real(second)
+        return self.speller.is_fuzzy(first + second) and not are_words
+
+    def _pattern_hits(self, text: str) -> Iterator[Hit]:
+        for concept, pattern in self.patterns:
+            try:
+                for found in pattern.finditer(text, timeout=1 + len(text) / 1e6):
+                    if found[0].strip() and len(found[0]) <= LONGEST_PATTERN_MATCH:
+                        yield Hit(*found.span(), concept, pattern.pattern)
+            except TimeoutError:
+                raise UserError(
+                    f"The pattern `{pattern.pattern}` of the concept {concept} is too slow. "
+                    "Remove repeats inside repeats, such as (a+)+, or list the wordings as terms."
+                ) from None
+
+
+def _parts_items(before: str, gap: str, after: str) -> bool:
+    """Whether a gap between two words is the end of a line or cell, not a wrap."""
+    if len(gap) == 1 and gap != "\n":
+        return False
+    starts_an_item = after.istitle() and not before.istitle() and gap.isspace()
+    return starts_an_item or gap.count("\n") > 1 or bool(re.search(r"\n\s*[-–]", gap))

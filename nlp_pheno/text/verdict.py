@@ -1,0 +1,37 @@
+"""From a mention's section, marks and cues to its status."""
+
+from nlp_pheno.definitions.rules import Meaning
+from nlp_pheno.text.grammar import Grammar
+from nlp_pheno.text.layout import Layout
+from nlp_pheno.text.mention import Mention, Reason
+
+_PRECEDENCE = ("family", "negated", "hypothetical", "uncertain")
+
+
+def decide(grammar: Grammar, layout: Layout, mention: Mention, cues: dict[Meaning, Reason]) -> None:
+    """Fill in the mention. `cues` holds the nearest ConText cue of each meaning that reaches it."""
+    reasons: dict[str, Reason] = {**cues}  # type: ignore[dict-item]
+    section = layout.section(mention.start)
+    if section and (means := section.heading.means) and ("patient" not in cues or means == "historical"):
+        reasons.setdefault(means, Reason(section.heading.id, layout.text[section.start : section.label.end]))
+
+    concept = grammar.lexicon.concepts.get(mention.concept)
+    if mention.value is not None:
+        # A number that was measured stands, whatever is denied or doubted beside it.
+        reasons.pop("negated", None)
+        reasons.pop("uncertain", None)
+    else:
+        in_exam_row = section is not None and section.heading.extent == "row"
+        if mark := grammar.marks.first(layout.text, mention.start, mention.end, in_exam_row):
+            status, reason = mark
+            if status in ("affirmed", "excluded"):
+                reasons = {kept: reasons[kept] for kept in ("family", "historical") if kept in reasons}
+            reasons[status] = reason
+        if concept is None or concept.sided:
+            mention.laterality = grammar.laterality.of(layout, mention)
+
+    mention.historical = "historical" in reasons
+    for status in ("excluded", *_PRECEDENCE, "affirmed"):
+        if status in reasons:
+            mention.status, mention.reason = status, reasons[status]
+            return

@@ -1,0 +1,111 @@
+# ConText cues for doubt, and for risk, warning and teaching.
+cues:
+  - id: doubt.before
+    means: uncertain
+    phrases:
+      - (possible|poss|possibly|probable|prob|probably|presumed|presumptive|presumably|questionable|query|equivocal|potential|perhaps|maybe)
+      - (borderline for|indeterminate for|provisional diagnosis of|working diagnosis of|tentative diagnosis of)
+    forward: {words: 5, not_between: &cause [(due to|from|because of|related to|secondary to|2/2|of|in|for|with|and) (her|his|their|known), (of|in|for|with|and|after)]}
+    backward: {words: 3, preceded_by: [<was>, remains, seems, appears, "\\("], not_between: [(with|which|and)], not_followed_by: [(due|related|from|secondary|the|a|to|that|caused|triggered)]}
+  - id: doubt.either_side
+    means: uncertain
+    phrases: [(suspect|suspected|susp|likely|unlikely|doubtful|favored|favoured|less likely|most likely|questioned|queried)]
+    forward: {words: 6, not_between: [(her|his|their|known), (in|with|and|after|for)]}
+    backward:
+      words: 3
+      not_between: [(with|which|and)]
+      not_followed_by: [(due|related|from|secondary|the|a|an|to|that|caused|triggered|contribut*|worse*|exacerbat*|viral|2/2|explain*|driv*|progress*|recurr*|metast*)]
+  - id: doubt.question
+    means: uncertain
+    phrases:
+      - (r/o|rule out|rule-out|ruling out|to exclude|need to exclude)
+      - (cannot|can not|can't|could not|unable to|does not|do not|did not|difficult to|hard to) (|entirely|completely|fully|definitively) (exclude|rule out|r/o)
+      - (suspicious|suspicion|concern|concerns|concerning|worrisome|worrying|concerned|worried) (for|of|about|that)
+      - (suggestive of|suggestion of|suggests|suggest|suggesting|suggested|question of|possibility of|raises the possibility|favor|favors|favour|favours)
+      - (may|might|could) (|also|well) (have|be|represent|reflect|indicate)
+      - (may|might|could) (|also|well) have had
+      - (thought|felt|believed) to (have|be|represent)
+      - (evaluate|eval|evaluation|evaluated|assess|assessment|assessed|check|test|testing|tested|work up|workup|work-up|w/u|investigate|investigated|look|looking) for
+      - (unsure|not sure|uncertain|unclear|not clear|unknown|not known|wonder|wonders|wondering|determine|see|asks|asked) (if|whether)
+      - (unsure|not sure|uncertain|unclear|not clear|wonder|wonders|wondering) (if|whether) (he|she|the patient|pt) (has|had)
+      - (suspect|doubt) (|that) (he|she|the patient|pt) has
+      - (doubt|whether|suspects|suspecting)
+    forward: {words: 9, lists: closed, not_between: [(her|his|their|known|recurrence of|progression of)]}
+  - id: doubt.consider
+    means: uncertain
+    phrases: [consider, considering, consideration of]
+    forward: {words: 2, lists: closed, not_between: [(her|his|for|known|the)]}
+  - id: doubt.differential
+    means: uncertain
+    phrases: [differential (|diagnosis|diagnoses) (|includes|include|included|of|is|was), ddx (|includes), differentials (|include)]
+    forward: {words: 30, lists: always}
+  - id: doubt.versus
+    means: uncertain
+    phrases: [vs, vs., versus]
+    forward: {words: 3, not_between: [(with|for|in)]}
+    backward: {words: 2, not_followed_by: [(last|prior|previous|baseline)]}
+  - id: doubt.after
+    means: uncertain
+    phrases:
+      - (cannot|can not|can't|could not) be (|entirely|completely|fully|definitively|totally) (excluded|ruled out|confirmed)
+      - not (|been|yet|yet been|entirely|completely) (excluded|ruled out)
+      - (not yet confirmed|unconfirmed|(to|should|must) be (excluded|ruled out|considered|confirmed))
+      - (is|was|remains) (|also|still) (a possibility|a consideration|a concern|considered|being considered|in question|uncertain)
+      - (in|on) the differential
+    backward: {words: 9, lists: closed, not_between: [(with|but|so|recurrence|metasta*|progression)]}
+
+  - id: risk.of
+    means: hypothetical
+    phrases:
+      - (risk|risks|chance|chances|likelihood|odds|danger|potential) (of|for)
+      - (risk factor|risk factors|predictor|predictors) (for|of)
+      - (risk|risks|complications) (include|includes|including|included|incl|such as)
+      - (r/b/a|rba|risks and benefits|risks, benefits)
+      - (predispose|predisposes|predisposed|predisposition|prone|susceptible) to
+      - (can|may|might|could|will|would) (|also|go on to|later|sometimes|eventually) (cause|lead to|develop|result in|progress to|become|turn into|trigger|get)
+      - (prevent|prevents|preventing|prevention of|prophylaxis for|prophylaxis against|to avoid|protect against)
+    forward:
+      words: 35
+      lists: always
+      not_between: [(due to|because of|given|from|with|in|2/2|secondary to|in view of|related to|and) (her|his|their|known), (due to|because of|given|2/2|secondary to|in view of|in the setting of|recurrence of)]
+  - id: risk.after
+    means: hypothetical
+    phrases: [(risk|risks|prevention|prophylaxis|awareness|precautions|screening|screen|screenings|warning signs|risk factors)]
+    backward: {words: 0}
+  - id: risk.screening
+    means: hypothetical
+    phrases:
+      - (screen|screened|screening|screens|monitor|monitored|monitoring|watch|watching|watch out|observe|be alert) for
+      - (abcde|abcdes|abcd|abcds|warning signs|signs and symptoms|early detection) (of|for)
+    forward: {words: 9, lists: closed, not_between: [(her|his|progression|recurrence|worsening|known)]}
+  - id: risk.if
+    means: hypothetical
+    phrases:
+      - (if|unless|in case|in the event|should (he|she|you|the|there|any|they|it))
+      - (if|should|unless) (he|she|they|the patient|pt|you) (has|have|had|develops|develop|experiences|experience|gets)
+    forward: {words: 45, lists: closed, not_between: [(her|his|their|known)], not_followed_by: [(needed|necessary|possible|anything|tolerated)]}
+  - id: risk.return
+    means: hypothetical
+    phrases:
+      - (call|return|rtc|come back|notify|seek (care|help|attention)) (|the office|us|the clinic|to clinic|to the er|to the ed|immediately|sooner) (for|with) (any|new|worsening|increased|signs)
+      - (call|notify) (|also|the office|us|the clinic) for
+      - (warned|cautioned) (about|of|regarding)
+    forward: {words: 60, lists: always, not_between: [(her|his|their|known)]}
+  - id: teaching.people
+    means: hypothetical
+    phrases:
+      - (people|patients|persons|individuals|those|children|adults|eyes|anyone|someone|women|men|subjects) (with|who have|who has|suffering from)
+      - (a condition|a disease|a disorder) (called|known as)
+      - (what is|information (about|on)|incidence of|prevalence of|cases of|contraindicated in)
+    forward: {words: 6, lists: closed, not_preceded_by: [both, (has|have|had|with) (|a)]}
+  - id: teaching.definition
+    means: hypothetical
+    phrases:
+      - is (a|an|the) (|very|relatively) (common|rare|chronic|systemic|serious|leading|most common|commonest|age-related|age related|aggressive|major|type of|form of|condition|disease|disorder)
+      - (is characterized by|is characterised by|is defined as|occurs when|happens when|is caused by|can occur|may occur|can happen|accounts for)
+    backward: {words: 3, not_between: [(which|that|with)]}
+  - id: pseudo.doubt
+    phrases:
+      - (as soon as|as far as|if at all|where|when) possible
+      - glaucoma suspect
+      - (as if|even if)

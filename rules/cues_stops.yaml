@@ -1,0 +1,33 @@
+# Words that cues do not reach past.
+cues:
+  - id: stop.contrast
+    phrases:
+      - (but|however|although|though|yet|whereas|while|except|apart from|aside from|other than|besides|despite|nevertheless)
+    stops: [negated, uncertain, hypothetical, family]
+  - id: stop.semicolon
+    phrases: [;]
+    stops: [negated, uncertain, hypothetical]
+  - id: stop.cause
+    phrases:
+      - (because|since|so|therefore|thus|hence|given|owing to|in view of|in the setting of|in light of)
+      - (secondary to|2/2|d/t|due to|attributed to|as a result of|caused by)
+      - (cause|causes|source|etiology|reason|explanation) (of|for)
+    stops: [negated]
+  - id: stop.new_statement
+    phrases:
+      - (positive|pos|significant|notable|remarkable) for
+      - (and|,) (he|she|they|patient|pt|there) (is|was|are|does|reports|remains|continues)
+      - (and|,) (|he|she|they) (has|had|have) (|known)
+      - (he|she) (has|had|does have|does report|admits|endorses)
+      - (does have|admits to|endorses|complains of|c/o|consistent with|c/w|confirms|confirmed|confirming|who|which)
+      - (and|,) (shows|showed|reveals|revealed|reports|was|is|now|still)
+      - (with known|w/ known|with a known|and known|followed for|treated for|on treatment for)
+    stops: [negated, uncertain]
+  - id: stop.the_patient
+    phrases: ["(and|,) the patient", the patient (is|was)]
+    stops: [negated, family]
+  - id: stop.present
+    phrases:
+      - (presents|presented|presenting|comes in|came in|is here|here for|seen today|returns|admitted|referred|now with|who now|coming in)
+      - (assessment|impression|social history|physical exam|review of systems|chief complaint)
+    stops: [negated, uncertain, family, historical, hypothetical]

@@ -1,0 +1,61 @@
+wording:
+  # A full stop after these does not end a sentence.
+  abbreviations:
+    - (dr|mr|mrs|ms|prof|st|vs|v|e.g|i.e|eg|ie|cf|approx|pt|hx|h.o|fam|neg|pos|poss|prob|susp|incl|ant|post|mat|pat)
+    - (y.o|yo|r|l|rt|lt|bilat|ca|dx|sx|ref|mod)
+  # A line that ends in one of these, or whose next line starts with one of those, was wrapped in mid-sentence.
+  run_on_after:
+    - (a|an|the|of|for|to|in|on|at|by|from|with|without|w/|w/o|and|or|nor|but|as|than|that|which|who|if|vs|versus)
+    - (no|not|any|is|was|are|were|has|had|have|been|be|denies|denied|including|include|includes|her|his|their)
+    - (known|possible|probable|suspected|never|h/o|r/o|s/p|significant|new|other|shows|showed|reveals|revealed)
+  run_on_before: [(of|or|nor|and|for|to|is|was|are|were|that|which|in|with|at|on)]
+  # Inside a line, a heading's word after one of these is part of a phrase.
+  no_heading_after:
+    - (contact|intraocular|dislocated|subluxed|subluxated|crystalline|the|of|no|and|or|on|in|to|with|for|plateau|floppy)
+    - (family|fam|lcl|rgp|bandage|trial|chamber|posterior|anterior)
+  # De-identifiers take Iris for a first name. A mask between these two rows is that label.
+  masked_row:
+    pattern: '(?:\*{4}(?!\*)|\[\*\*[^\]]{0,50}\]|_{3,5}|[Xx]{4,5}\b|[\[<{]{1,2}(?i:name|redacted|person|patient|first.?name|phi)[\w -]{0,12}[\]>}]{1,2}):?(?=\s)'
+    section: iris
+    after: anterior_chamber
+    before: lens
+  # Stock findings that fill or open a cell. They help to find where one eye's cell ends.
+  whole_cells:
+    - (normal|clear|wnl|flat|round and reactive|deep and quiet|white and quiet|aphakia|aphakic|dilated|pciol|aciol)
+    - (centered|) posterior chamber intraocular lens
+
+  # In "no A, B or C" the last comma or these words show that the items are one list.
+  list_closers: [or, nor, and/or, etc]
+  # An item of a list with one of these says something of its own, and a cue before the list does not reach it.
+  own_statement:
+    - (has|had|have|is|was|are|still|now|known|positive|present|noted|confirmed|diagnosed|reports|reported|admits)
+    - (longstanding|long standing|lifelong|stable|controlled|well controlled|worse|worsening|improving|improved)
+    - (mild|moderate|severe|trace|early|marked|dense|only|just|since|s/p|status post|acting|flar*|treated|her|his)
+    - (on|takes|taking|uses|using|continue*|h/o|hx)
+
+  sides:
+    right: [right, rt, od, o.d., rle, rue]
+    left: [left, lt, os, o.s., lle, lue]
+    both: [both, bilateral, bilaterally, bilat, ou, o.u., b/l, ble, either eye, each eye]
+  # Only in capitals. LE is also the lower extremity, so a side just before it wins.
+  cased_sides:
+    right: [RE, R]
+    left: [LE, L]
+    both: [BE]
+  not_sides:
+    - (right now|right away|all right|left untreated|left alone|was left|were left|has left|left ventric*|right ventric*)
+    - (r/o|l/l|r/b|outside od|le (edema|arterial|pad|pvd|claudication|ulcer*|duplex|pain|wound*))
+    - (to|will|may|can|could|should|would|not|cannot) be
+  # What may stand beside a side in a label that opens one side's block, as in RIGHT EYE or "Left leg:".
+  side_headings: [eye, leg, side, foot, (|lower|upper) (extremity|limb)]
+  # A side beyond one of these belongs to something else.
+  side_stops: [s/p, status post, but, and, plan, no, not, after, without, ;, refer*, start*, cont*, due to]
+
+  # A number right after one of these is no result.
+  reference_words:
+    - (normal|nl|nml|ref|reference|range|goal|target|threshold|cutoff|cut off|criteria|criterion|defined as|if|when)(|:|.)
+    - (indicates|indicate|suggests|considered|diagnostic|abnormal)(|:)
+    - (by|drop of|decrease of|change of|fall of)
+  limit_words: ["<", "<=", ≤, ">", ">=", ≥, </=, ">/=", below, above, under, over, (less|greater|more|lower) than (|or equal to), at (least|most)]
+  # A number before one of these measures something else.
+  other_units: [cm, mm, miles, mile, km, blocks, years, year, yrs, yr, months, month, mo, weeks, days, hours, minutes, min, mph, am, pm]

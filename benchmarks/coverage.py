@@ -1,0 +1,85 @@
+"""Whether intervals cover the truth, and probabilities match prevalence, on synthetic populations.
+
+python benchmarks/coverage.py [--reviews 500] [--charts 200]
+"""
+
+import argparse
+
+import numpy as np
+
+from nlp_pheno.models import CVLasso
+from nlp_pheno.validation.accuracy import Review, estimate_accuracy
+from nlp_pheno.validation.design import allocate, evidence_strata, post_stratify, probability_bands, ranking_bands
+
+# Prevalence, and the share of cases that leave no trace in the record.
+CONDITIONS = {
+    "rare": (0.01, 0.0),
+    "rare, 5% silent": (0.01, 0.05),
+    "common": (0.2, 0.0),
+    "common, 5% silent": (0.2, 0.05),
+}
+PATIENTS = 50_000
+
+
+def population(prevalence, silent, random):
+    cases = random.random(PATIENTS) < prevalence
+    visits = 1 + random.poisson(5, PATIENTS)
+    recorded = cases & (random.random(PATIENTS) >= silent)
+    mistaken = ~cases & (random.random(PATIENTS) < prevalence * 0.7)
+    mentions = recorded * (1 + random.binomial(visits - 1, 0.35)) + mistaken * random.binomial(visits, 0.12)
+    codes = (recorded & (random.random(PATIENTS) < 0.45)) * random.binomial(visits, 0.5)
+    codes += mistaken * random.binomial(visits, 0.08)
+    age = random.normal(60 + 10 * cases, 12)
+    features = np.column_stack([age, visits, np.log1p(codes), codes / visits, np.log1p(mentions), mentions / visits])
+    return features, cases, codes, mentions
+
+
+def draw(bands, charts, random):
+    counts = allocate(charts, bands.sizes)
+    return np.concatenate(
+        [random.choice(np.flatnonzero(bands.index == band), count, replace=False) for band, count in enumerate(counts)]
+    )
+
+
+def train(features, cases, bands, charts, random):
+    rows = draw(bands, charts, random)
+    weights = post_stratify(np.ones(len(rows)), bands.index[rows], bands.sizes)
+    return CVLasso(resamples=0).fit(features[rows], cases[rows], weights).predict_proba(features)[:, 1]
+
+
+def measure(name, reviews, trainings, charts):
+    random = np.random.default_rng(1)
+    features, cases, codes, mentions = population(*CONDITIONS[name], random)
+    ranked = ranking_bands(np.log1p(codes) + np.log1p(mentions), evidence_strata(codes > 0, mentions > 0, codes > 0))
+    models = [train(features, cases, ranked, charts, random) for _ in range(trainings)]
+    ratios = np.array([probability.mean() / cases.mean() for probability in models])
+    within = (abs(ratios - 1) <= 0.2).sum()
+    print(
+        f"{name}: mean probability / prevalence, median {np.median(ratios):.2f}; within a fifth in {within}/{trainings}"
+    )
+
+    predicted, has_evidence = models[0] >= 0.5, codes + mentions > 0
+    bands = probability_bands(models[0], predicted, 0.5, has_evidence)
+    samples = [draw(bands, charts, random) for _ in range(reviews)]
+    for label, key, among, truth in (
+        ("PPV", "ppv", None, cases[predicted].mean()),
+        ("sensitivity", "sensitivity", None, predicted[cases].mean()),
+        ("sensitivity, with evidence", "sensitivity", has_evidence, predicted[cases & has_evidence].mean()),
+    ):
+        found = [
+            estimate_accuracy(Review(bands, rows, cases[rows], np.ones(len(rows))), predicted, "", among).measures[key]
+            for rows in samples
+        ]
+        covered = np.mean([estimate.low <= truth <= estimate.high for estimate in found])
+        width = np.median([estimate.high - estimate.low for estimate in found])
+        print(f"  {label}: truth {truth:.3f}, covered {covered:.1%}, median width {width:.3f}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--reviews", type=int, default=500)
+    parser.add_argument("--trainings", type=int, default=20)
+    parser.add_argument("--charts", type=int, default=200)
+    options = parser.parse_args()
+    for condition in CONDITIONS:
+        measure(condition, options.reviews, options.trainings, options.charts)

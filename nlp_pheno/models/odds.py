@@ -1,0 +1,19 @@
+"""Log-odds and probabilities in NumPy alone, so that scoring need not import SciPy."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def expit(log_odds: Array) -> Array:
+    return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
+
+
+def log_odds_of_mean(log_odds: Array) -> Array:
+    """The log-odds of each row's mean probability, exact far into both tails."""
+    case = np.logaddexp.reduce(-np.logaddexp(0, -log_odds), axis=1)
+    noncase = np.logaddexp.reduce(-np.logaddexp(0, log_odds), axis=1)
+    return np.asarray(case - noncase)

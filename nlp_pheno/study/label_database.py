@@ -1,0 +1,69 @@
+"""STUDY/labels.sqlite: labels, samples, and which charts trained which model. Rows are only ever added."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from typing import Literal
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.study.folder import StudyFolder
+
+FORMAT = 1
+
+Purpose = Literal["training", "validation"]
+
+_TABLES = {
+    # A row with `retracts` withdraws that earlier row, and has no label of its own.
+    "labels": """
+        id INTEGER PRIMARY KEY, phenotype TEXT NOT NULL, patient_id TEXT NOT NULL, label TEXT,
+        reviewer TEXT NOT NULL, time TEXT NOT NULL, comment TEXT, purpose TEXT, mode TEXT, weight REAL,
+        adjudication INTEGER NOT NULL, source TEXT NOT NULL, retracts INTEGER REFERENCES labels""",
+    "samples": """
+        id INTEGER PRIMARY KEY, phenotype TEXT NOT NULL, purpose TEXT NOT NULL, design TEXT NOT NULL,
+        seed INTEGER NOT NULL, model_id TEXT NOT NULL, time TEXT NOT NULL, bands TEXT NOT NULL""",
+    "charts": """
+        sample INTEGER NOT NULL REFERENCES samples, patient_id TEXT NOT NULL, position INTEGER NOT NULL,
+        band TEXT NOT NULL, chance REAL NOT NULL, two_reviewers INTEGER NOT NULL, PRIMARY KEY (sample, patient_id)""",
+    # Where every patient stood at the draw, which later rounds need for their weights. The largest band is left out.
+    "band_members": """
+        sample INTEGER NOT NULL REFERENCES samples, patient_id TEXT NOT NULL, band TEXT NOT NULL,
+        PRIMARY KEY (sample, patient_id)""",
+    "trained": "model_id TEXT NOT NULL, patient_id TEXT NOT NULL, PRIMARY KEY (model_id, patient_id)",
+}
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@contextmanager
+def transaction(study: StudyFolder, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+    """All that the block writes is on disk when it ends, or none of it is. Other writers wait their turn."""
+    path = study.path / "labels.sqlite"
+    if write and not path.exists():
+        path.touch(mode=0o600)
+    try:
+        with closing(sqlite3.connect(path if path.exists() else ":memory:", timeout=60, isolation_level=None)) as db:
+            db.row_factory = sqlite3.Row
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            if version > FORMAT:
+                raise UserError(f"{path} was written by a later nlp-pheno (format {version}). Upgrade.")
+            db.execute("BEGIN IMMEDIATE" if write or not version else "BEGIN")
+            if not version:
+                _create(db)
+            yield db
+            db.execute("COMMIT")
+    except sqlite3.DatabaseError as error:
+        raise UserError(f"{path} cannot be used: {error}. Check the disk, or restore the file from a backup.") from None
+
+
+def _create(db: sqlite3.Connection) -> None:
+    for table, columns in _TABLES.items():
+        db.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
+        for change in ("UPDATE", "DELETE"):
+            db.execute(
+                f"CREATE TRIGGER IF NOT EXISTS {table}_refuses_{change.lower()} BEFORE {change} ON {table} "
+                "BEGIN SELECT RAISE(ABORT, 'rows are only ever added'); END"
+            )
+    db.execute(f"PRAGMA user_version = {FORMAT}")

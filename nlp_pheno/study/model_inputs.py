@@ -1,0 +1,101 @@
+"""What a model reads from a study, and whether this study still offers it, defined the same way."""
+
+from functools import cached_property
+
+import duckdb
+import numpy as np
+
+from nlp_pheno.definitions.features import SOURCES, Feature
+from nlp_pheno.features.definitions import definition_hashes
+from nlp_pheno.files import fingerprint
+from nlp_pheno.models.odds import Array
+from nlp_pheno.models.stored import StoredModel
+from nlp_pheno.sql import parquet
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.population import Population, column_names, read_columns
+
+POOL, RULE, SEED, ENCOUNTERS = "the pool", "the plain rule", "the seed codes", "the count of encounters"
+FINDINGS = "the evidence other than billing codes"
+
+
+def evidence_from(source: str) -> str:
+    return f"the {source.replace('_', ' ')} evidence"
+
+
+def feature_of(column: str) -> str:
+    """The feature that a column belongs to: `code:I70.213` is one of the flags of `code`."""
+    return column.partition(":")[0]
+
+
+class ModelInputs:
+    def __init__(self, folder: PhenotypeFolder) -> None:
+        self.folder = folder
+        self.study_record = folder.study.record()
+        self.lexicon = folder.lexicon()
+
+    @cached_property
+    def population(self) -> Population:
+        return Population.read(self.folder)
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The columns of features.parquet whose source is in the extract."""
+        with duckdb.connect() as db:
+            counts = db.sql(f"SELECT count(COLUMNS(*)) FROM {parquet(self.folder.features)}")
+            filled = zip(counts.columns, counts.fetchall()[0], strict=True)
+            return [name for name, count in filled if count and name != "patient_id"]
+
+    @cached_property
+    def definitions(self) -> dict[str, str]:
+        """A hash of the definition of each feature, and of each other thing that a model can read."""
+        record, lexicon = self.study_record.phenotypes[self.folder.name], self.lexicon
+        everything = [*lexicon.concepts, *lexicon.code_groups]
+        as_features = {
+            **{evidence_from(source): Feature(measure="count", source=[source]) for source in SOURCES},
+            ENCOUNTERS: Feature(measure="encounters"),
+            FINDINGS: Feature(measure="flag", concept=everything, source=list(SOURCES)),
+            POOL: Feature(measure="flag", concept=lexicon.pool, source=["billing"]),
+            RULE: Feature(measure="flag"),
+        }
+        hashes = definition_hashes(lexicon.model_copy(update={"features": as_features}), record.rules_hash)
+        hashes[RULE] = fingerprint(hashes[RULE], lexicon.rule)
+        hashes[SEED] = fingerprint(lexicon.seed_codes or lexicon.codes, lexicon.ignore_codes)
+        return record.definitions | hashes
+
+    def definitions_of(self, names: list[str]) -> dict[str, str]:
+        return {feature_of(name): self.definitions[feature_of(name)] for name in sorted(names)}
+
+    def is_available(self, name: str) -> bool:
+        if name in self.lexicon.all_features:
+            # Flags for codes have no column of the feature's own name, unless it is null for want of a source.
+            return name in self.columns or name not in column_names(self.folder.features)
+        if name == RULE:
+            return not np.isnan(self.population.columns["meets_rule"]).all()
+        if name == SEED:
+            return "diagnoses" in self.study_record.extract.tables
+        if name == POOL:
+            return bool(self.population.available(["billing", "problem_list"]))
+        return all(self.population.available([source]) for source in SOURCES if name == evidence_from(source))
+
+    def misfit(self, model: StoredModel) -> str | None:
+        """Why the model cannot score this study, if it cannot."""
+        if model.synthetic and not self.study_record.synthetic:
+            return "it was fitted on synthetic patients, and this study's are real"
+        faults: dict[str, list[str]] = {}
+        for name, definition in model.definitions.items():
+            if name not in self.definitions:
+                faults.setdefault("missing from this study's lexicon", []).append(name)
+            elif definition != self.definitions[name]:
+                faults.setdefault("defined differently in this study", []).append(name)
+            elif not self.is_available(name):
+                faults.setdefault("not available in this study's extract", []).append(name)
+        return "; ".join(f"{fault}: {', '.join(names)}" for fault, names in faults.items()) or None
+
+
+def read_features(folder: PhenotypeFolder, names: list[str], only: list[str] | None = None) -> dict[str, Array]:
+    """These columns. The flag of a code that nobody in this study has is zero."""
+    if not names:
+        return {}
+    present = set(column_names(folder.features))
+    found = read_columns(folder.features, [name for name in names if name in present], only=only)
+    return {name: found[name] if name in present else np.zeros(len(found["patient_id"])) for name in names}

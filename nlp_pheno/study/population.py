@@ -1,0 +1,94 @@
+"""A study's patients as arrays, in order of id."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import duckdb
+import numpy as np
+
+from nlp_pheno.definitions.features import SOURCES, Source
+from nlp_pheno.models.odds import Array
+from nlp_pheno.sql import identifier, literal, parquet
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.validation.design import Strata, evidence_strata
+
+CODED: list[Source] = ["billing", "problem_list", "procedure"]
+WRITTEN: list[Source] = ["exam", "text"]
+
+
+def column_names(path: Path) -> list[str]:
+    with duckdb.connect() as db:
+        return db.sql(f"FROM {parquet(path)}").columns
+
+
+def read_columns(
+    path: Path, numbers: Iterable[str] = (), texts: Iterable[str] = (), only: Sequence[str] | None = None
+) -> dict[str, Array]:
+    """patient_id and these columns, for all patients or `only` some. Null is NaN in numbers and "" in texts."""
+    selected = [f"coalesce({identifier(name)}::DOUBLE, 'NaN') AS {identifier(name)}" for name in numbers]
+    selected += [f"coalesce({identifier(name)}::VARCHAR, '') AS {identifier(name)}" for name in texts]
+    if only is None:
+        wanted = "true"
+    elif len(only) == 1:
+        wanted = f"patient_id = {literal(only[0])}"
+    else:
+        wanted = f"""patient_id IN (SELECT unnest(from_json({literal(json.dumps(only))}, '["VARCHAR"]')))"""
+    with duckdb.connect() as db:
+        query = f"SELECT {', '.join(['patient_id', *selected])} FROM {parquet(path)} WHERE {wanted} ORDER BY patient_id"
+        return {name: np.asarray(values) for name, values in db.sql(query).fetchnumpy().items()}
+
+
+def known_patients(folder: PhenotypeFolder, ids: Sequence[str]) -> set[str]:
+    return set(read_columns(folder.patients, only=ids)["patient_id"])
+
+
+@dataclass(frozen=True)
+class Population:
+    """The columns of patients.parquet."""
+
+    columns: dict[str, Array]
+
+    @classmethod
+    def read(cls, folder: PhenotypeFolder, only: Sequence[str] | None = None) -> "Population":
+        numbers = [*SOURCES, "encounters", "in_pool", "meets_rule"]
+        return cls(read_columns(folder.patients, numbers, ["ineligible"], only))
+
+    def subset(self, rows: Array) -> "Population":
+        return Population({name: values[rows] for name, values in self.columns.items()})
+
+    @property
+    def ids(self) -> Array:
+        return self.columns["patient_id"]
+
+    @cached_property
+    def eligible(self) -> Array:
+        return np.asarray(self.columns["ineligible"] == "")
+
+    @property
+    def in_pool(self) -> Array:
+        return np.asarray(self.columns["in_pool"] == 1)
+
+    @cached_property
+    def has_evidence(self) -> Array:
+        """Defining evidence from any source."""
+        return self.count(SOURCES) > 0
+
+    def available(self, sources: Iterable[Source]) -> list[Source]:
+        return [source for source in sources if not np.isnan(self.columns[source]).all()]
+
+    def count(self, sources: Iterable[Source]) -> Array:
+        return np.asarray(np.nansum([self.columns[source] for source in sources], axis=0))
+
+    def strata(self) -> Strata:
+        return evidence_strata(self.count(CODED) > 0, self.count(WRITTEN) > 0, self.in_pool)
+
+    def rows(self, ids: Sequence[str]) -> Array:
+        """The position of each id, or -1 for one that is not here."""
+        if not len(self.ids):
+            return np.full(len(ids), -1)
+        wanted = np.array(ids, dtype=object)
+        found = np.minimum(np.searchsorted(self.ids, wanted), len(self.ids) - 1)
+        return np.where(self.ids[found] == wanted, found, -1)

@@ -1,0 +1,183 @@
+"""Sensitivity, PPV and their kin for a whole population, from a stratified chart review.
+
+Patients fall into cells by band and by prediction, and each cell's size is known. Only the number of cases in each
+cell is uncertain. As for Clopper and Pearson, each limit comes from Beta draws with one more chart imagined to go
+against it, so a band with no case among its charts still shows that it could hide some.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import get_args
+
+import numpy as np
+
+from nlp_pheno.validation.design import Array, Strata, post_stratify
+from nlp_pheno.validation.results import Accuracy, Estimate, Measure
+
+MEASURES: tuple[Measure, ...] = get_args(Measure)
+_DRAWS = 5000
+# A measure is withheld when patients unlike any reviewed chart could move it by more than this.
+_UNREVIEWED_BAND, _UNREVIEWED_CELL = 0.1, 0.5
+
+
+@dataclass(frozen=True)
+class Review:
+    """Reviewed charts within a population. `rows` are their positions, and `weights` are relative within a band."""
+
+    bands: Strata
+    rows: Array
+    cases: Array
+    weights: Array
+
+    @cached_property
+    def chart_bands(self) -> Array:
+        return np.asarray(self.bands.index[self.rows])
+
+    @cached_property
+    def stands_for(self) -> Array:
+        return post_stratify(self.weights, self.chart_bands, self.bands.sizes)
+
+    @cached_property
+    def unreviewed(self) -> Array:
+        """For each band, whether it has no chart."""
+        return np.asarray(np.bincount(self.chart_bands, minlength=len(self.bands.names)) == 0)
+
+    @cached_property
+    def band_rates(self) -> Array:
+        """The share of cases in each band. One with no chart takes that of the next band down, or else up."""
+        rates = np.bincount(self.chart_bands, self.stands_for * self.cases, len(self.bands.names)) / self.bands.sizes
+        reviewed = np.flatnonzero(~self.unreviewed)
+        nearest = np.minimum(np.searchsorted(reviewed, np.arange(len(rates))), len(reviewed) - 1)
+        return np.asarray(np.minimum(rates[reviewed[nearest]], 1))
+
+
+@dataclass(frozen=True)
+class _Cells:
+    band: Array
+    predicted: Array
+    patients: Array
+    charts: Array
+    effective: Array
+    rate: Array
+
+    def measures(self, cases: Array) -> dict[Measure, Array]:
+        """The measures, given the cases in each cell along the last axis."""
+        found, missed = cases[..., self.predicted].sum(axis=-1), cases[..., ~self.predicted].sum(axis=-1)
+        positives, negatives = self.patients[self.predicted].sum(), self.patients[~self.predicted].sum()
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return {
+                "sensitivity": found / (found + missed),
+                "specificity": (negatives - missed) / (negatives - missed + positives - found),
+                "ppv": found / positives,
+                "npv": (negatives - missed) / negatives,
+                "f1": 2 * found / (positives + found + missed),
+                "prevalence": (found + missed) / (positives + negatives),
+            }
+
+    def limits(self) -> dict[Measure, tuple[float, float]]:
+        """The 95% limits. On each side of the threshold, the imagined chart is whole where a chart weighs most."""
+        weight = np.where(self.charts > 0, (self.patients - self.charts) / np.maximum(self.effective, 1), 0)
+        heaviest = np.where(
+            self.predicted, *(weight[side].max(initial=1e-9) for side in (self.predicted, ~self.predicted))
+        )
+        imagined = np.where(self.charts > 0, weight / heaviest, 1)
+        random, shape = np.random.default_rng(0), (_DRAWS, len(self.rate))
+        case, noncase, extra = (
+            random.gamma(charts, size=shape)
+            for charts in (self.rate * self.effective, (1 - self.rate) * self.effective, imagined)
+        )
+        fewest, most = (
+            self.rate * self.charts
+            + random.binomial(self.patients - self.charts, np.minimum(cases / (case + noncase + extra), 1))
+            for cases in (case, case + extra)
+        )
+        worst, best = (self.measures(np.where(self.predicted, *sides)) for sides in ((fewest, most), (most, fewest)))
+        worst["prevalence"], best["prevalence"] = (self.measures(cases)["prevalence"] for cases in (fewest, most))
+        return {
+            measure: (
+                float(np.quantile(np.nan_to_num(worst[measure], nan=0), 0.025)),
+                float(np.quantile(np.nan_to_num(best[measure], nan=1), 0.975)),
+            )
+            for measure in MEASURES
+        }
+
+    def swing(self, unknown: Array, measure: Measure) -> float:
+        """How far the `unknown` cells could move a measure. Prevalence is judged against its own size."""
+        corners = [np.where(self.predicted, above, below) for above in (0, 1) for below in (0, 1)]
+        values = self.measures(np.where(unknown, corners, self.rate) * self.patients)[measure]
+        values = values[np.isfinite(values)]
+        return float(np.ptp(values) / (max(values.max(), 1e-12) if measure == "prevalence" else 1))
+
+
+def _cells(review: Review, predicted: Array, among: Array | None) -> _Cells:
+    cell = review.bands.index * 2 + predicted
+    count = 2 * len(review.bands.names)
+    patients = np.bincount(cell if among is None else cell[among], minlength=count)
+    inside = slice(None) if among is None else among[review.rows]
+    charts, weights, cases = cell[review.rows][inside], review.weights[inside], review.cases[inside]
+    total, band = np.bincount(charts, weights, count), np.arange(count) // 2
+    with np.errstate(invalid="ignore"):
+        rate = np.where(total > 0, np.bincount(charts, weights * cases, count) / total, review.band_rates[band])
+        effective = np.nan_to_num(total**2 / np.bincount(charts, weights**2, count))
+    rate = np.minimum(rate, 1)
+    columns = band, np.arange(count) % 2 == 1, patients, np.bincount(charts, minlength=count), effective, rate
+    return _Cells(*(column[patients > 0] for column in columns))
+
+
+def estimate_accuracy(
+    review: Review, predicted: Array, name: str, among: Array | None = None, threshold: float | None = None
+) -> Accuracy:
+    """How `predicted` fares in the population, or in the part of it that `among` marks."""
+    cells = _cells(review, predicted, among)
+    values, limits = cells.measures(cells.rate * cells.patients), cells.limits()
+    measures = {}
+    for measure in MEASURES:
+        if why_not := _why_not(review, cells, measure, values[measure]):
+            measures[measure] = Estimate(why_not=why_not)
+        else:
+            measures[measure] = interval(float(values[measure]), *limits[measure])
+    return Accuracy(
+        name=name,
+        patients=int(cells.patients.sum()),
+        predicted=int(cells.patients[cells.predicted].sum()),
+        charts=int(cells.charts.sum()),
+        measures=measures,
+        threshold=threshold,
+    )
+
+
+def interval(value: float, low: float, high: float) -> Estimate:
+    return Estimate(value=value, low=min(low, value), high=max(high, value))
+
+
+def _why_not(review: Review, cells: _Cells, measure: Measure, value: Array) -> str | None:
+    if not cells.charts.any():
+        return "no chart was reviewed"
+    if measure == "ppv" and not cells.predicted.any():
+        return "nobody is predicted a case"
+    if measure == "npv" and cells.predicted.all():
+        return "everybody is predicted a case"
+    if not np.isfinite(value):
+        return f"no reviewed chart is a {'non-case' if measure == 'specificity' else 'case'}"
+    unreviewed = review.unreviewed[cells.band]
+    for unknown, tolerance, which in (
+        (unreviewed, _UNREVIEWED_BAND, "no chart"),
+        (cells.charts == 0, _UNREVIEWED_CELL, "no such chart"),
+    ):
+        if cells.swing(unknown, measure) > tolerance:
+            names = "; ".join(review.bands.names[band] for band in np.unique(cells.band[unknown]))
+            return f"{which} was reviewed in the band: {names}"
+    return None
+
+
+def more_charts_needed(review: Review, predicted: Array, measure: Measure, half_width: float) -> int:
+    """Further charts for an interval this narrow, were they shared among bands as before and the rates to hold."""
+    cells = _cells(review, predicted, None)
+    per_chart = np.where(cells.charts > 0, cells.effective / np.maximum(cells.charts, 1), 1)
+    factor = 1.0
+    while True:
+        charts = np.minimum(cells.patients, np.maximum(cells.charts * factor, factor - 1).round().astype(int))
+        low, high = replace(cells, charts=charts, effective=charts * per_chart).limits()[measure]
+        if high - low <= 2 * half_width or (charts == cells.patients).all():
+            return int((charts - cells.charts).sum())
+        factor *= 1.08

@@ -1,0 +1,126 @@
+"""Score bands, how many charts each gets, and how many patients a drawn chart stands for."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Strata:
+    """Groups of patients, none of them empty. `index` gives each patient's group."""
+
+    names: list[str]
+    index: Array
+
+    @classmethod
+    def first_that_fits(cls, groups: Mapping[str, Array]) -> "Strata":
+        """Each patient joins the first group whose mask holds. The masks must cover everyone."""
+        index = np.select(list(groups.values()), list(range(len(groups))))
+        used = np.flatnonzero(np.bincount(index))
+        return cls([list(groups)[group] for group in used], np.searchsorted(used, index))
+
+    @property
+    def sizes(self) -> Array:
+        return np.bincount(self.index, minlength=len(self.names))
+
+
+def evidence_strata(coded: Array, written: Array, in_pool: Array) -> Strata:
+    return Strata.first_that_fits(
+        {
+            "codes and text": coded & written,
+            "text only": written,
+            "codes only": coded,
+            "related codes only": in_pool,
+            "no evidence": np.ones(len(coded), dtype=bool),
+        }
+    )
+
+
+def probability_bands(probability: Array, predicted: Array, threshold: float, has_evidence: Array) -> Strata:
+    """Two bands each side of the threshold (cut at 0.2 and 0.9 when it is 0.5), the lowest split by evidence."""
+    low, high = round(0.4 * threshold, 4), round(threshold + 0.8 * (1 - threshold), 4)
+    return Strata.first_that_fits(
+        {
+            f"{high:g} and above": predicted & (probability >= high),
+            f"{threshold:g} to {high:g}": predicted,
+            f"{low:g} to {threshold:g}": probability >= low,
+            f"below {low:g}, with evidence": has_evidence,
+            f"below {low:g}, no evidence": np.ones(len(predicted), dtype=bool),
+        }
+    )
+
+
+def score_bands(score: Array, predicted: Array, has_evidence: Array) -> Strata:
+    """For scores that are not probabilities: each side of the threshold cut at its median, then those with nothing."""
+
+    def upper_half(group: Array) -> Array:
+        scored = group & np.isfinite(score)
+        return np.asarray(scored & (score > np.median(score[scored])) if scored.any() else scored)
+
+    return Strata.first_that_fits(
+        {
+            "predicted, higher score": upper_half(predicted),
+            "predicted": predicted,
+            "not predicted, with evidence, higher score": upper_half(~predicted & has_evidence),
+            "not predicted, with evidence": has_evidence,
+            "not predicted, no evidence": np.ones(len(predicted), dtype=bool),
+        }
+    )
+
+
+def ranking_bands(score: Array, evidence: Strata) -> Strata:
+    """With only a ranking, each kind of evidence is cut at its median score."""
+    groups = {}
+    for number, name in enumerate(evidence.names):
+        members = evidence.index == number
+        groups[f"{name}, higher score"] = members & (score > np.median(score[members]))
+        groups[name] = members
+    return Strata.first_that_fits(groups)
+
+
+def allocate(charts: int, room: Array) -> Array:
+    """Share charts equally among bands. What a small band has no room for goes to the others."""
+    given = np.zeros(len(room), dtype=int)
+    for place, band in enumerate(np.argsort(room, kind="stable")):
+        given[band] = min(room[band], (charts - given.sum()) // (len(room) - place))
+    return given
+
+
+@dataclass(frozen=True)
+class Round:
+    """One stratified draw. `band_of` holds the band that each labelled patient was in."""
+
+    sizes: Mapping[str, int]
+    band_of: Mapping[str, str]
+    drawn: Collection[str]
+
+
+def design_weights(labelled: Sequence[str], rounds: Sequence[Round]) -> Array:
+    """One over each patient's chance of being drawn and labelled in any round: N / n when the bands are the same.
+
+    A patient who was labelled without being drawn stands for nobody else. Drawn charts that have no usable label
+    are taken to be like the rest of their band.
+    """
+    ever_drawn = {patient for draw in rounds for patient in draw.drawn}
+    missed = {patient: float(patient in ever_drawn) for patient in labelled}
+    earlier = set(labelled) - ever_drawn
+    for draw in rounds:
+        now = missed.keys() & draw.drawn
+        taken = Counter(draw.band_of.get(patient) for patient in earlier)
+        answered = Counter(draw.band_of[patient] for patient in now)
+        for patient, band in draw.band_of.items():
+            if patient in missed and answered[band]:
+                missed[patient] *= 1 - answered[band] / max(draw.sizes[band] - taken[band], answered[band])
+        earlier |= now
+    return np.array([1 / (1 - missed[patient]) for patient in labelled])
+
+
+def post_stratify(weights: Array, chart_strata: Array, sizes: Array) -> Array:
+    """Scale weights so that each stratum's charts stand for exactly its patients."""
+    return np.asarray(weights * sizes[chart_strata] / np.bincount(chart_strata, weights)[chart_strata])

@@ -1,0 +1,68 @@
+"""What to do after a validation: which threshold to use, and how many more charts to read."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.validation.accuracy import Review, estimate_accuracy, more_charts_needed
+from nlp_pheno.validation.design import Array
+from nlp_pheno.validation.results import Accuracy, Measure, MoreCharts, WantedThreshold
+from nlp_pheno.validation.thresholds import PROBABILITY_THRESHOLDS
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """The PPV or sensitivity that a threshold should give, and half the wanted width of their intervals."""
+
+    ppv: float | None = None
+    sensitivity: float | None = None
+    half_width: float = 0.05
+
+    def __post_init__(self) -> None:
+        for name, value in (("PPV", self.ppv), ("sensitivity", self.sensitivity), ("precision", self.half_width)):
+            if value is not None and not 0 < value <= 1:
+                raise UserError(f"The wanted {name}, {value:g}, must be above 0 and at most 1: write 5% as 0.05.")
+
+
+def threshold_estimates(review: Review, scores: Array, probability: Array) -> list[Accuracy]:
+    """Accuracy at round probabilities or, with none, at scores that part the reviewed charts evenly. Lowest first."""
+    values, cuts = probability, PROBABILITY_THRESHOLDS
+    if np.isnan(probability).all():
+        reviewed = scores[review.rows][np.isfinite(scores[review.rows])]
+        distinct = np.unique(np.floor(reviewed * 100) / 100)
+        values, cuts = (
+            scores,
+            distinct[np.unique(np.linspace(0, len(distinct) - 1, min(20, len(distinct))).astype(int))].tolist(),
+        )
+    return [estimate_accuracy(review, values >= cut, f"{cut:g}", threshold=cut) for cut in cuts]
+
+
+def wanted_thresholds(table: list[Accuracy], wishes: Wishes) -> list[WantedThreshold]:
+    """The lowest threshold whose estimate reaches the PPV, and the highest that reaches the sensitivity."""
+    wanted: list[tuple[Measure, float | None, list[Accuracy]]] = [
+        ("ppv", wishes.ppv, table),
+        ("sensitivity", wishes.sensitivity, table[::-1]),
+    ]
+    return [
+        WantedThreshold(
+            measure=measure,
+            wanted=least,
+            found=next((row for row in rows if (row.measures[measure].value or 0) >= least), None),
+        )
+        for measure, least, rows in wanted
+        if least is not None
+    ]
+
+
+def plan_more_charts(review: Review, predicted: Array, accuracy: Accuracy, wishes: Wishes) -> list[MoreCharts]:
+    measures: list[Measure] = ["ppv", "sensitivity"]
+    return [
+        MoreCharts(
+            measure=measure,
+            half_width=wishes.half_width,
+            charts=more_charts_needed(review, predicted, measure, wishes.half_width),
+        )
+        for measure in measures
+        if accuracy.measures[measure].value is not None
+    ]

@@ -1,0 +1,172 @@
+"""What training and validation found, as it is stored. Nothing here names a patient."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+FORMAT = 1
+
+Measure = Literal["sensitivity", "specificity", "ppv", "npv", "f1", "prevalence"]
+Possible = Literal["non-case", "case"]
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True, protected_namespaces=())
+
+
+class Estimate(Result):
+    """A value with its 95% interval, or else why there is none."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    why_not: str | None = None
+
+
+class Accuracy(Result):
+    """How one way of predicting fares in one group of patients."""
+
+    name: str
+    patients: int
+    predicted: int
+    charts: int
+    measures: dict[Measure, Estimate]
+    threshold: float | None = None
+
+
+class Curves(Result):
+    roc: list[tuple[float, float]] = []
+    """False positive rate, sensitivity."""
+    precision_recall: list[tuple[float, float]] = []
+    """Sensitivity, PPV."""
+
+
+class Yield(Result):
+    """The share of cases among the charts of one score band, or one range of probability."""
+
+    name: str
+    charts: int
+    cases: int
+    observed: Estimate
+    patients: int | None = None
+    mean_probability: float | None = None
+
+
+class Agreement(Result):
+    charts: int
+    agreed: int
+    kappa: Estimate
+
+
+class MoreCharts(Result):
+    measure: Measure
+    half_width: float
+    charts: int
+    """Further charts, shared among the bands as before."""
+
+
+class WantedThreshold(Result):
+    measure: Measure
+    wanted: float
+    found: Accuracy | None
+
+
+class Validation(Result):
+    format: int = FORMAT
+    time: datetime
+    phenotype: str
+    model: str
+    model_id: str
+    threshold: float | None
+    scores_hash: str
+    labels_hash: str
+    synthetic: bool
+    design: str
+    charts: int
+    left_out: dict[str, int]
+    review_modes: dict[str, int]
+    possible: Possible
+    """How "possible" counts in everything but `possible_reversed`."""
+    accuracy: Accuracy
+    """Only prevalence has a value when the model merely ranks."""
+    possible_reversed: Accuracy
+    with_evidence: Accuracy
+    """Among patients with any evidence, where no large band of negatives blurs sensitivity."""
+    auc: Estimate
+    brier: Estimate
+    calibration_ratio: Estimate
+    """Cases observed over cases that the probabilities expect."""
+    calibration: list[Yield]
+    bands: list[Yield]
+    curves: Curves | None
+    thresholds: list[Accuracy]
+    wanted: list[WantedThreshold]
+    baselines: list[Accuracy]
+    subgroups: dict[str, list[Accuracy]]
+    agreement: Agreement | None
+    more_charts: list[MoreCharts]
+    notes: list[str]
+
+
+class PathStep(Result):
+    penalty: float
+    criterion: float
+    """Held-out deviance for cv-lasso, BIC for bic-lasso."""
+    coefficients: dict[str, float]
+
+
+class Discrimination(Result):
+    """How well a model fits one part of its training charts."""
+
+    name: str
+    charts: int
+    auc: Estimate
+    curves: Curves
+    calibration: list[Yield]
+
+
+class Counted(Result):
+    """Weighted accuracy on training charts or against a rule. It is no validation, so it has no intervals."""
+
+    name: str
+    threshold: float | None = None
+    sensitivity: float | None
+    specificity: float | None
+    ppv: float | None
+    npv: float | None
+    f1: float | None
+
+
+class Sweep(Result):
+    site: str | None
+    reference: str
+    steps: list[Counted]
+    best: Counted
+
+
+class Training(Result):
+    format: int = FORMAT
+    model: str
+    model_id: str = ""
+    cases: int = 0
+    noncases: int = 0
+    left_out: dict[str, int] = {}
+    dropped_features: dict[str, list[str]] = {}
+    penalty: float | None = None
+    path: list[PathStep] = []
+    variance_inflation: dict[str, float | None] = {}
+    """None where the other features determine this one."""
+    parts: list[Discrimination] = []
+    thresholds: list[Counted] = []
+    sweeps: list[Sweep] = []
+    comparisons: list[Counted] = []
+    notes: list[str] = []
+
+
+class Overlap(Result):
+    """Of the patients with evidence in one area of the record, how many have it in each other area."""
+
+    area: str
+    patients: int
+    also: dict[str, int]

@@ -4,6 +4,7 @@ A column's distinct values are few, so Python reads each of them once, and SQL j
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -38,7 +39,7 @@ _NOTHING += ["-", "."]
 _READERS: dict[str, tuple[Callable[[str], object], str]] = {
     "label": (words.label, "Use definite, possible, no or undetermined (or yes, 1 and 0)."),
     "weight": (words.weight, "A weight is a number above zero, such as 12.5."),
-    "age": (words.age, "An age is a number of years, such as 71."),
+    "age": (words.age, "An age is a number of years, such as 71. To do without it, say `age: []` in a mapping file."),
     "age_unit": (words.years_in, "Use years, months, weeks or days."),
     **dict.fromkeys(
         ("line", "birth_year", "birth_month", "birth_day", "age_year"), (words.number, "It should be a number.")
@@ -49,7 +50,7 @@ _READERS: dict[str, tuple[Callable[[str], object], str]] = {
 _MACROS = rf"""
     CREATE OR REPLACE TEMP MACRO trimmed(x) AS CASE
         WHEN regexp_matches(x, '^[\s\pZ\x{{feff}}\x{{200b}}"=\x27]|[\s\pZ\x{{200b}}]$') THEN regexp_replace(
-            regexp_replace(x, '^[\s\pZ\x{{feff}}\x{{200b}}]+|[\s\pZ\x{{200b}}]+$', '', 'g'), '^=?"(.*)"$|^\x27(\w+)$', '\1\2'
+            regexp_replace(x, '^[\s\pZ\x{{feff}}\x{{200b}}]+|[\s\pZ\x{{200b}}]+$', '', 'g'), '^=?"(.*)"$|^\x27(\w+|[=+@-].*)$', '\1\2'
         ) ELSE x END;
     CREATE OR REPLACE TEMP MACRO present(x) AS CASE WHEN x NOT IN ({", ".join(map(literal, _NOTHING))}) THEN x END;
     CREATE OR REPLACE TEMP MACRO whole(x) AS CASE
@@ -127,9 +128,9 @@ class Cells:
         """With a `mend`, a value that cannot be read stops the run. Without one, it is counted and left empty."""
         for text, row, count in distinct(self.workspace, self.source, value):
             try:
-                reading = read(text, count)
+                reading = read(unicodedata.normalize("NFKC", text), count)
             except (ValueError, OverflowError):
-                if mend:
+                if mend and self.plan.table != "demographics":
                     raise UserError(f"{self._place(row, index)}: {shown(text)} is not understood. {mend}") from None
                 self._notice(index, "values not understood, and left empty (see `values` in a mapping file)", count)
             else:

@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.decoding import TextFile
@@ -107,7 +107,8 @@ def open_workbook(path: Path, name: str, titles: list[str], familiar: Familiar) 
     try:
         with CalamineWorkbook.from_path(str(path)) as book:
             sheets = {
-                title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in book.sheet_names
+                title: _cells(book.get_sheet_by_name(title, load_merged_cells=path.suffix.lower() != ".ods"))
+                for title in book.sheet_names
             }
     except (CalamineError, OSError):
         raise UserError(f"{name} is damaged, locked with a password or not a workbook. Save it again.") from None
@@ -122,6 +123,15 @@ def open_workbook(path: Path, name: str, titles: list[str], familiar: Familiar) 
         if top:
             rows.skipped["above the header"] = top
         yield rows
+
+
+def _cells(sheet: CalamineSheet) -> list[list[Any]]:
+    """A cell that is merged down several rows, as a patient's id may be, holds for each of them."""
+    cells = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in cells[top + 1 : bottom + 1]:
+            row[left : left + 1] = cells[top][left : left + 1]
+    return cells
 
 
 def _sheet_records(rows: Rows, cells: list[list[Any]], start: int) -> Iterator[Record]:

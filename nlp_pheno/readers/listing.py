@@ -46,7 +46,7 @@ def list_files(data: Path, staging: Path) -> list[File]:
     if not data.is_dir():
         return [one_file(data)]
     staging = staging.resolve()
-    if (data / "study.json").is_file() or staging.parent == data.resolve() and staging.name.startswith("."):
+    if (data / "study.json").is_file() or (staging.parent == data.resolve() and staging.name.startswith(".")):
         raise UserError(f"{data} is the study's own folder. Keep the extract and the study in different folders.")
 
     def refuse(error: OSError) -> None:

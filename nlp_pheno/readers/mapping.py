@@ -1,17 +1,17 @@
 """The mapping file: what a user says about an extract whose names are not the usual ones."""
 
-from difflib import get_close_matches
+from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, ValidationError, model_validator
-from ruamel.yaml import YAML, YAMLError
+from pydantic import BeforeValidator, Field, ValidationError
 
 from nlp_pheno.codes import System
 from nlp_pheno.definitions.base import Definition, OneOrMore
+from nlp_pheno.definitions.mistakes import DefinitionError, explain, nearest
+from nlp_pheno.definitions.sources import Location, Mistake, Sourced, read_yaml
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.decoding import TextFile
 from nlp_pheno.readers.names import COLUMNS
 from nlp_pheno.readers.options import DateOrder
 
@@ -35,6 +35,9 @@ class TableMapping(Definition):
     quoted: bool | None = None
 
 
+_Entries = Annotated[list[TableMapping], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+
+
 class OmopMapping(Definition):
     problem_types: list[str] = Field(default=["32840", "38000245"])
     """The condition_type_concept_id of problem-list entries."""
@@ -45,16 +48,9 @@ class OmopMapping(Definition):
 class Mapping(Definition):
     columns: dict[str, OneOrMore[str]] = Field(default={})
     """For every table that has these columns."""
-    tables: dict[MappedTable, OneOrMore[TableMapping]] = Field(default={})
+    tables: dict[MappedTable, _Entries] = Field(default={})
     ignore: OneOrMore[str] = Field(default=[])
     omop: OmopMapping = OmopMapping()
-
-    @model_validator(mode="after")
-    def _fields_exist(self) -> Self:
-        _check_fields("columns", self.columns, {field for fields in COLUMNS.values() for field in fields})
-        for table, entry in self.entries():
-            _check_fields(f"tables.{table}", {**entry.columns, **entry.values}, set(COLUMNS[table]))
-        return self
 
     def entries(self) -> list[tuple[str, TableMapping]]:
         return [(table, entry) for table, entries in self.tables.items() for entry in entries]
@@ -90,40 +86,43 @@ def matches(name: str, patterns: list[str]) -> bool:
     return False
 
 
-def _check_fields(place: str, given: dict[str, Any], known: set[str]) -> None:
-    for field in given.keys() - known:
-        raise ValueError(
-            f"{place}: {field} is not one of our fields. Write `field: your column`; {_choices(field, known)}"
-        )
-
-
-def _choices(word: str, known: set[str]) -> str:
-    close = get_close_matches(word, known, 1)
-    return f"did you mean {close[0]}?" if close else f"the choices are {', '.join(sorted(known))}."
-
-
 def load_mapping(path: Path | None) -> Mapping:
     if path is None:
         return Mapping()
-    text = b"".join(TextFile(Path(path), str(path), None).blocks()).decode()
+    mistakes: list[Mistake] = []
     try:
-        # The base loader reads every value as text, so that 01 and no stay as they are written.
-        return Mapping.model_validate(YAML(typ="base").load(text) or {})
-    except YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f", line {mark.line + 1}" if mark else ""
-        raise UserError(f"{path}{place}: {getattr(error, 'problem', 'this is not YAML')}.") from None
+        source = read_yaml(Path(path), str(path), mistakes)
+        mapping = Mapping.model_validate(_as_written(source))
+    except OSError as error:
+        raise UserError(f"{path} cannot be read: {error.strerror}.") from None
     except ValidationError as error:
-        raise UserError("\n".join(f"{path}: {_explained(mistake)}" for mistake in error.errors())) from None
+        raise DefinitionError([*mistakes, *explain(error, Mapping, source)]) from None
+    except UserError as error:
+        if "lexicon" not in str(error).removeprefix(str(path)):
+            raise
+        raise UserError(f"{path} is not a mapping file, which has keys such as `tables:` and `columns:`.") from None
+    places: list[tuple[Location, Iterable[str], Collection[str]]] = [
+        (["columns"], mapping.columns, {field for fields in COLUMNS.values() for field in fields})
+    ]
+    for table, entries in mapping.tables.items():
+        for number, entry in enumerate(entries):
+            places.append((["tables", table, number, "columns"], entry.columns, COLUMNS[table]))
+            places.append((["tables", table, number, "values"], entry.values, COLUMNS[table]))
+    mistakes += [
+        Mistake(source.find([*place, field]), f"`{field}` is not one of our fields; {nearest(field, known)}")
+        for place, fields, known in places
+        for field in fields
+        if field not in known
+    ]
+    if mistakes:
+        raise DefinitionError(mistakes)
+    return mapping
 
 
-def _explained(mistake: Any) -> str:
-    keys = [key for key in mistake["loc"] if isinstance(key, str) and key != "[key]"]
-    if mistake["type"] == "extra_forbidden":
-        model = Mapping if len(keys) == 1 else OmopMapping if keys[0] == "omop" else TableMapping
-        mend = "Put it under `tables:`." if keys[-1] in COLUMNS else _choices(keys[-1], set(model.model_fields))
-        return f"{'.'.join(keys)} is not a setting. {mend[0].upper()}{mend[1:]}"
-    if mistake["type"] == "value_error":
-        return str(mistake["ctx"]["error"])
-    message = "It should be a list of `key: value` lines" if mistake["type"].endswith("model_type") else mistake["msg"]
-    return f"{'.'.join(keys) or 'the file'}: {message}."
+def _as_written(source: Sourced) -> object:
+    """Every value as text, so that 01 keeps its zero."""
+    if isinstance(source.value, dict):
+        return {key: _as_written(item) for key, item in source.value.items()}
+    if isinstance(source.value, list):
+        return [_as_written(item) for item in source.value]
+    return source.place.written

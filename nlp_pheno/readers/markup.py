@@ -10,7 +10,7 @@ MARKED_UP = r"(?i)^\s*(\{\\rtf|<(!doctype html|\?xml|(html|head|body|meta|div|p|
 
 _BLOCKS = "p, div, tr, li, ul, ol, dl, dt, dd, h1, h2, h3, h4, h5, h6, table, section, pre, blockquote, hr, caption"
 # Private-use marks stand for line and cell breaks while the source's own white space is collapsed.
-_BLOCK, _LINE, _CELL = "\uf8f0", "\uf8f1", "\uf8f2"
+_BLOCK, _LINE, _CELL, _SPACE = "\uf8f0", "\uf8f1", "\uf8f2", "\uf8f3"
 
 
 def to_text(note: str) -> str:
@@ -27,7 +27,7 @@ def html_text(note: str) -> str:
     tree = LexborHTMLParser(note)
     tree.strip_tags(["script", "style", "title"])
     for node in tree.css("pre"):
-        node.replace_with(_BLOCK + node.text().replace("\n", _LINE) + _BLOCK)
+        node.replace_with(_BLOCK + node.text().replace("\n", _LINE).replace(" ", _SPACE) + _BLOCK)
     for node in tree.css("br"):
         node.insert_after(_LINE)
     for node in tree.css("td, th"):
@@ -38,7 +38,7 @@ def html_text(note: str) -> str:
     text = re.sub(r"[ \t\r\n\f]+", " ", tree.body.text() if tree.body else "")
     # A paragraph inside a cell does not end the table's row.
     text = re.sub(f"[ {_BLOCK}{_CELL}]+", lambda run: _gap(run[0]), text)
-    return re.sub(f" ?{_LINE} ?", "\n", text).strip(" \n\t")
+    return re.sub(f" ?{_LINE} ?", "\n", text).replace(_SPACE, " ").strip(" \n\t")
 
 
 def _gap(run: str) -> str:

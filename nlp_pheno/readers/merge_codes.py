@@ -8,10 +8,11 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.readers.cells import shown
 from nlp_pheno.readers.merged import Merged, counted, of, store, union
 from nlp_pheno.readers.parts import Part
-from nlp_pheno.readers.systems import OTHER_SYSTEM, Read, Written, read_codes, system_named
+from nlp_pheno.readers.systems import Read, Written, read_codes, system_named
 from nlp_pheno.readers.workspace import Workspace, literal
 
 CodedTable = Literal["diagnoses", "procedures", "problems"]
+_ONLY_AN_ID = "only an id, which no CONCEPT or CLARITY_EDG table explains"
 _NOT_A_DIAGNOSIS = "observations that hold no ICD code"
 
 
@@ -26,6 +27,7 @@ def merge_codes(workspace: Workspace, table: CodedTable, parts: Sequence[Part], 
         if rows is None:
             continue
         counts = dict(_distinct_cells(workspace, rows))
+        _check_readable(part, list(counts), bool(of(parts, "concepts")), table == "procedures")
         book = []
         for cell, readings in _read(part, list(counts), concepts, table == "procedures").items():
             book += [(*cell, read.code, read.system) for read in readings if read.code]
@@ -89,7 +91,7 @@ def _rows_for(workspace: Workspace, table: CodedTable, part: Part, problem_types
 
 
 def _concepts(workspace: Workspace, parts: Sequence[Part]) -> dict[str | None, Written]:
-    """The code and vocabulary of each OMOP concept that the parts use."""
+    """The code and vocabulary of each OMOP concept or Epic DX_ID that the parts use."""
     uses = [
         f"SELECT {field} FROM {union(workspace, [part])}"
         for part in parts
@@ -98,19 +100,23 @@ def _concepts(workspace: Workspace, parts: Sequence[Part]) -> dict[str | None, W
     ]
     if not uses or not of(parts, "concepts"):
         return {}
+    # Epic lists several codes for an id, in both revisions. ICD-10 sorts first, and is enough.
     found = workspace.all(f"""
-        SELECT concept, min((code, system)) FROM {union(workspace, of(parts, "concepts"))}
-        WHERE concept != '0' AND concept IN ({" UNION ".join(uses)}) GROUP BY 1
+        SELECT concept, string_agg(DISTINCT code, ';' ORDER BY code), coalesce(system, named_system) AS declared
+        FROM {union(workspace, of(parts, "concepts"))}
+        WHERE concept != '0' AND concept IN ({" UNION ".join(uses)}) GROUP BY ALL ORDER BY declared DESC NULLS FIRST
     """)
-    return {concept: Written(*written) for concept, written in found}
+    return {concept: Written(code, system) for concept, code, system in found}
 
 
 def _read(
     part: Part, cells: list[Cell], concepts: dict[str | None, Written], procedures: bool
 ) -> dict[Cell, list[Read]]:
+    """A row's code is its source concept's, else the one written, else its standard concept's."""
+
     def usable(concept: str | None) -> Written | None:
         found = concepts.get(concept)
-        return found if found and system_named(found.system or "", procedures) else None
+        return found if found and (found.system is None or system_named(found.system, procedures)) else None
 
     def as_written(code: str | None, system: str | None, source_concept: str | None) -> Written | None:
         # A source value in a vocabulary that is not ours must not be read by its shape.
@@ -121,20 +127,10 @@ def _read(
     standard = {cell: usable(cell[3]) for cell in cells}
     readings = read_codes({found for found in own.values() if found}, procedures, part.numeric_codes)
     fallbacks = read_codes({found for found in standard.values() if found}, procedures, stored_as_numbers=False)
-    declared = {cell[1] for cell in cells}
-    if (
-        not part.source.lower().removesuffix(".gz").endswith("ndjson")
-        and declared
-        and not any(s is None or system_named(s, procedures) for s in declared)
-    ):
-        raise UserError(
-            f"{part.source}: no value of its system column, such as {shown(min(map(str, declared)))}, is a code system. "
-            "Use icd9cm, icd10cm, icd9proc, icd10pcs, cpt or snomed, or translate them under `values` in a mapping file."
-        )
     result = {}
     for cell in cells:
         written, fallback = own[cell], standard[cell]
-        found = readings[written] if written else [Read(None, None, OTHER_SYSTEM)] if any(cell) and not cell[1] else []
+        found = readings[written] if written else [Read(None, None, _ONLY_AN_ID)] if cell[2] or cell[3] else []
         if fallback and not any(read.code for read in found):
             found = fallbacks[fallback]
         if part.table == "observations":
@@ -145,3 +141,20 @@ def _read(
             ]
         result[cell] = found
     return result
+
+
+def _check_readable(part: Part, cells: list[Cell], has_dictionary: bool, procedures: bool) -> None:
+    """Refuses a source whose every code would be set aside for a reason that the user can mend."""
+    if not has_dictionary and not {"code", "text"} & set(part.fields):
+        raise UserError(
+            f"{part.source} has no code column. An id such as Epic's DX_ID is not an ICD code: export the code too, "
+            "or add the table that explains the ids (CLARITY_EDG, or OMOP's CONCEPT)."
+        )
+    declared = {cell[1] for cell in cells}
+    # A URL is a system's proper name, even if it is not one of ours.
+    if declared and not any(name is None or ":" in name or system_named(name, procedures) for name in declared):
+        raise UserError(
+            f"{part.source}: no value of its system column, such as {shown(min(map(str, declared)))}, is a code "
+            "system. Use icd9cm, icd10cm, icd9proc, icd10pcs, cpt or snomed, or translate them under `values` in a "
+            "mapping file."
+        )

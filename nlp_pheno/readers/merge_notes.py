@@ -30,7 +30,7 @@ def merge_notes(workspace: Workspace, parts: Sequence[Part]) -> Merged:
             places += group
     if not queries:
         return Merged(notices=counted({**notices}))
-    made_id = "left(md5(to_json([patient_id, encounter_id, date::VARCHAR, note_type, digest])), 20)"
+    made_id = "left(md5(to_json([patient_id, encounter_id, date::VARCHAR, note_type, hex(digest)])), 20)"
     rows = f"(SELECT * REPLACE (coalesce(note_id, {made_id}) AS note_id) FROM ({' UNION ALL '.join(queries)}))"
     for field, what in (("digest", "has two different texts"), ("patient_id", "is under two patients")):
         if conflict := workspace.one(f"""

@@ -53,16 +53,35 @@ def merge_patients(workspace: Workspace, parts: Sequence[Part]) -> Merged:
     }
     notices["ages over 130, left empty"] = impossible
     workspace.run("UPDATE people SET age = NULL WHERE age > 130")
-    if visits := of(parts, "encounters"):
-        (notices["birth dates moved centuries back to hide an age over 89, taken as age 91"],) = workspace.one(f"""
-            UPDATE people SET birth_date = first - {_HIDDEN_AGE_DAYS}
-            FROM (SELECT patient_id AS id, min(date) AS first FROM {union(workspace, visits)} GROUP BY 1)
-            WHERE id = patient_id AND first - birth_date > 200 * 365
-        """)
+    notices |= _mend_births(workspace, [part for part in parts if {"patient_id", "date"} <= set(part.fields)])
     merged = store(workspace, "patients", "FROM people")
     workspace.run("DROP TABLE people")
     merged.duplicates, merged.notices = duplicates or 0, counted(notices)
     return merged
+
+
+def _mend_births(workspace: Workspace, dated: Sequence[Part]) -> dict[str, int]:
+    """Birth dates that are centuries before a patient's records, or after them all."""
+    if not dated or not workspace.one("SELECT count(birth_date) FROM people")[0]:
+        return {}
+    workspace.run(f"""
+        CREATE OR REPLACE TEMP TABLE spans AS
+        SELECT patient_id AS id, min(date) AS first, max(date) AS last FROM {union(workspace, dated)} GROUP BY 1
+    """)
+    mends = {
+        "birth dates moved centuries back to hide an age over 89, taken as age 91": (
+            f"first - {_HIDDEN_AGE_DAYS}",
+            "first - birth_date > 200 * 365",
+        ),
+        "birth dates after all the patient's records, taken as a century earlier (a two-digit year)": (
+            "birth_date - INTERVAL 100 YEAR",
+            "birth_date - last BETWEEN 366 AND 100 * 365",
+        ),
+    }
+    update = "UPDATE people SET birth_date = {} FROM spans WHERE id = patient_id AND {}"
+    counts = {what: workspace.one(update.format(*mend))[0] for what, mend in mends.items()}
+    workspace.run("DROP TABLE spans")
+    return counts
 
 
 def merge_encounters(workspace: Workspace, parts: Sequence[Part]) -> Merged:

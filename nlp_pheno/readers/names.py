@@ -25,7 +25,7 @@ TABLES = {
     "patients": _names("patients patient person demographics"),
     "labels": _names("labels label"),
     "providers": _names("provider providers"),
-    "concepts": _names("concept"),
+    "concepts": _names("concept clarity_edg edg_current_icd10"),
 }
 # A word of a longer name. The first table to match wins, so procedure_notes holds notes and visit_dx diagnoses.
 TABLE_WORDS = {
@@ -107,7 +107,7 @@ COLUMNS: dict[str, dict[str, list[str]]] = {
         "date": _names("date diagnosis_date dx_date condition_start_date condition_start_datetime") + _VISIT_DATE,
         "code": _CODE + _DIAGNOSIS,
         "system": _SYSTEM,
-        "source_concept": _names("condition_source_concept_id"),
+        "source_concept": _names("condition_source_concept_id dx_id"),
         "concept": _names("condition_concept_id"),
         "type_concept": _names("condition_type_concept_id"),
         "resolved": _names("condition_end_date"),
@@ -136,6 +136,7 @@ COLUMNS: dict[str, dict[str, list[str]]] = {
         "encounter_id": _ENCOUNTER,
         "date": _names("date noted_date onset_date problem_date date_noted recorded_date date_of_entry") + _VISIT_DATE,
         "code": _CODE + _DIAGNOSIS + _names("problem_code"),
+        "source_concept": _names("dx_id"),
         "system": _SYSTEM,
         "text": _names("text problem_text problem problem_name problem_description description dx_name diagnosis_name"),
         "resolved": _names("resolved resolved_date date_resolved resolution_date abatement_date end_date stop"),
@@ -145,9 +146,7 @@ COLUMNS: dict[str, dict[str, list[str]]] = {
         "patient_id": _PATIENT,
         "encounter_id": _ENCOUNTER,
         "date": _names("date") + _VISIT_DATE,
-        "specialty": _names(
-            "specialty speciality department_specialty provider_specialty dept_specialty department department_name"
-        ),
+        "specialty": _names("specialty speciality department_specialty provider_specialty dept_specialty"),
         "provider": _names("provider_id"),
     },
     "patients": {"patient_id": _PATIENT, **_PERSON, "site": _names("site site_id hospital facility care_site_id")},
@@ -161,7 +160,12 @@ COLUMNS: dict[str, dict[str, list[str]]] = {
         "weight": _names("weight sample_weight sampling_weight"),
     },
     "providers": {"provider": _names("provider_id"), "specialty": _names("specialty_source_value specialty")},
-    "concepts": {"concept": _names("concept_id"), "system": _names("vocabulary_id"), "code": _names("concept_code")},
+    # OMOP's vocabulary, and Epic's dictionary of diagnoses.
+    "concepts": {
+        "concept": _names("concept_id dx_id"),
+        "system": _names("vocabulary_id"),
+        "code": _names("concept_code code current_icd10_list current_icd9_list"),
+    },
 }
 
 # Tried only when a field has no column by a surer name.
@@ -192,7 +196,7 @@ REQUIRED: dict[str, list[tuple[str, ...]]] = {
     "demographics": [("patient_id",), ("birth_date", "birth_year", "age", "sex", "race", "ethnicity")],
     "labels": [("patient_id",), ("label",)],
     "providers": [("provider",), ("specialty",)],
-    "concepts": [("concept",), ("system",), ("code",)],
+    "concepts": [("concept",), ("code",)],
 }
 
 KNOWN_COLUMNS = {name for table in [*COLUMNS.values(), VAGUE_COLUMNS] for names in table.values() for name in names}

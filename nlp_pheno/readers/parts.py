@@ -102,14 +102,16 @@ def _taken(rows: Rows, plan: Plan) -> dict[str, list[str]]:
 
 
 def _tidy(workspace: Workspace, rows: Rows, raw: Path, columns: list[int], plan: Plan) -> tuple[Path, int]:
-    """Trims the cells, and leaves out what is not a row: empty ones, rules of dashes, and the header once more."""
+    """Trims the cells, and leaves out what is not a row: empty ones, rules of dashes, totals and the header once more."""
     define_macros(workspace)
     stored = pq.read_schema(raw).names
     trimmed = ", ".join(f"trimmed(c{index}) AS c{index}" for index in columns)
     nulled = ", ".join(f"present(c{index}) AS c{index}" for index in columns)
     cells = [f"c{index}" for index in columns]
     cells += [
-        name if name == "digest" else f"nullif({name}, '')" for name in stored if name not in cells and name[0] in "cd"
+        "hex(digest)" if name == "digest" else f"nullif({name}, '')"
+        for name in stored
+        if name not in cells and name[0] in "cd"
     ]
     key = next(index for found in plan.columns.values() for index in found if index in columns)
     tidy = workspace.scratch()
@@ -118,6 +120,7 @@ def _tidy(workspace: Workspace, rows: Rows, raw: Path, columns: list[int], plan:
             SELECT *, CASE
                 WHEN coalesce({", ".join(cells)}) IS NULL THEN 'empty'
                 WHEN starts_with(c{key}, '--') AND trim(c{key}, '-') = '' THEN 'empty'
+                WHEN c{key} IN ('Total', 'TOTAL', 'Totals', 'Grand Total', 'Grand total') THEN 'a total'
                 WHEN c{key} = {literal(rows.columns[key])} THEN 'the header again'
             END AS noise
             FROM (SELECT * REPLACE ({nulled}) FROM (SELECT * REPLACE ({trimmed}) FROM {workspace.scan(raw)}))

@@ -14,7 +14,7 @@ from nlp_pheno.readers.shards import SHARD_BYTES, ShardWriter
 from nlp_pheno.readers.workspace import Workspace, literal
 from nlp_pheno.version import VERSION
 
-_KEY = "coalesce(note_id, to_json([patient_id, encounter_id, date::VARCHAR, note_type]))"
+_KEY = "coalesce(note_id, to_json([patient_id, encounter_id, date::VARCHAR, note_type])::VARCHAR)"
 _FIELDS = ("patient_id", "encounter_id", "date", "note_type")
 
 

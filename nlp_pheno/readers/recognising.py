@@ -32,7 +32,9 @@ class Plan:
         required = names.REQUIRED[self.table]
         if self.table == "notes" and self.in_pieces() and "note_id" in self.columns:
             required = [("text",)]  # The patient may be in note_headers.
-        return next((fields for fields in required if not self.columns.keys() & fields), None)
+        # An id that a dictionary explains stands in for a code.
+        present = {*self.columns, "code"} if "source_concept" in self.columns else set(self.columns)
+        return next((fields for fields in required if present.isdisjoint(fields)), None)
 
     def in_pieces(self) -> bool:
         return "line" in self.columns or "version" in self.columns
@@ -216,9 +218,8 @@ def _demand(rows: Rows, plan: Plan) -> Plan:
     fields = plan.missing()
     if fields is None:
         return plan
-    epic = " DX_ID is Epic's own number: export the ICD code too." if "dxid" in map(plain, rows.columns) else ""
     raise UserError(
-        f"{rows.name} has no {' or '.join(fields)} column.{epic if 'code' in fields else ''} {_listed(rows)} "
+        f"{rows.name} has no {' or '.join(fields)} column. {_listed(rows)} "
         f"Rename the column, or name it in a mapping file (--mapping):\n"
         f"  tables:\n    {plan.table}:\n      columns: {{{fields[0]}: YOUR_COLUMN}}\n"
         f"To leave the file out, list it there under `ignore:`."

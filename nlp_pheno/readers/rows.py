@@ -13,7 +13,7 @@ NOTE_LIMIT = 10_000_000
 ROW_LIMIT = 6 * NOTE_LIMIT
 """Bytes in one row: the longest note in any encoding."""
 TOO_LONG = f"is over the limit of {NOTE_LIMIT:,} characters for one note. Remove it or split it."
-BATCH_BYTES = 8 << 20
+BATCH_BYTES = 2 << 20
 
 Record = tuple[int, Sequence[object]]
 """A row's number, as an editor or a spreadsheet shows it, and its cells."""

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +19,7 @@ SHARD_BYTES = 32 << 20
 _GROUP_BYTES = 1 << 20
 # What a note's other columns weigh, so that a shard of very short notes is not endless.
 _ROW_BYTES = 100
+_DIGEST_BYTES = 16
 
 
 class ShardWriter:
@@ -57,17 +59,15 @@ class ShardWriter:
 
     def _write(self, groups: list[pa.Table]) -> pa.Table:
         table = pa.concat_tables(groups)
-        db = self.workspace.db
-        db.register("shard", table.select(["note"]))
-        query = r"SELECT CASE WHEN regexp_matches(note, '[^\s\x{a0}]') THEN md5(note) END FROM shard"
-        digests = db.sql(query).to_arrow_table().column(0).cast(pa.string())
-        db.unregister("shard")
-        name = f"text-{hashlib.sha256(repr(digests.to_pylist()).encode()).hexdigest()[:24]}.parquet"
+        hashes = b"".join(digest for chunk in table["note"].chunks for digest in _digests(chunk))
+        name = f"text-{hashlib.sha256(hashes).hexdigest()[:24]}.parquet"
+        digests = pa.Array.from_buffers(pa.binary(_DIGEST_BYTES), len(table), [None, pa.py_buffer(hashes)])
+        written = pc.match_substring_regex(table["note"], r"[^\s\pZ]")
         if not (self.workspace.folder / name).exists():
             path = self.workspace.scratch()
             schema = pa.schema({"text": pa.string()})
             with pq.ParquetWriter(
-                path, schema, compression="lz4", use_dictionary=False, write_statistics=False
+                path, schema, compression="zstd", compression_level=-10, use_dictionary=False, write_statistics=False
             ) as file:
                 for group in groups:
                     file.write_table(pa.table({"text": group["note"]}))
@@ -77,8 +77,15 @@ class ShardWriter:
             table.drop_columns("note")
             .append_column("shard", pa.repeat(strings([name])[0], len(table)))
             .append_column("shard_row", integers(range(len(table))))
-            .append_column("digest", digests)
+            .append_column("digest", pc.if_else(written, digests, pa.nulls(len(table), digests.type)))
         )
+
+
+def _digests(texts: pa.Array) -> Iterator[bytes]:
+    """hashlib uses the processor's SHA instructions, which makes this loop faster than DuckDB's md5."""
+    _, offsets, data = texts.buffers()
+    ends, view = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset).tolist(), memoryview(data or b"")
+    return (hashlib.sha256(view[start:end]).digest()[:_DIGEST_BYTES] for start, end in pairwise(ends))
 
 
 def _numbers(array: pa.Array) -> np.ndarray:

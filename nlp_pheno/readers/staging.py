@@ -35,7 +35,7 @@ _MADE_FROM: dict[NativeTable, tuple[str, ...]] = {
     "procedures": ("procedures", "concepts"),
     "problems": ("problems", "diagnoses", "concepts"),
     "encounters": ("encounters", "providers"),
-    "patients": ("patients", "demographics", "encounters"),
+    "patients": ("patients", "demographics", "encounters", "diagnoses", "notes"),
     "labels": ("labels",),
 }
 

@@ -85,7 +85,7 @@ def years_in(unit: str) -> float:
 
 def age(text: str) -> float | None:
     """Ages over 89 are often written as 90+ or >89."""
-    match = re.fullmatch(r"(>=?|≥)?\s*(\d+(?:[.,]\d+)?)\s*(?:\+|or older)?\s*([a-z/. ]*)", text.lower())
+    match = re.fullmatch(r"(>=?|≥)?\s*(\d+(?:[.,]\d+)?(?:e[+-]\d\d)?)\s*(?:\+|or older)?\s*([a-z/. ]*)", text.lower())
     if not match:
         if not re.search(r"\d", text) and _UNKNOWN.fullmatch(plain(text)):
             return None
@@ -96,6 +96,8 @@ def age(text: str) -> float | None:
 def number(text: str) -> float:
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         raise ValueError  # A thousand and more, or a decimal comma?
+    if match := re.fullmatch(r"(\d{1,3}(?:([,. ])\d{3})+)(?!\2)[.,](\d+)", text):
+        text = f"{match[1].replace(match[2], '')}.{match[3]}"
     value = float(text.replace(",", "."))
     if not math.isfinite(value) or value < 0:
         raise ValueError

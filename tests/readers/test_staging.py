@@ -1,0 +1,102 @@
+"""Only what changed is read, and what an earlier extract needs stays whole."""
+
+import pyarrow.parquet as pq
+import pytest
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.readers import shards
+from nlp_pheno.readers.notes import read_notes
+from nlp_pheno.readers.staging import prune, stage_extract
+
+FILES = {"notes_1.csv": "patient_id,text\n1,a\n", "diagnoses.csv": "patient_id,code\n1,J45\n"}
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_an_unchanged_extract_is_not_read(stage):
+    first = stage(FILES)
+    prune(first.folder, first.extract)
+    steps = []
+    assert stage(progress=steps.append).extract == first.extract
+    assert steps == []
+
+
+def test_a_new_file_costs_only_itself(stage):
+    first = stage(FILES)
+    prune(first.folder, first.extract)
+    before, steps = contents(first.folder), []
+    second = stage({"notes_2.csv": "patient_id,text\n2,b\n"}, progress=steps.append)
+    assert [step for step in steps if step.startswith("Reading")] == ["Reading notes_2.csv"]
+    assert set(first.extract.shards) < set(second.extract.shards)
+    assert second.extract.fingerprint != first.extract.fingerprint
+    assert before.items() <= contents(second.folder).items()
+
+
+def test_a_removed_file_leaves_nothing_behind(stage, data):
+    first = stage(FILES)
+    (data / "notes_1.csv").unlink()
+    second = stage()
+    prune(second.folder, second.extract)
+    assert second.extract.rows == {"diagnoses": 1}
+    assert not (second.folder / first.extract.shards[0]).exists()
+
+
+def test_labels_and_a_new_time_stamp_leave_the_fingerprint(stage):
+    first = stage(FILES).extract
+    second = stage(FILES | {"labels.csv": "patient_id,label\n1,yes\n"}).extract
+    assert (second.fingerprint, second.shards, second.rows["labels"]) == (first.fingerprint, first.shards, 1)
+
+
+def test_other_text_gets_another_shard(stage):
+    assert stage(FILES).extract.shards != stage({"notes_1.csv": "patient_id,text\n1,bb\n"}).extract.shards
+
+
+def test_after_a_mistake_pruning_restores_the_folder(stage):
+    first = stage(FILES)
+    prune(first.folder, first.extract)
+    before = contents(first.folder)
+    with pytest.raises(UserError):
+        stage({"notes_2.csv": "patient_id,text\n2,b\n", "notes_3.csv": 'patient_id,text\n3,"c'})
+    prune(first.folder, first.extract)
+    assert contents(first.folder) == before
+
+
+def test_an_interrupted_run_resumes(stage):
+    def interrupt(step):
+        if step == "Reading notes_1.csv":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        stage(FILES, progress=interrupt)
+    steps = []
+    assert stage(progress=steps.append).extract == stage(fresh=True).extract
+    assert "Reading diagnoses.csv" not in steps
+
+
+def test_a_deleted_shard_is_made_again(stage):
+    first = stage(FILES)
+    (first.folder / first.extract.shards[0]).unlink()
+    assert stage().rows("notes", "text") == ["a"]
+
+
+def test_a_study_inside_the_extract_is_passed_over(stage):
+    extract = stage(FILES | {"study/study.json": "{}", "study/xfs/notes.csv": "patient_id,text\n9,z\n"}).extract
+    assert (extract.rows["notes"], extract.unused) == (1, {})
+
+
+def test_a_folder_name_is_no_pattern(data, tmp_path):
+    (data / "notes.csv").write_text(FILES["notes_1.csv"])
+    assert stage_extract(data, tmp_path / "it's [1]*" / "row=2").rows == {"notes": 1}
+
+
+def test_shards_and_row_groups_are_bounded(stage, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_BYTES", 3 << 20)
+    texts = [f"{number:03}" * 30_000 for number in range(60)]
+    staged = stage({"notes.csv": "patient_id,text\n" + "".join(f"1,{text}\n" for text in texts)})
+    files = [pq.ParquetFile(staged.folder / name) for name in staged.extract.shards]
+    assert len(files) == 2
+    assert max(file.metadata.row_group(n).num_rows for file in files for n in range(file.num_row_groups)) <= 12
+    places = staged.rows("notes", "text", "shard", "row")
+    assert read_notes(staged.folder, [places[n][1:] for n in (59, 0, 13, 0)]) == [texts[n] for n in (59, 0, 13, 0)]

@@ -39,12 +39,14 @@ def fit_logistic(features: Array, cases: Array, weights: Array) -> LogisticFit:
 
 def least_deviance(features: Array, cases: Array, weights: Array) -> float:
     """Minus twice the greatest log-likelihood. It has a limit even where the estimates have none."""
-    design = _with_intercept(features)
+    design = _with_intercept(features[:, independent_columns(features)])
     return 2 * float(weights @ log_loss(design @ _maximum_likelihood(design, cases, weights), cases))
 
 
 def independent_columns(features: Array) -> Array:
     """Which columns are not a linear function of the ones before them."""
+    if np.linalg.matrix_rank(_with_intercept(features)) > features.shape[1]:
+        return np.ones(features.shape[1], dtype=bool)
     keep = np.zeros(features.shape[1], dtype=bool)
     for column in range(len(keep)):
         keep[column] = True

@@ -2,8 +2,6 @@
 
 import math
 
-import duckdb
-
 from nlp_pheno.codes import normalise
 from nlp_pheno.errors import UserError
 from nlp_pheno.models.addends import SOURCE_TITLES, addends, feature_columns
@@ -14,7 +12,7 @@ from nlp_pheno.study.feature_titles import feature_title
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.model_files import ModelFiles
 from nlp_pheno.study.model_inputs import feature_of, read_features
-from nlp_pheno.study.population import Population
+from nlp_pheno.study.population import Population, database_beside
 from nlp_pheno.study.term_names import PAIRED, REPEATED, SEED_TERM, term_title, weight_in_words
 from nlp_pheno.study.validations import is_validated
 
@@ -31,7 +29,7 @@ def explain(folder: PhenotypeFolder, patient_id: str) -> Explanation:
         else "points"
     )
     baseline, threshold, contributions = 0.0, summary.threshold, []
-    with duckdb.connect() as db:
+    with database_beside(files.scores) as db:
         this_patient = f"WHERE patient_id = {literal(patient_id)}"
         query = f"SELECT score, probability, predicted, reason FROM {parquet(files.scores)} {this_patient}"
         if not (rows := db.sql(query).fetchall()):

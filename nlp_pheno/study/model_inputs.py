@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-import duckdb
 import numpy as np
 
 from nlp_pheno.definitions.features import SOURCES, Feature
@@ -12,7 +11,7 @@ from nlp_pheno.models.odds import Array
 from nlp_pheno.models.stored import StoredModel
 from nlp_pheno.sql import parquet
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.study.population import Population, column_names, read_columns
+from nlp_pheno.study.population import Population, column_names, database_beside, read_columns
 
 POOL, RULE, SEED, ENCOUNTERS = "the pool", "the plain rule", "the seed codes", "the count of encounters"
 FINDINGS = "the evidence other than billing codes"
@@ -40,7 +39,7 @@ class ModelInputs:
     @cached_property
     def columns(self) -> list[str]:
         """The columns of features.parquet whose source is in the extract."""
-        with duckdb.connect() as db:
+        with database_beside(self.folder.features) as db:
             counts = db.sql(f"SELECT count(COLUMNS(*)) FROM {parquet(self.folder.features)}")
             filled = zip(counts.columns, counts.fetchall()[0], strict=True)
             return [name for name, count in filled if count and name != "patient_id"]

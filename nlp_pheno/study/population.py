@@ -11,7 +11,7 @@ import numpy as np
 
 from nlp_pheno.definitions.features import SOURCES, Source
 from nlp_pheno.models.odds import Array
-from nlp_pheno.sql import identifier, literal, parquet
+from nlp_pheno.sql import identifier, literal, open_database, parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.validation.design import Strata, evidence_strata
 
@@ -19,8 +19,13 @@ CODED: list[Source] = ["billing", "problem_list", "procedure"]
 WRITTEN: list[Source] = ["exam", "text"]
 
 
+def database_beside(table: Path) -> duckdb.DuckDBPyConnection:
+    """What it spills to disk stays in the same private folder as the table."""
+    return open_database(table.with_name(".work"))
+
+
 def column_names(path: Path) -> list[str]:
-    with duckdb.connect() as db:
+    with database_beside(path) as db:
         return db.sql(f"FROM {parquet(path)}").columns
 
 
@@ -36,7 +41,7 @@ def read_columns(
         wanted = f"patient_id = {literal(only[0])}"
     else:
         wanted = f"""patient_id IN (SELECT unnest(from_json({literal(json.dumps(only))}, '["VARCHAR"]')))"""
-    with duckdb.connect() as db:
+    with database_beside(path) as db:
         query = f"SELECT {', '.join(['patient_id', *selected])} FROM {parquet(path)} WHERE {wanted} ORDER BY patient_id"
         return {name: np.asarray(values) for name, values in db.sql(query).fetchnumpy().items()}
 

@@ -3,19 +3,17 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 
-from nlp_pheno.files import replacing
 from nlp_pheno.models.addends import addends, feature_columns
 from nlp_pheno.models.odds import Array, expit
 from nlp_pheno.models.stored import CodeWeights, Linear, Rule, StoredModel, Votes
-from nlp_pheno.sql import parquet
+from nlp_pheno.sql import literal, parquet, write_parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.model_files import ModelFiles
 from nlp_pheno.study.model_inputs import ModelInputs, read_features
-from nlp_pheno.study.population import Population, read_columns
+from nlp_pheno.study.population import Population, database_beside, read_columns
 from nlp_pheno.study.spreadsheets import write_csv
 from nlp_pheno.validation.design import Strata, probability_bands, ranking_bands, score_bands
 
@@ -84,19 +82,15 @@ def write_scores(folder: PhenotypeFolder, ids: Array, scores: Scores, model_name
         write_terms(files.score_terms, scores.terms)
     numbers = {name: getattr(scores, name) for name in ("score", "probability", "predicted")}
     texts = {"patient_id": pa.array(ids, pa.string()), "reason": pa.array(scores.reason, pa.string())}
-    with duckdb.connect() as db:
+    with database_beside(files.scores) as db:
         db.register("scores", pa.table(texts | numbers))
-        rows = db.sql(
-            f"""
+        query = f"""
             SELECT patient_id, nullif(score, 'NaN'::DOUBLE) AS score, nullif(probability, 'NaN'::DOUBLE) AS probability,
-                nullif(predicted, 'NaN'::DOUBLE)::BOOLEAN AS predicted, '{model_name}' AS model,
+                nullif(predicted, 'NaN'::DOUBLE)::BOOLEAN AS predicted, {literal(model_name)} AS model,
                 nullif(reason, '') AS reason, first_evidence, laterality
-            FROM scores JOIN {parquet(folder.patients)} USING (patient_id) ORDER BY patient_id
-            """
-        )
-        with replacing(files.scores) as partial:
-            rows.write_parquet(str(partial), use_tmp_file=False)
-        write_csv(db.sql(f"FROM {parquet(files.scores)} ORDER BY score DESC NULLS LAST, patient_id"), folder.scores)
+            FROM scores JOIN {parquet(folder.patients)} USING (patient_id) ORDER BY patient_id"""
+        write_parquet(db, query, files.scores)
+        write_csv(db, f"FROM {parquet(files.scores)} ORDER BY score DESC NULLS LAST, patient_id", folder.scores)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """How the sources of evidence overlap, and which likely cases the codes would miss."""
 
-import duckdb
 import pyarrow as pa
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.sql import parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.model_files import ModelFiles
+from nlp_pheno.study.population import database_beside
 from nlp_pheno.validation.results import Overlap
 
 _AREAS = {
@@ -22,7 +22,7 @@ _AREAS = {
 
 def overlap(folder: PhenotypeFolder) -> list[Overlap]:
     """One row for each area of the record in which an eligible patient has defining evidence."""
-    with duckdb.connect() as db:
+    with database_beside(folder.patients) as db:
         pairs = db.sql(
             f"""
             WITH areas AS (
@@ -52,7 +52,7 @@ def uncoded_cases(folder: PhenotypeFolder) -> pa.Table:
     files.current()
     if "diagnoses" not in folder.study.record().extract.tables:
         raise UserError("This study's extract has no diagnoses table, so it cannot tell who has no code.")
-    with duckdb.connect() as db:
+    with database_beside(folder.patients) as db:
         return db.sql(
             f"""
             SELECT patient_id, score, probability, scores.first_evidence, scores.laterality, problem_list, exam, text

@@ -7,17 +7,21 @@ import pyarrow as pa
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import replacing
+from nlp_pheno.sql import literal
+from nlp_pheno.study.population import database_beside
 
 
 def write_table(table: pa.Table, path: Path) -> None:
-    with duckdb.connect() as db:
-        write_csv(db.from_arrow(table), path)
+    with database_beside(path) as db:
+        db.register("listed", table)
+        write_csv(db, "FROM listed", path)
 
 
-def write_csv(rows: duckdb.DuckDBPyRelation, path: Path) -> None:
+def write_csv(db: duckdb.DuckDBPyConnection, query: str, path: Path) -> None:
     """Text that a spreadsheet would run gets a leading apostrophe. Plain numbers, such as a negative id, do not."""
     if path.is_dir() or not path.parent.is_dir():
         raise UserError(f"{path} cannot be written. Name a file in a folder that exists.")
+    rows = db.sql(query)
     columns = [
         rf"""CASE WHEN regexp_matches("{name}", '^[=+\-@\t\r]') AND NOT regexp_full_match("{name}", '-\d+')
             THEN '''' || "{name}" ELSE "{name}" END AS "{name}" """
@@ -26,5 +30,6 @@ def write_csv(rows: duckdb.DuckDBPyRelation, path: Path) -> None:
         for name, kind in zip(rows.columns, rows.types, strict=True)
     ]
     with replacing(path) as partial:
-        rows.project(", ".join(columns)).write_csv(str(partial), header=True, use_tmp_file=False)
-        partial.chmod(0o600)
+        partial.touch(mode=0o600)
+        guarded = f"SELECT {', '.join(columns)} FROM ({query})"
+        db.execute(f"COPY ({guarded}) TO {literal(partial)} (FORMAT csv, HEADER, USE_TMP_FILE false)")

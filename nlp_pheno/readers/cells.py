@@ -50,7 +50,8 @@ _READERS: dict[str, tuple[Callable[[str], object], str]] = {
 _MACROS = rf"""
     CREATE OR REPLACE TEMP MACRO trimmed(x) AS CASE
         WHEN regexp_matches(x, '^[\s\pZ\x{{feff}}\x{{200b}}"=\x27]|[\s\pZ\x{{200b}}]$') THEN regexp_replace(
-            regexp_replace(x, '^[\s\pZ\x{{feff}}\x{{200b}}]+|[\s\pZ\x{{200b}}]+$', '', 'g'), '^=?"(.*)"$|^\x27(\w+|[=+@-].*)$', '\1\2'
+            regexp_replace(x, '^[\s\pZ\x{{feff}}\x{{200b}}]+|[\s\pZ\x{{200b}}]+$', '', 'g'),
+            '^=?"(.*)"$|^\x27(\w+|[=+@-].*)$', '\1\2'
         ) ELSE x END;
     CREATE OR REPLACE TEMP MACRO present(x) AS CASE WHEN x NOT IN ({", ".join(map(literal, _NOTHING))}) THEN x END;
     CREATE OR REPLACE TEMP MACRO whole(x) AS CASE

@@ -20,13 +20,14 @@ def check_encounters(workspace: Workspace, parts: Sequence[Part]) -> None:
     rows = union(workspace, parts)
     (encounter,) = workspace.one(f"""
         SELECT min(encounter_id) FROM (
-            SELECT encounter_id FROM {rows} WHERE encounter_id NOT NULL
-            GROUP BY 1 HAVING min(hash(patient_id)) FILTER (patient_id NOT NULL) != max(hash(patient_id)) FILTER (patient_id NOT NULL)
+            SELECT encounter_id FROM {rows} WHERE encounter_id NOT NULL AND patient_id NOT NULL
+            GROUP BY 1 HAVING min(patient_id) != max(patient_id)
         )
     """)
     if encounter is not None:
         found = workspace.db.execute(
-            f"SELECT patient_id, min(place) FROM {rows} WHERE encounter_id = ? AND patient_id NOT NULL GROUP BY 1 ORDER BY 2",
+            f"""SELECT patient_id, min(place) FROM {rows} WHERE encounter_id = ? AND patient_id NOT NULL
+                GROUP BY 1 ORDER BY 2""",
             [encounter],
         ).fetchall()
         first, second = (f"{patient} ({place_in(parts, place)})" for patient, place in found[:2])

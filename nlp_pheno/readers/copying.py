@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from pydantic import Field
+
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
 from nlp_pheno.readers.extract import SourceReading
@@ -16,10 +18,10 @@ from nlp_pheno.readers.workspace import Step, Workspace
 
 
 class Copied(Step):
-    readings: list[SourceReading] = []
-    parts: list[Part] = []
-    unused: dict[str, str] = {}
-    unnamed: list[str] = []
+    readings: list[SourceReading] = Field(default=[])
+    parts: list[Part] = Field(default=[])
+    unused: dict[str, str] = Field(default={})
+    unnamed: list[str] = Field(default=[])
     """Those whose name says nothing."""
 
     def files(self) -> set[str]:

@@ -73,7 +73,7 @@ class Database:
             }
             with self._explaining(self.name):
                 tables = sorted(connection.execute(_LISTINGS[self.kind]).fetchall())
-            # Tables outside the default schema are read when they are all that there is, or when the mapping names them.
+            # Tables outside the default schema are read when there are no others, or when the mapping names them.
             only_schema = len({schema for schema, _, _ in tables}) == 1
             for schema, table, visible in tables:
                 name = table if visible or only_schema else f"{schema}.{table}"

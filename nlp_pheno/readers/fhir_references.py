@@ -19,7 +19,7 @@ class References:
         """None when it points to another kind of thing, such as a Group."""
         target = _target(reference or {}, kind)
         if target and target.startswith("#"):
-            inner = next((item for item in within.get("contained", []) if item.get("id") == target[1:]), {})
+            inner: Resource = next((item for item in within.get("contained", []) if item.get("id") == target[1:]), {})
             target = next(iter(_identifiers(inner)), None) if inner.get("resourceType") == kind else None
         if not target or "|" not in target:
             return target

@@ -65,10 +65,9 @@ def open_file(file: File, mapping: Mapping, encoding: str | None) -> Iterable[Ro
     text = TextFile(file.path, file.name, encoding)
     if file.suffix in _JSON_LINES:
         return [open_json_lines(text, file.titles)]
-    entries = [entry for _, entry in mapping.naming(file.name)] or [
-        mapping.general(table_named(file.titles)[0] or "notes")
-    ]
-    return [open_delimited(text, file.titles, known, entries[0].quoted if entries[0] else None)]
+    general = mapping.general(table_named(file.titles)[0] or "notes")
+    settings = next((entry for _, entry in mapping.naming(file.name)), general)
+    return [open_delimited(text, file.titles, known, settings.quoted if settings else None)]
 
 
 def _is_table(file: File, mapping: Mapping, encoding: str | None) -> bool:

@@ -83,8 +83,9 @@ def _rows_for(workspace: Workspace, table: CodedTable, part: Part, problem_types
         return f'"{field}"' if field in part.fields else f"NULL::{kind}"
 
     return f"""(
-        SELECT patient_id, encounter_id, date, code AS written, coalesce({optional("system")}, named_system) AS declared,
-            {optional("source_concept")} AS source_concept, {optional("concept")} AS concept, {optional("text")} AS text,
+        SELECT patient_id, encounter_id, date, code AS written, {optional("text")} AS text,
+            coalesce({optional("system")}, named_system) AS declared,
+            {optional("source_concept")} AS source_concept, {optional("concept")} AS concept,
             {optional("resolved", "DATE")} AS resolved, {optional("status")} AS status
         FROM {union(workspace, [part])} WHERE {condition}
     )"""

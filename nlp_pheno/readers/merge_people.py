@@ -12,7 +12,8 @@ _HIDDEN_AGE_DAYS = round(91.4 * 365.25)
 
 
 def _agreed(column: str, condition: str = "true") -> str:
-    return f"CASE WHEN min({column}) FILTER ({condition}) = max({column}) FILTER ({condition}) THEN min({column}) FILTER ({condition}) END"
+    least, most = (f"{end}({column}) FILTER ({condition})" for end in ("min", "max"))
+    return f"CASE WHEN {least} = {most} THEN {least} END"
 
 
 def merge_patients(workspace: Workspace, parts: Sequence[Part]) -> Merged:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import pyarrow.parquet as pq
+from pydantic import Field
 
 from nlp_pheno.readers.parts import Part
 from nlp_pheno.readers.workspace import Step, Workspace
@@ -18,9 +19,9 @@ class Merged(Step):
     file: str | None = None
     rows: int = 0
     duplicates: int = 0
-    set_aside: dict[str, int] = {}
-    notices: dict[str, int] = {}
-    shards: list[str] = []
+    set_aside: dict[str, int] = Field(default={})
+    notices: dict[str, int] = Field(default={})
+    shards: list[str] = Field(default=[])
 
     def files(self) -> set[str]:
         return {*self.shards, *([self.file] if self.file else [])}

@@ -102,7 +102,7 @@ def _taken(rows: Rows, plan: Plan) -> dict[str, list[str]]:
 
 
 def _tidy(workspace: Workspace, rows: Rows, raw: Path, columns: list[int], plan: Plan) -> tuple[Path, int]:
-    """Trims the cells, and leaves out what is not a row: empty ones, rules of dashes, totals and the header once more."""
+    """Trims the cells, and marks as `noise` empty rows, rules of dashes, totals and repeats of the header."""
     define_macros(workspace)
     stored = pq.read_schema(raw).names
     trimmed = ", ".join(f"trimmed(c{index}) AS c{index}" for index in columns)

@@ -95,7 +95,8 @@ def _refuse_conflicts(workspace: Workspace, parts: Sequence[Part], latest: str) 
         ("key", "patient_id", "is under two patients"),
     ):
         if conflict := workspace.one(f"""
-            SELECT min(note_id), arg_min(place, value), arg_max(place, value) FROM (SELECT *, {value} AS value FROM {latest})
+            SELECT min(note_id), arg_min(place, value), arg_max(place, value)
+            FROM (SELECT *, {value} AS value FROM {latest})
             GROUP BY {keys} HAVING min(value) != max(value) ORDER BY min(place) LIMIT 1
         """):
             first, second = (place_in(parts, place) for place in sorted(conflict[1:]))

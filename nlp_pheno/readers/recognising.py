@@ -70,7 +70,7 @@ def layout_of(rows: Rows) -> str:
 
 
 def plans_by_name(rows: Rows, mapping: Mapping) -> list[Plan] | str | None:
-    """The tables that the mapping or the source's name says it holds; or why it is not used; or None if neither says."""
+    """The tables that the mapping or the source's name says it holds, or why it is not used. None if neither says."""
     if entries := mapping.naming(rows.name):
         return _with_extras(rows, mapping, [_demand(rows, _plan(rows, *entry, mapping)) for entry in entries])
     table, sure = (rows.known_as, True) if rows.known_as else table_named(rows.titles)

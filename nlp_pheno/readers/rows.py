@@ -74,8 +74,9 @@ def from_records(rows: Rows, records: Iterable[Record], wanted: list[int]) -> It
 
     def batch() -> pa.Table:
         table = pa.table({"row": integers(numbers), **{f"c{n}": strings(cells) for n, cells in columns.items()}})
-        for held in (numbers, *columns.values()):
-            held.clear()
+        numbers.clear()
+        for cells in columns.values():
+            cells.clear()
         return table
 
     for number, cells in records:

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.markup import MARKED_UP, to_text
@@ -88,11 +89,11 @@ def _digests(texts: pa.Array) -> Iterator[bytes]:
     return (hashlib.sha256(view[start:end]).digest()[:_DIGEST_BYTES] for start, end in pairwise(ends))
 
 
-def _numbers(array: pa.Array) -> np.ndarray:
+def _numbers(array: pa.Array) -> NDArray[np.int32]:
     return np.frombuffer(array.buffers()[1], np.int32, len(array), 4 * array.offset)
 
 
-def _weights(table: pa.Table) -> np.ndarray:
+def _weights(table: pa.Table) -> NDArray[np.int64]:
     return _numbers(pc.binary_length(table["note"]).combine_chunks()).astype(np.int64) + _ROW_BYTES
 
 

@@ -158,14 +158,15 @@ def _with_groups_joined(readings: list[SourceReading]) -> list[SourceReading]:
 def _nothing_read(origin: str, copied: Copied, merged: dict[NativeTable, Merged]) -> str:
     lines = [f"{origin} gave no notes, codes, encounters or patients."]
     for reading in copied.readings[:10]:
-        skipped = [
-            f"{count:,} skipped ({why})" for use in [reading, *reading.uses] for why, count in use.skipped.items()
-        ]
+        reasons = reading.skipped | reading.uses[0].skipped
+        skipped = [f"{count:,} skipped ({why})" for why, count in reasons.items()]
         lines.append(f"  {reading.name}: {', '.join([f'{reading.rows:,} rows', *skipped])}")
     for table, result in merged.items():
         lines += [f"  {table}: {count:,} set aside ({why})" for why, count in result.set_aside.items()]
         lines += [f"  {table}: {count:,} {what}" for what, count in result.notices.items()]
     lines += [f"  {name}: {why}" for name, why in list(copied.unused.items())[:10]]
+    if copied.readings:
+        return "\n".join(lines)
     lines.append(
         "Name the files notes, diagnoses, procedures, problems, encounters or patients (.csv, .parquet, .jsonl or "
         ".xlsx), or say which is which in a mapping file (--mapping)."

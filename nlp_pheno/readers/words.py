@@ -1,4 +1,4 @@
-"""The usual spellings of sex, race, age, labels and status. Each function raises ValueError for one it does not know."""
+"""The usual spellings of sex, race, age, labels and status. One that is not known raises ValueError."""
 
 import math
 import re

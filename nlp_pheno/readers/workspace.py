@@ -14,6 +14,7 @@ import duckdb
 from pydantic import BaseModel
 
 from nlp_pheno.files import PARTIAL_SUFFIX, write_text
+from nlp_pheno.sql import usable_cores
 
 _MEMORY = "700MB"
 # DuckDB needs a share of that memory for each thread.
@@ -44,11 +45,10 @@ class Workspace:
     @cached_property
     def db(self) -> duckdb.DuckDBPyConnection:
         self._scratch.mkdir(exist_ok=True)
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         db = duckdb.connect(
             config={
                 "memory_limit": _MEMORY,
-                "threads": min(cores, _MOST_THREADS),
+                "threads": min(usable_cores(), _MOST_THREADS),
                 "temp_directory": str(self._scratch / "spill"),
                 "autoinstall_known_extensions": False,
             }

@@ -22,7 +22,7 @@ concept_id\tconcept_name\tvocabulary_id\tconcept_code
 12\tAsthma\tSNOMED\t195967001
 13\tAsthma\tRead\tH33..00
 """,
-    "observation.csv": "person_id,observation_date,observation_source_value\n6,2020-01-01,Z85.820\n6,2020-01-01,8302-2\n",
+    "observation.csv": "person_id,observation_source_value\n6,Z85.820\n6,8302-2\n",
     "person.csv": "person_id,gender_concept_id,year_of_birth,race_concept_id,ethnicity_concept_id\n1,8532,1950,8516,0\n"
     "2,8507,1960,8527,38003563\n",
     "visit_occurrence.csv": "visit_occurrence_id,person_id,visit_start_date,provider_id\n-5,1,2020-01-01,9\n",
@@ -55,8 +55,9 @@ def test_mimic_iii(stage):
     staged = stage(
         {
             "PATIENTS.csv": "ROW_ID,SUBJECT_ID,GENDER,DOB\n1,1,F,1850-01-01 00:00:00\n",
-            "ADMISSIONS.csv": "ROW_ID,SUBJECT_ID,HADM_ID,ADMITTIME,ETHNICITY,DIAGNOSIS\n1,1,5,2150-01-01 10:00:00,ASIAN,FEVER\n",
-            "NOTEEVENTS.csv": "ROW_ID,SUBJECT_ID,HADM_ID,CHARTDATE,ISERROR,TEXT\n7,1,5,2150-01-02,,a\n8,1,,2150-01-02,1,b\n",
+            "ADMISSIONS.csv": "SUBJECT_ID,HADM_ID,ADMITTIME,ETHNICITY\n1,5,2150-01-01 10:00:00,ASIAN\n",
+            "NOTEEVENTS.csv": "ROW_ID,SUBJECT_ID,HADM_ID,CHARTDATE,ISERROR,TEXT\n"
+            "7,1,5,2150-01-02,,a\n8,1,,2150-01-02,1,b\n",
         }
     )
     assert staged.rows("patients", "birth_date", "race") == [("2058-08-07", "asian")]  # 91.4 years before.
@@ -111,7 +112,8 @@ def test_epic_diagnoses_take_their_codes_from_the_dictionary(stage):
     staged = stage(
         {
             "PAT_ENC_DX.csv": "PAT_ID,PAT_ENC_CSN_ID,LINE,DX_ID\nZ,5,1,49390\nZ,5,2,7\n",
-            "PROBLEM_LIST.csv": "PAT_ID,DX_ID,NOTED_DATE,PROBLEM_STATUS_C\nZ,49390,2020-01-01,1\nY,49390,2020-01-01,3\n",
+            "PROBLEM_LIST.csv": "PAT_ID,DX_ID,NOTED_DATE,PROBLEM_STATUS_C\n"
+            "Z,49390,2020-01-01,1\nY,49390,2020-01-01,3\n",
             "CLARITY_EDG.csv": 'DX_ID,CURRENT_ICD10_LIST\n49390,"E11.51, I73.9"\n',
         }
     )

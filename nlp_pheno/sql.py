@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -34,11 +35,12 @@ def open_database(work: Path) -> duckdb.DuckDBPyConnection:
 
 
 def literal(value: str | Path | date | float) -> str:
+    """Binding a parameter instead would make DuckDB import pandas, which takes longer than a whole audit."""
     if isinstance(value, date):
         return f"DATE '{value.isoformat()}'"
     if isinstance(value, int | float):
         return repr(value)
-    return "'" + str(value).replace("'", "''") + "'"
+    return "'" + str(value).replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
 
 
 def one_of(column: str, values: Iterable[str]) -> str:
@@ -76,3 +78,8 @@ def write_parquet(db: duckdb.DuckDBPyConnection, query: str, path: Path) -> None
     """Small row groups let one patient be read from a sorted table at once."""
     with replacing(path) as partial:
         db.execute(f"COPY ({query}) TO {literal(partial)} (FORMAT parquet, ROW_GROUP_SIZE 30000, USE_TMP_FILE false)")
+
+
+def fetch(db: duckdb.DuckDBPyConnection, query: str) -> list[dict[str, Any]]:
+    result = db.sql(query)
+    return [dict(zip(result.columns, row, strict=True)) for row in result.fetchall()]

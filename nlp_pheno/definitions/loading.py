@@ -15,6 +15,7 @@ from nlp_pheno.definitions.references import check_references
 from nlp_pheno.definitions.rules import Cue, Heading, RuleChanges, Rules
 from nlp_pheno.definitions.sources import Mistake, Sourced, read_yaml
 from nlp_pheno.errors import UserError
+from nlp_pheno.files import fingerprint
 
 Model = TypeVar("Model", bound=BaseModel)
 Phrased = TypeVar("Phrased", Heading, Cue)
@@ -88,6 +89,15 @@ def bundled_rules() -> Rules:
     source = functools.reduce(Sourced.extended_by, parts)
     _fill_in_words(source, {})
     return _validate(Rules, source, mistakes)
+
+
+def rules_hash(changes: RuleChanges) -> str:
+    return fingerprint(_bundled_rules_hash(), changes.model_dump(exclude_defaults=True))
+
+
+@functools.cache
+def _bundled_rules_hash() -> str:
+    return fingerprint(bundled_rules().model_dump(exclude_defaults=True))
 
 
 def rules_with(changes: RuleChanges) -> Rules:

@@ -42,7 +42,9 @@ def _message(detail: ErrorDetails, written: str, schema: dict[str, Any]) -> str:
     if given is None:
         return "has no value; give it one or remove it"
     if kind == "string_type" and isinstance(given, bool | int | float):
-        return f'YAML reads {written} as {"true or false" if isinstance(given, bool) else "a number"}; write "{written}"'
+        return (
+            f'YAML reads {written} as {"true or false" if isinstance(given, bool) else "a number"}; write "{written}"'
+        )
     if kind == "literal_error":
         valid = detail["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         return f"`{given}` is not allowed; {nearest(str(given), valid)}"

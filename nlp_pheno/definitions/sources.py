@@ -73,7 +73,9 @@ class Sourced:
         """Replace each <name> with a choice of that list's wordings."""
         if isinstance(self.value, str):
             self.value = re.sub(
-                r"(?<!\(\?P)<(\w+)>", lambda use: f"({'|'.join(words[use[1]])})" if use[1] in words else use[0], self.value
+                r"(?<!\(\?P)<(\w+)>",
+                lambda use: f"({'|'.join(words[use[1]])})" if use[1] in words else use[0],
+                self.value,
             )
         elif isinstance(self.value, dict | list):
             for item in self.value.values() if isinstance(self.value, dict) else self.value:
@@ -112,7 +114,9 @@ def read_yaml(file: Traversable, name: str, mistakes: list[Mistake]) -> Sourced:
             value = yaml.constructor.construct_object(node) if is_typed else node.value
             return Sourced(value, Place(name, line, node.value))
         if isinstance(node, SequenceNode):
-            return Sourced([convert(item, item.start_mark.line + 1, depth + 1) for item in node.value], Place(name, line))
+            return Sourced(
+                [convert(item, item.start_mark.line + 1, depth + 1) for item in node.value], Place(name, line)
+            )
         items: dict[str, Sourced] = {}
         for key_node, value_node in node.value:
             key, key_line = str(key_node.value), key_node.start_mark.line + 1

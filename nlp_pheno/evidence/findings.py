@@ -4,8 +4,8 @@ from datetime import date
 
 from duckdb import DuckDBPyConnection
 
-from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.code_sets import has_code
+from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.mentions import counts_as_evidence, source_of_mention
 from nlp_pheno.evidence.records import FORMED_PREFIX
 from nlp_pheno.sql import columns_of, holds_any, literal, one_of
@@ -37,7 +37,9 @@ def create_findings(db: DuckDBPyConnection, lexicon: Lexicon, window_start: date
                {source_of_mention(lexicon)} AS source
         FROM mentions WHERE counts
     """)
-    is_counted = f"specialty IS NULL OR {holds_any('specialty', lexicon.specialties)}" if lexicon.specialties else "true"
+    is_counted = (
+        f"specialty IS NULL OR {holds_any('specialty', lexicon.specialties)}" if lexicon.specialties else "true"
+    )
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE visits AS
         SELECT * FROM encounters e WHERE {is_counted}
@@ -61,7 +63,9 @@ def _side_of_code(lexicon: Lexicon) -> str:
 
 def _concepts_of_code(lexicon: Lexicon) -> str:
     """A list of the code groups that a row's code is in."""
-    cases = [f"CASE WHEN {has_code(group.codes)} THEN {literal(name)} END" for name, group in lexicon.all_code_groups.items()]
+    cases = [
+        f"CASE WHEN {has_code(group.codes)} THEN {literal(name)} END" for name, group in lexicon.all_code_groups.items()
+    ]
     found = f"list_distinct([{', '.join(cases)}]::VARCHAR[])"
     return f"CASE WHEN {has_code(lexicon.ignore_codes)} THEN []::VARCHAR[] ELSE {found} END"
 
@@ -106,7 +110,11 @@ def _spread_standing_problems(db: DuckDBPyConnection, window_start: date | None)
         v.patient_id = p.patient_id AND (p.date IS NULL OR v.date >= p.date)
         AND (p.resolved IS NULL OR v.date <= p.resolved)
     """
-    day = f"CASE WHEN date < {literal(window_start)} THEN {literal(window_start)} ELSE date END" if window_start else "date"
+    day = (
+        f"CASE WHEN date < {literal(window_start)} THEN {literal(window_start)} ELSE date END"
+        if window_start
+        else "date"
+    )
     columns = "concept, system, code, wording, laterality, 'problem_list' AS source"
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE standing AS

@@ -2,7 +2,7 @@
 
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.sql import columns_of, literal, one_of
-from nlp_pheno.tables import MENTIONS
+from nlp_pheno.tables import MENTIONS, READING
 
 
 def counts_as_evidence(lexicon: Lexicon) -> str:
@@ -14,7 +14,9 @@ def counts_as_evidence(lexicon: Lexicon) -> str:
             tests.append(f"({is_other} OR NOT historical)")
         if concept.measurement:
             ends = (("<=", concept.measurement.abnormal.at_most), (">=", concept.measurement.abnormal.at_least))
-            tests.append(f"({' OR '.join([is_other, *(f'value {sign} {end!r}' for sign, end in ends if end is not None)])})")
+            tests.append(
+                f"({' OR '.join([is_other, *(f'value {sign} {end!r}' for sign, end in ends if end is not None)])})"
+            )
     return " AND ".join(tests)
 
 
@@ -34,6 +36,15 @@ def mentions_query(lexicon: Lexicon, readings: str) -> str:
                 FROM {readings} JOIN notes USING (shard, "row")
             )
         ) ORDER BY patient_id, date, note_id, start, "end", concept
+    """
+
+
+def problem_mentions_query(lexicon: Lexicon) -> str:
+    """How the wording of each problem entry was read, so that an audit can show the rejected ones."""
+    return f"""
+        SELECT patient_id, encounter_id, date, system, code, wording, {columns_of(READING)},
+               {counts_as_evidence(lexicon)} AS counts
+        FROM (SELECT * EXCLUDE (text), text AS wording FROM problems) JOIN problem_readings USING (wording) ORDER BY ALL
     """
 
 

@@ -38,15 +38,22 @@ def features_query(db: DuckDBPyConnection, lexicon: Lexicon, sources: Collection
             columns[name] = "NULL"
         elif feature.measure == "flag_per_code":
             flags = _code_flags(db, name, feature)
-            columns |= {flag: f"coalesce(list_contains(c.names, {literal(flag)}), false)" for flag in sorted(set(flags.values()))}
+            columns |= {
+                flag: f"coalesce(list_contains(c.names, {literal(flag)}), false)"
+                for flag in sorted(set(flags.values()))
+            }
             if flags:
-                rows = ", ".join(f"({literal(system)}, {literal(code)}, {literal(flag)})" for (system, code), flag in flags.items())
+                rows = ", ".join(
+                    f"({literal(system)}, {literal(code)}, {literal(flag)})" for (system, code), flag in flags.items()
+                )
                 counted.append(
                     f"SELECT DISTINCT patient_id, flag, 1 FROM ({findings_of(feature)}) "
                     f"JOIN (VALUES {rows}) flags(system, code, flag) USING (system, code)"
                 )
         else:
-            counted.append(f"SELECT patient_id, {literal(name)}, {_COUNTS[feature.of]} FROM ({findings_of(feature)}) GROUP BY 1")
+            counted.append(
+                f"SELECT patient_id, {literal(name)}, {_COUNTS[feature.of]} FROM ({findings_of(feature)}) GROUP BY 1"
+            )
             place = f"list_position(c.names, {literal(name)})"
             columns[name] = _measure(feature, f"(CASE WHEN {place} IS NULL THEN 0 ELSE c.counts[{place}] END)")
     selected = "".join(f", ({value})::DOUBLE AS {identifier(name)}" for name, value in columns.items())

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
+from nlp_pheno.definitions.code_sets import has_code
 from nlp_pheno.definitions.features import SOURCES, Source
 from nlp_pheno.definitions.lexicon import Count, Lexicon
-from nlp_pheno.definitions.code_sets import has_code
 from nlp_pheno.sql import columns_of, literal, one_of
 from nlp_pheno.tables import PATIENTS
 
@@ -78,5 +78,7 @@ def _meets_rule(lexicon: Lexicon, sources: Collection[Source]) -> str:
         could_be = f"count(DISTINCT coalesce(date::VARCHAR, encounter_id)) {chosen} >= {days}"
         return f"CASE WHEN count(DISTINCT date) {chosen} >= {days} THEN true WHEN NOT {could_be} THEN false END"
 
-    entries = [" AND ".join(f"({at_least(*item)})" for item in entry.items()) for entry in _answerable(lexicon, sources)]
+    entries = [
+        " AND ".join(f"({at_least(*item)})" for item in entry.items()) for entry in _answerable(lexicon, sources)
+    ]
     return " OR ".join(f"({entry})" for entry in entries) or "NULL::BOOLEAN"

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 RECORD = "study.json"
+_LOCK = ".lock"
 
 
 class Limits(BaseModel):
@@ -31,6 +32,34 @@ class Limits(BaseModel):
     start: date | None = None
     until: date | None = None
     minimum_age: float | None = None
+
+    @classmethod
+    def parse(cls, start: date | str | None, until: date | str | None, minimum_age: float | None) -> Limits:
+        first, last = _day(start, "--from"), _day(until, "--until")
+        if first and last and first > last:
+            raise UserError(f"--from {first} is after --until {last}. Swap them.")
+        if minimum_age is not None and not 0 <= minimum_age < 150:
+            raise UserError(f"--min-age {minimum_age} is no age. Give it in years.")
+        return cls(start=first, until=last, minimum_age=minimum_age)
+
+
+def _day(day: date | str | None, option: str) -> date | None:
+    try:
+        return date.fromisoformat(day) if isinstance(day, str) else day
+    except ValueError:
+        raise UserError(f"{option} {day} is no date. Write it as YYYY-MM-DD, such as 2015-10-01.") from None
+
+
+class Tally(BaseModel):
+    patients: int = 0
+    with_evidence: int = 0
+    by_source: dict[str, int | None] = {}
+    """Patients with defining evidence. None for a source that the extract lacks."""
+    without_code: int | None = None
+    """Of those with evidence, how many have no billing code for the condition."""
+    mentions: dict[str, int] = {}
+    ineligible: dict[str, int] = {}
+    left_out: dict[str, int] = {}
 
 
 class PhenotypeRecord(BaseModel):
@@ -41,7 +70,7 @@ class PhenotypeRecord(BaseModel):
     complete: bool
     definitions: dict[str, str] = {}
     """For each feature, a hash of how it is defined. It is the same at any site with the same lexicon."""
-    skipped: dict[str, int] = {}
+    tally: Tally = Tally()
 
 
 class StudyRecord(BaseModel):
@@ -57,7 +86,24 @@ class StudyFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.extract = path / ".extract"
-        self._lock = FileLock(path / ".lock", timeout=0)
+        self.readings = path / ".readings"
+        self.work = path / ".work"
+        self._lock = FileLock(path / _LOCK, timeout=0)
+
+    def create(self) -> bool:
+        """Make the folder, private to its owner, unless it is a study already. Returns whether it was not there."""
+        is_new = not self.path.exists()
+        if not is_new and not self.path.is_dir():
+            raise UserError(f"{self.path} is a file. Give -o a new folder.")
+        if not is_new and not self.exists() and not self.readings.exists() and any(self.path.iterdir()):
+            raise UserError(f"{self.path} holds other files and is not a study. Give -o a new or empty folder.")
+        if not self.exists():
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.path.chmod(0o700)
+            self.readings.mkdir(exist_ok=True)
+            # A study inside a git work tree must not be committed by accident.
+            (self.path / ".gitignore").write_text("*\n")
+        return is_new
 
     def exists(self) -> bool:
         return (self.path / RECORD).is_file()
@@ -111,7 +157,7 @@ class StudyFolder:
     def connect(self) -> DuckDBPyConnection:
         """DuckDB with the native tables as views: inside the study's window, and each row with its encounter."""
         record = self.record()
-        return connect(record.extract.paths(self.extract), self.path / ".work", record.limits.start, record.limits.until)
+        return connect(record.extract.paths(self.extract), self.work, record.limits.start, record.limits.until)
 
 
 class PhenotypeFolder:
@@ -120,7 +166,7 @@ class PhenotypeFolder:
         self.name = name
         self.path = study.path / name
         self.mentions = self.path / "mentions.parquet"
-        self.problem_readings = self.path / "problem_readings.parquet"
+        self.problem_mentions = self.path / "problem_mentions.parquet"
         self.findings = self.path / "findings.parquet"
         self.evidence = self.path / "evidence.parquet"
         self.features = self.path / "features.parquet"
@@ -129,6 +175,9 @@ class PhenotypeFolder:
         self.model = self.path / "model.json"
         self.report = self.path / "report.html"
         self.stored_lexicon = self.path / "lexicon.json"
+
+    def tables(self) -> list[Path]:
+        return [self.mentions, self.problem_mentions, self.findings, self.evidence, self.features, self.patients]
 
     def record(self) -> PhenotypeRecord:
         return self.study.record().phenotypes[self.name]

@@ -89,7 +89,11 @@ class BreakFinder:
         if last == ":":
             return found if kind == "line" and "," not in gap and (label or len(word) < 3 or not runs_on) else None
         if gap == ",":
-            return found if text[end : end + 2].istitle() and (label or word.islower()) and text[end + 1 : end + 2].islower() else None
+            return (
+                found
+                if text[end : end + 2].istitle() and (label or word.islower()) and text[end + 1 : end + 2].islower()
+                else None
+            )
         if kind == "tab":
             return found
         if runs_on:

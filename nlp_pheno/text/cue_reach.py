@@ -54,7 +54,8 @@ class CueReach:
         if is_forward and ")" in between and text.rfind("(", first, cue[0]) > text.rfind(")", first, cue[0]):
             return False
         if self._means not in ("family", "historical") and (
-            _NEW_ITEM.search(between + "x" * is_forward) or (_NEW_LABEL.search(between) and "following" not in between.lower())
+            _NEW_ITEM.search(between + "x" * is_forward)
+            or (_NEW_LABEL.search(between) and "following" not in between.lower())
         ):
             return False
         if "," not in between:

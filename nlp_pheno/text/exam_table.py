@@ -79,7 +79,9 @@ class CellFinder:
                 continue
             if text.count("(", start, word.start()) > text.count(")", start, word.start()):
                 continue
-            repeated = next((n for n, (a, b) in enumerate(zip(plain, plain[index:], strict=False)) if a != b), len(plain) - index)
+            repeated = next(
+                (n for n, (a, b) in enumerate(zip(plain, plain[index:], strict=False)) if a != b), len(plain) - index
+            )
             score = 2 * min(repeated, 3)
             score += 3 * (word[0][0].isupper() and word[0][1:2].islower())
             score += 2 * bool(_GRADE.match(word[0]))

@@ -10,7 +10,9 @@ from nlp_pheno.text.side_words import joined
 
 _REACH = 90
 _WORDS = re.compile(r"\w+")
-_COMPARED = re.compile(r"[\s<>=/&+,]*(?:and|(?:more|greater|worse) than|\w+ ?/ ?\w+|/ ?\w+)?(?: the)?[\s<>=]*|\W*eye\W*(?:and)?\W*")
+_COMPARED = re.compile(
+    r"[\s<>=/&+,]*(?:and|(?:more|greater|worse) than|\w+ ?/ ?\w+|/ ?\w+)?(?: the)?[\s<>=]*|\W*eye\W*(?:and)?\W*"
+)
 
 
 class Laterality:
@@ -43,7 +45,11 @@ class Laterality:
         is_labelled = bool(before) and lead.lstrip().startswith(":")
         is_adjacent = bool(before) and len(_WORDS.findall(lead)) <= 3 and not re.search(r"[,;]", lead)
         is_adjacent = is_adjacent and not self._stops.within(lead, 0, len(lead))
-        if after and self._belongs(text, mention.end, after[0][1]) and not (is_labelled and text[after[0][2] : after[0][2] + 1] == ":"):
+        if (
+            after
+            and self._belongs(text, mention.end, after[0][1])
+            and not (is_labelled and text[after[0][2] : after[0][2] + 1] == ":")
+        ):
             gap = text[mention.end : after[0][1]]
             if not is_adjacent or (len(_WORDS.findall(gap)) <= 2 and "," not in gap):
                 is_pair = len(after) > 1 and _COMPARED.fullmatch(text, after[0][2], after[1][1])
@@ -55,7 +61,11 @@ class Laterality:
         # "The left eye, however, shows ...": the side is the subject, where in a list it ends another item.
         opens_sentence = bool(before) and len(_WORDS.findall(text, mention.sentence[0], before[0][1])) <= 4
         is_list = bool(re.match(r"\s*[,;]", lead))
-        return before[0][0] if len(before) == 1 and (("," not in lead and ";" not in lead) or (opens_sentence and not is_list)) else None
+        return (
+            before[0][0]
+            if len(before) == 1 and (("," not in lead and ";" not in lead) or (opens_sentence and not is_list))
+            else None
+        )
 
     def _belongs(self, text: str, end: int, side_start: int) -> bool:
         """A side after the mention is its own if no other item or clause comes first."""

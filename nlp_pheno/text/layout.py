@@ -141,7 +141,11 @@ class Layout:
     def _opened_by(self, opening: Break) -> Section | None:
         if opening.end not in self._sections:
             heading, label = self._heading(opening), opening.label
-            section = Section(self, heading, label, opening, self._end(heading, label, opening)) if heading and label else None
+            section = (
+                Section(self, heading, label, opening, self._end(heading, label, opening))
+                if heading and label
+                else None
+            )
             self._sections[opening.end] = section
         return self._sections[opening.end]
 
@@ -200,7 +204,9 @@ class Layout:
         if found.is_blank:
             return True
         if heading.extent == "list":
-            return bool(found.label) or not (found.is_bullet or (first_gap and not first_gap.is_bullet and found.kind == "line"))
+            return bool(found.label) or not (
+                found.is_bullet or (first_gap and not first_gap.is_bullet and found.kind == "line")
+            )
         other = found.label
         if not other or found.is_bullet or other.is_masked:
             return False

@@ -32,7 +32,9 @@ class Marks:
                     continue
                 tail = starting and starting.match(after, timeout=5)
             except TimeoutError:
-                raise UserError(f"The mark {mark.id} is too slow. Remove repeats inside repeats, such as (a+)+.") from None
+                raise UserError(
+                    f"The mark {mark.id} is too slow. Remove repeats inside repeats, such as (a+)+."
+                ) from None
             if tail or not starting:
                 cue = " ".join(found[0].strip() for found in (head, tail) if found).strip()
                 return mark.means, Reason(mark.id, cue)

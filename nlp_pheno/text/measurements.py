@@ -47,7 +47,9 @@ class NumberFinder:
         results = [number.span() for number, words in zip(found, references, strict=True) if not words]
         sides = dict(zip(results, _sides(layout, name, results, end), strict=True))
         return [
-            Number(name._replace(start=n.start(), end=n.end()), float(n[0].replace(",", ".")), sides.get(n.span()), words)
+            Number(
+                name._replace(start=n.start(), end=n.end()), float(n[0].replace(",", ".")), sides.get(n.span()), words
+            )
             for n, words in zip(found, references, strict=True)
         ]
 
@@ -58,7 +60,9 @@ class NumberFinder:
             start = found.end + 2 * (layout.text[found.end : found.end + 2] in ("- ", "* "))
             is_value = layout.text[start : start + 1] in tuple("0123456789.(") and not found.is_bullet
             opens_block = found.label and found.label.side and layout.side_of_block(name.start)
-            if opens_block or not (layout.rules.sides.at(layout.text, start) or (is_value and found.kind != "sentence")):
+            if opens_block or not (
+                layout.rules.sides.at(layout.text, start) or (is_value and found.kind != "sentence")
+            ):
                 return found.start
         return min(name.end + _REACH, len(layout.text))
 
@@ -116,7 +120,9 @@ def _sides(layout: Layout, name: Hit, numbers: list[tuple[int, int]], end: int) 
         if not order and not later and (header := layout.rules.cells.header(text, name.start)):
             return [header.first, header.second]
     # Sides come either before their numbers, as in "R 0.5 L 0.8", or after them, as in "0.5 on the right".
-    come_first = bool(leading) or (bool(before) and before[-1][0] != "both" and not _is_followed(text, numbers[0], later))
+    come_first = bool(leading) or (
+        bool(before) and before[-1][0] != "both" and not _is_followed(text, numbers[0], later)
+    )
     sides: list[Side | None] = []
     for index, (start, stop) in enumerate(numbers):
         if come_first or not later:

@@ -2,12 +2,14 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import spacy
 from spacy.language import Language
 from spacy.tokens import Span
 
+from nlp_pheno.definitions.loading import load_lexicon
 from nlp_pheno.definitions.rules import Cue, Rules
 from nlp_pheno.text.components import NO_SECTION, SPANS, register_attributes
 from nlp_pheno.text.cue_reach import CueReach
@@ -25,6 +27,15 @@ _MEDSPACY = {"rules": None, "input_span_type": "group", "span_group_name": SPANS
 # spaCy's vocabulary never forgets a word, so a shared pipeline is renewed at this size.
 _LARGEST_VOCABULARY = 300_000
 _shared: dict[str, Language] = {}
+
+
+def load(phenotype: str | Path) -> Language:
+    """The spaCy pipeline for a bundled name or a lexicon file.
+
+    `doc.ents` holds the mentions, and `doc.spans["mentions"]` the excluded ones too. Each has `._.status`,
+    `._.section_category`, `._.laterality`, `._.rule`, `._.cue` and medspaCy's `._.is_negated` and its like.
+    """
+    return build(Grammar(load_lexicon(phenotype)))
 
 
 def shared(grammar: Grammar) -> Language:
@@ -87,5 +98,10 @@ def _context_rules(cue: Cue, rules: Rules) -> Iterator[ConTextRule]:
         wrapped = [" ".join(words[:cut]) + WRAP + " ".join(words[cut:]) for cut in range(1, len(words))]
         for literal in (phrase, *wrapped):
             yield ConTextRule(
-                literal, cue.id, direction=direction, on_modifies=reaches, terminated_by=stopped_by, metadata={"cue": cue}
+                literal,
+                cue.id,
+                direction=direction,
+                on_modifies=reaches,
+                terminated_by=stopped_by,
+                metadata={"cue": cue},
             )

@@ -16,6 +16,10 @@ from nlp_pheno.text.terms import LONGEST_GAP, SPLITS, Hit, Term, TermMatcher, pl
 
 # Small letters stay, capitals become small, and every other byte becomes a space.
 _FOLD = bytes(ord(chr(byte).lower() if chr(byte) in string.ascii_letters else " ") for byte in range(256))
+_CONTINUATION = bytes(range(0x80, 0xC0))
+
+# For the byte offset of each anchor in a note, the most characters by which a term can start before it.
+Places = dict[int, int]
 
 
 class FoldedNotes:
@@ -57,19 +61,23 @@ class Screen:
                 starts |= {f"{head}{letter} " for letter in string.ascii_lowercase}
         return starts
 
-    def find(self, batch: FoldedNotes) -> Iterator[tuple[int, str, list[Hit]]]:
-        """The row, text and hits of each note that has any: the same hits as TermMatcher finds in the whole note."""
-        found = np.array(self._scan.find_matches_as_indexes(batch.data, overlapping=True), dtype=np.int64).reshape(-1, 3)
+    def places(self, batch: FoldedNotes) -> Iterator[tuple[int, Places]]:
+        """The rows that may hold a term, each with where."""
+        found = np.array(self._scan.find_matches_as_indexes(batch.data, overlapping=True), dtype=np.int64).reshape(
+            -1, 3
+        )
         rows = np.searchsorted(batch.starts, found[:, 1] + 1, side="right") - 1
         rows = np.minimum(rows, len(batch.notes) - 1)
-        places: dict[int, dict[int, int]] = defaultdict(dict)
+        places: dict[int, Places] = defaultdict(dict)
         offsets = np.maximum(found[:, 1] - batch.starts[rows], 0)
         for row, offset, lead in zip(rows.tolist(), offsets.tolist(), self._leads[found[:, 0]].tolist(), strict=True):
             places[row][offset] = max(lead, places[row].get(offset, 0))
         for row in range(len(batch.notes)) if self._matcher.patterns else sorted(places):
-            text = batch.notes[row].as_py()
-            if hits := self._matcher.find(text, _first_words(text, places.get(row, {}))):
-                yield row, text, hits
+            yield row, places.get(row, {})
+
+    def hits(self, text: str, places: Places) -> list[Hit]:
+        """The same hits as TermMatcher finds in the whole note."""
+        return self._matcher.find(text, _first_words(text, places))
 
 
 def _anchor(term: Term) -> tuple[str, int]:
@@ -82,8 +90,8 @@ def _anchor(term: Term) -> tuple[str, int]:
     return anchor, sum(len(word) + 3 + LONGEST_GAP for word in words[: words.index(anchor)])
 
 
-def _first_words(text: str, places: dict[int, int]) -> Iterator[re.Match[str]]:
-    """The words at which a term may start, given anchors as byte offsets."""
+def _first_words(text: str, places: Places) -> Iterator[re.Match[str]]:
+    """The words at which a term may start."""
     encoded = None if text.isascii() else text.encode()
     windows = []
     byte = character = 0
@@ -99,6 +107,3 @@ def _first_words(text: str, places: dict[int, int]) -> Iterator[re.Match[str]]:
                 break
             yield word
         done = max(done, last + 1)
-
-
-_CONTINUATION = bytes(range(0x80, 0xC0))

@@ -56,7 +56,9 @@ class Speller:
             return {}
         close = process.extract(written, self._fuzzy, scorer=OSA.distance, score_cutoff=_MOST_EDITS, limit=None)
         return {
-            word: int(edits) for word, edits, _ in close if edits <= self._budgets[word] and _starts_alike(written, word)
+            word: int(edits)
+            for word, edits, _ in close
+            if edits <= self._budgets[word] and _starts_alike(written, word)
         }
 
 

@@ -1,0 +1,4 @@
+from nlp_pheno.cli.app import main
+
+if __name__ == "__main__":
+    main()

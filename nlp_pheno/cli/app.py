@@ -1,0 +1,82 @@
+"""The `nlp-pheno` command, and the one place where errors become messages and exit statuses."""
+
+import errno
+import os
+import sys
+import traceback
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from nlp_pheno.cli import annotate, audit, demo, export, lexicon, modelling, report, review, run, simulate, validating
+from nlp_pheno.errors import RunError, UserError
+from nlp_pheno.version import VERSION
+
+_USERS_OWN = (errno.EACCES, errno.EPERM, errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EROFS, errno.ENAMETOOLONG)
+
+
+class Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise _fail(str(error), 2) from None
+        except RunError as error:
+            raise _fail(str(error), 1) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            if error.errno in _USERS_OWN:
+                raise _fail(f"{place}{error.strerror}. Check the path and its permissions.", 2) from None
+            raise _fail(
+                f"{place}{error.strerror or error}. Mend that and run again; finished work is kept.", 1
+            ) from None
+        except KeyboardInterrupt:
+            raise _fail("Stopped. Run the command again to go on; finished work is kept.", 130) from None
+
+
+def _fail(message: str, status: int) -> typer.Exit:
+    typer.echo("".join(sign if sign.isprintable() or sign == "\n" else "?" for sign in message), err=True)
+    return typer.Exit(status)
+
+
+app = typer.Typer(
+    cls=Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+for commands in (demo, run, annotate, audit, modelling, validating, review, report, export, simulate):
+    app.add_typer(commands.app)
+app.add_typer(lexicon.app, name="lexicon")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"nlp-pheno {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find which patients really have a condition, from EHR notes, billing codes and problem lists."""
+
+
+def _report_fault(kind: type[BaseException], error: BaseException, trace: Any) -> None:
+    """Where a fault happened, without its message, which could quote a note."""
+    places = [f"  {Path(frame.filename).name}:{frame.lineno} in {frame.name}" for frame in traceback.extract_tb(trace)]
+    typer.echo(
+        "\n".join([f"nlp-pheno met a fault of its own ({kind.__name__}). Please report these lines:", *places]),
+        err=True,
+    )
+
+
+def main() -> None:
+    # Everything that a command writes may hold patient data.
+    os.umask(0o077)
+    sys.excepthook = _report_fault
+    typer.main.get_command(app)()

@@ -1,0 +1,60 @@
+"""The summary with which a run ends."""
+
+from collections.abc import Iterator, Mapping
+
+from rich.console import Console
+
+from nlp_pheno.cli.reading import print_reading
+from nlp_pheno.cli.scores import print_label_import, print_scoring, say
+from nlp_pheno.study.folder import Limits, Tally
+from nlp_pheno.study.run import RunSummary
+
+
+def print_run(console: Console, summary: RunSummary) -> None:
+    record = summary.record
+    if record.synthetic:
+        say(console, "This extract is synthetic, and so is every figure below.", "yellow")
+    print_reading(console, record.extract)
+    if "labels" in record.extract.tables:
+        print_label_import(console, summary.labels)
+    if summary.earlier_limits:
+        say(
+            console, f"Limits: {_limits(record.limits)}. The last run had: {_limits(summary.earlier_limits)}.", "yellow"
+        )
+    elif record.limits != Limits():
+        say(console, f"Limits: {_limits(record.limits)}.")
+    for name, scoring in summary.scoring.items():
+        tally = record.phenotypes[name].tally
+        say(console, f"\n{name}: {tally.with_evidence:,} of {tally.patients:,} patients have evidence", "bold")
+        for line in _tally_lines(tally):
+            say(console, f"  {line}")
+        print_scoring(console, scoring)
+
+
+def _limits(limits: Limits) -> str:
+    parts = [
+        limits.start and f"from {limits.start}",
+        limits.until and f"until {limits.until}",
+        None if limits.minimum_age is None else f"age {limits.minimum_age:g} or more",
+    ]
+    return ", ".join(filter(None, parts)) or "none"
+
+
+def _tally_lines(tally: Tally) -> Iterator[str]:
+    sources = (
+        f"{name.replace('_', ' ')} {'not available' if n is None else f'{n:,}'}" for name, n in tally.by_source.items()
+    )
+    yield f"By source: {', '.join(sources)}"
+    if tally.without_code is None:
+        yield "The extract has no billing codes, so what codes alone would miss is not known."
+    elif tally.with_evidence:
+        yield f"Billing codes alone would have missed {tally.without_code:,} of them ({tally.without_code / tally.with_evidence:.0%})."
+    for title, counts in (("Mentions", tally.mentions), ("Left out", tally.left_out)):
+        if counts:
+            yield f"{title}: {_listed(counts)}"
+    if tally.ineligible:
+        yield f"Cannot be in the cohort: {', '.join(f'{count:,} ({reason})' for reason, count in tally.ineligible.items())}"
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items())

@@ -1,0 +1,87 @@
+"""An audit as plain text."""
+
+from collections.abc import Iterator
+
+from nlp_pheno.reports.audit import Audit, Entry
+
+
+def audit_text(audit: Audit) -> str:
+    """Control characters are replaced, so that a note cannot drive the terminal."""
+    lines = [*_heading(audit), "", *_contributions(audit), *_entries(audit)]
+    return "\n".join("".join(sign if sign.isprintable() else "?" for sign in line) for line in lines)
+
+
+def _heading(audit: Audit) -> Iterator[str]:
+    yield f"Patient {audit.patient_id}: {audit.title}{' (synthetic data)' if audit.synthetic else ''}"
+    facts = [
+        audit.sex,
+        None if audit.age is None else f"age {audit.age:g}",
+        f"{audit.encounters:,} encounter{'' if audit.encounters == 1 else 's'}",
+        audit.first_evidence and f"first evidence {audit.first_evidence}",
+        audit.laterality and f"side: {audit.laterality}",
+    ]
+    yield ", ".join(fact for fact in facts if fact)
+    if audit.score is None:
+        yield f"Not scored: {audit.reason}"
+    else:
+        parts = [f"Score {audit.score:.3f} {audit.unit} ({audit.model})"]
+        if audit.probability is not None:
+            parts.append(f"probability {audit.probability:.3f}")
+        if audit.predicted is not None:
+            threshold = "" if audit.threshold is None else f" at the threshold {audit.threshold:g}"
+            parts.append(f"{'predicted a case' if audit.predicted else 'not predicted a case'}{threshold}")
+        yield ", ".join(parts)
+    yield from audit.notes
+    if audit.not_available:
+        yield f"Not available in this extract: {', '.join(source.replace('_', ' ') for source in audit.not_available)}"
+
+
+def _contributions(audit: Audit) -> Iterator[str]:
+    if audit.score is None:
+        return
+    yield f"What the score is made of ({audit.unit})"
+    yield f"  {audit.baseline:+8.3f}  baseline"
+    for part in sorted(audit.contributions, key=lambda part: -abs(part.contribution)):
+        if part.weight or part.contribution:
+            value = "not available, so the mean stands in" if part.value is None else f"{part.value:.3g}"
+            yield f"  {part.contribution:+8.3f}  {part.title} [{part.name} = {value}]"
+    yield f"  {audit.score:+8.3f}  total"
+    yield ""
+
+
+def _entries(audit: Audit) -> Iterator[str]:
+    groups = {
+        "Evidence": [entry for entry in audit.entries if entry.counts],
+        "Not counted": [entry for entry in audit.entries if not entry.counts and entry.status != "excluded"],
+        "Other senses of a term": [entry for entry in audit.entries if entry.status == "excluded"],
+    }
+    for title, entries in groups.items():
+        if entries or title == "Evidence":
+            yield f"{title} ({len(entries)})"
+            for entry in entries:
+                yield from _entry(entry)
+            yield ""
+
+
+def _entry(entry: Entry) -> Iterator[str]:
+    details = [
+        entry.concept,
+        entry.code and f"{entry.system} {entry.code}",
+        entry.section and f"{entry.section} section",
+        entry.laterality,
+        "historical" if entry.historical else None,
+        "copied from an earlier note" if entry.copied else None,
+        f'taken as "{entry.term}"' if entry.distance else None,
+        f"counts at {entry.visits} visits" if entry.visits > 1 else None,
+        f"note {entry.note_id} at {entry.start}"
+        if entry.note_id
+        else entry.encounter_id and f"encounter {entry.encounter_id}",
+    ]
+    yield f"  {entry.date or 'undated'!s:10}  {entry.source.replace('_', ' '):12}  {', '.join(filter(None, details))}"
+    if entry.sentence is not None:
+        yield '      "{}[{}]{}"'.format(*entry.quote())
+    elif entry.wording:
+        yield f'      "{" ".join(entry.wording.split())}"'
+    if not entry.counts:
+        rule = f': rule {entry.rule}, cue "{entry.cue}"' if entry.status != "affirmed" else ""
+        yield f"      {entry.not_counted_because}{rule}"

@@ -1,0 +1,59 @@
+"""A whole study on a synthetic extract, with each paper's method on its own condition."""
+
+from dataclasses import dataclass, replace
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.simulate import review, write_extract
+from nlp_pheno.study.folder import StudyFolder
+from nlp_pheno.study.labels import add_label
+from nlp_pheno.study.note_reading import Progress
+from nlp_pheno.study.run import RunSummary, run
+from nlp_pheno.study.samples import read_samples
+from nlp_pheno.study.sampling import draw_sample
+from nlp_pheno.study.sources import uncoded_cases
+from nlp_pheno.study.training import train
+from nlp_pheno.study.training_options import Trainable
+from nlp_pheno.study.validating import Validation, validate
+
+EXTRACT = "synthetic-extract"
+REVIEWER = "simulator"
+METHODS: dict[str, Trainable] = {
+    "xfs": "cv-lasso",
+    "pad": "bic-lasso",
+    "asthma": "fellegi-sunter",
+    "melanoma": "fellegi-sunter",
+}
+_PATIENTS = 3000
+_VALIDATION_CHARTS = 200
+_CHARTS_TO_TRY = 12
+
+
+@dataclass(frozen=True)
+class Demo:
+    run: RunSummary
+    validation: Validation
+    likeliest: str
+    """A patient whose audit is worth a look."""
+
+
+def run_demo(study: StudyFolder, progress: Progress) -> Demo:
+    if study.exists() and not (study.record().synthetic and (study.path / EXTRACT).is_dir()):
+        raise UserError(f"{study.path} is a study that the demo did not make. Give the demo a new folder.")
+    study.create()
+    with study.writing():
+        progress("Simulating an extract")
+        write_extract(study.path / EXTRACT, _PATIENTS)
+        summary = run(study, study.path / EXTRACT, list(METHODS), progress=progress)
+        progress("Training each paper's model")
+        scoring = {name: train(study.phenotype(name), model) for name, model in METHODS.items()}
+
+        progress("Validating against a simulated reviewer")
+        folder = study.phenotype("xfs")
+        if not read_samples(folder):
+            charts = [chart.patient_id for chart in draw_sample(folder, _VALIDATION_CHARTS, "validation").charts]
+            for patient, label in review(study.path / EXTRACT, folder.name, charts).items():
+                add_label(folder, patient, label, REVIEWER)  # type: ignore[arg-type]
+            # Left unlabelled, so that `review` has charts to show.
+            draw_sample(folder, _CHARTS_TO_TRY, "training")
+        likeliest = uncoded_cases(folder)["patient_id"][0].as_py()
+        return Demo(replace(summary, scoring=scoring), validate(folder), likeliest)

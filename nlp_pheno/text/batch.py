@@ -1,0 +1,65 @@
+"""Screening and reading a batch of notes. Plain tables go in and out, so that any process can do it."""
+
+import functools
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.loading import rules_hash
+from nlp_pheno.errors import UserError
+from nlp_pheno.files import fingerprint
+from nlp_pheno.tables import READING
+from nlp_pheno.text.reader import Reader, Row
+from nlp_pheno.text.screen import FoldedNotes
+from nlp_pheno.version import VERSION
+
+ROW_READINGS = pa.schema([pa.field("row", pa.int64()), *READING])
+
+
+class Readings(NamedTuple):
+    rows: list[Row]
+    failures: dict[int, str]
+    """The rows that broke the pipeline, with the kind of error. Its message could quote the note."""
+
+
+def reading_part(lexicon: Lexicon) -> str:
+    """The part of a lexicon that decides how text is read, as JSON. Codes and features can change without it."""
+    concepts = {name: {"role": True, "history": True} for name in lexicon.concepts}
+    return lexicon.model_dump_json(include={"name", "concepts", "real_words", "rules"}, exclude={"concepts": concepts})
+
+
+def reading_hash(lexicon: Lexicon) -> str:
+    return fingerprint(reading_part(lexicon), rules_hash(lexicon.rules), VERSION, _library_versions())
+
+
+@functools.cache
+def _library_versions() -> list[str]:
+    return [version("medspacy"), version("pyspellchecker")]
+
+
+@functools.lru_cache(maxsize=16)
+def reader_for(part: str) -> Reader:
+    return Reader(Lexicon.model_validate_json(part))
+
+
+def read_batch(notes: pa.Array, readers: Sequence[Reader], first_row: int = 0) -> list[Readings]:
+    """One result for each reader."""
+    folded = FoldedNotes(notes)
+    results = []
+    for reader in readers:
+        result = Readings([], {})
+        for row, places in reader.grammar.screen.places(folded):
+            try:
+                text = notes[row].as_py()
+                found = reader.read_hits(text, reader.grammar.screen.hits(text, places))
+            except (UserError, MemoryError, ImportError):
+                raise
+            except Exception as error:
+                result.failures[first_row + row] = type(error).__name__
+            else:
+                result.rows.extend(reading | {"row": first_row + row} for reading in found)
+        results.append(result)
+    return results

@@ -1,6 +1,7 @@
 """`nlp_pheno.Study`: what the commands do, from Python."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from nlp_pheno.study.folder import Limits, StudyFolder
 from nlp_pheno.study.model_files import ModelFiles
 from nlp_pheno.study.run import run
 from nlp_pheno.study.training_options import Trainable, TrainingOptions
+from nlp_pheno.validation.results import Validation
 
 Phenotype = str | Path | None
 
@@ -101,11 +103,11 @@ class Study:
 
     def validate(
         self, phenotype: Phenotype = None, *, labels: str | Path | None = None, **options: Any
-    ) -> validating.Validation:
+    ) -> Validation:
         return validating.validate(self.folder.phenotype(phenotype), _path(labels), **options)
 
     def overlap(self, phenotype: Phenotype = None) -> pd.DataFrame:
-        return _frame(sources.overlap(self.folder.phenotype(phenotype)))
+        return pd.json_normalize([asdict(row) for row in sources.overlap(self.folder.phenotype(phenotype))])
 
     def uncoded(self, phenotype: Phenotype = None) -> pd.DataFrame:
         return _frame(sources.uncoded_cases(self.folder.phenotype(phenotype)))

@@ -8,12 +8,13 @@ from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.study.labels import add_label
 from nlp_pheno.study.note_reading import Progress
 from nlp_pheno.study.run import RunSummary, run
-from nlp_pheno.study.samples import read_samples
+from nlp_pheno.study.samples import samples
 from nlp_pheno.study.sampling import draw_sample
 from nlp_pheno.study.sources import uncoded_cases
 from nlp_pheno.study.training import train
 from nlp_pheno.study.training_options import Trainable
-from nlp_pheno.study.validating import Validation, validate
+from nlp_pheno.study.validating import validate
+from nlp_pheno.validation.results import Validation
 
 EXTRACT = "synthetic-extract"
 REVIEWER = "simulator"
@@ -49,7 +50,7 @@ def run_demo(study: StudyFolder, progress: Progress) -> Demo:
 
         progress("Validating against a simulated reviewer")
         folder = study.phenotype("xfs")
-        if not read_samples(folder):
+        if not samples(folder):
             charts = [chart.patient_id for chart in draw_sample(folder, _VALIDATION_CHARTS, "validation").charts]
             for patient, label in review(study.path / EXTRACT, folder.name, charts).items():
                 add_label(folder, patient, label, REVIEWER)  # type: ignore[arg-type]

@@ -16,17 +16,18 @@ def audit(
     study: StudyPath,
     patient: Annotated[str, typer.Argument(metavar="PATIENT", help="The patient's id.")],
     phenotype: Phenotype = None,
-    form: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    form: Annotated[Literal["text", "json", "html"], typer.Option("--format")] = "text",
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")] = None,
 ) -> None:
     """One patient's score, with every code, problem entry and sentence behind it."""
     from nlp_pheno.files import write_text
+    from nlp_pheno.reports.audit_html import audit_html
     from nlp_pheno.reports.audit_text import audit_text
     from nlp_pheno.study.auditing import audit
     from nlp_pheno.study.folder import StudyFolder
 
     found = audit(StudyFolder(study).phenotype(phenotype), patient)
-    text = found.model_dump_json(indent=2) if form == "json" else audit_text(found)
+    text = found.model_dump_json(indent=2) if form == "json" else (audit_html if form == "html" else audit_text)(found)
     if output:
         write_text(output, text + "\n")
     else:

@@ -1,0 +1,138 @@
+"""An audit as one self-contained page, with no script and no style attribute."""
+
+import datetime
+from collections import Counter
+from dataclasses import dataclass
+
+from nlp_pheno.models.explanation import Contribution
+from nlp_pheno.reports import wording
+from nlp_pheno.reports.audit import Audit, Entry
+from nlp_pheno.reports.pages import render
+from nlp_pheno.reports.waterfall import MOST_BARS, Step, Waterfall, waterfall
+from nlp_pheno.version import VERSION
+
+_SYSTEMS = {
+    "icd9cm": "ICD-9-CM",
+    "icd10cm": "ICD-10-CM",
+    "icd9proc": "ICD-9",
+    "icd10pcs": "ICD-10-PCS",
+    "cpt": "CPT",
+    "snomed": "SNOMED CT",
+}
+_STATUSES = {"family": "about a relative", "excluded": "another sense of the term"}
+
+
+@dataclass(frozen=True)
+class Line:
+    entry: Entry
+    bars: list[int]
+
+    @property
+    def code(self) -> str:
+        system = self.entry.system or ""
+        return f"{_SYSTEMS.get(system, system)} {self.entry.code}".strip() if self.entry.code else ""
+
+    @property
+    def details(self) -> list[str]:
+        entry = self.entry
+        details = [
+            entry.concept and entry.concept.replace("_", " "),
+            entry.section and f"{entry.section.replace('_', ' ')} section",
+            entry.laterality,
+            None if entry.value is None else f"value {entry.value:g}",
+            "historical" if entry.historical else None,
+            "copied from an earlier note" if entry.copied else None,
+            f"read as “{entry.term}”" if entry.distance else None,
+            f"stands at {entry.visits:,} visits" if entry.visits > 1 else None,
+            entry.note_id and f"note {entry.note_id}",
+        ]
+        return [detail for detail in details if detail]
+
+    @property
+    def why_not(self) -> str:
+        reason = self.entry.not_counted_because or self.entry.status
+        cue = f" (“{self.entry.cue}”)" if self.entry.cue and self.entry.status != "affirmed" else ""
+        return _STATUSES.get(reason, reason) + cue
+
+
+@dataclass(frozen=True)
+class Visit:
+    date: datetime.date | None
+    encounter_id: str | None
+    lines: list[Line]
+
+    @property
+    def bars(self) -> list[int]:
+        return sorted({bar for line in self.lines for bar in line.bars})
+
+
+def audit_html(audit: Audit) -> str:
+    fall = None if audit.score is None else waterfall(audit)
+    visits = _visits(audit, fall)
+    return render(
+        "audit.html",
+        audit=audit,
+        fall=fall,
+        visits=visits,
+        linked={bar for visit in visits for bar in visit.bars},
+        timeline=_timeline(visits),
+        most_bars=MOST_BARS,
+        behind=lambda step: _behind(step, visits),
+        value_of=_value_of,
+        wording=wording,
+        version=VERSION,
+    )
+
+
+def _visits(audit: Audit, fall: Waterfall | None) -> list[Visit]:
+    bar_of = {part.name: step.number for step in (fall.steps if fall else []) for part in step.parts}
+    visits: dict[tuple[datetime.date | None, str | None], list[Line]] = {}
+    for entry in audit.entries:
+        bars = sorted({bar_of[term] for term in entry.terms if term in bar_of})
+        visits.setdefault((entry.date, entry.encounter_id), []).append(Line(entry, bars))
+    return [Visit(*key, lines) for key, lines in visits.items()]
+
+
+def _behind(step: Step, visits: list[Visit]) -> str:
+    """The feature's value, and what the bar's link leads to."""
+    entries = [line.entry for visit in visits for line in visit.lines if step.number in line.bars]
+    kinds = Counter(
+        "mention" if entry.note_id else "problem" if entry.source == "problem_list" else "code" for entry in entries
+    )
+    found = wording.listed([wording.plural(count, kind) for kind, count in kinds.items()])
+    if max(entry.visits for entry in entries) == 1:
+        found += f" at {wording.plural(sum(step.number in visit.bars for visit in visits), 'encounter')}"
+    part, *others = step.parts
+    return found if others or part.value == 1 else f"{_value_of(part)}, from {found}"
+
+
+def _value_of(part: Contribution) -> str:
+    return "not recorded, so the mean stands in" if part.value is None else f"{round(part.value, 2):g}"
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Places are in percent of the axis."""
+
+    lanes: dict[str, list[tuple[float, bool, int]]]
+    """For each source: place, whether anything there counts, and the number of the visit."""
+    ticks: list[tuple[float, int]]
+
+
+def _timeline(visits: list[Visit]) -> Timeline | None:
+    dates = {visit.date for visit in visits if visit.date}
+    if len(dates) < 2:
+        return None
+    first, last = min(dates).year, max(dates).year + 1
+
+    def place(year: float) -> float:
+        return round(3 + 94 * (year - first) / (last - first), 2)
+
+    lanes: dict[str, list[tuple[float, bool, int]]] = {source: [] for source in wording.SOURCE_NAMES}
+    for number, visit in enumerate(visits, 1):
+        for source, dots in lanes.items():
+            counted = [line.entry.counts for line in visit.lines if line.entry.source == source]
+            if counted and visit.date:
+                dots.append((place(visit.date.year + visit.date.timetuple().tm_yday / 366), any(counted), number))
+    years = range(first, last + 1, (last - first) // 12 + 1)
+    return Timeline({source: dots for source, dots in lanes.items() if dots}, [(place(year), year) for year in years])

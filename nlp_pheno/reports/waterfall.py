@@ -1,0 +1,100 @@
+"""An audit's score as steps from a starting point, placed on one axis."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from nlp_pheno.models.explanation import Contribution
+from nlp_pheno.reports.audit import Audit
+from nlp_pheno.reports.wording import chance
+
+# audit.css has a rule for each bar's number.
+MOST_BARS = 14
+_PROBABILITY_TICKS = (0.5, 0.01, 0.99, 0.1, 0.9, 0.0001, 0.9999, 0.001, 0.999)
+_TICK_ROOM = 13
+
+
+@dataclass(frozen=True)
+class Step:
+    """One bar. It has several parts when it gathers the smallest ones."""
+
+    number: int
+    parts: list[Contribution]
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    start: float
+    background: list[Contribution]
+    """What `start` holds beside the model's baseline."""
+    steps: list[Step]
+    absent: list[Contribution]
+    """What the model weighs and this patient lacks."""
+    threshold: float | None
+    """In the unit of the score."""
+    low: float
+    high: float
+    in_log_odds: bool
+
+    def place(self, score: float) -> float:
+        """In percent of the axis."""
+        return round(6 + 88 * (score - self.low) / (self.high - self.low), 2)
+
+    def reading(self, score: float) -> str:
+        if self.in_log_odds:
+            return chance((1 + math.tanh(score / 2)) / 2)
+        return f"{score:.2f}".replace("-", "−")
+
+    def ticks(self) -> list[tuple[float, str]]:
+        if self.in_log_odds:
+            wanted = [(_log_odds(share), f"{100 * share:g}%") for share in _PROBABILITY_TICKS]
+        else:
+            rough = (self.high - self.low) / 6
+            gap = min(size for first in (1, 2, 5, 10) if (size := first * 10 ** math.floor(math.log10(rough))) >= rough)
+            numbers = range(math.ceil(self.low / gap), math.floor(self.high / gap) + 1)
+            wanted = [(number * gap, f"{number * gap:g}".replace("-", "−")) for number in numbers]
+        ticks: list[tuple[float, str]] = []
+        for score, label in wanted:
+            at = self.place(score)
+            if 5 <= at <= 95 and all(abs(at - other) >= _TICK_ROOM for other, _ in ticks):
+                ticks.append((at, label))
+        return ticks
+
+
+def waterfall(audit: Audit) -> Waterfall:
+    """It starts at this patient with an empty record, since an intercept alone describes someone aged 0."""
+    in_log_odds = audit.unit == "log-odds"
+    fed = {term for entry in audit.entries for term in entry.terms}
+    moving = sorted((part for part in audit.contributions if part.contribution), key=lambda p: -abs(p.contribution))
+    background = [part for part in moving if in_log_odds and _is_background(part, fed)]
+    moving = [part for part in moving if part not in background]
+    shown = len(moving) if len(moving) <= MOST_BARS else MOST_BARS - 1
+    groups = [[part] for part in sorted(moving[:shown], key=lambda part: (part.name not in fed, -part.contribution))]
+    levels = [audit.baseline + sum(part.contribution for part in background)]
+    steps = []
+    for number, parts in enumerate(filter(None, [*groups, moving[shown:]]), 1):
+        levels.append(levels[-1] + sum(part.contribution for part in parts))
+        steps.append(Step(number, parts, *levels[-2:]))
+    threshold = _log_odds(audit.threshold) if in_log_odds and audit.threshold else audit.threshold
+    reach = levels if threshold is None else [*levels, threshold]
+    return Waterfall(
+        start=levels[0],
+        background=background,
+        steps=steps,
+        absent=[part for part in audit.contributions if part.weight and not part.contribution],
+        threshold=threshold,
+        low=min(reach),
+        high=max(*reach, min(reach) + 1),
+        in_log_odds=in_log_odds,
+    )
+
+
+def _is_background(part: Contribution, fed: Collection[str]) -> bool:
+    """Age, sex, how often the patient is seen, or a mean that stands in: it has a value with no finding behind it."""
+    return part.name not in fed and (part.feature is not None or part.name == "encounters")
+
+
+def _log_odds(probability: float) -> float:
+    return math.log(probability / (1 - probability))

@@ -1,0 +1,57 @@
+"""How audits and reports write numbers, and name models and sources."""
+
+import math
+from collections.abc import Sequence
+
+MODEL_TITLES = {
+    "cv-lasso": "cross-validated LASSO",
+    "bic-lasso": "LASSO selected by BIC",
+    "fellegi-sunter": "Fellegi-Sunter code weights",
+    "phenorm": "PheNorm",
+    "rule": "the lexicon's rule",
+    "ranking": "ranking by evidence",
+}
+SOURCE_NAMES = {
+    "billing": "Billing code",
+    "problem_list": "Problem list",
+    "procedure": "Procedure",
+    "exam": "Exam finding",
+    "text": "Note text",
+}
+
+
+def chance(probability: float) -> str:
+    """As a percentage that is never rounded to certainty."""
+    if probability < 0.0001:
+        return "<0.01%"
+    if probability > 0.999:
+        return ">99.9%"
+    return f"{100 * probability:.{2 if probability < 0.01 else 1}f}%"
+
+
+def times(ratio: float) -> str:
+    """A ratio to about three digits."""
+    if ratio >= 1e6:
+        return "over a million"
+    return f"{ratio:,.{2 if ratio < 10 else 1 if ratio < 100 else 0}f}" if ratio >= 0.01 else f"{ratio:.2g}"
+
+
+def odds_ratio(log_odds: float) -> float:
+    return math.exp(min(log_odds, 700))
+
+
+def signed(value: float, digits: int = 2) -> str:
+    return f"{value:+.{digits}f}".replace("-", "−")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def sentence_case(text: str) -> str:
+    """Leaves a formula such as ln(1 + n) as it is."""
+    return text if text.startswith("ln(") else text[:1].upper() + text[1:]

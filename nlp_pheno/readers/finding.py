@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.decoding import TextFile
@@ -13,6 +12,7 @@ from nlp_pheno.readers.fhir import Export, resource_type
 from nlp_pheno.readers.formats import open_json_lines, open_parquet, open_workbook
 from nlp_pheno.readers.listing import File
 from nlp_pheno.readers.mapping import Mapping, matches
+from nlp_pheno.readers.names import COLUMNS, plain
 from nlp_pheno.readers.recognising import familiar, table_named
 from nlp_pheno.readers.rows import Rows, Source
 from nlp_pheno.readers.text_files import NOTE_SUFFIXES, text_sources
@@ -71,17 +71,19 @@ def open_file(file: File, mapping: Mapping, encoding: str | None) -> Iterable[Ro
 
 
 def _is_table(file: File, mapping: Mapping, encoding: str | None) -> bool:
-    """A .txt file is a table when it starts with a header."""
+    """A .txt file is a table when it has a table's name, or a header with an id in it."""
     if file.suffix != "txt":
         return False
-    if "/" in file.name and not table_named(file.titles)[0] and not mapping.naming(file.name):
+    table, sure = table_named(file.titles)
+    if "/" not in file.name and sure:
+        return True
+    if "/" in file.name and not table and not mapping.naming(file.name):
         return False
     (rows,) = open_file(file, mapping, encoding)
-    # The words of a form, such as "Date | Patient | Site", may be column names too.
-    header = all(len(name) < 64 for name in rows.columns) and sum(rows.skipped.values()) < 6
-    named = table_named([Path(file.name).name.partition(".")[0]])[1] or mapping.naming(file.name)
+    # A note's own heading may name fields too, as in "MRN: | Date:".
+    ids = {*COLUMNS["notes"]["patient_id"], "noteid", *map(plain, mapping.column_names())}
     known = familiar(rows.columns, mapping)
-    return header and len(rows.columns) > 1 and (known >= 1 if named else known >= 2 and 2 * known >= len(rows.columns))
+    return known >= 2 and not ids.isdisjoint(map(plain, rows.columns)) and not any(":" in c for c in rows.columns)
 
 
 def _note_files(texts: list[File], tables: set[str | None], mapping: Mapping) -> list[File]:

@@ -1,0 +1,131 @@
+"""One patient's record inside the study's window, for a reviewer to read. It holds nothing of the score."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from nlp_pheno.codes import dotted
+from nlp_pheno.definitions.code_sets import has_code
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.evidence.mentions import source_of_mention
+from nlp_pheno.readers.notes import read_notes
+from nlp_pheno.sql import fetch, literal, parquet
+from nlp_pheno.study.folder import PhenotypeFolder
+
+_READING = "concept, status, cue, section, laterality, historical, counts, sentence, sentence_start"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    concept: str
+    status: str
+    cue: str | None
+    section: str | None
+    laterality: str | None
+    historical: bool
+    counts: bool
+    sentence: str
+    sentence_start: int
+    source: str
+    copied: bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """Where a term of the lexicon stands, in whatever sense."""
+
+    start: int
+    end: int
+    reading: Reading | None
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    note_id: str
+    date: datetime.date | None
+    note_type: str | None
+    place: tuple[str, int]
+    terms: list[Term]
+
+
+@dataclass(frozen=True, slots=True)
+class Coded:
+    """A billed code, a procedure or a problem entry. A problem that is listed again and again stands once."""
+
+    source: str
+    date: datetime.date | None
+    system: str | None
+    code: str | None
+    is_listed: bool
+    """The lexicon lists the code."""
+    concept: str | None
+    wording: str | None
+    resolved: datetime.date | None
+    times: int
+    terms: list[Term]
+
+
+@dataclass(frozen=True)
+class PatientChart:
+    """Notes and codes are oldest first, undated ones last."""
+
+    folder: PhenotypeFolder
+    patient_id: str
+    in_study: bool
+    age: float | None
+    sex: str | None
+    has_readings: bool
+    notes: list[Note]
+    coded: list[Coded]
+
+    def texts(self, notes: Sequence[Note]) -> list[str]:
+        return read_notes(self.folder.study.extract, [note.place for note in notes])
+
+
+def read_chart(folder: PhenotypeFolder, patient_id: str, readings: bool) -> PatientChart:
+    """Without `readings`, no status, cue, concept, section or sentence is even fetched."""
+    lexicon, own = folder.lexicon(), f"patient_id = {literal(patient_id)}"
+    with folder.study.connect() as db:
+        person = db.sql(f"SELECT age, sex FROM {parquet(folder.patients)} WHERE {own}").fetchall()
+        more = f", {_READING}, {source_of_mention(lexicon)}, copied" if readings else ""
+        in_notes = _terms(db, "note_id", more, f"{parquet(folder.mentions)} WHERE {own}")
+        more = f", {_READING}, 'problem_list', false" if readings else ""
+        in_problems = _terms(db, "wording", more, f"{parquet(folder.problem_mentions)} WHERE {own}")
+        listed = db.sql(
+            f'SELECT note_id, date, note_type, shard, "row" FROM notes WHERE {own} ORDER BY date NULLS LAST, note_id'
+        ).fetchall()
+        rows = fetch(db, _coded_query(lexicon, own))
+    notes = [Note(name, day, kind, (shard, row), in_notes[name]) for name, day, kind, shard, row in listed]
+    for row in rows:
+        row["code"] = row["code"] and dotted(row["code"], row["system"])
+        row["is_listed"] = row["concept"] is not None
+        row["concept"] = row["concept"] if readings else None
+    coded = [Coded(**row, terms=in_problems[row["wording"]]) for row in rows]
+    age, sex = person[0] if person else (None, None)
+    return PatientChart(folder, patient_id, bool(person), age, sex, readings, notes, coded)
+
+
+def _terms(db: DuckDBPyConnection, key: str, more: str, source: str) -> dict[str, list[Term]]:
+    terms = defaultdict(list)
+    query = f'SELECT DISTINCT {key}, start, "end"{more} FROM {source} ORDER BY ALL'
+    for name, start, end, *reading in db.sql(query).fetchall():
+        terms[name].append(Term(start, end, Reading(*reading) if reading else None))
+    return terms
+
+
+def _coded_query(lexicon: Lexicon, own: str) -> str:
+    groups = "".join(
+        f" WHEN {has_code(group.codes)} THEN {literal(name)}" for name, group in lexicon.all_code_groups.items()
+    )
+    return f"""
+        SELECT *, CASE WHEN {has_code(lexicon.ignore_codes)} THEN NULL::VARCHAR{groups} END AS concept FROM (
+            SELECT 'problem_list' AS source, min(date) AS date, system, code, text AS wording, resolved,
+                   count(*) AS times
+            FROM problems WHERE {own} GROUP BY system, code, text, resolved
+            UNION SELECT 'billing', date, system, code, NULL, NULL, 1 FROM diagnoses WHERE {own}
+            UNION SELECT 'procedure', date, system, code, NULL, NULL, 1 FROM procedures WHERE {own}
+        ) ORDER BY date NULLS LAST, source, system, code, wording, resolved
+    """

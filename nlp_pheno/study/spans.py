@@ -1,0 +1,109 @@
+"""Mentions that reviewers marked as misread. They hold whole notes, so they stay inside the private study.
+
+Each reviewer's mark on each span is a file of its own, so two reviewers never write to the same one.
+"""
+
+from collections import defaultdict
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, Field, ValidationError
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.files import fingerprint, write_text
+from nlp_pheno.study.folder import PhenotypeFolder
+
+FORMAT = 1
+
+RightStatus = Literal["affirmed", "negated", "uncertain", "hypothetical", "family", "none"]
+RIGHT_STATUSES: tuple[RightStatus, ...] = get_args(RightStatus)
+
+
+class Span(BaseModel):
+    """`text` is the whole note as it was, so the span outlives any change to the extract."""
+
+    patient_id: str
+    note_id: str
+    text: str = Field(repr=False)
+    start: int
+    end: int
+    concept: str
+
+    @property
+    def id(self) -> str:
+        return fingerprint(self.patient_id, self.note_id, self.text, self.start, self.end, self.concept)
+
+
+class _Versioned(BaseModel):
+    format: int
+
+
+class _Mark(_Versioned):
+    span: Span
+    status: RightStatus
+    read_as: str
+    reviewer: str
+    time: datetime
+
+
+def mark_span(folder: PhenotypeFolder, span: Span, status: RightStatus, read_as: str, reviewer: str) -> None:
+    """Store the right reading, in place of any that this reviewer gave before. It is on disk when this returns."""
+    mark = _Mark(format=FORMAT, span=span, status=status, read_as=read_as, reviewer=reviewer, time=datetime.now(UTC))
+    _directory(folder).mkdir(mode=0o700, exist_ok=True)
+    write_text(_path(folder, span, reviewer), mark.model_dump_json(indent=1))
+
+
+def unmark_span(folder: PhenotypeFolder, span: Span, reviewer: str) -> None:
+    _path(folder, span, reviewer).unlink(missing_ok=True)
+
+
+def marked_status(folder: PhenotypeFolder, span: Span, reviewer: str) -> RightStatus | None:
+    mark = _read(_path(folder, span, reviewer))
+    return mark.status if mark else None
+
+
+def read_spans(folder: PhenotypeFolder) -> list[dict[str, Any]]:
+    """One labelled mention for each marked span, in order of patient, note and place.
+
+    Each has id, kind, phenotype, concept, text, start, end, status, also, read_as, patient_id, note_id and reviewers.
+    Where reviewers differ, `status` is the latest mark and `also` holds the others.
+    """
+    by_span = defaultdict(list)
+    marks = filter(None, map(_read, _directory(folder).glob("*.json")))
+    for mark in sorted(marks, key=lambda mark: (mark.time, mark.reviewer)):
+        by_span[mark.span.id].append(mark)
+    cases = [
+        {
+            "id": name,
+            "kind": "review",
+            "phenotype": folder.name,
+            **given[-1].span.model_dump(),
+            "status": given[-1].status,
+            "also": sorted({mark.status for mark in given} - {given[-1].status}),
+            "read_as": given[-1].read_as,
+            "reviewers": sorted(mark.reviewer for mark in given),
+        }
+        for name, given in by_span.items()
+    ]
+    return sorted(cases, key=lambda case: (case["patient_id"], case["note_id"], case["start"], case["id"]))
+
+
+def _directory(folder: PhenotypeFolder) -> Path:
+    return folder.path / "misread"
+
+
+def _path(folder: PhenotypeFolder, span: Span, reviewer: str) -> Path:
+    return _directory(folder) / f"{span.id}-{fingerprint(reviewer)}.json"
+
+
+def _read(path: Path) -> _Mark | None:
+    try:
+        stored = path.read_bytes()
+        if (version := _Versioned.model_validate_json(stored).format) > FORMAT:
+            raise UserError(f"{path} was written by a later nlp-pheno (format {version}). Upgrade.")
+        return _Mark.model_validate_json(stored)
+    except FileNotFoundError:
+        return None
+    except ValidationError:
+        raise UserError(f"{path} is damaged. Delete it, and mark that mention again.") from None

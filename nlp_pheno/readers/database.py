@@ -18,6 +18,7 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.readers.listing import one_file
 from nlp_pheno.readers.mapping import Mapping, matches
 from nlp_pheno.readers.rows import Rows, Source, from_records
+from nlp_pheno.sql import identifier
 
 _FILE_KINDS = {".sqlite": "sqlite", ".sqlite3": "sqlite", ".db": "sqlite", ".duckdb": "duckdb", ".ddb": "duckdb"}
 _FETCH = 500
@@ -80,7 +81,7 @@ class Database:
                 if mapping.naming(f"{schema}.{table}") and not mapping.naming(name):
                     name = f"{schema}.{table}"
                 if (name == table or mapping.naming(name)) and not matches(name, mapping.ignore):
-                    queries[name] = f"SELECT * FROM {_quoted(schema)}.{_quoted(table)}"
+                    queries[name] = f"SELECT * FROM {identifier(schema)}.{identifier(table)}"
             yield [
                 Source(name, (self.stamp, name), partial(self._open, connection, name, query))
                 for name, query in queries.items()
@@ -114,7 +115,9 @@ class Database:
             columns = [column[0] for column in connection.execute(f"SELECT * FROM {query} LIMIT 0").description]
 
         def batches(wanted: list[int]) -> Iterator[pa.Table]:
-            selected = ", ".join(_quoted(column) if index in wanted else "NULL" for index, column in enumerate(columns))
+            selected = ", ".join(
+                identifier(column) if index in wanted else "NULL" for index, column in enumerate(columns)
+            )
             # Only a named cursor leaves the rows on the server until they are fetched.
             cursor = connection.cursor(uuid.uuid4().hex) if self.kind == "postgresql" else connection.cursor()
             with self._explaining(name), closing(cursor):
@@ -146,7 +149,3 @@ class Database:
                 first_line if about_the_query else f"a value could not be read or converted ({type(error).__name__})"
             )
             raise UserError(f"{name} cannot be read: {cause}.") from None
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'

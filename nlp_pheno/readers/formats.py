@@ -118,7 +118,9 @@ def open_workbook(path: Path, name: str, titles: list[str], familiar: Familiar) 
         top = scores.index(max(scores))
         columns = [as_text(cell).strip() for cell in cells[top]]
         shown = name if len(filled) == 1 else f"{name}[{title}]"
-        rows = Rows(shown, [title, *titles], "workbook", columns, batches=lambda _: iter(()))
+        # A cover sheet in diagnoses.xlsx is not a table of diagnoses.
+        named = [title, *titles] if len(filled) == 1 or max(scores) > 1 else [title] if max(scores) else []
+        rows = Rows(shown, named, "workbook", columns, batches=lambda _: iter(()))
         rows.batches = partial(from_records, rows, _sheet_records(rows, cells, top + 1))
         if top:
             rows.skipped["above the header"] = top

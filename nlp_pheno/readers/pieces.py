@@ -10,11 +10,12 @@ from nlp_pheno.files import fingerprint
 from nlp_pheno.readers.merged import Merged, counted, place_in, union
 from nlp_pheno.readers.parts import Part, spool
 from nlp_pheno.readers.rows import ROW_LIMIT, TOO_LONG
-from nlp_pheno.readers.shards import SHARD_BYTES, ShardWriter
+from nlp_pheno.readers.shards import ShardWriter
 from nlp_pheno.readers.workspace import Workspace, literal
 from nlp_pheno.version import VERSION
 
 _KEY = "coalesce(note_id, to_json([patient_id, encounter_id, date::VARCHAR, note_type])::VARCHAR)"
+_BUCKET_BYTES = 32 << 20
 _FIELDS = ("patient_id", "encounter_id", "date", "note_type")
 
 
@@ -113,7 +114,7 @@ def _refuse_conflicts(workspace: Workspace, parts: Sequence[Part], latest: str) 
 def _whole_notes(workspace: Workspace, latest: str, between: str) -> Iterator[pa.Table]:
     """DuckDB cannot spill an ordered `string_agg`, so the pieces are dealt into buckets that each fit in memory."""
     (size,) = workspace.one(f"SELECT sum(strlen(text)) FROM {latest}")
-    buckets = (size or 0) // SHARD_BYTES + 1
+    buckets = (size or 0) // _BUCKET_BYTES + 1
     dealt = workspace.scratch()
     workspace.run(f"""
         COPY (

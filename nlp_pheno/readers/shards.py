@@ -16,7 +16,7 @@ from nlp_pheno.readers.markup import MARKED_UP, to_text
 from nlp_pheno.readers.rows import NOTE_LIMIT, TOO_LONG, integers, strings
 from nlp_pheno.readers.workspace import Workspace
 
-SHARD_BYTES = 32 << 20
+SHARD_BYTES = 8 << 20
 _GROUP_BYTES = 1 << 20
 # What a note's other columns weigh, so that a shard of very short notes is not endless.
 _ROW_BYTES = 100
@@ -74,6 +74,7 @@ class ShardWriter:
                     file.write_table(pa.table({"text": group["note"]}))
             self.workspace.keep(path, name)
         self.names.append(name)
+        self.workspace.on_shard(name)
         return (
             table.drop_columns("note")
             .append_column("shard", pa.repeat(strings([name])[0], len(table)))

@@ -48,9 +48,16 @@ class _Staged(Step):
 
 
 def stage_extract(
-    data: str | Path, folder: Path, options: ReadOptions = DEFAULTS, progress: Callable[[str], None] = lambda _: None
+    data: str | Path,
+    folder: Path,
+    options: ReadOptions = DEFAULTS,
+    progress: Callable[[str], None] = lambda _: None,
+    on_shard: Callable[[str], None] = lambda _: None,
 ) -> Extract:
-    """Read a folder, a file or a database. Work that an earlier call finished in `folder` is not done again."""
+    """Read a folder, a file or a database. Work that an earlier call finished in `folder` is not done again.
+
+    `on_shard` is told of each shard as it is written. It may hear of one twice, or of one that the extract leaves out.
+    """
     _check(options)
     mapping = load_mapping(options.mapping)
     settings = fingerprint(VERSION, mapping.model_dump(), options.date_order, options.encoding)
@@ -71,7 +78,7 @@ def stage_extract(
         extract.kept = sorted({f"step-{key}.json", *workspace.used} - extract.files())
         return _Staged(extract=extract)
 
-    with closing(Workspace(folder)) as workspace:
+    with closing(Workspace(folder, on_shard)) as workspace:
         try:
             return workspace.once(key, _Staged, stage).extract
         except duckdb.Error as error:

@@ -13,12 +13,10 @@ from typing import Any, TypeVar
 import duckdb
 from pydantic import BaseModel
 
+from nlp_pheno import sql
 from nlp_pheno.files import PARTIAL_SUFFIX, write_text
-from nlp_pheno.sql import usable_cores
 
 _MEMORY = "700MB"
-# DuckDB needs a share of that memory for each thread.
-_MOST_THREADS = 4
 
 
 class Step(BaseModel):
@@ -31,12 +29,14 @@ class Step(BaseModel):
 S = TypeVar("S", bound=Step)
 
 
-def literal(value: object) -> str:
-    return "NULL" if value is None else "'" + str(value).replace("'", "''").replace("\0", "") + "'"
+def literal(value: str | Path | None) -> str:
+    """A header or a mapping file may hold a NUL, which ends a statement."""
+    return "NULL" if value is None else sql.literal(str(value).replace("\0", ""))
 
 
 class Workspace:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, on_shard: Callable[[str], None] = lambda _: None) -> None:
+        self.on_shard = on_shard
         self.folder = folder = folder.absolute()
         self.used: set[str] = set()
         self._scratch = folder / f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}"
@@ -45,15 +45,8 @@ class Workspace:
     @cached_property
     def db(self) -> duckdb.DuckDBPyConnection:
         self._scratch.mkdir(exist_ok=True)
-        db = duckdb.connect(
-            config={
-                "memory_limit": _MEMORY,
-                "threads": min(usable_cores(), _MOST_THREADS),
-                "temp_directory": str(self._scratch / "spill"),
-                "autoinstall_known_extensions": False,
-            }
-        )
-        db.execute("SET enable_progress_bar = false").fetchall()
+        db = sql.open_database(self._scratch / "spill")
+        db.execute(f"SET memory_limit = '{_MEMORY}'").fetchall()
         return db
 
     def close(self) -> None:
@@ -101,9 +94,8 @@ class Workspace:
         return self.keep(path, f"{prefix}-{digest[:24]}.parquet")
 
     def scan(self, *files: str | Path) -> str:
-        """SQL that reads staged files. Their folder's name is neither a pattern nor a Hive partition."""
-        paths = ("".join(f"[{c}]" if c in "*?[" else c for c in str(self.folder / Path(file))) for file in files)
-        return f"read_parquet([{', '.join(map(literal, paths))}], hive_partitioning = false, union_by_name = true)"
+        """SQL that reads staged files."""
+        return sql.parquet([self.folder / file for file in files]).removesuffix(")") + ", union_by_name = true)"
 
     def all(self, query: str) -> list[Any]:
         return self.db.execute(query).fetchall()

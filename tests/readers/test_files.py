@@ -80,7 +80,7 @@ def test_a_workbook_with_a_sheet_for_each_table(stage, data):
     book.create_sheet("Notes").append(["MRN", "Text"])
     book["Notes"].append([12, "Wheeze"])
     book.create_sheet("About").append(["Pulled on Monday"])
-    book.save(data / "pull.xlsx")
+    book.save(data / "notes.xlsx")
     staged = stage()
     assert staged.rows("diagnoses", "patient_id", "date", "code") == [
         ("007", "2020-01-02", "49301"),
@@ -88,7 +88,7 @@ def test_a_workbook_with_a_sheet_for_each_table(stage, data):
         ("12", None, "J4520"),
     ]
     assert staged.rows("notes", "patient_id", "text") == [("12", "Wheeze")]
-    assert list(staged.extract.unused) == ["pull.xlsx[About]"]
+    assert list(staged.extract.unused) == ["notes.xlsx[About]"]
 
 
 def test_the_first_accent_may_come_late(stage):

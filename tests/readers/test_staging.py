@@ -100,3 +100,10 @@ def test_shards_and_row_groups_are_bounded(stage, monkeypatch):
     assert max(file.metadata.row_group(n).num_rows for file in files for n in range(file.num_row_groups)) <= 12
     places = staged.rows("notes", "text", "shard", "row")
     assert read_notes(staged.folder, [places[n][1:] for n in (59, 0, 13, 0)]) == [texts[n] for n in (59, 0, 13, 0)]
+
+
+def test_shards_are_announced_once_they_can_be_read(data, tmp_path):
+    (data / "notes.csv").write_text(FILES["notes_1.csv"])
+    heard = []
+    stage_extract(data, tmp_path / "s", on_shard=lambda name: heard.extend(read_notes(tmp_path / "s", [(name, 0)])))
+    assert heard == ["a"]

@@ -1,1 +1,1 @@
-"""Chart review in the browser."""
+"""Chart review in the browser: a local web app with server-rendered pages."""

@@ -1,0 +1,133 @@
+"""One chart, and the pieces that its page fetches: a whole note, a search, and the mark on a misread mention."""
+
+from collections import Counter
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+from pydantic import BaseModel, Field
+
+from nlp_pheno.review.desk import Refusal, steady
+from nlp_pheno.review.highlighting import term_marks, whole_note
+from nlp_pheno.review.pages import Visit, Visiting, render
+from nlp_pheno.review.searching import LONGEST_SEARCH, matches, search
+from nlp_pheno.review.strip import strip_of
+from nlp_pheno.review.timeline import days_of
+from nlp_pheno.review.worklist import Item
+from nlp_pheno.study.patient_chart import Note, PatientChart, Reading, Term
+from nlp_pheno.study.spans import RIGHT_STATUSES, RightStatus, Span, mark_span, marked_status, unmark_span
+
+LONGEST_COMMENT = 10_000
+
+router = APIRouter(prefix="/{phenotype}/chart/{key}")
+
+
+class Search(BaseModel):
+    edition: str
+    """Of the tables that the chart's page was made from. Notes are numbered anew by a run."""
+    words: str = Field(default="", max_length=LONGEST_SEARCH)
+
+
+class Place(Search):
+    note: int
+    at: int = -1
+
+
+class Correction(Place):
+    term: int
+    status: RightStatus
+
+
+def chart_page(visit: Visit, item: Item, settling: bool) -> Response:
+    with steady(visit.folder) as edition:
+        chart = visit.desk.chart(visit.folder, item, edition)
+        days = days_of(chart)
+    undone = visit.desk.undone.get(visit.reviewer)
+    is_this_chart = undone and (undone.phenotype, undone.patient_id) == (visit.folder.name, item.patient_id)
+    return visit.page(
+        "chart.html",
+        undone=undone if is_this_chart else None,
+        item=item,
+        settling=settling,
+        own=item.verdict.adjudication if settling else item.reading_by(visit.reviewer),
+        chart=chart,
+        edition=edition,
+        days=days,
+        strip=strip_of(chart),
+        statuses=Counter(term.reading.status for note in chart.notes for term in note.terms if term.reading),
+        limits=visit.desk.study.record().limits,
+        longest_search=LONGEST_SEARCH,
+        longest_comment=LONGEST_COMMENT,
+    )
+
+
+@router.get("")
+def open_chart(visit: Visiting, key: str) -> Response:
+    visit.desk.hold(visit.item(key), visit.reviewer)
+    return chart_page(visit, visit.item(key), settling=False)
+
+
+@router.post("/search")
+def search_notes(visit: Visiting, key: str, asked: Annotated[Search, Form()]) -> Response:
+    with steady(visit.folder, asked.edition):
+        found = search(visit.desk.chart(visit.folder, visit.item(key), asked.edition), asked.words)
+    return render("found.html", found=found)
+
+
+@router.post("/note")
+def open_note(visit: Visiting, key: str, place: Annotated[Place, Form()]) -> Response:
+    chart, note, text = _note_at(visit, key, place)
+    here = next((term.reading for term in note.terms if term.start == place.at), None)
+    mentions = [
+        {
+            "number": number,
+            "reading": term.reading,
+            "words": text[term.start : term.end],
+            "read_as": _as_right_status(term.reading),
+            "marked": marked_status(visit.folder, _span(chart, note, text, term, term.reading), visit.reviewer),
+        }
+        for number, term in enumerate(note.terms)
+        if here and term.reading and term.reading.sentence_start == here.sentence_start
+    ]
+    html = whole_note(text, [*term_marks(note.terms), *matches(text, place.words)])
+    return render(
+        "note.html", note=note, place=place, notes=len(chart.notes), html=html, mentions=mentions, rights=RIGHT_STATUSES
+    )
+
+
+@router.post("/misread")
+def mark_misread(visit: Visiting, key: str, correction: Annotated[Correction, Form()]) -> Response:
+    """Choosing the status that the mention already has takes the mark back."""
+    chart, note, text = _note_at(visit, key, correction)
+    term = note.terms[correction.term] if 0 <= correction.term < len(note.terms) else None
+    if not (term and term.reading):
+        raise Refusal(404, "This chart shows no reading there.")
+    span = _span(chart, note, text, term, term.reading)
+    if correction.status == _as_right_status(term.reading):
+        unmark_span(visit.folder, span, visit.reviewer)
+    else:
+        mark_span(visit.folder, span, correction.status, term.reading.status, visit.reviewer)
+    return open_note(visit, key, correction)
+
+
+def _note_at(visit: Visit, key: str, place: Place) -> tuple[PatientChart, Note, str]:
+    with steady(visit.folder, place.edition):
+        chart = visit.desk.chart(visit.folder, visit.item(key), place.edition)
+        if not 0 <= place.note < len(chart.notes):
+            raise Refusal(404, "This chart has no such note.")
+        note = chart.notes[place.note]
+        return chart, note, chart.texts([note])[0]
+
+
+def _span(chart: PatientChart, note: Note, text: str, term: Term, reading: Reading) -> Span:
+    return Span(
+        patient_id=chart.patient_id,
+        note_id=note.note_id,
+        text=text,
+        start=term.start,
+        end=term.end,
+        concept=reading.concept,
+    )
+
+
+def _as_right_status(reading: Reading) -> str:
+    return "none" if reading.status == "excluded" else reading.status

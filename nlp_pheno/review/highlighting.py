@@ -1,0 +1,112 @@
+"""Note text as HTML: escaped, laid out in lines, and with spans marked. Offsets always index the stored note."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from itertools import pairwise
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from nlp_pheno.study.patient_chart import Term
+
+_REACH = 90
+# Some exports turn each line break into two spaces, so a blank line is four.
+_FLAT_BREAK = re.compile(r"[ \xa0]{2,}")
+_LONGEST_REAL_LINES = 200
+_BREAK = re.compile(r"\s{2,}|[\r\n]")
+_HEADING = re.compile(r"(?:^|(?<=\n)|(?<=  ))[A-Z][A-Za-z/& ]{0,32}:(?!\S)")
+_COLUMNS = re.compile(r"\S {3,}\S")
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    """Its classes in the style sheet."""
+
+
+def term_marks(terms: Iterable[Term]) -> list[Mark]:
+    """Each term by its status, with its cue, or neutrally where readings are hidden."""
+    marks = []
+    for term in terms:
+        marks.append(Mark(term.start, term.end, f"term {term.reading.status}" if term.reading else "term"))
+        marks.extend(_cue_marks(term))
+    return marks
+
+
+def _cue_marks(term: Term) -> list[Mark]:
+    """The nearest place in the sentence where the cue stands. A cue from further away is only named."""
+    if not (term.reading and term.reading.cue):
+        return []
+    cue, offset = term.reading.cue, term.reading.sentence_start
+    pattern = r"\b" * cue[0].isalnum() + words_pattern(cue) + r"\b" * cue[-1].isalnum()
+    places = (found.span() for found in re.finditer(pattern, term.reading.sentence, re.IGNORECASE))
+    marks = [Mark(offset + start, offset + end, "cue") for start, end in places]
+    return sorted(marks, key=lambda mark: max(term.start - mark.end, mark.start - term.end))[:1]
+
+
+def words_pattern(words: str) -> str:
+    return r"\s+".join(map(re.escape, words.split()))
+
+
+def whole_note(text: str, marks: Sequence[Mark]) -> Markup:
+    lines = text.strip().count("\n") + 1
+    is_flat = lines == 1 or len(text) / lines > _LONGEST_REAL_LINES
+    headings = [Mark(*found.span(), "heading") for found in _HEADING.finditer(text) if "  " not in found[0]]
+    html = _marked(text, [*marks, *headings], 0).strip()
+    if is_flat:
+        html = _FLAT_BREAK.sub(lambda gap: "\n" if len(gap[0]) < 4 else "\n\n", html)
+    kind = "note-text columns" if not is_flat and _COLUMNS.search(text) else "note-text"
+    return Markup(f'<div class="{kind}">{html}</div>')
+
+
+def one_line(text: str, marks: Sequence[Mark], offset: int = 0) -> Markup:
+    """`text` starts at `offset` in the note. Its line breaks are shown as signs."""
+    return Markup(_BREAK.sub(' <i class="break"></i> ', _marked(text, marks, offset).strip()))
+
+
+def excerpts(text: str, marks: Sequence[Mark]) -> Iterator[tuple[Mark, Markup]]:
+    """The text around the marks, cut by distance alone, each piece with its first mark. Close marks share a piece."""
+    groups: list[list[Mark]] = []
+    for mark in sorted(marks):
+        if groups and mark.start - groups[-1][0].start < 2 * _REACH and mark.start - groups[-1][-1].end < _REACH:
+            groups[-1].append(mark)
+        else:
+            groups.append([mark])
+    for group in groups:
+        yield group[0], around(text, group)
+
+
+def around(text: str, marks: Sequence[Mark], offset: int = 0, reach: int = _REACH) -> Markup:
+    """From `reach` before the first mark to `reach` after the last, in whole words."""
+    first, last = min(mark.start for mark in marks) - offset, max(mark.end for mark in marks) - offset
+    start, end = max(first - reach, 0), min(last + reach, len(text))
+    if start:
+        start = max(start, text.find(" ", start, first))
+    if end < len(text) and (space := text.rfind(" ", last, end)) >= 0:
+        end = space
+    return "… " * bool(start) + one_line(text[start:end], marks, offset + start) + " …" * (end < len(text))
+
+
+def _marked(text: str, marks: Sequence[Mark], offset: int) -> str:
+    """Marks may overlap: the text is cut at every edge, and each piece takes the classes of all that cover it."""
+    opening = defaultdict(list)
+    edges = {0, len(text)}
+    for mark in marks:
+        start, end = max(mark.start - offset, 0), min(mark.end - offset, len(text))
+        if start < end:
+            opening[start].append((end, mark.kind))
+            edges |= {start, end}
+    pieces = []
+    covering: list[tuple[int, str]] = []
+    for start, end in pairwise(sorted(edges)):
+        covering = [pair for pair in covering if pair[0] > start] + opening.get(start, [])
+        piece = escape(text[start:end])
+        if covering:
+            kinds = " ".join(dict.fromkeys(kind for _, kind in covering))
+            tag = "mark" if "term" in kinds or "found" in kinds else "span"
+            piece = f'<{tag} class="{kinds}" data-at="{start + offset}">{piece}</{tag}>'
+        pieces.append(piece)
+    return "".join(pieces)

@@ -1,0 +1,99 @@
+"""What all pages share: the templates, and who is asking about which phenotype."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+from urllib.parse import unquote
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from nlp_pheno.review.desk import Desk, Refusal
+from nlp_pheno.review.worklist import Item, Worklist
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.label_entries import LABELS
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("nlp_pheno.review"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals["LABELS"] = LABELS
+_TEMPLATES.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}"
+_TEMPLATES.filters["grouped"] = "{:,}".format
+
+
+def render(template: str, status: int = 200, **values: object) -> HTMLResponse:
+    return HTMLResponse(_TEMPLATES.get_template(template).render(values), status)
+
+
+def go(address: str) -> RedirectResponse:
+    return RedirectResponse(address, 303)
+
+
+def desk_of(request: Request) -> Desk:
+    desk: Desk = request.app.state.desk
+    return desk
+
+
+def name_cookie(request: Request) -> str:
+    return f"nlp_pheno_reviewer_{request.url.port}"
+
+
+def reviewer_of(request: Request) -> str | None:
+    """A name given to an earlier server on this port does not count: somebody else may be at the keyboard now."""
+    start, _, name = request.cookies.get(name_cookie(request), "").partition(".")
+    return unquote(name) if start == request.app.state.start and name else desk_of(request).default_reviewer
+
+
+@dataclass
+class Visit:
+    desk: Desk
+    folder: PhenotypeFolder
+    reviewer: str
+
+    @cached_property
+    def worklist(self) -> Worklist:
+        return Worklist(self.folder)
+
+    @property
+    def root(self) -> str:
+        return f"/{self.folder.name}"
+
+    def item(self, key: str) -> Item:
+        if item := self.worklist.find(key):
+            return item
+        raise Refusal(404, "No such chart has been drawn for review.")
+
+    def page(self, template: str, **values: object) -> HTMLResponse:
+        own = self.worklist.of(self.reviewer)
+        return render(
+            template,
+            root=self.root,
+            reviewer=self.reviewer,
+            condition=self.folder.lexicon().title or self.folder.name,
+            has_choice=len(self.desk.phenotypes()) > 1,
+            synthetic=self.desk.study.record().synthetic,
+            done=sum(not item.waits_for(self.reviewer) for item in own),
+            total=len(own),
+            last=self.worklist.last_label(self.reviewer),
+            **values,
+        )
+
+
+def _visit(request: Request, phenotype: str) -> Visit:
+    desk, reviewer = desk_of(request), reviewer_of(request)
+    folder = desk.folder(phenotype)
+    if reviewer:
+        return Visit(desk, folder, reviewer)
+    # The page's script takes a redirect after a POST to mean "saved".
+    if request.method != "GET":
+        raise Refusal(403, "Give your name on the first page, then try again.")
+    raise HTTPException(303, headers={"Location": "/reviewer"})
+
+
+Visiting = Annotated[Visit, Depends(_visit)]

@@ -1,0 +1,68 @@
+"""The whole record at a glance: a lane for each source, and a dot for each day with something in it."""
+
+import datetime
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nlp_pheno.study.patient_chart import PatientChart, Term
+
+_LANES = ("Codes", "Problems", "Exam", "Text", "Terms", "Notes")
+_MOST_YEARS = 12
+# Dots closer than a 400th of the width would only hide each other.
+_STEPS = 400
+
+
+class Dot(NamedTuple):
+    percent: float
+    kind: str
+    date: datetime.date
+
+
+@dataclass(frozen=True)
+class Strip:
+    lanes: dict[str, list[Dot]]
+    years: dict[int, float]
+    """Where each labelled year starts, in percent of the width."""
+
+
+def strip_of(chart: PatientChart) -> Strip | None:
+    """None when nothing is dated."""
+    events = [(lane, kind, day) for lane, kind, day in _events(chart) if day]
+    if not events:
+        return None
+    first, last = min(day for *_, day in events).year, max(day for *_, day in events).year
+    start, end = datetime.date(first, 1, 1), datetime.date(last, 12, 31)
+
+    def percent(day: datetime.date) -> float:
+        return round(_STEPS * ((day - start) / (end - start))) * 100 / _STEPS
+
+    lanes: dict[str, dict[tuple[float, str], Dot]] = {lane: {} for lane in _LANES}
+    # Affirmed mentions are drawn last, on top of others of their day.
+    for lane, kind, day in sorted(events, key=lambda event: event[1] == "affirmed"):
+        lanes[lane].setdefault((percent(day), kind), Dot(percent(day), kind, day))
+    years = range(first, last + 1, math.ceil((last + 1 - first) / _MOST_YEARS))
+    return Strip(
+        {lane: list(dots.values()) for lane, dots in lanes.items() if dots},
+        {year: percent(datetime.date(year, 1, 1)) for year in years},
+    )
+
+
+def _events(chart: PatientChart) -> Iterator[tuple[str, str, datetime.date | None]]:
+    for coded in chart.coded:
+        lane = "Problems" if coded.source == "problem_list" else "Codes"
+        if coded.terms:
+            yield from ((lane, _kind(term), coded.date) for term in coded.terms)
+        elif coded.is_listed:
+            yield lane, "listed", coded.date
+    for note in chart.notes:
+        yield "Notes", "plain", note.date
+        for term in note.terms:
+            yield term.reading.source.title() if term.reading else "Terms", _kind(term), note.date
+
+
+def _kind(term: Term) -> str:
+    if not term.reading:
+        return "listed"
+    return f"{term.reading.status} copied" if term.reading.copied else term.reading.status

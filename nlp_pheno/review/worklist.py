@@ -1,0 +1,84 @@
+"""The sampled charts of one phenotype, and who has yet to read which. Bands and designs stay behind."""
+
+from dataclasses import dataclass
+
+from nlp_pheno.files import fingerprint
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.label_entries import LabelEntry, Verdict, settle, standing
+from nlp_pheno.study.labels import label_history
+from nlp_pheno.study.samples import samples
+
+_UNREAD = Verdict(None, [], None)
+
+
+def chart_key(folder: PhenotypeFolder, patient_id: str) -> str:
+    """Stands for the chart in addresses, in place of the patient's id."""
+    return fingerprint(folder.name, patient_id)
+
+
+@dataclass(frozen=True)
+class Item:
+    key: str
+    patient_id: str
+    for_validation: bool
+    readers_needed: int
+    verdict: Verdict
+
+    @property
+    def is_read(self) -> bool:
+        return bool(self.verdict.adjudication) or len(self.verdict.readings) >= self.readers_needed
+
+    @property
+    def in_dispute(self) -> bool:
+        return self.is_read and self.verdict.label is None
+
+    @property
+    def is_waiting(self) -> bool:
+        """For a first reviewer, a second one, or a settlement."""
+        return not self.is_read or self.in_dispute
+
+    @property
+    def was_disputed(self) -> bool:
+        return self.is_read and len({entry.label for entry in self.verdict.readings}) > 1
+
+    def reading_by(self, reviewer: str) -> LabelEntry | None:
+        return next((entry for entry in self.verdict.readings if entry.reviewer == reviewer), None)
+
+    def waits_for(self, reviewer: str) -> bool:
+        return not self.is_read and not self.reading_by(reviewer)
+
+
+class Worklist:
+    def __init__(self, folder: PhenotypeFolder) -> None:
+        history = label_history(folder)
+        self.verdicts = settle(history)
+        self._given_here = [entry for entry in standing(history) if entry.source == "review"]
+        items = []
+        for sample in samples(folder):
+            for chart in sample.charts:
+                verdict = self.verdicts.get(chart.patient_id, _UNREAD)
+                for_validation = "validation" in (sample.purpose, *(entry.purpose for entry in verdict.entries))
+                key = chart_key(folder, chart.patient_id)
+                items.append(Item(key, chart.patient_id, for_validation, 1 + chart.two_reviewers, verdict))
+        # The order of a hash mixes the samples, of which one may hold predicted cases alone.
+        self.items = sorted(items, key=lambda item: (item.for_validation, item.key))
+
+    def find(self, key: str) -> Item | None:
+        return next((item for item in self.items if item.key == key), None)
+
+    def after(self, key: str) -> list[Item]:
+        """Every chart, starting behind this one and ending with it."""
+        start = next((place + 1 for place, item in enumerate(self.items) if item.key == key), 0)
+        return self.items[start:] + self.items[:start]
+
+    def of(self, reviewer: str) -> list[Item]:
+        return [item for item in self.items if item.reading_by(reviewer) or not item.is_read]
+
+    def last_label(self, reviewer: str) -> LabelEntry | None:
+        """The label that undo would take back."""
+        sampled = {item.patient_id for item in self.items}
+        own = (entry for entry in reversed(self._given_here) if entry.reviewer == reviewer)
+        return next((entry for entry in own if entry.patient_id in sampled), None)
+
+    def reviewers(self) -> set[str]:
+        return {entry.reviewer for verdict in self.verdicts.values() for entry in verdict.entries}

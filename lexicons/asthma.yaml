@@ -11,11 +11,7 @@ concepts:
       - id: asthma.cardiac
         when: {before: [cardiac]}
       - id: asthma.name
-        when:
-          after:
-            - (|and allergy|& allergy) (clinic|center|centre|associates|institute|foundation|society|specialists|nurse|educator|uk)
-            - (control test|control questionnaire|leaflet|booklet|handout|brochure|guideline*|predictive index)
-          before: [initiative for]
+        when: {after: [(and|&) allergy (clinic|center|centre|associates), control (test|questionnaire), predictive index, uk]}
 
 real_words: [asthenia, asthenic, asmanex]
 

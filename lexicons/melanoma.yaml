@@ -6,14 +6,15 @@ title: melanoma
 concepts:
   melanoma:
     terms: [(|malignant) melanoma (|in situ), lentigo maligna (|melanoma), melanomatosis]
+    cased_terms: [MIS, LMM, SSM]
     other_senses:
       - id: melanoma.non_melanoma
         when: {before: [non]}
-      - id: melanoma.name
-        when:
-          after:
-            - (clinic|center|centre|program*|service|team|unit|institute|foundation|tumor board|tumour board|mdt|conference|multidisciplinary)
-            - (marker*|antigen*|cocktail|panel|stain*|leaflet|booklet|handout|brochure|pamphlet|guideline*|differentiation associated)
+      - id: melanoma.laboratory
+        when: {after: [marker*, antigen*, cocktail, panel, stain*, differentiation associated, associated antigen*]}
+      - id: melanoma.abbreviation_needs_the_skin
+        terms: [MIS, LMM, SSM]
+        unless: {near: [bcc, scc, derm*, skin, breslow, wle, mohs, nevus, nevi, naevus, melanocytic, excis*]}
 
 real_words: [melasma, melanosis, melanoses, melanomic, melanonychia, melanosome, melanotic]
 

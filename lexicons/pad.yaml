@@ -41,20 +41,18 @@ concepts:
         when:
           before:
             - (abd|abdominal|heating|heat|heated|cooling|fat|eye|gauze|foam|telfa|heel|peri|lap|laparotomy|bovie|grounding|chux|bed|k)
-            - (sanitary|incontinence|alcohol|metatarsal|met|finger|thumb|felt|gel|toe|knee|adenoid|sterile|absorbent|maxi|mini|one|a|an|to|per|the|her|his|<number>)
-          after: [count, sign, test, site*, (|was|were|is) (applied|placed|changed|removed|soaked|saturated), (a|per) day, /day]
-        unless: {before: [(due|secondary|related|attributed) to], after: [(is|was|has been|remains) (stable|severe|mild|managed|treated|worse*), symptoms]}
+            - (sanitary|incontinence|alcohol|metatarsal|met|finger|thumb|felt|gel|toe|knee|adenoid|sterile|absorbent|maxi|mini|one|per|kerlix|dry|moist|cotton|crutch|thermal|defib*)
+          after: [count, sign, test, site*, (|was|were|is) (applied|placed|changed|removed|soaked|saturated), (a|per) day, /day, applied, placed, changed, in place, all (pressure|bony)]
       - id: pad.small_letters
         terms: [pad]
         unless: {before: [<history> (|of), known, severe, "(cad|chf|htn|dm|ckd|copd|hld)(,|/| and)"], after: [s/p, (with|w/) claudication, ", (cad|chf|htn|dm|ckd|copd|hld)"]}
-      - id: pad.pulmonary_pressure
+      - id: pad.intensive_care
         terms: [PAD]
-        when: {near: [pas, pcwp, wedge, cvp, swan]}
+        when: {near: [pas, pcwp, wedge, cvp, swan, agitation]}
       - id: pad.other_arteries
         terms: [arterial occlusive disease]
-        when: {before: [carotid, coronary, cerebral, renal, mesenteric, retinal, vertebral, subclavian, intracranial, extracranial, upper extremity]}
-      - id: pad.name
-        when: {after: [clinic, booklet, leaflet, handout, brochure, program*, registry, questionnaire, awareness, guideline*]}
+        when: {near: [carotid*, coronary, cerebral, renal, mesenteric, retinal, vertebral, subclavian, intracranial, upper extremit*]}
+        unless: {near: [<legs>, femoral, iliac, popliteal, tibial]}
 
   claudication:
     role: supporting

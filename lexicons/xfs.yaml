@@ -57,7 +57,7 @@ concepts:
       - (transillumination|trans illumination|TI) defect
       - (iris|peripupillary|pupillary) transillumination
       - transillumination
-      - (TID|ITD)
+      - (TID|TIDs|ITD)
     other_senses:
       - id: xfs.transillumination_elsewhere
         terms: [transillumination]
@@ -74,7 +74,7 @@ concepts:
           sections: [iris, pupils]
           before: [iris, peripupillary, pupillary, radial, midperipheral, peripheral, patchy, spoke like, scattered, sphincter, "no", without, \(+\), \(-\)]
           after: [noted, seen, present, absent, at the (pupil*|margin), (od|os|ou) (noted|seen|present)]
-          near: [krukenberg, ks, pigment dispersion, pds, nvi, pxf, pex, xfs, pseudoexfoliation, transillumination, ruff]
+          near: [iris, haptic*, krukenberg, ks, pigment dispersion, pds, nvi, pxf, pex, xfs, pseudoexfoliation, transillumination, ruff]
 
   phacodonesis:
     role: supporting
@@ -95,10 +95,12 @@ concepts:
       - (lens|iol|pciol) <dislocation>
       - (<dislocated>|<dislocation>)
     other_senses:
+      - id: xfs.contact_lens
+        when: {before: [contact (|lens)], after: [contact lens*]}
       - id: xfs.dislocation_elsewhere
         terms: [<dislocated>, <dislocation>]
         when:
-          before: &joints [(shoulder|hip|patella*|knee|elbow|ankle|finger|thumb|toe|jaw|tmj|joint|wrist|fracture|graft|flap|tube|globe|breast|radial head)]
+          before: [(shoulder|hip|patella*|knee|elbow|ankle|finger|thumb|toe|jaw|tmj|joint|wrist|fracture|graft|flap|tube|globe|breast|radial head)]
           after: [(|of) (|the|her|his) (|right|left|r|l) (shoulder|hip|patella*|knee|elbow|ankle|finger|thumb|toe|jaw|joint|wrist|graft|flap|globe)]
       - id: xfs.dislocation_needs_the_lens
         terms: [<dislocated>, <dislocation>]

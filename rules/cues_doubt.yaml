@@ -39,6 +39,10 @@ cues:
     means: uncertain
     phrases: [differential (|diagnosis|diagnoses) (|includes|include|included|of|is|was), ddx (|includes), differentials (|include)]
     forward: {words: 30, lists: always}
+  - id: doubt.possibilities
+    means: uncertain
+    phrases: [include, includes, included]
+    forward: {words: 30, lists: always, preceded_by: [(possible|potential|likely) * (|*), possibilities, considerations]}
   - id: doubt.versus
     means: uncertain
     phrases: [vs, vs., versus]
@@ -58,16 +62,27 @@ cues:
     means: hypothetical
     phrases:
       - (risk|risks|chance|chances|likelihood|odds|danger|potential) (of|for)
-      - (risk factor|risk factors|predictor|predictors) (for|of)
-      - (risk|risks|complications) (include|includes|including|included|incl|such as)
+      - (risk|risks|complications) (|discussed|reviewed|explained|of surgery|of the procedure) (include|includes|including|included|incl|such as)
       - (r/b/a|rba|risks and benefits|risks, benefits)
       - (predispose|predisposes|predisposed|predisposition|prone|susceptible) to
-      - (can|may|might|could|will|would) (|also|go on to|later|sometimes|eventually) (cause|lead to|develop|result in|progress to|become|turn into|trigger|get)
+      - (can|may|might|could|will|would) (|also|go on to|later|sometimes|eventually) (cause|lead to|develop|result in|progress to|become|turn into|trigger|get|worsen|aggravate)
+      - (|more|less) likely to (develop|get)
       - (prevent|prevents|preventing|prevention of|prophylaxis for|prophylaxis against|to avoid|protect against)
     forward:
       words: 35
       lists: always
-      not_between: [(due to|because of|given|from|with|in|2/2|secondary to|in view of|related to|and) (her|his|their|known), (due to|because of|given|2/2|secondary to|in view of|in the setting of|recurrence of)]
+      not_between: [(due to|because of|given|from|with|in|2/2|secondary to|in view of|related to|and) (her|his|their|known), (due to|because of|given|2/2|secondary to|in view of|in the setting of|recurrence of|underlying|known)]
+    backward: {words: 1, opens_sentence: true, not_between: [(at|high|low|increased|with|and)]}
+  - id: risk.factors
+    means: hypothetical
+    phrases: [(risk factor|risk factors|predictor|predictors) (for|of)]
+    forward: {words: 6, not_between: [(includ*|are|is|such as|her|his)]}
+  - id: risk.discussed
+    means: hypothetical
+    phrases:
+      - (discussed|explained|reviewed|understands|aware of) the (possibility|potential) (of|for)
+      - (educated|counseled|counselled|instructed|taught|advised) (on|about|regarding) (|the) (signs|symptoms|warning signs) of
+    forward: {words: 20, lists: always, not_between: [(her|his|their|known)]}
   - id: risk.after
     means: hypothetical
     phrases: [(risk|risks|prevention|prophylaxis|awareness|precautions|screening|screen|screenings|warning signs|risk factors)]
@@ -75,7 +90,7 @@ cues:
   - id: risk.screening
     means: hypothetical
     phrases:
-      - (screen|screened|screening|screens|monitor|monitored|monitoring|watch|watching|watch out|observe|be alert) for
+      - (screen|screened|screening|screens|monitor|monitored|monitoring|watch|watching|watch out|observe|be alert) (|annually|yearly|regularly|closely|routinely) for
       - (abcde|abcdes|abcd|abcds|warning signs|signs and symptoms|early detection) (of|for)
     forward: {words: 9, lists: closed, not_between: [(her|his|progression|recurrence|worsening|known)]}
   - id: risk.if
@@ -96,14 +111,14 @@ cues:
     phrases:
       - (people|patients|persons|individuals|those|children|adults|eyes|anyone|someone|women|men|subjects) (with|who have|who has|suffering from)
       - (a condition|a disease|a disorder) (called|known as)
-      - (what is|information (about|on)|incidence of|prevalence of|cases of|contraindicated in)
+      - (what is|information (about|on)|incidence of|prevalence of|contraindicated in|avoid in|caution in)
     forward: {words: 6, lists: closed, not_preceded_by: [both, (has|have|had|with) (|a)]}
   - id: teaching.definition
     means: hypothetical
     phrases:
       - is (a|an|the) (|very|relatively) (common|rare|chronic|systemic|serious|leading|most common|commonest|age-related|age related|aggressive|major|type of|form of|condition|disease|disorder)
-      - (is characterized by|is characterised by|is defined as|occurs when|happens when|is caused by|can occur|may occur|can happen|accounts for)
-    backward: {words: 3, not_between: [(which|that|with)]}
+      - (is characterized by|is characterised by|is defined as|occurs when|happens when|is caused by|can occur|may occur|can happen|accounts for|affects)
+    backward: {words: 3, opens_sentence: true, not_between: [(which|that|with)], not_followed_by: [(her|his|their|the|both|mainly|only|sleep)]}
   - id: pseudo.doubt
     phrases:
       - (as soon as|as far as|if at all|where|when) possible

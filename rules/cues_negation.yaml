@@ -2,17 +2,27 @@
 cues:
   - id: negation.no
     means: negated
-    phrases: ["no", without, w/o, w/out, neg, nil, zero, lacks, lacking, neither, sans]
+    phrases: ["no", neg, nil, zero, lacks, lacking, neither, sans]
     forward:
       words: 30
       lists: closed
       not_between: &new_subject
         - (for|of|from|with|in|to|since|about|regarding|on|despite) (his|her|their|my|your|the patient's|pt's)
-        - (medication*|meds|treatment*|therapy|inhaler*|drops|surgery|admission*|hospitali*|visits|steroids|relief) for
+        - (medication*|meds|treatment*|therapy|inhaler*|drops|surgery|admission*|hospitali*|visits|steroids|relief|intubat*) for
+        - (related|attributable|attributed) to
         # Denying something about a condition leaves the condition standing.
         - (change|changes|increase|decrease|progression|improvement|worsening|deterioration|difference) (in|of|to)
         - (problem*|issue*|trouble|difficult*|complication*|flare*|exacerbation*|relief) (with|from|of|related to|controlling|managing)
         - (needed|required|used|taken|taking|using|tolerat*|respond*|compliant|adherent)
+  # Names of diagnoses hold it, as in "migraine without aura", and other diagnoses follow them.
+  - id: negation.without
+    means: negated
+    phrases: [without, w/o, w/out]
+    forward:
+      words: 30
+      lists: closed
+      not_between: *new_subject
+      not_followed_by: [(|mention of|acute|any) (complication*|aura|esophagitis|oesophagitis|exacerbation|retinopathy|sciatica|angina pectoris|myelopathy|obstruction|behavioral|residual|difficulty|incident)]
   - id: negation.nor
     means: negated
     phrases: [nor]
@@ -28,6 +38,7 @@ cues:
       - (free|clear) (of|from)
       - no (suspicion|concern) (of|for)
       - nothing
+      - (pertinent negatives include|pertinent negatives are|not present-|not present -)
     forward: {words: 60, lists: always, not_between: *new_subject}
   - id: negation.denies
     means: negated
@@ -69,11 +80,11 @@ cues:
     means: negated
     phrases:
       - (not|never|no longer) (|been|clearly|definitely) <seen>
-      - (absent|none seen|none noted|resolved|was denied|is denied)
+      - (absent|none seen|none noted|(was|were|is|are) denied)
     backward:
       words: 7
       lists: closed
-      not_between: [(with|but|so|because|since|which|whose|where), (he|she|patient|pt), exacerbation*, attack*, flare*, symptom*, recurrence, margin*, node*, scan]
+      not_between: [(with|but|so|because|since|which|whose|where|pulse*|reflex*), (he|she|patient|pt), exacerbation*, attack*, flare*, symptom*, recurrence, margin*, node*, scan]
       not_followed_by: [(by|since|for|with), in (clinic|the clinic)]
   - id: negation.negative
     means: negated

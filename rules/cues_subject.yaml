@@ -6,7 +6,7 @@ cues:
       - (family|fam|familial|maternal|paternal) (|medical|ocular|eye) <history>
       - (fh|fhx|f/h|fmh|fohx|famhx|fam. hx)
       - (anyone|anybody|someone|no one|nobody|others) in (the|your|his|her) family
-    forward: {words: 50, lists: always, not_preceded_by: [personal (or|and), personal/], not_followed_by: [(reviewed|noncontributory|non contributory|unknown|unremarkable)]}
+    forward: {words: 50, lists: always, not_preceded_by: [personal (or|and), personal/], not_followed_by: ["(|is|was|:) (reviewed|noncontributory|non contributory|unknown|unremarkable)"]}
   - id: family.relative
     means: family
     phrases: [<relative>]
@@ -18,24 +18,30 @@ cues:
         - (is|was|are|were|got|gets|carries|underwent|affected|\(|:|'s|’s|;)
       # A relative who only reports, brings or helps is not the subject.
       not_preceded_by:
-        - (per|by|according to|from|told|with|w/|to|at|for) (|<their>) (|<kin>)
+        - (like|unlike|per|by|according to|from|told|with|w/|to|at|for) (|<their>) (|<kin>)
         - (year old|yo|y.o.|y/o|single|married|working|widowed)
-      not_followed_by:
+      not_followed_by: &helps
         - (|also|and <relative>) (say*|said|state*|report*|denies|denied|deny|note*|notic*|feel*|felt|think*|thought|believe*|recall*|mention*|tell*|told|describ*|confirm*|endorse*|admit*|explain*|ask*|request*|call*|phon*|rang|wonder*|want*)
         - (|who) (bring*|brought|drive*|drove|accompan*|interpret*|translat*|help*|give*|gave|administer*|manag*|provid*|understand*|agree*|verbali*)
         - (|is|was|are|were) (present|here|concerned|worried|aware|unsure|at bedside|in the room|educated|counsel*|advised|instructed|informed|taught)
         - (has|have|had) (noticed|noted|been giving|been using|given|concerns|questions)
         - of (<count>|twins)
+        - (will|to)
       not_between: [(say*|said|state*|report*|denies|note*|told|thinks) (|that) (he|she|the patient|pt|his|her)]
     backward:
       words: 14
       lists: closed
       preceded_by:
         - (in|affecting|affected|affects|among|of|as (does|did|do|has|had)) (|<their>) (|<their>) (|<kin>) (|<kin>)
-        - (\(|:|–|—|=) (|<their>) (|<kin>)
+        - (\(|:|-|–|—|=) (|<their>) (|<kin>)
         - on (|<their>)
-      not_followed_by: [(say*|said|state*|report*|denies|note*|present|here|at bedside|thinks|will|to|is|was|has|had|have|with|w/|died)]
+      not_followed_by: *helps
       not_between: [(presence|care|company|front|advice|request|home|house|death|behalf), (per|by|says|with)]
+  - id: family.relative_who
+    means: family
+    phrases: [who]
+    forward: {words: 15, lists: closed, preceded_by: ["<relative>(|,)"], not_followed_by: *helps}
+    stops: [negated, uncertain]
   - id: family.after
     means: family
     phrases:
@@ -79,5 +85,5 @@ cues:
     forward: {words: 4, not_preceded_by: [year, years, month], not_followed_by: [to, (exam*|stud*|man|woman|male|female|gentleman|lady)]}
   - id: history.after
     means: historical
-    phrases: [in the (|remote|distant) past, as a (child|kid|teen|teenager), in childhood, years ago, yrs ago]
+    phrases: [in the (|remote|distant) past, as a (child|kid|teen|teenager), in childhood, years ago, yrs ago, resolved, outgrown, outgrew, in remission]
     backward: {words: 6}

@@ -9,6 +9,7 @@ headings:
       - (|past|pertinent|relevant|significant) (family|fam) (|medical|ocular|eye|cancer|health|skin cancer|derm) <history>
       - (fh|fhx|f/h|fmh|fmhx|fohx|foh|famhx|f hx|fam med hx|pfh|pfhx)
       - family (|and) social history
+      - (relation|problem relation) (|age of onset|status)
       - family (history of|history includes|status)
   - id: section.relative
     section: family

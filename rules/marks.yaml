@@ -10,6 +10,10 @@ words:
   line: ['(?:[\n\r]|[ \xa0]{2})[ \t]*']
   modifiers: ['(?:[a-z][a-z/]+ ){0,2}']
 marks:
+  # The term is part of the name of a clinic, a test or a leaflet.
+  - id: name.of_something
+    means: excluded
+    after: '["”]? (?:clinic|cent(?:er|re)|associates|institute|foundation|society|tumou?r board|mdt|conference|registry|nurse|educator|service|program(?:me)?|leaflet|booklet|handout|brochure|pamphlet|questionnaire|guidelines?|information (?:sheet|leaflet|booklet))\b'
   - {id: form.yes_ticked, means: affirmed, after: '<rest>[:?]?\s*(?:<unticked> ?no?\s+<ticked> ?y(?:es)?\b|<ticked> ?y(?:es)?\b|yes ?<ticked>\s+no ?<unticked>)'}
   - {id: form.no_ticked, means: negated, after: '<rest>[:?]?\s*(?:(?:<unticked> ?y(?:es)?\s+)?<ticked> ?no?\b<stop>|<unticked> ?y(?:es)?\s+<ticked> ?no?\b|yes ?<unticked>\s+no ?<ticked>)'}
   - {id: form.unanswered, means: uncertain, after: '<rest>[:?]?\s*(?:<unticked> ?y(?:es)?\s+<unticked> ?no?\b|y(?:es)? ?/ ?no?\b)'}
@@ -39,14 +43,16 @@ marks:
   - {id: sign.nil, means: negated, before: '(?:[ø∅⊖]|(?<!\w)-ve) ?<modifiers>'}
   - {id: sign.plus_or_minus, means: uncertain, before: '(?:\+/-|±) ?'}
   # A minus at the start of a line, or with a statement after its term, is a bullet.
-  - {id: sign.minus_in_exam, means: negated, where: exam_row, before: '(?:\S[ \xa0]+|[,:(\t])[-–−]'}
+  - {id: sign.minus_in_exam, means: negated, where: exam_row, before: '(?:\S[ \xa0]+|[,:(\t])[-–−]|, [-–−] '}
   - id: sign.minus
     means: negated
     before: '(?:[^\s.-][ \xa0]|[,(])[-–−]'
     after: '(?=[,;.)]|[ \xa0]?[\n\r]|\s\s| [-+]\w)'
   - {id: sign.minus_among_pluses, means: negated, before: '\s\+[a-z][^\n]{0,40}\s+[-–−]', after: '(?=[,;.]|[ \xa0]?[\n\r]|\s\s| [-+]\w)'}
   - {id: sign.plus, means: affirmed, before: '(?:[\s,:(]|\d)\+'}
+  - {id: risk.should, means: hypothetical, before: '\bshould (?:[a-z]+ ){0,2}', after: ' (?:develop|occur|arise|appear|be found)\b'}
+  - {id: doubt.confirmed, means: affirmed, before: '\bsuspected (?:[a-z]+ )?', after: ',? (?:was|is|now|later) (?:\w+ )?(?<!not )(?<!never )confirmed'}
   - {id: sign.query, means: uncertain, before: '(?:[\s(,:/-]\?{1,3} ?|\w\?)(?:[a-z]+ )?'}
-  - {id: sign.query_after, means: uncertain, after: '(?:/\w+| (?:od|os|ou))?(?:\?(?!\w)| ?\(\?\)| \?(?=\s*[\n\r,.;]))'}
+  - {id: sign.query_after, means: uncertain, after: '(?:(?:/| or )\w+| (?:od|os|ou))?(?:\?(?!\w)| ?\(\?\)| \?(?=\s*[\n\r,.;]))'}
   # Columns of a family history table.
   - {id: table.negative_family_history, means: family, after: '\s+neg hx\b'}

@@ -15,7 +15,7 @@ wording:
     - (family|fam|lcl|rgp|bandage|trial|chamber|posterior|anterior)
   # De-identifiers take Iris for a first name. A mask between these two rows is that label.
   masked_row:
-    pattern: '(?:\*{4}(?!\*)|\[\*\*[^\]]{0,50}\]|_{3,5}|[Xx]{4,5}\b|[\[<{]{1,2}(?i:name|redacted|person|patient|first.?name|phi)[\w -]{0,12}[\]>}]{1,2}):?(?=\s)'
+    pattern: '(?:\*{3,8}(?!\*)|\[\*\*[^\]]{0,50}\]|_{3,5}|[Xx]{4,5}\b|[\[<{]{1,2}(?i:name|redacted|person|patient|first.?name|phi)[\w -]{0,12}[\]>}]{1,2}):?(?=\s)'
     section: iris
     after: anterior_chamber
     before: lens
@@ -36,7 +36,7 @@ wording:
   sides:
     right: [right, rt, od, o.d., rle, rue]
     left: [left, lt, os, o.s., lle, lue]
-    both: [both, bilateral, bilaterally, bilat, ou, o.u., b/l, ble, either eye, each eye]
+    both: [both, bilateral, bilaterally, bilat, ou, o.u., b/l, ble, either eye, neither eye, each eye, either leg, neither leg]
   # Only in capitals. LE is also the lower extremity, so a side just before it wins.
   cased_sides:
     right: [RE, R]
@@ -57,5 +57,6 @@ wording:
     - (indicates|indicate|suggests|considered|diagnostic|abnormal)(|:)
     - (by|drop of|decrease of|change of|fall of)
   limit_words: ["<", "<=", ≤, ">", ">=", ≥, </=, ">/=", below, above, under, over, (less|greater|more|lower) than (|or equal to), at (least|most)]
+  limit_words_after: [(or|and) (less|more|below|above|lower|higher|greater|under|over)]
   # A number before one of these measures something else.
   other_units: [cm, mm, miles, mile, km, blocks, years, year, yrs, yr, months, month, mo, weeks, days, hours, minutes, min, mph, am, pm]

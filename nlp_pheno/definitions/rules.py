@@ -30,6 +30,8 @@ class Reach(Definition):
     """The most words between cue and mention."""
     lists: Literal["never", "closed", "always"] = "never"
     """Whether it carries over commas. `closed` needs a sign that the items are one list."""
+    opens_sentence: bool = False
+    """Only a mention with which the sentence opens."""
     preceded_by: list[Neighbour] = Field(default=[])
     not_preceded_by: list[Neighbour] = Field(default=[])
     not_followed_by: list[Neighbour] = Field(default=[])
@@ -99,6 +101,7 @@ class Wording(Definition):
     side_stops: list[Neighbour]
     reference_words: list[Neighbour]
     limit_words: list[Neighbour]
+    limit_words_after: list[Neighbour]
     other_units: list[Neighbour]
 
 

@@ -1,7 +1,6 @@
 """`nlp_pheno.Study`: what the commands do, from Python."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -107,7 +106,7 @@ class Study:
         return validating.validate(self.folder.phenotype(phenotype), _path(labels), **options)
 
     def overlap(self, phenotype: Phenotype = None) -> pd.DataFrame:
-        return pd.json_normalize([asdict(row) for row in sources.overlap(self.folder.phenotype(phenotype))])
+        return pd.json_normalize([row.model_dump() for row in sources.overlap(self.folder.phenotype(phenotype))])
 
     def uncoded(self, phenotype: Phenotype = None) -> pd.DataFrame:
         return _frame(sources.uncoded_cases(self.folder.phenotype(phenotype)))

@@ -12,6 +12,8 @@ _WORDS = re.compile(r"\w+(?:[/'’.-]\w+)*")
 _ASIDE = re.compile(r"\([^()]*\)")
 _NEW_ITEM = re.compile(r"\w.*?(?:\s[-–—]+\s?\w|\w[-–—]+\s|--|\s\d\d?[.)]\s)", re.DOTALL)
 _NEW_LABEL = re.compile(r"\w(?<!including)(?<!for)(?<!of)(?<!include)(?<!includes) ?:(?!\d)")
+_CLOSING_COMMA = re.compile(r",\s*(?:(?:was|were|is|are|has been|have been|now)\s*)?$")
+_OPENING = re.compile(r"\W*(?:(?!(?:her|his|their|your|the|this)\b)[a-z]+ )?", re.IGNORECASE)
 _GRADE = re.compile(r"\d\+|\+\w|\(\+\)")
 
 
@@ -39,11 +41,14 @@ class CueReach:
         if not side or end - start > _FARTHEST:
             return False
         between = _ASIDE.sub("", text[start:end])
+        if not is_forward:
+            between = _CLOSING_COMMA.sub("", between)
         words = len(_WORDS.findall(between))
         first, last = layout.sentence(*mention)
         own_item = max(start, text.rfind(",", start, end))
         if (
             words > side.reach.words
+            or (side.reach.opens_sentence and not _OPENING.fullmatch(text, first, mention[0]))
             or (side.preceded_by and not side.preceded_by.before(text, cue[0]))
             or side.not_preceded_by.before(text, cue[0], first)
             or side.not_followed_by.after(text, cue[1])
@@ -63,7 +68,8 @@ class CueReach:
         if side.reach.lists == "never":
             return False
         if not is_forward or self._means in ("family", "historical"):
-            return side.reach.lists == "always" or bool(self._closers.within(text, start, end))
+            is_closed = self._closers.within(text, start, end) or " and " in between.rpartition(",")[2]
+            return side.reach.lists == "always" or bool(is_closed)
         return self._is_in_list(layout, side.reach, cue, mention, (first, last))
 
     def _is_in_list(
@@ -88,7 +94,8 @@ class CueReach:
         if self._closers.within(rest, 0, repeat.start() if repeat else len(rest)) or self._closers.after(lead, 0):
             return True
         section = layout.section(mention[0])
-        if section and section.heading.extent == "row":
+        # Exams and past histories list what is there and what is not side by side.
+        if section and (section.heading.extent == "row" or section.heading.means == "historical"):
             return False
         # With nothing to close the list, its items must be bare, and the writer must not be negating each in turn.
         is_bare = len(_WORDS.findall(lead)) <= 1 and not _WORDS.search(tail)

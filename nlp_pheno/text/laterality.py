@@ -9,9 +9,13 @@ from nlp_pheno.text.neighbours import Phrases
 from nlp_pheno.text.side_words import joined
 
 _REACH = 90
+_EXPLAINS = re.compile(r"(?:consistent with|c/w|typical of|diagnostic of) $")
 _WORDS = re.compile(r"\w+")
 _COMPARED = re.compile(
     r"[\s<>=/&+,]*(?:and|(?:more|greater|worse) than|\w+ ?/ ?\w+|/ ?\w+)?(?: the)?[\s<>=]*|\W*eye\W*(?:and)?\W*"
+)
+_GRADING = re.compile(
+    r"(?:\W|mild|moderate|severe|advanced|early|indeterminate|stage|worse|more|mainly|in|on|of|the|to)*", re.IGNORECASE
 )
 
 
@@ -28,7 +32,16 @@ class Laterality:
             return side
         if section and is_row:
             return section.label.side or layout.side_of_block(section.start)
-        return None
+        return self._of_specimen(layout, mention.sentence[0])
+
+    @staticmethod
+    def _of_specimen(layout: Layout, start: int) -> Side | None:
+        """The side in a line such as "Skin, left arm, shave:", for the finding right below it."""
+        gap = next(layout.breaks_before(start, _REACH), None)
+        if not gap or gap.kind != "line" or layout.text[max(gap.start - 1, 0) : gap.start] != ":":
+            return None
+        sides = layout.rules.sides.within(layout.text, layout.sentence(gap.start - 1, gap.start)[0], gap.start)
+        return joined(sides) if len(sides) == 1 else None
 
     def _in_sentence(self, layout: Layout, mention: Mention) -> Side | None:
         text, words = layout.text, layout.rules.sides
@@ -61,6 +74,9 @@ class Laterality:
         # "The left eye, however, shows ...": the side is the subject, where in a list it ends another item.
         opens_sentence = bool(before) and len(_WORDS.findall(text, mention.sentence[0], before[0][1])) <= 4
         is_list = bool(re.match(r"\s*[,;]", lead))
+        # A diagnosis that is offered explains the finding before it.
+        if (mention.status == "uncertain" or _EXPLAINS.search(lead)) and len(sides) == len(before) == 1:
+            return before[0][0]
         return (
             before[0][0]
             if len(before) == 1 and (("," not in lead and ";" not in lead) or (opens_sentence and not is_list))
@@ -69,14 +85,11 @@ class Laterality:
 
     def _belongs(self, text: str, end: int, side_start: int) -> bool:
         """A side after the mention is its own if no other item or clause comes first."""
-        if self._stops.within(text, end, side_start):
-            return False
         items = text[end:side_start].split(",")
+        # In "A and B, left eye" the side closes the whole phrase.
+        closes_phrase = len(items) == 2 and not items[1].strip() and items[0].lower().startswith(" and ")
+        if self._stops.within(text, end, side_start) and not closes_phrase:
+            return False
         if len(items) == 1:
             return len(_WORDS.findall(items[0])) <= 9
         return len(items) <= 3 and all(_GRADING.fullmatch(item) for item in items[1:])
-
-
-_GRADING = re.compile(
-    r"(?:\W|mild|moderate|severe|advanced|early|indeterminate|stage|worse|more|mainly|in|on|of|the|to)*", re.IGNORECASE
-)

@@ -192,13 +192,15 @@ class Layout:
     def _stands_alone(self, label: Label) -> bool:
         return self.text[label.end : label.end + 40].lstrip(" \t")[:1] in ("\n", "\r")
 
+    def _has_flattened_break(self, label: Label, found: Break) -> bool:
+        following = self.text[label.end : label.end + 3]
+        return "," in following or (following.isspace() and not self._is_on_lines(found))
+
     def _ends_block(self, heading: Heading, label: Label, first_gap: Break | None, found: Break) -> bool:
         if found.kind in ("sentence", "tab") or (found.kind != "line" and self._is_on_lines(found)):
             return False
-        after_label = self.text[label.end : label.end + 4]
-        if not (first_gap or "," in after_label or after_label[:2].isspace()) or (
-            self._is_on_lines(found) and not self._stands_alone(label)
-        ):
+        is_inline = not self._stands_alone(label) if self._is_on_lines(found) else not first_gap
+        if is_inline and label.has_colon and not self._has_flattened_break(label, found):
             # What follows on the heading's own line is all of the section, but for indented lines.
             return not self.text[found.start : found.end].endswith(("\n  ", "\n   ", "\n    ", "\n\t"))
         if found.is_blank:

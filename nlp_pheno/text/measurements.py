@@ -35,6 +35,7 @@ class NumberFinder:
         self._ends_at = Phrases(measurement.ends_at)
         self._reference = Phrases(wording.reference_words)
         self._limit = Phrases(wording.limit_words)
+        self._limit_after = Phrases(wording.limit_words_after)
         self._other_units = Phrases(wording.other_units)
 
     def after(self, layout: Layout, name: Hit, next_name: int) -> list[Number]:
@@ -92,7 +93,7 @@ class NumberFinder:
         lead = text[max(start - 30, 0) : start]
         if not _CHANGE.search(lead) and (span := _RANGE_AFTER.match(text, end) or _RANGE_BEFORE.search(lead)):
             return span[0].strip("0123456789. ")
-        if words := self._reference.before(text, start):
+        if words := self._reference.before(text, start) or self._limit_after.after(text, end):
             return words
         sentence = layout.sentence(name.start, name.end)[0]
         limit = self._limit.before(text, start)

@@ -90,16 +90,17 @@ class TermMatcher:
     def find(self, text: str, words: Iterable[re.Match[str]] | None = None) -> list[Hit]:
         """The terms that start at these words, or anywhere. Of a concept's overlapping hits the longest is kept."""
         found = [
-            (Hit(word.start(), end, term.concept, term.wording, edits), term.is_cased)
+            Hit(word.start(), end, term.concept, term.wording, edits)
             for word in (WORD.finditer(text) if words is None else words)
             for term, end, edits in self._follow(self._root, text, word[0], word.end(), 0)
             if term.accepts(text[word.start() : end])
         ]
-        found += [(hit, False) for hit in self._pattern_hits(text)]
-        found.sort(key=lambda pair: (pair[0].start, -pair[0].end, pair[0].distance, not pair[1], pair[0]))
+        found += self._pattern_hits(text)
+        # Of hits on one span, the term that is written most like the text comes first.
+        found.sort(key=lambda hit: (hit.start, -hit.end, hit.distance, *_unlikeness(text, hit), hit))
         hits: list[Hit] = []
         latest: dict[str, int] = {}
-        for hit, _ in found:
+        for hit in found:
             index = latest.get(hit.concept)
             if index is None or hits[index].end <= hit.start:
                 latest[hit.concept] = len(hits)
@@ -117,10 +118,8 @@ class TermMatcher:
             steps.append((node.next[pair[0]].next.get(pair[1]), end, 1))
         if following and following[1] in SPLITS and self._is_split(word, following[1], following[2].lower()):
             steps.append((node.next.get(word + following[2].lower()), following.end(), 1))
-        if written[-1] in "sS" and plural(word[:-1]) and (singular := node.next.get(word[:-1])):
-            # "PEXs" is a plural, but "AMS" is another abbreviation than "AM".
-            if written[-1] == "s" or len(word) > 3:
-                yield from ((term, end, edits) for term in singular.terms)
+        if word[-1] == "s" and plural(word[:-1]) and (singular := node.next.get(word[:-1])):
+            yield from ((term, end, edits) for term in singular.terms)
         for step, step_end, cost in steps:
             if step:
                 yield from ((term, step_end, edits + cost) for term in step.terms)
@@ -144,6 +143,11 @@ class TermMatcher:
                     f"The pattern `{pattern.pattern}` of the concept {concept} is too slow. "
                     "Remove repeats inside repeats, such as (a+)+, or list the wordings as terms."
                 ) from None
+
+
+def _unlikeness(text: str, hit: Hit) -> tuple[bool, bool, bool]:
+    written, term = text[hit.start : hit.end], hit.term or ""
+    return written != term, written.lower() != term.lower(), written.isupper() != term.isupper()
 
 
 def _parts_items(before: str, gap: str, after: str) -> bool:

@@ -27,11 +27,11 @@ def decide(grammar: Grammar, layout: Layout, mention: Mention, cues: dict[Meanin
             if status in ("affirmed", "excluded"):
                 reasons = {kept: reasons[kept] for kept in ("family", "historical") if kept in reasons}
             reasons[status] = reason
-        if concept is None or concept.sided:
-            mention.laterality = grammar.laterality.of(layout, mention)
 
     mention.historical = "historical" in reasons
     for status in ("excluded", *_PRECEDENCE, "affirmed"):
         if status in reasons:
             mention.status, mention.reason = status, reasons[status]
-            return
+            break
+    if mention.value is None and (concept is None or concept.sided):
+        mention.laterality = grammar.laterality.of(layout, mention)

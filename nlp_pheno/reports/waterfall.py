@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from nlp_pheno.models.explanation import Contribution
 from nlp_pheno.reports.audit import Audit
-from nlp_pheno.reports.wording import chance
+from nlp_pheno.reports.wording import chance, minus, round_numbers
 
 # audit.css has a rule for each bar's number.
 MOST_BARS = 14
@@ -45,16 +45,13 @@ class Waterfall:
     def reading(self, score: float) -> str:
         if self.in_log_odds:
             return chance((1 + math.tanh(score / 2)) / 2)
-        return f"{score:.2f}".replace("-", "−")
+        return minus(f"{score:.2f}")
 
     def ticks(self) -> list[tuple[float, str]]:
         if self.in_log_odds:
             wanted = [(_log_odds(share), f"{100 * share:g}%") for share in _PROBABILITY_TICKS]
         else:
-            rough = (self.high - self.low) / 6
-            gap = min(size for first in (1, 2, 5, 10) if (size := first * 10 ** math.floor(math.log10(rough))) >= rough)
-            numbers = range(math.ceil(self.low / gap), math.floor(self.high / gap) + 1)
-            wanted = [(number * gap, f"{number * gap:g}".replace("-", "−")) for number in numbers]
+            wanted = [(number, minus(f"{number:g}")) for number in round_numbers(self.low, self.high, 6)]
         ticks: list[tuple[float, str]] = []
         for score, label in wanted:
             at = self.place(score)

@@ -40,8 +40,12 @@ def odds_ratio(log_odds: float) -> float:
     return math.exp(min(log_odds, 700))
 
 
+def minus(number: str) -> str:
+    return number.replace("-", "−")
+
+
 def signed(value: float, digits: int = 2) -> str:
-    return f"{value:+.{digits}f}".replace("-", "−")
+    return minus(f"{value:+.{digits}f}")
 
 
 def plural(count: int, noun: str) -> str:
@@ -55,3 +59,10 @@ def listed(words: Sequence[str]) -> str:
 def sentence_case(text: str) -> str:
     """Leaves a formula such as ln(1 + n) as it is."""
     return text if text.startswith("ln(") else text[:1].upper() + text[1:]
+
+
+def round_numbers(low: float, high: float, gaps: int) -> list[float]:
+    """Evenly spaced from `low` to `high`, with at most so many gaps."""
+    rough = (high - low) / gaps
+    gap = min(size for first in (1, 2, 5, 10) if (size := first * 10 ** math.floor(math.log10(rough))) >= rough)
+    return [round(number * gap, 9) for number in range(math.ceil(low / gap), math.floor(high / gap) + 1)]

@@ -1,0 +1,148 @@
+"""Charts as SVG. The same values give the same bytes, whatever the user's matplotlib settings."""
+
+from __future__ import annotations
+
+import io
+import re
+import textwrap
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from nlp_pheno.reports.masking import MASKED, Count
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+INK, SOFT, BLUE, ORANGE = "#1c2733", "#566270", "#1f6399", "#b9530f"
+_STYLE: dict[str, Any] = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "nlp-pheno",
+    "text.parse_math": False,
+    "font.size": 9,
+    "font.sans-serif": ["DejaVu Sans", "Arial", "Helvetica"],
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": SOFT,
+    "legend.frameon": False,
+    **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
+}
+_WIDE, _NARROW = 8.4, 4.1
+_LETTERS_PER_INCH, _LONGEST_LINE = 13.5, 46
+Points = Sequence[tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Painter:
+    synthetic: bool
+    """Stamped on each chart, since its file travels alone."""
+
+    def counts(self, bars: Sequence[tuple[str, Count, bool]], label: str, log: bool = False) -> str:
+        """A bar for each name, count, and whether it stands out. A masked count has no bar."""
+        most = max(count.value or 1 for _, count, _ in bars)
+
+        def draw(axes: Axes) -> None:
+            if log:
+                axes.set_xscale("log")
+                axes.minorticks_off()
+                powers = [10**power for power in range(len(str(most)))]
+                axes.set_xticks(powers, [f"{power:,}" for power in powers])
+            else:
+                axes.xaxis.set_major_formatter("{x:,.0f}")
+                axes.locator_params(axis="x", integer=True, nbins=6)
+            for row, (_, count, stands_out) in enumerate(bars):
+                if count.value:
+                    axes.barh(row, count.value - log, 0.66, left=int(log), color=ORANGE if stands_out else BLUE)
+                _label(axes, str(count), count.value or int(log), row, SOFT if str(count) == MASKED else INK)
+            axes.set_xlim((1, most**1.12) if log else (0, most * 1.12))
+
+        return self._rows([name for name, _, _ in bars], label, draw)
+
+    def weights(self, weights: Sequence[tuple[str, float]], label: str) -> str:
+        def draw(axes: Axes) -> None:
+            values = [weight for _, weight in weights]
+            axes.barh(range(len(values)), values, 0.66, color=[ORANGE if value > 0 else BLUE for value in values])
+            axes.axvline(0, color=INK, linewidth=0.8)
+            axes.locator_params(axis="x", nbins=6)
+
+        return self._rows([name for name, _ in weights], label, draw)
+
+    def odds_ratios(self, ratios: Sequence[tuple[str, tuple[float, float, float]]]) -> str:
+        def draw(axes: Axes) -> None:
+            axes.set_xscale("log")
+            axes.minorticks_off()
+            for row, (_, (ratio, low, high)) in enumerate(ratios):
+                color = ORANGE if ratio > 1 else BLUE
+                axes.plot([low, high], [row, row], color=color)
+                axes.plot(ratio, row, "s", color=color)
+            axes.axvline(1, color=INK, linewidth=0.8)
+            axes.xaxis.set_major_formatter("{x:g}")
+
+        return self._rows([name for name, _ in ratios], "Odds ratio and 95% interval (log scale)", draw)
+
+    def shares(
+        self,
+        lines: Mapping[str, Points],
+        labels: tuple[str, str],
+        diagonal: bool = False,
+        mark: float | None = None,
+        across: tuple[float, float] | None = (-0.02, 1.02),
+    ) -> str:
+        """Lines whose heights are shares. `mark` is a threshold, and `across` the reach of the other axis."""
+
+        def draw(axes: Axes) -> None:
+            if diagonal:
+                axes.plot([0, 1], [0, 1], ":", color=SOFT, linewidth=0.9)
+            if mark is not None:
+                axes.axvline(mark, linestyle="--", color=SOFT, linewidth=0.9)
+            for (name, points), color, marker in zip(lines.items(), (ORANGE, BLUE), "os", strict=False):
+                axes.plot(*zip(*points, strict=True), color=color, marker=marker, markersize=3.5, label=name)
+            if len(lines) > 1:
+                axes.legend(loc="lower left", bbox_to_anchor=(-0.02, 0.98), ncols=2, columnspacing=1)
+            axes.set(xlabel=labels[0], ylabel=labels[1], xlim=across, ylim=(-0.02, 1.02))
+
+        return self._svg(draw, (_NARROW, 3.7), left=0.62, top=0.32)
+
+    def _rows(self, names: list[str], label: str, draw_rows: Callable[[Axes], None]) -> str:
+        printable = ("".join(sign if sign.isprintable() else " " for sign in name) for name in names)
+        lines = [textwrap.wrap(name, _LONGEST_LINE, max_lines=2, placeholder="…") or [""] for name in printable]
+
+        def draw(axes: Axes) -> None:
+            draw_rows(axes)
+            axes.set_yticks(range(len(lines)), ["\n".join(name) for name in lines])
+            axes.tick_params(axis="y", length=0)
+            axes.spines["left"].set_visible(False)
+            axes.set(xlabel=label, ylim=(len(lines) - 0.4, -0.6))
+
+        height = 0.75 + len(lines) * (0.12 + 0.13 * max(map(len, lines)))
+        widest = max(len(line) for name in lines for line in name)
+        return self._svg(draw, (_WIDE, height), left=0.25 + widest / _LETTERS_PER_INCH, top=0.08)
+
+    def _svg(self, draw: Callable[[Axes], None], size: tuple[float, float], left: float, top: float) -> str:
+        """Margins are given in inches, since a layout engine would draw everything twice."""
+        from matplotlib import rc_context, rcParamsDefault
+        from matplotlib.backends.backend_svg import FigureCanvasSVG
+        from matplotlib.figure import Figure
+
+        defaults: Any = {key: rcParamsDefault[key] for key in rcParamsDefault if not key.startswith("backend")}
+        (width, height), text = size, io.StringIO()
+        with rc_context(defaults | _STYLE), warnings.catch_warnings():
+            # The reader's fonts draw the text, so matplotlib's own need not have every letter.
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            figure = Figure(size)
+            draw(figure.add_axes((left / width, 0.58 / height, 1 - (left + 0.2) / width, 1 - (top + 0.58) / height)))
+            if self.synthetic:
+                figure.text(0.003, 0.05 / height, "Synthetic data", color="#6b3fa0", fontsize=7)
+            FigureCanvasSVG(figure).print_svg(text, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
+        return text.getvalue()
+
+
+def _label(axes: Axes, text: str, x: float, y: float, color: str) -> None:
+    axes.annotate(text, (x, y), (4, 0), textcoords="offset points", va="center", color=color)
+
+
+def inline(svg: str, name: str) -> str:
+    """For a page that holds several: no prologue, and ids that are this chart's alone."""
+    body = re.sub(r' xmlns(:\w+)?="[^"]*"', "", svg[svg.index("<svg") :], count=2)
+    return re.sub(r"<[^>]+>", lambda tag: re.sub(r'( id="|href="#|url\(#)', rf"\g<1>{name}-", tag[0]), body)

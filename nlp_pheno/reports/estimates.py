@@ -1,0 +1,110 @@
+"""Accuracy as it may be shown: an estimate from a sample as it is, but no share that is a small count in disguise."""
+
+import math
+from itertools import product
+
+from nlp_pheno.reports.masking import FEWEST, MASKED, is_small
+from nlp_pheno.validation.results import Accuracy, Estimate, Measure
+
+MEASURE_TITLES: dict[Measure, str] = {
+    "sensitivity": "Sensitivity",
+    "specificity": "Specificity",
+    "ppv": "PPV",
+    "npv": "NPV",
+    "f1": "F1",
+    "prevalence": "Prevalence",
+}
+NOT_ESTIMABLE = "n/a"
+RANGE_MARK = "†"
+RANGE_NOTE = (
+    f"{RANGE_MARK} Every patient on one side of this rule was reviewed, so the estimate would give a small count back. "
+    "The range holds both the estimate and its interval."
+)
+# One patient among this many moves a share by a tenth of a point.
+_MANY = 1000
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.{2 if 0 < min(share, 1 - share) < 0.001 else 1}f}"
+
+
+def percent_interval(estimate: Estimate) -> str:
+    if estimate.value is None or estimate.low is None or estimate.high is None:
+        return NOT_ESTIMABLE
+    return f"{percent(estimate.value)} ({percent(estimate.low)}–{percent(estimate.high)})"
+
+
+def decimal_interval(estimate: Estimate, digits: int = 2) -> str:
+    if estimate.value is None:
+        return NOT_ESTIMABLE
+    return f"{estimate.value:.{digits}f} ({estimate.low:.{digits}f} to {estimate.high:.{digits}f})"
+
+
+def coarse(share: float, patients: int) -> float:
+    """Rounded to five points, or to one among many patients, so that it pins down no count."""
+    steps = 100 if patients >= _MANY else 20
+    return round(share * steps) / steps
+
+
+def rests_on_few(accuracy: Accuracy) -> bool:
+    return any(map(is_small, (accuracy.charts, accuracy.predicted, accuracy.patients - accuracy.predicted)))
+
+
+def is_exact(estimate: Estimate) -> bool:
+    """Every patient behind it was reviewed."""
+    return estimate.low is not None and estimate.high is not None and estimate.high - estimate.low < 1e-9
+
+
+def shown_measures(accuracy: Accuracy) -> dict[Measure, str]:
+    """In percent, with intervals."""
+    if rests_on_few(accuracy):
+        return dict.fromkeys(MEASURE_TITLES, MASKED)
+    positives, negatives = accuracy.predicted, accuracy.patients - accuracy.predicted
+    if not positives and accuracy.measures["npv"].value is None:
+        # A ranking has only a prevalence.
+        found = accuracy.measures["prevalence"]
+        hidden = _ends(found, negatives)[1]
+        return dict.fromkeys(MEASURE_TITLES, NOT_ESTIMABLE) | {
+            "prevalence": MASKED if hidden else percent_interval(found)
+        }
+    true_positives, hides_positives = _ends(accuracy.measures["ppv"], positives)
+    true_negatives, hides_negatives = _ends(accuracy.measures["npv"], negatives)
+    if not (hides_positives or hides_negatives):
+        return {measure: percent_interval(estimate) for measure, estimate in accuracy.measures.items()}
+    corners = [
+        _fractions(hit, positives - hit, negatives - clear, clear)
+        for hit, clear in product(true_positives, true_negatives)
+    ]
+    return {
+        measure: NOT_ESTIMABLE if estimate.value is None else _range([corner[measure] for corner in corners])
+        for measure, estimate in accuracy.measures.items()
+    }
+
+
+def _ends(share: Estimate, patients: int) -> tuple[tuple[float, float], bool]:
+    """The fewest and most patients that a share may stand for, and whether a small count is hidden between them."""
+    if share.low is None or share.high is None:
+        return (0, patients), False
+    count = round(share.low * patients)
+    if not is_exact(share) or not (is_small(count) or is_small(patients - count)):
+        return (share.low * patients, share.high * patients), False
+    if patients <= 2 * FEWEST:
+        return (1, patients - 1), True
+    return ((1, FEWEST - 1) if is_small(count) else (patients - FEWEST + 1, patients - 1)), True
+
+
+def _fractions(hit: float, false_alarm: float, missed: float, clear: float) -> dict[Measure, tuple[float, float]]:
+    return {
+        "sensitivity": (hit, hit + missed),
+        "specificity": (clear, clear + false_alarm),
+        "ppv": (hit, hit + false_alarm),
+        "npv": (clear, clear + missed),
+        "f1": (2 * hit, 2 * hit + false_alarm + missed),
+        "prevalence": (hit + missed, hit + false_alarm + missed + clear),
+    }
+
+
+def _range(fractions: list[tuple[float, float]]) -> str:
+    shares = [100 * part / whole for part, whole in fractions if whole] or [0, 100]
+    step = 1 if min(whole for _, whole in fractions) >= _MANY else 5
+    return f"{math.floor(min(shares) / step) * step} to {math.ceil(max(shares) / step - 1e-9) * step}{RANGE_MARK}"

@@ -1,0 +1,74 @@
+"""The report's section on mentions. It names the lexicon's terms, and never the text that matched them."""
+
+from collections import Counter
+
+import numpy as np
+
+from nlp_pheno.reports.document import Row, Section, Table
+from nlp_pheno.reports.masking import FEWEST, Count, Ledger
+from nlp_pheno.reports.study_facts import StudyFacts, TermCount
+from nlp_pheno.reports.wording import sentence_case
+
+_STATUSES = {
+    "affirmed": "Affirmed",
+    "negated": "Negated",
+    "uncertain": "Uncertain",
+    "hypothetical": "Hypothetical",
+    "family": "Family",
+    "excluded": "Other sense",
+}
+_TERMS_OF_A_CONCEPT = 10
+_OTHER = "all other terms"
+_TITLE = "Mentions in the notes"
+
+
+def mention_section(facts: StudyFacts) -> Section:
+    if "notes" not in facts.rows:
+        return Section(_TITLE, ["The extract has no notes."])
+    if not facts.terms:
+        return Section(_TITLE, ["No note mentions a term of the lexicon."])
+    concepts, terms, statuses = (
+        np.array([getattr(found, field) for found in facts.terms]) for field in ("concept", "term", "status")
+    )
+    ledger = Ledger([found.mentions for found in facts.terms])
+    present = [status for status in _STATUSES if status in statuses]
+
+    def counts(group: np.ndarray) -> list[Count]:
+        return [ledger.count(group), *ledger.split([group & (statuses == status) for status in present])]
+
+    total = counts(np.ones(len(terms), dtype=bool))
+    of_concept = {concept: counts(concepts == concept) for concept in facts.lexicon.concepts if concept in concepts}
+    rows = []
+    for concept, cells in of_concept.items():
+        role = "" if concept in facts.lexicon.defining else " (supporting)"
+        rows.append((sentence_case(concept.replace("_", " ")) + role, cells, True))
+        own, common = concepts == concept, _common_terms(facts.terms, concept)
+        groups = {term: own & (terms == term) for term in common}
+        if common and (rest := own & ~np.isin(terms, common)).any():
+            groups[_OTHER] = rest
+        ledger.guard(groups.values())
+        for status in present:
+            ledger.guard(group & (statuses == status) for group in groups.values())
+        rows += [(term, counts(group), False) for term, group in groups.items()]
+    for status in present:
+        ledger.guard((concepts == concept) & (statuses == status) for concept in of_concept)
+    ledger.guard(concepts == concept for concept in of_concept)
+    ledger.settle()
+    rows += [("All concepts", total, True)] if len(of_concept) > 1 else []
+    table = Table(
+        "mentions",
+        "Mentions by term and status",
+        ["Concept and term", "Mentions", *(_STATUSES[status] for status in present)],
+        [Row([name, *map(str, cells)], "strong" if is_total else "inner") for name, cells, is_total in rows],
+        "Terms are as the lexicon lists them, and include their plurals and misspellings. Only affirmed mentions "
+        "can be evidence. The table covers all patients, eligible or not.",
+    )
+    return Section(_TITLE, [table])
+
+
+def _common_terms(found: list[TermCount], concept: str) -> list[str]:
+    totals: Counter[str] = Counter()
+    for count in found:
+        if count.concept == concept and count.term:
+            totals[count.term] += count.mentions
+    return [term for term, mentions in totals.most_common(_TERMS_OF_A_CONCEPT) if mentions >= FEWEST]

@@ -1,0 +1,149 @@
+"""Every count of patients in the report, masked together so that no table undoes another."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from nlp_pheno.models.odds import Array
+from nlp_pheno.reports.masking import FEWEST, Count, Ledger, is_small, merged_runs
+from nlp_pheno.reports.study_facts import StudyFacts
+from nlp_pheno.reports.wording import SOURCE_NAMES, minus
+
+HIGH_PROBABILITY = 0.9
+# In a smaller band nearly every cell would be masked.
+_FEWEST_FOR_A_BAND = 100
+_OLDEST = 90
+_CODE_AREAS = {"icd9cm": "ICD-9 code", "icd10cm": "ICD-10 code"}
+
+
+@dataclass(frozen=True)
+class Bin:
+    name: str
+    patients: Count
+    predicted: bool
+
+
+class PatientCounts:
+    """All but `everyone` and `ineligible` are among the eligible."""
+
+    def __init__(self, facts: StudyFacts) -> None:
+        self._facts, census = facts, facts.census
+        self._ledger = ledger = Ledger(census.patients)
+        self._eligible = eligible = census.texts["ineligible"] == ""
+        flags = {name: flag & eligible for name, flag in census.flags.items()}
+        evidence, predicted = np.any([flags[source] for source in SOURCE_NAMES], axis=0), flags["predicted"]
+        scored = eligible & (census.texts["unscored"] == "")
+
+        self.everyone = ledger.count(np.ones(len(eligible), dtype=bool))
+        self.predicted, self.evidence, self.eligible = map(ledger.count, (predicted, evidence, eligible))
+        self.ineligible = self._by_text("ineligible", ~eligible)
+        self.uncoded, self.coded = ledger.split([evidence & ~flags["billing"], flags["billing"]])
+        self.predicted_uncoded, self.predicted_coded = ledger.split(
+            [predicted & ~flags["billing"], predicted & flags["billing"]]
+        )
+        self.sources = {source: ledger.count(flags[source]) for source in facts.sources}
+        self.scored, self.unscored = ledger.count(scored), self._by_text("unscored", eligible & ~scored)
+
+        high = census.bin > census.edges.index(HIGH_PROBABILITY) if facts.has_probabilities else predicted
+        self._parts_high = min(ledger.size(predicted & high), ledger.size(predicted & ~high)) >= _FEWEST_FOR_A_BAND
+        bands = {
+            name: band & eligible
+            for name, band in self._bands(predicted, evidence, census.bin).items()
+            if (band & eligible).any()
+        }
+        self.bands = dict(zip(bands, ledger.split(list(bands.values())), strict=True))
+        self.bins = self._bins(scored, predicted, [*bands.values(), predicted, ~predicted])
+        self.demographics = {column: self._crossed(column, list(bands.values())) for column in ("sex", "race")}
+        self._overlap(flags)
+        ledger.settle()
+
+    def _by_text(self, column: str, among: Array) -> dict[str, Count]:
+        texts = self._facts.census.texts[column]
+        names = sorted(set(texts[among]))
+        return dict(zip(names, self._ledger.split([among & (texts == name) for name in names]), strict=True))
+
+    def _bands(self, predicted: Array, evidence: Array, bins: Array) -> dict[str, Array]:
+        if not self._facts.predicts:
+            return {"With evidence": evidence, "No evidence": ~evidence}
+        rest = {
+            "Not predicted, with evidence": ~predicted & evidence,
+            "Not predicted, no evidence": ~predicted & ~evidence,
+        }
+        if not self._parts_high:
+            return {"Predicted cases": predicted} | rest
+        high = bins > self._facts.census.edges.index(HIGH_PROBABILITY)
+        return {
+            f"Predicted, {HIGH_PROBABILITY} or more": predicted & high,
+            f"Predicted, under {HIGH_PROBABILITY}": predicted & ~high,
+        } | rest
+
+    def _bins(self, scored: Array, predicted: Array, crossing: list[Array]) -> list[Bin]:
+        """Small bins join their neighbours, on their own side of the threshold where that can be."""
+        census, ledger, threshold = self._facts.census, self._ledger, self._facts.model.threshold
+        sizes = [ledger.size(scored & (census.bin == number)) for number in range(len(census.edges) + 1)]
+        cut = census.edges.index(threshold) + 1 if self._facts.predicts and threshold in census.edges else 0
+        cut = cut if min(sum(sizes[:cut]), sum(sizes[cut:])) >= FEWEST else 0
+        runs = merged_runs(sizes[:cut]) + [range(r.start + cut, r.stop + cut) for r in merged_runs(sizes[cut:])]
+        groups = [scored & np.isin(census.bin, run) for run in runs]
+        for other in crossing:
+            ledger.guard(group & other for group in groups)
+        return [
+            Bin(self._bin_name(run), count, not (group & ~predicted).any())
+            for run, group, count in zip(runs, groups, ledger.split(groups), strict=True)
+        ]
+
+    def _bin_name(self, run: range) -> str:
+        edges = [minus(f"{edge:.4g}") for edge in self._facts.census.edges]
+        if run.start == 0:
+            return "any" if run.stop > len(edges) else f"under {edges[run.stop - 1]}"
+        return f"{edges[run.start - 1]} {'or more' if run.stop > len(edges) else f'to {edges[run.stop - 1]}'}"
+
+    def _crossed(self, column: str, bands: list[Array]) -> dict[str, list[Count]]:
+        """For each value of the column, its count in all and in each band. Rare values share a row."""
+        ledger, texts = self._ledger, self._facts.census.texts[column]
+        groups = {name: self._eligible & (texts == name) for name in sorted(set(texts[self._eligible]))}
+        if set(groups) <= {""}:
+            return {}
+        rest = [name for name, group in groups.items() if name in ("other", "") or is_small(ledger.size(group))]
+        rows = {name: group for name, group in groups.items() if name not in rest}
+        rows = dict(sorted(rows.items(), key=lambda row: -ledger.size(row[1])))
+        if rest:
+            rows["other or not recorded" if rows else "any"] = np.any([groups[name] for name in rest], axis=0)
+        for row in rows.values():
+            ledger.guard(row & band for band in bands)
+        columns = [ledger.split([row & band for row in rows.values()]) for band in (self._eligible, *bands)]
+        return {name: list(counts) for name, *counts in zip(rows, *columns, strict=True)}
+
+    def _overlap(self, flags: dict[str, Array]) -> None:
+        """Billing codes are parted by system when both ICD-9 and ICD-10 have enough patients."""
+        ledger = self._ledger
+        names = {source: name for source, name in SOURCE_NAMES.items() if flags[source].any()}
+        by_system = flags["icd9cm"] | flags["icd10cm"]
+        if (by_system == flags["billing"]).all() and all(ledger.size(flags[s]) >= FEWEST for s in _CODE_AREAS):
+            names = _CODE_AREAS | {source: name for source, name in names.items() if source != "billing"}
+        self.areas = {name: ledger.count(flags[area]) for area, name in names.items()}
+        self.both: dict[tuple[str, str], Count] = {}
+        for one, other in combinations(names, 2):
+            count = ledger.count(flags[one] & flags[other])
+            self.both[names[one], names[other]] = self.both[names[other], names[one]] = count
+
+    def ages(self) -> list[str | None]:
+        """The median and quartiles, in all and in each band. A mean, unlike these, would give counts back."""
+        predicted, evidence, bins, ages, patients = np.array(self._facts.census.ages, dtype=int).reshape(-1, 5).T
+        bands = self._bands(predicted == 1, evidence == 1, bins)
+        found = []
+        for band in (np.ones(len(ages), dtype=bool), *(bands[name] for name in self.bands)):
+            counts: Counter[int] = Counter()
+            for age, number in zip(ages[band], patients[band], strict=True):
+                counts[age] += number
+            found.append(_quartiles(counts) if counts.total() >= FEWEST else None)
+        return found
+
+
+def _quartiles(patients_by_age: Counter[int]) -> str:
+    ages = sorted(patients_by_age)
+    reached = np.cumsum([patients_by_age[age] for age in ages])
+    found = (ages[np.searchsorted(reached, share * reached[-1])] for share in (0.5, 0.25, 0.75))
+    return "{} ({}–{})".format(*(f"{_OLDEST}+" if age >= _OLDEST else age for age in found))

@@ -1,0 +1,136 @@
+"""The report's sections on patients: their flow, who they are, where their evidence lies, and their scores."""
+
+from nlp_pheno.reports.charts import Painter
+from nlp_pheno.reports.document import Block, Chart, Row, Section, Table
+from nlp_pheno.reports.masking import MASKED, Count, alone
+from nlp_pheno.reports.patient_counts import PatientCounts
+from nlp_pheno.reports.study_facts import StudyFacts
+from nlp_pheno.reports.wording import SOURCE_NAMES, sentence_case
+
+_TABLES = {
+    "notes": "Notes",
+    "diagnoses": "Diagnosis codes",
+    "procedures": "Procedure codes",
+    "problems": "Problem list entries",
+    "encounters": "Encounters",
+}
+_ABSENT = "not available"
+
+
+def patients_section(facts: StudyFacts, counts: PatientCounts) -> Section:
+    return Section("Patients", [_flow(facts, counts), *_rows(facts), _demographics(facts, counts)])
+
+
+def _flow(facts: StudyFacts, counts: PatientCounts) -> Table:
+    def row(name: str, count: Count) -> list[str]:
+        return [name, str(count), count.share(counts.eligible) or ""]
+
+    rows = [Row(["In the extract", str(counts.everyone), ""], "strong")]
+    rows += [Row([f"Left out: {why}", str(count), ""], "inner") for why, count in counts.ineligible.items()]
+    rows.append(Row(row("Eligible", counts.eligible), "strong"))
+    rows.append(Row(row("With evidence of the condition", counts.evidence), "inner"))
+    rows += [Row(row(f"No score: {why}", count), "inner") for why, count in counts.unscored.items()]
+    rows.append(Row(row("Scored", counts.scored), "strong"))
+    if facts.predicts:
+        rows.append(Row(row("Predicted cases", counts.predicted), "strong"))
+    note = "Evidence is a code, a problem list entry or an affirmed mention that defines the condition."
+    return Table("patient-flow", "Flow of patients", ["Step", "Patients", "Share of eligible"], rows, note)
+
+
+def _rows(facts: StudyFacts) -> list[Table]:
+    rows = [
+        Row([title, str(alone(facts.rows[table])) if table in facts.rows else _ABSENT])
+        for table, title in _TABLES.items()
+    ]
+    if facts.rows_left_out:
+        rows.append(Row(["Left out or set aside", ""], "heading"))
+        rows += [Row([sentence_case(why), str(alone(count))], "inner") for why, count in facts.rows_left_out.items()]
+    note = "" if facts.rows_left_out else "No row was left out."
+    if facts.start or facts.until:
+        note += " The tables are counted before the study window is applied."
+    return [Table("rows", "Rows read", ["Table", "Rows"], rows, note.strip())]
+
+
+def _demographics(facts: StudyFacts, counts: PatientCounts) -> Table:
+    wholes = [counts.eligible, *counts.bands.values()]
+    rows = [Row(["Patients", *map(str, wholes)], "strong")]
+    if facts.census.ages:
+        rows.append(Row(["Age, median (quartiles)", *(ages or MASKED for ages in counts.ages())]))
+    for column, values in counts.demographics.items():
+        rows += [Row([column.capitalize(), *[""] * len(wholes)], "heading")] if values else []
+        rows += [
+            Row([name.capitalize(), *map(Count.with_share, cells, wholes)], "inner") for name, cells in values.items()
+        ]
+    known = {"age": facts.census.ages, **counts.demographics}
+    notes = ["Age is in years, at the last encounter."] if facts.census.ages else []
+    if absent := [name for name, values in known.items() if not values]:
+        notes.append(f"Not available: {', '.join(absent)}.")
+    columns = ["Characteristic", "All eligible", *counts.bands]
+    return Table("demographics", "Patients by score band", columns, rows, " ".join(notes))
+
+
+def sources_section(facts: StudyFacts, counts: PatientCounts, painter: Painter) -> Section:
+    if counts.evidence.value == 0:
+        return Section("Sources of evidence", ["No eligible patient has evidence of the condition."])
+    blocks: list[Block] = [_missed_in_words(facts, counts)]
+    bars = [(SOURCE_NAMES[source], count, False) for source, count in counts.sources.items() if count.value != 0]
+    if len(bars) > 1 and any(count.value for _, count, _ in bars):
+        svg = painter.counts([("Any source", counts.evidence, True), *bars], "Patients with evidence")
+        blocks.append(Chart("sources", "Patients with evidence, by source", svg, "A patient can have several sources."))
+    rows = [
+        Row([name, counts.sources[source].with_share(counts.evidence) if source in counts.sources else _ABSENT])
+        for source, name in SOURCE_NAMES.items()
+    ]
+    rows.append(Row(["Any source", str(counts.evidence)], "strong"))
+    blocks.append(Table("sources", "Evidence by source", ["Source", "Patients (share of those with evidence)"], rows))
+    if "billing" in facts.sources:
+        blocks.append(_missed(facts, counts))
+    if len(counts.areas) > 1:
+        blocks.append(_overlap(counts))
+    return Section("Sources of evidence", blocks)
+
+
+def _missed_in_words(facts: StudyFacts, counts: PatientCounts) -> str:
+    if "billing" not in facts.sources:
+        return "This study has no billing codes for the condition, so it cannot tell what codes alone would miss."
+    groups = [("patients with evidence", counts.uncoded, counts.evidence)]
+    groups += [("predicted cases", counts.predicted_uncoded, counts.predicted)] * facts.predicts
+    missed = [f"{part} of the {whole} {who} ({share})" for who, part, whole in groups if (share := part.share(whole))]
+    if not missed:
+        return f"The number of patients whom billing codes alone would miss is {MASKED}."
+    return f"Billing codes alone would miss {', and '.join(missed)}."
+
+
+def _missed(facts: StudyFacts, counts: PatientCounts) -> Table:
+    groups = [("With evidence", counts.evidence, counts.coded, counts.uncoded)]
+    if facts.predicts:
+        groups.append(("Predicted cases", counts.predicted, counts.predicted_coded, counts.predicted_uncoded))
+    rows = [Row([name, str(whole), *(part.with_share(whole) for part in parts)]) for name, whole, *parts in groups]
+    columns = ["Group", "Patients", "With a billing code", "With none"]
+    return Table("missed-by-codes", "What codes alone would miss", columns, rows)
+
+
+def _overlap(counts: PatientCounts) -> Table:
+    rows = [
+        Row(
+            [
+                area,
+                str(whole),
+                *("" if other == area else counts.both[area, other].with_share(whole) for other in counts.areas),
+            ]
+        )
+        for area, whole in counts.areas.items()
+    ]
+    note = "Of the patients with evidence in the row's source, how many also have it in the column's."
+    return Table("overlap", "Overlap between sources", ["Source", "Patients", *counts.areas], rows, note)
+
+
+def score_distribution(facts: StudyFacts, counts: PatientCounts, painter: Painter) -> list[Block]:
+    if len(counts.bins) < 2 or not any(found.patients.value for found in counts.bins):
+        return []
+    bars = [(found.name, found.patients, found.predicted) for found in reversed(counts.bins)]
+    svg = painter.counts(bars, f"Patients (log scale), by {facts.score_name.lower()}", log=True)
+    note = "A range holds its lower end. Ranges with few patients are merged, so their widths differ."
+    if any(found.predicted for found in counts.bins):
+        note += " In an orange range, every patient is a predicted case."
+    return [Chart("scores", "Distribution of scores", svg, note)]

@@ -1,0 +1,78 @@
+"""The study report: its sections in order, and the page that holds them."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from markupsafe import Markup
+
+from nlp_pheno.reports.charts import Painter, inline
+from nlp_pheno.reports.document import Report
+from nlp_pheno.reports.estimates import MEASURE_TITLES, NOT_ESTIMABLE, RANGE_MARK, shown_measures
+from nlp_pheno.reports.masking import MASKED
+from nlp_pheno.reports.mention_section import mention_section
+from nlp_pheno.reports.methods import limits, methods
+from nlp_pheno.reports.model_section import model_section
+from nlp_pheno.reports.pages import render
+from nlp_pheno.reports.patient_counts import PatientCounts
+from nlp_pheno.reports.patient_sections import patients_section, score_distribution, sources_section
+from nlp_pheno.reports.study_facts import StudyFacts
+from nlp_pheno.reports.validation_section import validation_section
+from nlp_pheno.reports.wording import MODEL_TITLES, sentence_case
+
+
+def study_report(facts: StudyFacts) -> Report:
+    counts, painter = PatientCounts(facts), Painter(facts.synthetic)
+    return Report(
+        title=sentence_case(facts.title),
+        synthetic=facts.synthetic,
+        model=MODEL_TITLES[facts.scorer] + (f" ({facts.model.id})" if facts.predicts else ""),
+        headlines=list(_headlines(facts, counts)),
+        cautions=list(_cautions(facts)),
+        sections=[
+            patients_section(facts, counts),
+            sources_section(facts, counts, painter),
+            mention_section(facts),
+            model_section(facts, score_distribution(facts, counts, painter), painter),
+            validation_section(facts, painter),
+        ],
+        methods=methods(facts, counts),
+        limits=list(limits(facts)),
+    )
+
+
+def report_html(report: Report) -> str:
+    return render(
+        "report.html",
+        report=report,
+        by_kind=lambda blocks: [(kind, list(run)) for kind, run in groupby(blocks, lambda block: type(block).__name__)],
+        inline=lambda chart: Markup(inline(chart.svg, chart.name)),
+        masked=MASKED,
+    )
+
+
+def _headlines(facts: StudyFacts, counts: PatientCounts) -> Iterator[tuple[str, str]]:
+    yield str(counts.everyone), "patients"
+    yield str(counts.evidence), "with evidence"
+    if not facts.predicts:
+        return
+    yield str(counts.predicted), "predicted cases"
+    if facts.validation:
+        shown = shown_measures(facts.validation.accuracy)
+        for measure in ("ppv", "sensitivity"):
+            if shown[measure] not in (MASKED, NOT_ESTIMABLE):
+                value, _, interval = shown[measure].removesuffix(RANGE_MARK).partition(" (")
+                yield f"{value}%", MEASURE_TITLES[measure] + (interval and f" (95% CI {interval}")
+
+
+def _cautions(facts: StudyFacts) -> Iterator[str]:
+    if facts.model.stale:
+        yield (
+            f"The stored model ({facts.model.id}) is stale: {facts.model.stale}. "
+            "Until it is trained again patients are only ranked, and this report describes that ranking."
+        )
+    if not facts.validation and facts.predicts:
+        yield "This model is unvalidated: no chart review in this study has judged these scores."
+    elif not facts.validation:
+        yield "Patients are only ranked by their evidence. The ranking is unvalidated, and predicts no cases."
+    elif facts.labels_changed:
+        yield "Labels have changed since this validation was made. Validate again to take them in."

@@ -1,0 +1,141 @@
+"""The report's section on validation by chart review."""
+
+from collections.abc import Sequence
+
+from nlp_pheno.reports import performance
+from nlp_pheno.reports.charts import Painter
+from nlp_pheno.reports.document import Block, Row, Section, Table
+from nlp_pheno.reports.estimates import (
+    MEASURE_TITLES,
+    NOT_ESTIMABLE,
+    RANGE_MARK,
+    RANGE_NOTE,
+    decimal_interval,
+    is_exact,
+    rests_on_few,
+    shown_measures,
+)
+from nlp_pheno.reports.masking import FEWEST, is_small, mask_numbers
+from nlp_pheno.reports.methods import validation_in_words
+from nlp_pheno.reports.study_facts import StudyFacts
+from nlp_pheno.reports.wording import minus, sentence_case
+from nlp_pheno.validation.results import Accuracy, Counted, Measure, Validation
+
+_COMPARED: list[Measure] = ["sensitivity", "specificity", "ppv", "npv"]
+_MOST_THRESHOLDS = 10
+
+
+def validation_section(facts: StudyFacts, painter: Painter) -> Section:
+    found = facts.validation
+    blocks: list[Block] = [validation_in_words(facts)]
+    if found and is_small(found.charts):
+        blocks.append(f"With fewer than {FEWEST} charts, no estimate is shown.")
+    elif found:
+        blocks += [*map(mask_numbers, found.notes), *_estimates(facts, found, painter)]
+    return Section("Validation", [*blocks, *_others(facts)])
+
+
+def _estimates(facts: StudyFacts, found: Validation, painter: Painter) -> list[Block]:
+    compared = [(sentence_case(rule.name), rule) for rule in found.baselines]
+    compared = [("This model", found.accuracy), *compared] if facts.predicts else compared
+    note = "One code and two codes count encounters with a billing code; text alone is any affirmed mention."
+    blocks: list[Block] = [_measures(facts, found), *_comparison("baselines", "Beside simple rules", compared, note)]
+    cases = sum(band.cases for band in found.bands)
+    if min(cases, found.charts - cases) < FEWEST:
+        return [*blocks, performance.TOO_FEW]
+    blocks += _overall(facts, found)
+    charts = "on the validation charts"
+    blocks += performance.curve_charts(found.curves, "validation", charts, painter)
+    blocks += performance.calibration_chart(found.calibration, "validation", charts, painter)
+    steps = [
+        Counted(name=row.name, threshold=row.threshold, **{m: row.measures[m].value for m in (*_COMPARED, "f1")})
+        for row in found.thresholds
+        if not rests_on_few(row)
+    ]
+    blocks += performance.trade_off_chart(facts, steps, cases, "validation", charts, painter)
+    apart = [(minus(row.name), row) for row in _far_apart(found.thresholds, found.accuracy)]
+    note = f"Thresholds that part fewer than {FEWEST} patients from a neighbouring one are left out."
+    blocks += _comparison("thresholds", "By threshold", apart, note, facts.score_name)
+    blocks += performance.yield_table(found.bands)
+    groups = [
+        (f"{column.capitalize()}: {group.name}", group)
+        for column, groups in found.subgroups.items()
+        for group in groups
+        if group.predicted and not rests_on_few(group) and not any(is_exact(group.measures[m]) for m in ("ppv", "npv"))
+    ]
+    note = "A group is left out when its figures would rest on few patients, or give a count back."
+    return [*blocks, *_comparison("subgroups", "By subgroup", groups, note, "Group")]
+
+
+def _measures(facts: StudyFacts, found: Validation) -> Table:
+    other = "case" if found.possible == "non-case" else "non-case"
+    ways = {
+        "All eligible patients": found.accuracy,
+        f"With “possible” as a {other}": found.possible_reversed,
+        "Patients with evidence": found.with_evidence,
+    }
+    # The difference between two exact columns would be a count.
+    if is_exact(found.accuracy.measures["prevalence"]):
+        ways = {"All eligible patients": found.accuracy}
+    columns = [shown_measures(accuracy) for accuracy in ways.values()]
+    measures: list[Measure] = list(MEASURE_TITLES) if facts.predicts else ["prevalence"]
+    rows = [Row([MEASURE_TITLES[measure], *(column[measure] for column in columns)]) for measure in measures]
+    notes = [
+        f"{MEASURE_TITLES[measure]} cannot be estimated: {why_not}."
+        for measure in measures
+        if (why_not := found.accuracy.measures[measure].why_not)
+    ]
+    note = " ".join([f"The model judged is {found.model_id}.", *notes])
+    return Table("validation", "Accuracy, % (95% CI)", ["Measure", *ways], rows, _with_marks(note, rows))
+
+
+def _comparison(
+    name: str, title: str, ways: Sequence[tuple[str, Accuracy]], note: str, first: str = "Rule"
+) -> list[Table]:
+    rows = [
+        Row([label, *map(shown_measures(accuracy).__getitem__, _COMPARED)], "strong" if label == "This model" else "")
+        for label, accuracy in ways
+    ]
+    columns = [first, *(MEASURE_TITLES[measure] for measure in _COMPARED)]
+    return [Table(name, f"{title}, % (95% CI)", columns, rows, _with_marks(note, rows))] if rows else []
+
+
+def _with_marks(note: str, rows: list[Row]) -> str:
+    cells = [cell for row in rows for cell in row.cells[1:]]
+    if NOT_ESTIMABLE in cells:
+        note += f" {NOT_ESTIMABLE}: the sample cannot estimate it."
+    return f"{note} {RANGE_NOTE}" if any(cell.endswith(RANGE_MARK) for cell in cells) else note
+
+
+def _overall(facts: StudyFacts, found: Validation) -> list[Table]:
+    rows = [Row(["Area under the ROC curve", decimal_interval(found.auc)])]
+    if facts.has_probabilities:
+        rows.append(Row(["Brier score", decimal_interval(found.brier, 3)]))
+        rows.append(Row(["Observed over expected cases", decimal_interval(found.calibration_ratio)]))
+    if found.agreement and found.agreement.charts >= FEWEST:
+        rows.append(Row(["Agreement between two reviewers (Cohen's kappa)", decimal_interval(found.agreement.kappa)]))
+    columns = ["Measure", "Estimate (95% CI)"]
+    return [Table("discrimination", "Over all thresholds", columns, rows, _with_marks("", rows).strip())]
+
+
+def _far_apart(thresholds: list[Accuracy], in_use: Accuracy) -> list[Accuracy]:
+    kept: list[Accuracy] = []
+    for row in thresholds:
+        gaps = [abs(row.predicted - other.predicted) for other in kept]
+        if row.predicted and not rests_on_few(row) and min(gaps, default=FEWEST) >= FEWEST:
+            kept += [] if is_small(abs(row.predicted - in_use.predicted)) else [row]
+    return kept[:: len(kept) // (_MOST_THRESHOLDS + 1) + 1]
+
+
+def _others(facts: StudyFacts) -> list[Table]:
+    def why(other: Validation) -> str:
+        if other.model_id != facts.model.id:
+            return "It judged another model"
+        if other.threshold != facts.model.threshold:
+            return "It judged another threshold"
+        return "The extract or the lexicon has changed since"
+
+    found = {(other.model_id, other.threshold, why(other)) for other in facts.other_validations}
+    rows = sorted([model, "" if threshold is None else f"{threshold:g}", reason] for model, threshold, reason in found)
+    title, columns = "Stored validations that do not apply", ["Model", "Threshold", "Why not"]
+    return [Table("other-validations", title, columns, list(map(Row, rows)), words=(0, 1, 2))] if rows else []

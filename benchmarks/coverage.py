@@ -9,7 +9,14 @@ import numpy as np
 
 from nlp_pheno.models import CVLasso
 from nlp_pheno.validation.accuracy import Review, estimate_accuracy
-from nlp_pheno.validation.design import allocate, evidence_strata, post_stratify, probability_bands, ranking_bands
+from nlp_pheno.validation.design import (
+    LOWEST_BAND_SHARE,
+    allocate_to_bands,
+    evidence_strata,
+    post_stratify,
+    probability_bands,
+    ranking_bands,
+)
 
 # Prevalence, and the share of cases that leave no trace in the record.
 CONDITIONS = {
@@ -34,15 +41,15 @@ def population(prevalence, silent, random):
     return features, cases, codes, mentions
 
 
-def draw(bands, charts, random):
-    counts = allocate(charts, bands.sizes)
+def draw(bands, charts, purpose, random):
+    counts = allocate_to_bands(charts, bands.sizes, LOWEST_BAND_SHARE[purpose])
     return np.concatenate(
         [random.choice(np.flatnonzero(bands.index == band), count, replace=False) for band, count in enumerate(counts)]
     )
 
 
 def train(features, cases, bands, charts, random):
-    rows = draw(bands, charts, random)
+    rows = draw(bands, charts, "training", random)
     weights = post_stratify(np.ones(len(rows)), bands.index[rows], bands.sizes)
     return CVLasso(resamples=0).fit(features[rows], cases[rows], weights).predict_proba(features)[:, 1]
 
@@ -60,7 +67,7 @@ def measure(name, reviews, trainings, charts):
 
     predicted, has_evidence = models[0] >= 0.5, codes + mentions > 0
     bands = probability_bands(models[0], predicted, 0.5, has_evidence)
-    samples = [draw(bands, charts, random) for _ in range(reviews)]
+    samples = [draw(bands, charts, "validation", random) for _ in range(reviews)]
     for label, key, among, truth in (
         ("PPV", "ppv", None, cases[predicted].mean()),
         ("sensitivity", "sensitivity", None, predicted[cases].mean()),

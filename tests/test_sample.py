@@ -6,9 +6,9 @@ import pytest
 from nlp_pheno.errors import UserError
 from nlp_pheno.study.samples import samples
 from nlp_pheno.study.sampling import draw_sample
-from tests.models.clinic import CHILD, PATIENTS, Clinic
+from tests.models.clinic import CHILD, PATIENTS, Clinic, copy_of_clinic
 
-pytest_plugins = ["tests.models.clinic"]
+clinic = pytest.fixture(copy_of_clinic)
 
 
 def ids(sample):

@@ -6,9 +6,9 @@ import pytest
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.study.explaining import explain
-from tests.models.clinic import FORMULA, LEXICON, Clinic
+from tests.models.clinic import FORMULA, LEXICON, Clinic, copy_of_clinic
 
-pytest_plugins = ["tests.models.clinic"]
+clinic = pytest.fixture(copy_of_clinic)
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.study.explaining import explain
 from nlp_pheno.study.labels import verdicts
 from nlp_pheno.study.model_files import read_training
-from tests.models.clinic import CHILD, FORMULA
+from tests.models.clinic import CHILD, FORMULA, copy_of_clinic
 
-pytest_plugins = ["tests.models.clinic"]
+clinic = pytest.fixture(copy_of_clinic)
 
 
 def stored(clinic):
@@ -52,7 +52,9 @@ def test_enriched_labels_are_weighted_to_the_study(clinic):
 
 def test_weights_given_with_the_labels_are_used(clinic):
     weights = [2 if patient in clinic.coded else 17 for patient in clinic.enriched]
-    assert "weights given" in clinic.command("train", "--labels", clinic.labels(clinic.enriched, weight=weights))
+    assert "weights given" in clinic.command(
+        "train", "--model", "bic-lasso", "--labels", clinic.labels(clinic.enriched, weight=weights)
+    )
 
 
 def test_labels_that_miss_a_stratum_are_uncalibrated(clinic):

@@ -11,9 +11,9 @@ from nlp_pheno.study.sources import overlap, uncoded_cases
 from nlp_pheno.study.validating import validate
 from nlp_pheno.study.validations import current_validation
 from nlp_pheno.validation.planning import Wishes
-from tests.models.clinic import CHILD
+from tests.models.clinic import CHILD, copy_of_clinic
 
-pytest_plugins = ["tests.models.clinic"]
+clinic = pytest.fixture(copy_of_clinic)
 
 
 def review(clinic, charts, design="bands"):
@@ -62,6 +62,13 @@ def test_a_second_round_above_the_threshold_gives_yield_but_no_sensitivity(clini
     measures = current_validation(clinic.folder).accuracy.measures
     assert measures["sensitivity"].value is None
     assert measures["ppv"].value > 0.8
+
+
+def test_charts_speak_only_for_patients_who_could_have_been_drawn(clinic):
+    clinic.command("score", "--threshold", 0.9999)
+    review(clinic, 20, "above-threshold")
+    clinic.command("train", "--model", "rule")
+    assert "not open to the sample" in validate(clinic.folder).accuracy.measures["ppv"].why_not
 
 
 def test_validation_charts_never_train(clinic):

@@ -37,7 +37,7 @@ def percent(share: float | None) -> str:
     """In percent, with a second decimal where one would round to 0 or 100."""
     if share is None:
         return "n/a"
-    return f"{100 * share:.{2 if 0 < min(share, 1 - share) < 0.001 else 1}f}"
+    return f"{100 * share:.{2 if 1e-9 < min(share, 1 - share) < 0.001 else 1}f}"
 
 
 def percent_interval(estimate: Estimate) -> str:

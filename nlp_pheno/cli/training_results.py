@@ -59,14 +59,14 @@ def _print_lasso(console: Console, parameters: Linear, training: Training) -> No
         print_table(
             console, "Calibration in the held-out third", ["decile", "charts", "predicted %", "observed %"], rows
         )
-        _print_counted(console, "On the training charts, in %", "threshold", training.thresholds[::2])
+        _print_counted(console, "On the training charts, in %", "threshold", training.thresholds[1::2])
 
 
 def _print_code_weights(console: Console, parameters: CodeWeights, training: Training) -> None:
     top = islice(
         ((term, bits) for term, bits in parameters.pooled.weights.items() if not term.startswith(SEED_TERM)), _TOP_TERMS
     )
-    rows = [[term_title(term), f"{bits:.2f}", weight_in_words(bits)] for term, bits in top]
+    rows = [[term_title(term), f"{bits:.2f}", weight_in_words(term, bits)] for term, bits in top]
     print_table(console, "Highest weights, all sites together", ["term", "bits", "meaning"], rows)
     best = [
         found.best.model_copy(update={"name": f"{found.site or 'all together'}: {found.best.threshold:.2f}"})

@@ -46,7 +46,7 @@ def print_validation(console: Console, found: Validation) -> None:
     print_table(console, "Review by score band", ["band", "patients", "charts", "cases", "% cases (95%)"], rows)
     _print_measures(console, found)
     _print_accuracies(console, "Beside simple rules", [found.accuracy, *found.baselines])
-    _print_accuracies(console, "By threshold", found.thresholds[1::2])
+    _print_accuracies(console, "By threshold", found.thresholds[::2])
     rows = [
         [row.name, str(row.charts), percent(row.mean_probability), percent_interval(row.observed)]
         for row in found.calibration

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
@@ -48,7 +49,7 @@ class LassoProblem:
                 max_iter=50,
                 random_state=0,
             )
-            with warnings.catch_warnings():
+            with warnings.catch_warnings(), config_context(assume_finite=True, skip_parameter_validation=True):
                 # The far end of the path separates the classes, and creeps. It is never the end that is chosen.
                 warnings.simplefilter("ignore", ConvergenceWarning)
                 solver.fit(self._standard, self.cases, sample_weight=self.weights)

@@ -148,9 +148,16 @@ class StoredModel(Stored):
             raise ValueError("threshold must be a probability above 0 and below 1")
         return self
 
+    @model_validator(mode="after")
+    def _features_are_defined(self) -> Self:
+        for coefficient in self.parameters.coefficients if isinstance(self.parameters, Linear) else []:
+            if coefficient.name.partition(":")[0] not in self.definitions:
+                raise ValueError(f"{coefficient.name} has no entry under definitions")
+        return self
+
 
 def read_model(path: Path) -> StoredModel:
-    mend = "Use a model.json that nlp-pheno wrote."
+    mend = "Put a model.json that nlp-pheno wrote in its place, or train a new model."
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] > FORMAT:

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 import pyarrow as pa
@@ -14,29 +13,16 @@ from nlp_pheno.models.stored import CodeWeights, SiteWeights, TermKinds
 from nlp_pheno.study.charts import Charts, weigh_to_population
 from nlp_pheno.study.code_scores import read_sites
 from nlp_pheno.study.code_terms import Terms, read_terms
+from nlp_pheno.study.code_weights import Weights, choose_pairs, fit_weights
 from nlp_pheno.study.model_files import Fitted
 from nlp_pheno.study.model_inputs import FINDINGS, SEED, ModelInputs
 from nlp_pheno.study.new_model import FEWEST_LABELS, CannotFit, new_model
-from nlp_pheno.study.term_names import REPEATED
 from nlp_pheno.study.training_options import TrainingOptions
 from nlp_pheno.validation.results import Sweep, Training
 from nlp_pheno.validation.thresholds import count_accuracy, held_out_predictions, review_band, sweep
 
-# model.json is shared, and the weight of a code that fewer patients have would say something about them.
-_FEWEST_TO_LIST = 5
-_CODES_TO_PAIR = 15
 # Below this many cases or non-cases, a site takes the threshold that suits the whole study.
 _FEWEST_AT_A_SITE = 10
-
-
-@dataclass(frozen=True)
-class _Weights:
-    """One fit. Every weight is net of the term's disagreement weight, whose sum is `baseline`."""
-
-    baseline: float
-    listed: dict[str, float]
-    table: pa.Table
-    scores: Array
 
 
 @dataclass(frozen=True)
@@ -67,10 +53,10 @@ def train_fellegi_sunter(inputs: ModelInputs, charts: Charts, options: TrainingO
             f"{some} patient has a seed code, so no weights can be learnt. It takes patients with and without one."
         )
     if options.pairs:
-        kinds = kinds.model_copy(update={"pairs": _pairs(terms, population.eligible)})
+        kinds = kinds.model_copy(update={"pairs": choose_pairs(terms, population.eligible)})
         terms = terms.with_pairs(kinds.pairs)
     reference = _reference(inputs, charts, terms)
-    pooled = _fit(estimator, terms, population.eligible, "")
+    pooled = fit_weights(estimator, terms, population.eligible, "")
     pooled_sweep, site_of = reference.sweep(pooled.scores), read_sites(inputs)
     names = sorted(set(site_of[population.eligible]))
     members = {name: population.eligible & (site_of == name) for name in names if len(names) > 1 and not options.pooled}
@@ -79,7 +65,9 @@ def train_fellegi_sunter(inputs: ModelInputs, charts: Charts, options: TrainingO
     tables, sweeps, notes = [pooled.table], [pooled_sweep], []
     scores = np.full(len(site_of), np.nan) if members else pooled.scores
     fits = {
-        name: _fit(estimator, terms, rows, name) for name, rows in members.items() if _mixed(terms.seed_days[rows] > 0)
+        name: fit_weights(estimator, terms, rows, name)
+        for name, rows in members.items()
+        if _mixed(terms.seed_days[rows] > 0)
     }
     if members and not fits:
         raise CannotFit("No site has patients both with and without a seed code. Fit them together, with --pooled.")
@@ -126,7 +114,7 @@ def train_fellegi_sunter(inputs: ModelInputs, charts: Charts, options: TrainingO
         comparisons=[count_accuracy(name, predicted, *judged[1:]) for name, predicted in predictions.items()],
         notes=notes
         if labelled
-        else [*notes, "With too few labels, the reference was a rule on the seed code, not the truth."],
+        else [*notes, "Lacking labels to judge by, the reference was a rule on the seed code, not the truth."],
     )
     return Fitted(model, training, charts.ids if labelled else [], table)
 
@@ -144,44 +132,9 @@ def _mixed(marked: Array, fewest: int = 1) -> bool:
     return bool(min(marked.sum(), (~marked).sum()) >= fewest)
 
 
-def _fit(estimator: FellegiSunter, terms: Terms, members: Array, site: str) -> _Weights:
-    seed = terms.seed_days > 0
-    estimator.fit(terms.matrix if members.all() else terms.matrix[members], seed[members])
-    absent = estimator.disagreement_weights_.copy()
-    absent[0] = 0
-    # The paper's formula scores each patient with weights that they helped to make.
-    own = [
-        estimator.leave_one_out_weights(side) if estimator.shrinkage else estimator.weights_ for side in (True, False)
-    ]
-    new, as_seed, as_other = (
-        np.append(estimator.seed_weight_, (each - absent)[1:]) for each in (estimator.weights_, *own)
-    )
-    scores = np.where(seed, terms.matrix @ as_seed, terms.matrix @ as_other) + absent.sum()
-    holders = estimator.seed_counts_ + estimator.other_counts_
-    listed = [
-        term for term in np.argsort(-new, kind="stable") if new[term] and (holders[term] >= _FEWEST_TO_LIST or not term)
-    ]
-    columns = {"term": terms.names, "seed_patients": estimator.seed_counts_, "other_patients": estimator.other_counts_}
-    table = pa.table({"site": [site] * len(new), **columns, "weight": new, "as_seed": as_seed, "as_other": as_other})
-    weights = {terms.names[term]: float(new[term]) for term in listed}
-    return _Weights(float(absent.sum()), weights, table.filter(holders > 0), np.where(members, scores, np.nan))
-
-
-def _site_weights(fit: _Weights, found: Sweep) -> SiteWeights:
+def _site_weights(fit: Weights, found: Sweep) -> SiteWeights:
     threshold = found.best.threshold or 0
     return SiteWeights(baseline=fit.baseline, threshold=threshold, review_band=review_band(found), weights=fit.listed)
-
-
-def _pairs(terms: Terms, members: Array) -> list[tuple[str, str]]:
-    """Every pair of the codes that most often tell for the seed."""
-    fit = FellegiSunter().fit(terms.matrix[members], terms.seed_days[members] > 0)
-    order = np.argsort(-fit.weights_ * fit.seed_counts_, kind="stable")
-    telling = [
-        terms.names[term]
-        for term in order
-        if term and fit.weights_[term] > 0 and fit.seed_counts_[term] >= _FEWEST_TO_LIST
-    ]
-    return list(combinations(sorted([name for name in telling if not name.endswith(REPEATED)][:_CODES_TO_PAIR]), 2))
 
 
 def _reference(inputs: ModelInputs, charts: Charts, terms: Terms) -> _Reference:

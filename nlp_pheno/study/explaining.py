@@ -85,19 +85,16 @@ def _feature_contributions(
 
 def _term_contribution(term: str, weight: float) -> Contribution:
     single = term.removesuffix(REPEATED)
-    origin, _, code = single.partition(":")
-    is_code = bool(code) and PAIRED not in term and origin not in SOURCE_TITLES
+    origin, _, code = ("", "", "") if PAIRED in term else single.partition(":")
+    source = "billing" if single == SEED_TERM else origin
+    is_code = bool(code) and origin not in SOURCE_TITLES
     return Contribution(
         name=term,
-        title=f"{term_title(term)}: {weight_in_words(weight)}" if single != SEED_TERM else term_title(term),
+        title=f"{term_title(term)}: {weight_in_words(term, weight)}",
         value=1,
         weight=weight,
         contribution=weight,
-        sources=["billing"]
-        if single == SEED_TERM
-        else [origin]
-        if origin in SOURCE_TITLES and PAIRED not in term
-        else [],
+        sources=[source] if source in SOURCE_TITLES else [],
         system=origin if is_code else None,
         code=normalise(code) if is_code else None,
     )

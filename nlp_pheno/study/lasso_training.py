@@ -84,6 +84,7 @@ def train_cv_lasso(
             "path": matrix.path(lasso.penalties_, lasso.deviance_, lasso.path_),
             "parts": [discrimination("cross-validation", held_out, charts.cases, weights)],
             "thresholds": threshold_table(held_out, charts.cases, weights),
+            "notes": _heavy_chart(weights[charts.cases]),
         }
     )
     reads = [coefficient.name for coefficient in coefficients]
@@ -141,6 +142,15 @@ def train_bic_lasso(inputs: ModelInputs, charts: Charts, with_text: bool = False
     return Fitted(
         new_model(inputs, "bic-lasso", parameters, reads, weighting.words, weighting.calibrated), training, charts.ids
     )
+
+
+def _heavy_chart(case_weights: Array) -> list[str]:
+    share = case_weights.max() / case_weights.sum()
+    if share < max(0.15, 3 / len(case_weights)):
+        return []
+    return [
+        f"One chart stands for {share:.0%} of the cases, so the probabilities are rough. Sample more, and train again."
+    ]
 
 
 def _unweighted(charts: Charts) -> Weighting:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal
 
@@ -96,3 +96,12 @@ def rounds(folder: PhenotypeFolder, drawn: Sequence[Sample], patients: Sequence[
             sizes = {band.name: band.patients for band in sample.bands}
             found.append(Round(sizes, band_of, {chart.patient_id for chart in sample.charts}))
     return found
+
+
+def could_be_drawn(folder: PhenotypeFolder, labelled: Collection[str], patients: Sequence[str]) -> list[bool]:
+    """Whether each patient was open to any of the samples that the labelled charts came from."""
+    used = [sample for sample in samples(folder) if any(chart.patient_id in labelled for chart in sample.charts)]
+    if any(sample.design == "bands" for sample in used):
+        return [True] * len(patients)
+    drawn = rounds(folder, used, patients)
+    return [any(draw.band_of[patient] != OUTSIDE for draw in drawn) for patient in patients]

@@ -19,7 +19,7 @@ from nlp_pheno.study.population import read_columns
 from nlp_pheno.study.samples import OUTSIDE, Band, Chart, Design, Sample, samples, store_sample
 from nlp_pheno.study.scores import ScoredPopulation, read_scored
 from nlp_pheno.study.spreadsheets import write_table
-from nlp_pheno.validation.design import Strata, allocate
+from nlp_pheno.validation.design import LOWEST_BAND_SHARE, Strata, allocate, allocate_to_bands
 
 
 def draw_sample(
@@ -56,7 +56,7 @@ def draw_sample(
         if not room.any():
             raise UserError(f"No chart is left to draw with --from {design}.")
         spare_half = purpose == "training" and design == "bands" and all(old.purpose == "training" for old in earlier)
-        counts = allocate(charts, (room + 1) // 2 if spare_half else room)
+        counts = allocate_to_bands(charts, (room + 1) // 2 if spare_half else room, LOWEST_BAND_SHARE[purpose])
         counts += allocate(charts - counts.sum(), room - counts)
         if ((counts == 0) & (room > 0)).any():
             raise UserError(f"Ask for at least {np.count_nonzero(room)} charts, one from each band.")

@@ -59,7 +59,7 @@ def score(folder: PhenotypeFolder, model_file: Path | None = None, threshold: fl
             model = _adopt(model, imported)
         if threshold is not None:
             model = with_threshold(model, threshold)
-        earlier = files.current_summary(files.model())
+        earlier = None if model_file else files.current_summary(files.model())
         labels = earlier.labels_hash if earlier else ""
         return publish(inputs, model, "imported" if imported else "rescored", labels=labels)
 

@@ -18,7 +18,7 @@ from nlp_pheno.study.labels import verdicts
 from nlp_pheno.study.model_files import ModelFiles
 from nlp_pheno.study.new_model import describe_left_out
 from nlp_pheno.study.population import WRITTEN, Population, read_columns
-from nlp_pheno.study.samples import samples
+from nlp_pheno.study.samples import could_be_drawn, samples
 from nlp_pheno.study.scores import ScoredPopulation, read_scored
 from nlp_pheno.study.validations import save_validation
 from nlp_pheno.validation.accuracy import Review, estimate_accuracy
@@ -53,7 +53,7 @@ def validate(
         )
 
         scored, predicts = read_scored(folder), summary.predicted is not None
-        strict = Review(scored.bands, scored.population.rows(charts.ids), charts.cases, charts.weights)
+        strict = _review(folder, scored, charts)
         lenient = replace(strict, cases=charts.labels != "no")
         review, reverse = (strict, lenient) if possible == "non-case" else (lenient, strict)
 
@@ -116,7 +116,10 @@ def _validation_labels(folder: PhenotypeFolder) -> tuple[dict[str, Verdict], lis
     set_aside = validation_patients(labelled, samples(folder))
     waiting = len(set_aside - labelled.keys())
     notes = [f"{waiting:,} validation charts have no label yet."] if waiting else []
-    return {patient: found for patient, found in labelled.items() if patient in set_aside} or labelled, notes
+    labelled = {patient: found for patient, found in labelled.items() if patient in set_aside} or labelled
+    if any(found.label is None for found in labelled.values()):
+        notes.append("Settle the charts on which reviewers disagree: leaving out hard charts flatters the model.")
+    return labelled, notes
 
 
 def _usable(folder: PhenotypeFolder, labelled: Mapping[str, Verdict], trained: set[str]) -> Charts:
@@ -129,6 +132,14 @@ def _usable(folder: PhenotypeFolder, labelled: Mapping[str, Verdict], trained: s
             " ".join(["No labelled chart can judge this model.", *describe_left_out(charts.left_out), mend])
         )
     return charts
+
+
+def _review(folder: PhenotypeFolder, scored: ScoredPopulation, charts: Charts) -> Review:
+    bands = scored.bands
+    if charts.weighted_by == "design":
+        is_open = np.array(could_be_drawn(folder, set(charts.ids), scored.population.ids.tolist()))
+        bands = bands.split_off(~is_open, ", not open to the sample")
+    return Review(bands, scored.population.rows(charts.ids), charts.cases, charts.weights)
 
 
 def _prevalence_only(accuracy: Accuracy) -> Accuracy:

@@ -17,7 +17,7 @@ from nlp_pheno.validation.results import Accuracy, Estimate, Measure
 MEASURES: tuple[Measure, ...] = get_args(Measure)
 _DRAWS = 5000
 # A measure is withheld when patients unlike any reviewed chart could move it by more than this.
-_UNREVIEWED_BAND, _UNREVIEWED_CELL = 0.1, 0.5
+_UNREVIEWED_BAND, _UNREVIEWED_CELL = 0.1, 0.25
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def estimate_accuracy(
     values, limits = cells.measures(cells.rate * cells.patients), cells.limits()
     measures = {}
     for measure in MEASURES:
-        if why_not := _why_not(review, cells, measure, values[measure]):
+        if why_not := _why_not(review, cells, measure):
             measures[measure] = Estimate(why_not=why_not)
         else:
             measures[measure] = interval(float(values[measure]), *limits[measure])
@@ -150,15 +150,17 @@ def interval(value: float, low: float, high: float) -> Estimate:
     return Estimate(value=value, low=min(low, value), high=max(high, value))
 
 
-def _why_not(review: Review, cells: _Cells, measure: Measure, value: Array) -> str | None:
+def _why_not(review: Review, cells: _Cells, measure: Measure) -> str | None:
     if not cells.charts.any():
         return "no chart was reviewed"
     if measure == "ppv" and not cells.predicted.any():
         return "nobody is predicted a case"
     if measure == "npv" and cells.predicted.all():
         return "everybody is predicted a case"
-    if not np.isfinite(value):
-        return f"no reviewed chart is a {'non-case' if measure == 'specificity' else 'case'}"
+    if measure in ("sensitivity", "f1") and not (cells.rate * cells.charts).any():
+        return "no reviewed chart is a case"
+    if measure == "specificity" and not ((1 - cells.rate) * cells.charts).any():
+        return "no reviewed chart is a non-case"
     unreviewed = review.unreviewed[cells.band]
     for unknown, tolerance, which in (
         (unreviewed, _UNREVIEWED_BAND, "no chart"),

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+LOWEST_BAND_SHARE = {"training": 1 / 2, "validation": 1 / 3}
+
 
 @dataclass(frozen=True)
 class Strata:
@@ -28,6 +30,15 @@ class Strata:
     @property
     def sizes(self) -> Array:
         return np.bincount(self.index, minlength=len(self.names))
+
+    def split_off(self, apart: Array, suffix: str) -> "Strata":
+        """Where only some of a group are `apart`, they form a group of their own."""
+        groups = {}
+        for number, name in enumerate(self.names):
+            members = self.index == number
+            groups[name] = members if apart[members].all() else members & ~apart
+            groups[name + suffix] = members
+        return Strata.first_that_fits(groups)
 
 
 def evidence_strata(coded: Array, written: Array, in_pool: Array) -> Strata:
@@ -90,6 +101,13 @@ def allocate(charts: int, room: Array) -> Array:
     for place, band in enumerate(np.argsort(room, kind="stable")):
         given[band] = min(room[band], (charts - given.sum()) // (len(room) - place))
     return given
+
+
+def allocate_to_bands(charts: int, room: Array, lowest_share: float) -> Array:
+    """As `allocate`, but the lowest band gets at least this share: it holds most patients, and so most of the doubt."""
+    given = allocate(charts, room)
+    lowest = min(room[-1], int(lowest_share * charts), charts - np.count_nonzero(room[:-1]))
+    return given if given[-1] >= lowest else np.append(allocate(charts - lowest, room[:-1]), lowest)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import numpy as np
 from nlp_pheno.validation.design import Array
 from nlp_pheno.validation.results import Counted, Sweep
 
-PROBABILITY_THRESHOLDS = [step / 20 for step in range(1, 20)] + [0.99]
+PROBABILITY_THRESHOLDS = [0.01, *(step / 20 for step in range(1, 20)), 0.99]
 _STEP = 0.5
 _MOST_STEPS = 2000
 _FOLDS = 5

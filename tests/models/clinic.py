@@ -6,7 +6,6 @@ import sys
 
 import numpy as np
 import pandas as pd
-import pytest
 import typer
 from typer.testing import CliRunner
 
@@ -103,8 +102,7 @@ class Clinic:
         return set(subprocess.check_output([sys.executable, "-c", script, self.study], text=True).split())
 
 
-@pytest.fixture
-def clinic(tmp_path, tmp_path_factory):
+def copy_of_clinic(tmp_path, tmp_path_factory):
     """A copy of a study that has been run once, with no labels."""
     first = tmp_path_factory.getbasetemp() / "clinic"
     if not first.exists():

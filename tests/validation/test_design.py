@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from nlp_pheno.validation.design import Round, allocate, design_weights, probability_bands
+from nlp_pheno.validation.design import Round, allocate, allocate_to_bands, design_weights, probability_bands
 from nlp_pheno.validation.thresholds import held_out_predictions, review_band, sweep
 
 
@@ -11,6 +11,10 @@ from nlp_pheno.validation.thresholds import held_out_predictions, review_band, s
 )
 def test_allocation(charts, room, given):
     assert allocate(charts, np.array(room)).tolist() == given
+
+
+def test_the_lowest_band_gets_its_share():
+    assert allocate_to_bands(40, np.array([4, 50, 50, 900]), 0.5).tolist() == [4, 8, 8, 20]
 
 
 def test_the_lowest_band_is_split_by_evidence():

@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 from nlp_pheno.cli import annotate, audit, demo, export, lexicon, modelling, report, review, run, simulate, validating
-from nlp_pheno.errors import RunError, UserError
+from nlp_pheno.errors import RunError, UserError, printable
 from nlp_pheno.version import VERSION
 
 _USERS_OWN = (errno.EACCES, errno.EPERM, errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EROFS, errno.ENAMETOOLONG)
@@ -39,7 +39,7 @@ class Commands(TyperGroup):
 
 
 def _fail(message: str, status: int) -> typer.Exit:
-    typer.echo("".join(sign if sign.isprintable() or sign == "\n" else "?" for sign in message), err=True)
+    typer.echo(printable(message), err=True)
     return typer.Exit(status)
 
 

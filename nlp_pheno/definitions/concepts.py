@@ -14,6 +14,12 @@ Role = Literal["defining", "supporting"]
 def _check_term(term: str) -> str:
     if not all(any(map(str.isalpha, wording)) for wording in expand(term) or [""]):
         raise ValueError("can never match, as it has no letter; codes go under `codes`")
+    if aside := regex.search(r"\([^()|]*\)", term):
+        raise ValueError(
+            f"reads {aside[0]} as a choice; list it as a term of its own, or write (|this) if it is optional"
+        )
+    if any(wording[-1] in "+-" or wording[0] in "+-" for wording in expand(term)):
+        raise ValueError("starts or ends with a sign, which terms ignore; write it under `patterns`")
     return term
 
 

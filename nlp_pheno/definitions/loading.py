@@ -30,6 +30,10 @@ def bundled_lexicons() -> dict[str, Traversable]:
     return _yaml_files("nlp_pheno.lexicons")
 
 
+def bundled_rule_files() -> list[Traversable]:
+    return list(_yaml_files("nlp_pheno.rules").values())
+
+
 def load_lexicon(name: str | Path) -> Lexicon:
     """A lexicon by bundled name or path. A DefinitionError lists all of its mistakes."""
     return load_sourced_lexicon(name)[0]
@@ -85,7 +89,7 @@ def _validate(model: type[Model], source: Sourced, mistakes: list[Mistake]) -> M
 @functools.cache
 def bundled_rules() -> Rules:
     mistakes: list[Mistake] = []
-    parts = [read_yaml(file, f"rules/{file.name}", mistakes) for file in _yaml_files("nlp_pheno.rules").values()]
+    parts = [read_yaml(file, f"rules/{file.name}", mistakes) for file in bundled_rule_files()]
     source = functools.reduce(Sourced.extended_by, parts)
     _fill_in_words(source, {})
     return _validate(Rules, source, mistakes)

@@ -72,16 +72,18 @@ class Sourced:
     def fill_in(self, words: dict[str, list[str]]) -> None:
         """Replace each <name> with a choice of that list's wordings."""
         if isinstance(self.value, str):
-            self.value = re.sub(
-                r"(?<!\(\?P)<(\w+)>",
-                lambda use: f"({'|'.join(words[use[1]])})" if use[1] in words else use[0],
-                self.value,
-            )
+            self.value = _NAMED_LIST.sub(lambda use: _choice(words[use[1]]) if use[1] in words else use[0], self.value)
         elif isinstance(self.value, dict | list):
             for item in self.value.values() if isinstance(self.value, dict) else self.value:
                 item.fill_in(words)
 
 
+def _choice(wordings: list[str]) -> str:
+    # A lone wording is doubled, as brackets with no bar in them are taken for a mistake.
+    return f"({'|'.join(wordings if len(wordings) > 1 else wordings * 2)})"
+
+
+_NAMED_LIST = re.compile(r"(?<!\(\?P)<(\w+)>")
 # Adding to these lists would change their meaning, not widen it.
 _REPLACED = {"plausible", "rule", "concept", "source", "system", "section"}
 

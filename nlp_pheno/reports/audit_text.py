@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from nlp_pheno.errors import printable
 from nlp_pheno.reports.audit import Audit, Entry
 
 
 def audit_text(audit: Audit) -> str:
-    """Control characters are replaced, so that a note cannot drive the terminal."""
     lines = [*_heading(audit), "", *_contributions(audit), *_entries(audit)]
-    return "\n".join("".join(sign if sign.isprintable() else "?" for sign in line) for line in lines)
+    return printable("\n".join(lines))
 
 
 def _heading(audit: Audit) -> Iterator[str]:

@@ -100,9 +100,7 @@ class Study:
     def labels(self, phenotype: Phenotype = None, *, history: bool = False) -> pd.DataFrame:
         return _frame(label_files.label_table(self.folder.phenotype(phenotype), history))
 
-    def validate(
-        self, phenotype: Phenotype = None, *, labels: str | Path | None = None, **options: Any
-    ) -> Validation:
+    def validate(self, phenotype: Phenotype = None, *, labels: str | Path | None = None, **options: Any) -> Validation:
         return validating.validate(self.folder.phenotype(phenotype), _path(labels), **options)
 
     def overlap(self, phenotype: Phenotype = None) -> pd.DataFrame:

@@ -32,6 +32,7 @@ class NoteReading:
         self._workers, self._scheduler = workers, scheduler
         self._stack = ExitStack()
         self._pool: Executor | None = None
+        self._offered: set[str] = set()
         self._waiting: dict[str, list[Job]] = {}
         self._running: dict[Future[dict[int, str]], str] = {}
 
@@ -45,7 +46,8 @@ class NoteReading:
         return [self._cache / f"{key}-{shard}" for shard in shards if lexicon.concepts]
 
     def offer(self, shard: str) -> None:
-        if shard not in self._running.values():
+        if shard not in self._offered:
+            self._offered.add(shard)
             jobs = [Job(part, key, self._cache / f"{key}-{shard}") for key, part in self._lexicons.items()]
             if jobs := [job for job in jobs if not job.output.exists()]:
                 self._cache.mkdir(exist_ok=True)

@@ -62,7 +62,7 @@ def run(
         sweep(study)
         notes = NoteReading(study, list(lexicons.values()), workers, scheduler)
         with undone_by_mistakes(study, earlier, is_new), closing(notes):
-            extract = stage_extract(data, study.extract, options, progress)
+            extract = stage_extract(data, study.extract, options, progress, notes.offer)
             labels = _labels_of(study, extract)
             check_labels(labels, list(lexicons))
             record = _plan(study, earlier, extract, limits, lexicons, Path(data))

@@ -40,7 +40,10 @@ class Term:
         """Whether text with the right words also has this term's punctuation, and its case if that matters."""
         if self.is_cased and "".join(WORD.findall(written)).removesuffix("s") != "".join(self.words).removesuffix("s"):
             return False
-        return all(sign.isalnum() or sign in _JOINERS or sign in self.wording for sign in written.replace("’", "'"))
+        return all(
+            sign.isalnum() or sign in _JOINERS or sign in self.wording.replace("’", "'")
+            for sign in written.replace("’", "'")
+        )
 
 
 @dataclass
@@ -55,6 +58,11 @@ def is_ordinary_word(wording: str) -> bool:
     return wording.isupper() and wording.lower() in english()
 
 
+def _possessive_forms(wording: str) -> list[str]:
+    """Crohn's disease is also written Crohns disease and Crohn disease."""
+    return list(dict.fromkeys(re.sub(r"['’]s\b", ending, wording) for ending in ("'s", "s", "")))
+
+
 def plural(word: str) -> str | None:
     """Two letters and an s are too often another word."""
     return word + "s" if len(word) > 2 and word.isalpha() else None
@@ -63,11 +71,12 @@ def plural(word: str) -> str | None:
 class TermMatcher:
     def __init__(self, lexicon: Lexicon) -> None:
         self.terms = [
-            Term(name, wording, tuple(WORD.findall(wording)), is_cased or is_ordinary_word(wording))
+            Term(name, wording, tuple(WORD.findall(form)), is_cased or is_ordinary_word(wording))
             for name, concept in lexicon.concepts.items()
             for phrases, is_cased in ((concept.cased_terms, True), (concept.terms, False))
             for phrase in phrases
             for wording in expand(phrase)
+            for form in _possessive_forms(wording)
         ]
         self.patterns = [
             (name, regex.compile(pattern, regex.IGNORECASE))

@@ -1,0 +1,100 @@
+"""Printing what the lexicon commands found."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import typer
+
+from nlp_pheno.errors import printable
+
+if TYPE_CHECKING:
+    from nlp_pheno.workbench.cases import CaseScores
+    from nlp_pheno.workbench.diffing import CohortChange, Difference
+    from nlp_pheno.workbench.suggesting import Suggestions
+    from nlp_pheno.workbench.vocabulary import Word
+
+
+def show(lines: Iterable[str]) -> None:
+    for line in lines:
+        typer.echo(printable(line))
+
+
+def case_lines(scores: CaseScores) -> Iterator[str]:
+    for wrong in scores.misreadings:
+        case, found = wrong.case, wrong.found
+        rule = f' (rule {found["rule"]}, cue "{found["cue"]}")' if found and found["rule"] else ""
+        text = f"{case.text[max(case.start - 50, 0) : case.start]}[{case.text[case.start : case.end]}]{case.text[case.end : case.end + 40]}"
+        yield f"{case.id}: labelled {case.status}, read as {found['status'] if found else 'none'}{rule}"
+        yield f"    {' '.join(text.split())}"
+    figures = {"precision": scores.precision, "recall": scores.recall, "F1": scores.f1}
+    listed = ", ".join(
+        f"{name} {'not defined' if value is None else f'{value:.3f}'}" for name, value in figures.items()
+    )
+    yield f"{scores.cases:,} spans, {len(scores.misreadings):,} misread. For affirmed mentions: {listed}."
+    if scores.other_phenotypes:
+        yield f"{scores.other_phenotypes:,} spans are for other phenotypes, and were left out."
+
+
+def suggestion_lines(found: Suggestions) -> Iterator[str]:
+    yield (
+        f"Words common among patients with evidence ({found.notes_of_patients_with_evidence:,} read) "
+        f"and rare among the rest ({found.notes_of_other_patients:,} read)"
+    )
+    yield from _or_none(_word_lines(found.words))
+    yield "\nMisspellings that were accepted. Put any wrong one under `real_words`"
+    yield from _or_none(
+        f'  {each.written}: {each.mentions:,} times, as {each.term}\n      "{each.example}"'
+        for each in found.accepted_misspellings
+    )
+    yield "\nNear misses that were not accepted. Put any right one under `terms`"
+    yield from _or_none(_word_lines(found.near_misses))
+    yield "\nCodes with a high Fellegi-Sunter weight that the lexicon lacks"
+    yield from _or_none(
+        f"  {code.system} {code.code}: {code.bits:.1f} bits, {code.with_evidence:,} with evidence, {code.without:,} without ({code.example})"
+        for code in found.codes
+    )
+
+
+def _word_lines(words: list[Word]) -> Iterator[str]:
+    for rank, word in enumerate(words, 1):
+        remark = f"; {word.remark}" if word.remark else ""
+        yield f"  {rank:2}. {word.word}: {word.with_evidence:,} with evidence, {word.without:,} without{remark}"
+        yield f'      "{word.example}"'
+
+
+def _or_none(lines: Iterable[str]) -> list[str]:
+    return list(lines) or ["  none"]
+
+
+def difference_lines(found: Difference) -> Iterator[str]:
+    yield "Mentions that change"
+    for change in found.mentions:
+        yield f"  {change.count:,} {change.concept}: {change.before} -> {change.after}"
+        yield from (f"      {example}" for example in change.examples)
+    if not found.mentions:
+        yield "  none"
+    for cohort in found.cohorts:
+        yield from _cohort_lines(cohort, found)
+    yield from found.notes
+    if found.validation_charts_moved:
+        yield (
+            f"\n{found.validation_charts_moved:,} validation charts move. If you choose edits by them, they no longer "
+            "judge the result fairly: draw a new validation sample afterwards."
+        )
+
+
+def _cohort_lines(cohort: CohortChange, found: Difference) -> Iterator[str]:
+    yield f"\n{cohort.definition}: {cohort.before:,} -> {cohort.after:,} ({cohort.entering:,} enter, {cohort.leaving:,} leave)"
+    for move in cohort.moves:
+        label = f" (reviewed: {move.label})" if move.label else ""
+        yield f"  {'enters' if move.enters else 'leaves'} {move.patient_id}{label}: {move.through}"
+    if more := cohort.entering + cohort.leaving - len(cohort.moves):
+        yield f"  and {more:,} more; --top shows them"
+    old, new, reviewed = cohort.reviewed_before, cohort.reviewed_after, found.reviewed
+    if reviewed.cases or reviewed.non_cases:
+        yield (
+            f"  Reviewed charts inside it: {old.cases:,} -> {new.cases:,} of {reviewed.cases:,} cases, "
+            f"{old.non_cases:,} -> {new.non_cases:,} of {reviewed.non_cases:,} non-cases"
+        )

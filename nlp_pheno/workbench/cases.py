@@ -1,0 +1,110 @@
+"""Scoring a lexicon on labelled spans."""
+
+import codecs
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ValidationError, model_validator
+
+from nlp_pheno.definitions.rules import Status
+from nlp_pheno.errors import UserError
+from nlp_pheno.study.folder import StudyFolder
+from nlp_pheno.study.spans import read_spans
+from nlp_pheno.text.reader import Reader, Row
+
+
+class Case(BaseModel):
+    text: str
+    start: int
+    end: int
+    status: Status | Literal["none"]
+    also: list[str] = []
+    id: str | int | None = None
+    phenotype: str | None = None
+    concept: str | None = None
+
+    @model_validator(mode="after")
+    def _span_is_inside(self) -> Self:
+        if not 0 <= self.start < self.end <= len(self.text):
+            raise ValueError("start and end must mark a span inside the text")
+        return self
+
+
+@dataclass(frozen=True)
+class Misreading:
+    case: Case
+    found: Row | None
+
+
+@dataclass(frozen=True)
+class CaseScores:
+    """Precision, recall and F1 are those of the status `affirmed`, and None where there is nothing to divide by."""
+
+    cases: int
+    other_phenotypes: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    misreadings: list[Misreading]
+
+
+def read_cases(path: Path, phenotype: str) -> list[Case]:
+    """From a JSON Lines file, or from a study, whose cases are the spans that reviewers marked as misread."""
+    if path.is_dir():
+        return [Case.model_validate(span) for span in read_spans(StudyFolder(path).phenotype(phenotype))]
+    cases = []
+    with path.open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            try:
+                if line.strip():
+                    case = Case.model_validate_json(line.removeprefix(codecs.BOM_UTF8))
+                    cases.append(case.model_copy(update={"id": case.id or f"line {number}"}))
+            except ValidationError as error:
+                first = error.errors(include_input=False)[0]
+                raise UserError(
+                    f"{path}, line {number}: {'.'.join(map(str, first['loc'][:1])) or 'the line'}: {first['msg']}. "
+                    'Write one object a line, in UTF-8: {"text": "...", "start": 0, "end": 4, "status": "affirmed"}'
+                ) from None
+    return cases
+
+
+def reading_at(rows: Iterable[Row], start: int, end: int, concept: str | None) -> Row | None:
+    """The mention that covers most of a span. An excluded one comes last."""
+
+    def overlap(row: Row) -> int:
+        return int(min(row["end"], end) - max(row["start"], start))
+
+    fitting = [row for row in rows if overlap(row) > 0 and concept in (None, row["concept"])]
+    return max(fitting, key=lambda row: (row["status"] != "excluded", overlap(row)), default=None)
+
+
+def score_cases(reader: Reader, cases: list[Case]) -> CaseScores:
+    name, read = reader.grammar.lexicon.name, lru_cache(maxsize=64)(reader.read)
+    own = [case for case in cases if case.phenotype in (None, name)]
+    if not own:
+        raise UserError(f"There are no labelled spans for {name}. Mark some in `review`, or give a file that has them.")
+    right = wanted = given = 0
+    misreadings = []
+    for case in own:
+        found = reading_at(read(case.text), case.start, case.end, case.concept)
+        got, want = (_or_none(status) for status in (found["status"] if found else "none", case.status))
+        want = got if got in case.also else want
+        right, wanted, given = (
+            right + (want == got == "affirmed"),
+            wanted + (want == "affirmed"),
+            given + (got == "affirmed"),
+        )
+        if got != want:
+            misreadings.append(Misreading(case, found))
+    ratios = [
+        top / bottom if bottom else None
+        for top, bottom in ((right, given), (right, wanted), (2 * right, wanted + given))
+    ]
+    return CaseScores(len(own), len(cases) - len(own), ratios[0], ratios[1], ratios[2], misreadings)
+
+
+def _or_none(status: str) -> str:
+    return "none" if status == "excluded" else status

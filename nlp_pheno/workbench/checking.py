@@ -1,0 +1,88 @@
+"""What can be known of a lexicon without an extract: its mistakes, its hazards, and whether its examples hold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from nlp_pheno.definitions.lexicon import Example, Lexicon
+from nlp_pheno.definitions.loading import load_sourced_lexicon
+from nlp_pheno.definitions.phrases import expand
+from nlp_pheno.definitions.sources import Mistake, Sourced
+from nlp_pheno.text.reader import Reader
+from nlp_pheno.text.spelling import edit_budget, english
+from nlp_pheno.text.terms import is_ordinary_word
+from nlp_pheno.workbench.cases import reading_at
+
+_MOST_LOOK_ALIKES = 6
+
+
+@dataclass(frozen=True)
+class Check:
+    reader: Reader
+    warnings: list[Mistake]
+    failed_examples: list[Mistake]
+
+
+def check_lexicon(name: str | Path) -> Check:
+    """Mistakes in the file raise a DefinitionError that lists them all."""
+    lexicon, source = load_sourced_lexicon(name)
+    reader = Reader(lexicon)
+    failed = [
+        Mistake(source.find(["examples", index]), f'example "{example.text}": {fault}')
+        for index, example in enumerate(lexicon.examples)
+        if (fault := example_fault(reader, example))
+    ]
+    return Check(reader, sorted(_warnings(lexicon, source)), failed)
+
+
+def example_fault(reader: Reader, example: Example) -> str | None:
+    before, _, rest = example.text.partition("[[")
+    span, _, after = rest.partition("]]")
+    found = reading_at(reader.read(before + span + after), len(before), len(before) + len(span), example.concept)
+    if found is None:
+        return None if example.status in ("none", "excluded") else "no term matches the span; add one under `terms`"
+    if found["status"] != ("excluded" if example.status == "none" else example.status):
+        because = f' (rule {found["rule"]}, cue "{found["cue"]}")' if found["rule"] else ""
+        return f"read as {found['status']}{because}, not as {example.status}"
+    for name in ("section", "laterality", "value"):
+        if getattr(example, name) not in (None, found[name]):
+            return f"the {name} is {found[name]}, not {getattr(example, name)}"
+    return None
+
+
+def _warnings(lexicon: Lexicon, source: Sourced) -> Iterator[Mistake]:
+    own = {term.lower() for concept in lexicon.concepts.values() for phrase in concept.terms for term in expand(phrase)}
+    words = [word for word in english() if word not in own and word.removesuffix("s") not in own]
+    for name, concept in lexicon.concepts.items():
+        guarded = {wording for sense in concept.other_senses for phrase in sense.terms for wording in expand(phrase)}
+        for index, phrase in enumerate(concept.terms):
+            place = source.find(["concepts", name, "terms", index])
+            for term in expand(phrase):
+                if is_ordinary_word(term):
+                    yield Mistake(
+                        place,
+                        f"`{term}` is also the ordinary word `{term.lower()}`, so it is found in capitals only"
+                        + ("" if term in guarded else "; for notes typed all in capitals, give it `other_senses`"),
+                    )
+                elif len(term) <= 3 and term.isalpha() and term not in guarded and (len(term) < 3 or term in english()):
+                    yield Mistake(
+                        place, f"`{term}` is short, and likely to mean other things too; give it `other_senses`"
+                    )
+                elif alike := _look_alikes(term, words):
+                    yield Mistake(
+                        place,
+                        f"`{term}` is within its edit budget of the real words {', '.join(alike)}, which are never "
+                        "matched; list any that do mean it under `terms`, and medical look-alikes under `real_words`",
+                    )
+    if not any(lexicon.codes.values()):
+        yield Mistake(source.find(["codes"]), "there are no `codes`, so billing codes give no evidence")
+
+
+def _look_alikes(term: str, words: list[str]) -> list[str]:
+    if not (budget := edit_budget(term)):
+        return []
+    close = process.extract(term.lower(), words, scorer=OSA.distance, score_cutoff=budget, limit=None)
+    return sorted(word for word, _, _ in close)[:_MOST_LOOK_ALIKES]

@@ -1,0 +1,226 @@
+"""What another lexicon would change in a study. The study itself is left as it was."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from nlp_pheno.codes import dotted
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.files import write_text
+from nlp_pheno.models.stored import CodeWeights, Ranking
+from nlp_pheno.sql import fetch, one_of, parquet
+from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
+from nlp_pheno.study.labels import verdicts
+from nlp_pheno.study.model_files import ModelFiles
+from nlp_pheno.study.model_inputs import ModelInputs
+from nlp_pheno.study.note_reading import NoteReading, Progress
+from nlp_pheno.study.phenotype_tables import write_tables
+from nlp_pheno.study.scores import apply_model
+from nlp_pheno.workbench.suggesting import QUOTE
+
+
+@dataclass(frozen=True)
+class MentionChange:
+    """`before` and `after` are statuses, or "no mention"."""
+
+    concept: str
+    before: str
+    after: str
+    count: int
+    examples: list[str]
+
+
+@dataclass(frozen=True)
+class Move:
+    patient_id: str
+    enters: bool
+    label: str | None
+    through: str
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """How many reviewed cases and non-cases are in the cohort. "Possible" counts as a non-case."""
+
+    cases: int
+    non_cases: int
+
+
+@dataclass(frozen=True)
+class CohortChange:
+    definition: str
+    before: int
+    after: int
+    entering: int
+    leaving: int
+    moves: list[Move]
+    """The first of those who enter or leave, reviewed patients first."""
+    reviewed_before: Agreement
+    reviewed_after: Agreement
+
+
+@dataclass(frozen=True)
+class Difference:
+    mentions: list[MentionChange]
+    cohorts: list[CohortChange]
+    reviewed: Agreement
+    validation_charts_moved: int
+    notes: list[str]
+
+
+def diff(folder: PhenotypeFolder, lexicon: Lexicon, most: int = 30, progress: Progress = lambda _: None) -> Difference:
+    study = folder.study
+    # The trial holds patient data, so it stays inside the private study, under a name that the next run sweeps up.
+    with study.writing(), tempfile.TemporaryDirectory(prefix=f"{study.work.name}-", dir=study.path) as scratch:
+        trial = _try(folder, lexicon, Path(scratch), progress)
+        cohorts, notes = _cohorts(folder, trial)
+        settled = verdicts(folder)
+        labels = {
+            patient: found.label for patient, found in settled.items() if found.label not in (None, "undetermined")
+        }
+        held_out = {p for p, found in settled.items() if any(entry.purpose == "validation" for entry in found.entries)}
+        with study.connect() as db:
+            changes = [
+                _compare(db, folder, trial, name, old, new, labels, most) for name, (old, new) in cohorts.items()
+            ]
+            moved = held_out & {patient for old, new in cohorts.values() for patient in old ^ new}
+            return Difference(
+                _mention_changes(db, folder, trial, most), changes, _agreement(set(labels), labels), len(moved), notes
+            )
+
+
+def _try(folder: PhenotypeFolder, lexicon: Lexicon, scratch: Path, progress: Progress) -> PhenotypeFolder:
+    """The tables that the lexicon gives, in a scratch study that shares the extract."""
+    record, study = folder.study.record(), StudyFolder(scratch)
+    study.extract = folder.study.extract
+    study.save(record)
+    trial = PhenotypeFolder(study, folder.name)
+    trial.path.mkdir()
+    write_text(trial.stored_lexicon, lexicon.model_dump_json())
+    with closing(NoteReading(study, [lexicon], None, None)) as notes:
+        readings = notes.files(lexicon, record.extract.shards)
+        study.readings.mkdir()
+        for path in readings:
+            if (folder.study.readings / path.name).exists():
+                shutil.copyfile(folder.study.readings / path.name, path)
+        notes.finish(record.extract, progress)
+    with study.connect() as db:
+        write_tables(db, trial, lexicon, record, readings)
+    return trial
+
+
+def _cohorts(folder: PhenotypeFolder, trial: PhenotypeFolder) -> tuple[dict[str, tuple[set[str], set[str]]], list[str]]:
+    """For each way to define the cohort, its patients before and after."""
+    old, new = ModelInputs(folder), ModelInputs(trial)
+
+    def both(choose: Callable[[ModelInputs], Any]) -> tuple[set[str], set[str]]:
+        before, after = (set(side.population.ids[choose(side) & side.population.eligible]) for side in (old, new))
+        return before, after
+
+    cohorts = {"Patients with evidence": both(lambda side: side.population.has_evidence)}
+    if new.lexicon.rule:
+        cohorts["Patients who meet the rule"] = both(lambda side: side.population.columns["meets_rule"] == 1)
+    model = ModelFiles(folder).model()
+    if not model or model.stale or isinstance(model.parameters, Ranking):
+        return cohorts, []
+    if (
+        isinstance(model.parameters, CodeWeights)
+        or not old.lexicon.all_features.keys() <= new.lexicon.all_features.keys()
+    ):
+        return cohorts, [f"The {model.name} model cannot be tried on this edit: run, then train it again."]
+    cohorts[f"Predicted by the {model.name} model, not refitted"] = both(
+        lambda side: apply_model(model, side).predicted == 1
+    )
+    return cohorts, []
+
+
+def _agreement(cohort: set[str], labels: dict[str, Any]) -> Agreement:
+    cases = sum(labels[patient] == "definite" for patient in cohort & labels.keys())
+    return Agreement(cases, len(cohort & labels.keys()) - cases)
+
+
+def _compare(
+    db: DuckDBPyConnection,
+    folder: PhenotypeFolder,
+    trial: PhenotypeFolder,
+    definition: str,
+    old: set[str],
+    new: set[str],
+    labels: dict[str, Any],
+    most: int,
+) -> CohortChange:
+    shown = [p for moved in (new - old, old - new) for p in sorted(moved, key=lambda p: (p not in labels, p))[:most]]
+    gained, lost = _first_findings(db, trial, folder, shown), _first_findings(db, folder, trial, shown)
+    moves = []
+    for patient in shown:
+        ordered = [("", gained), ("loses ", lost)] if patient in new else [("", lost), ("gains ", gained)]
+        reasons = [verb + found[patient] for verb, found in ordered if patient in found]
+        moves.append(
+            Move(
+                patient,
+                patient in new,
+                labels.get(patient),
+                (reasons or ["a change of age limit, rule or features"])[0],
+            )
+        )
+    return CohortChange(
+        definition,
+        len(old),
+        len(new),
+        len(new - old),
+        len(old - new),
+        moves,
+        _agreement(old, labels),
+        _agreement(new, labels),
+    )
+
+
+def _first_findings(
+    db: DuckDBPyConnection, having: PhenotypeFolder, lacking: PhenotypeFolder, patients: list[str]
+) -> dict[str, str]:
+    """For each patient, the first sentence, code or problem entry that one folder counts and the other does not."""
+    columns = "patient_id, NOT defining AS supporting, date, note_id, start, concept, system, code, wording"
+    own = one_of("patient_id", patients)
+    rows = fetch(
+        db,
+        f"""
+        SELECT f.*, {QUOTE} AS sentence FROM (
+            SELECT {columns} FROM {parquet(having.findings)} WHERE {own}
+            EXCEPT SELECT {columns} FROM {parquet(lacking.findings)} WHERE {own}
+        ) f LEFT JOIN (FROM {parquet(having.mentions)} WHERE {own}) USING (patient_id, note_id, start, concept)
+        ORDER BY ALL
+    """,
+    )
+    return {row["patient_id"]: _finding_in_words(row) for row in reversed(rows)}
+
+
+def _finding_in_words(row: dict[str, Any]) -> str:
+    words = row["sentence"] or row["wording"]
+    return f'"{" ".join(words.split())}"' if words else f"code {dotted(row['code'], row['system'])}"
+
+
+def _mention_changes(
+    db: DuckDBPyConnection, folder: PhenotypeFolder, trial: PhenotypeFolder, most: int
+) -> list[MentionChange]:
+    """A mention that only grows or shrinks is the same mention."""
+
+    def readings(of: PhenotypeFolder) -> str:
+        reading = "CASE WHEN status = 'affirmed' AND NOT counts THEN 'affirmed, not counted' ELSE status END"
+        quote = f"""'note ' || note_id || ': "' || {QUOTE} || '"'"""
+        return f'(SELECT patient_id, note_id, concept, start, "end", {quote} AS quote, {reading} AS reading FROM {parquet(of.mentions)})'
+
+    rows = db.sql(f"""
+        SELECT coalesce(a.concept, b.concept), coalesce(a.reading, 'no mention'), coalesce(b.reading, 'no mention'),
+               count(*) AS n, min(coalesce(b.quote, a.quote), {most})
+        FROM {readings(folder)} a FULL JOIN {readings(trial)} b
+          ON a.patient_id = b.patient_id AND a.note_id = b.note_id AND a.concept = b.concept
+         AND a.start < b."end" AND b.start < a."end"
+        WHERE a.reading IS DISTINCT FROM b.reading GROUP BY 1, 2, 3 ORDER BY n DESC, 1, 2, 3
+    """).fetchall()
+    return [MentionChange(*row) for row in rows]

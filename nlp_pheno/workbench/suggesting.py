@@ -1,0 +1,113 @@
+"""What a study's own extract suggests for its lexicon."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from duckdb import DuckDBPyConnection
+from scipy import sparse
+
+from nlp_pheno.codes import dotted
+from nlp_pheno.definitions.code_sets import has_code
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.models.fellegi_sunter import FellegiSunter
+from nlp_pheno.sql import parquet
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.text.terms import TermMatcher
+from nlp_pheno.workbench.vocabulary import Word, count_words, near_misses, telling_words
+
+# The words around a mention, as SQL on mentions.parquet.
+QUOTE = (
+    r"""regexp_replace(substr(sentence, greatest(start - sentence_start - 50, 0) + 1, 130), '[\s\xa0]+', ' ', 'g')"""
+)
+_LEAST_PATIENTS = 3
+_LEAST_BITS = 1
+
+
+@dataclass(frozen=True)
+class Misspelling:
+    written: str
+    term: str
+    mentions: int
+    example: str
+
+
+@dataclass(frozen=True)
+class Code:
+    system: str
+    code: str
+    bits: float
+    with_evidence: int
+    without: int
+    example: str
+    """How a problem list words it, or else a patient who has it."""
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    notes_of_patients_with_evidence: int
+    notes_of_other_patients: int
+    """Of how many patients the words were counted."""
+    words: list[Word]
+    accepted_misspellings: list[Misspelling]
+    near_misses: list[Word]
+    codes: list[Code]
+
+
+def suggest(folder: PhenotypeFolder, most: int = 20) -> Suggestions:
+    lexicon = folder.lexicon()
+    matcher = TermMatcher(lexicon)
+    with folder.study.connect() as db:
+        vocabulary = count_words(db, folder)
+        accepted = db.sql(f"""
+            SELECT regexp_replace(lower(text), '\\s+', ' ', 'g'), term, count(*) AS n, min({QUOTE})
+            FROM {parquet(folder.mentions)} WHERE distance > 0 GROUP BY 1, 2 ORDER BY n DESC, 1, 2 LIMIT {most}
+        """).fetchall()
+        codes = _unlisted_codes(db, folder, lexicon, most)
+    return Suggestions(
+        vocabulary.patients[True],
+        vocabulary.patients[False],
+        telling_words(folder, vocabulary, matcher, most),
+        [Misspelling(*row) for row in accepted],
+        near_misses(folder, vocabulary, matcher, most),
+        codes,
+    )
+
+
+def _unlisted_codes(db: DuckDBPyConnection, folder: PhenotypeFolder, lexicon: Lexicon, most: int) -> list[Code]:
+    """Weighed with the patients who have any evidence as the seed, so that uncoded cases teach too."""
+    listed = [group.codes for group in lexicon.all_code_groups.values()] + [lexicon.ignore_codes, lexicon.exclude_codes]
+    db.execute(f"""
+        CREATE TEMP TABLE people AS
+        SELECT patient_id, evidence_encounters > 0 AS is_seed, (row_number() OVER (ORDER BY patient_id) - 1)::INT AS place
+        FROM {parquet(folder.patients)};
+        CREATE TEMP VIEW coded AS SELECT * FROM (
+            SELECT patient_id, system, code, NULL AS text FROM diagnoses
+            UNION ALL SELECT patient_id, system, code, NULL FROM procedures
+            UNION ALL SELECT patient_id, system, code, text FROM problems
+        ) WHERE code IS NOT NULL AND system IS NOT NULL;
+        CREATE TEMP TABLE candidates AS
+        SELECT *, (row_number() OVER (ORDER BY system, code) - 1)::INT AS position FROM (
+            SELECT system, code, coalesce(min(text), 'patient ' || min(patient_id)) AS example
+            FROM coded JOIN people USING (patient_id) WHERE is_seed GROUP BY 1, 2
+            HAVING count(DISTINCT patient_id) >= {_LEAST_PATIENTS}
+        ) WHERE NOT ({" OR ".join(map(has_code, listed))});
+    """)
+    candidates = db.sql("SELECT system, code, example FROM candidates ORDER BY position").fetchall()
+    is_seed = np.asarray(db.sql("SELECT is_seed FROM people ORDER BY place").fetchnumpy()["is_seed"])
+    if not candidates or is_seed.all():
+        return []
+    cells = db.sql(
+        "SELECT DISTINCT place, position FROM coded JOIN candidates USING (system, code) JOIN people USING (patient_id)"
+    ).fetchnumpy()
+    ones = np.ones(len(cells["place"]), dtype=np.int8)
+    model = FellegiSunter().fit(
+        sparse.csr_array((ones, (cells["place"], cells["position"])), shape=(len(is_seed), len(candidates))), is_seed
+    )
+    codes = [
+        Code(system, dotted(code, system), float(bits), int(seeds), int(others), example)
+        for (system, code, example), bits, seeds, others in zip(
+            candidates, model.weights_, model.seed_counts_, model.other_counts_, strict=True
+        )
+        if bits >= _LEAST_BITS
+    ]
+    return sorted(codes, key=lambda code: -code.bits)[:most]

@@ -1,0 +1,142 @@
+"""The words of a study's notes that a lexicon may be missing."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from duckdb import DuckDBPyConnection
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from scipy.special import xlogy
+
+from nlp_pheno.readers.notes import read_notes
+from nlp_pheno.sql import parquet
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.text.spelling import edit_budget, english
+from nlp_pheno.text.terms import TermMatcher
+
+# Each group, with evidence and without, is sampled down to this, so that any extract takes about the same time.
+MOST_PATIENTS = 3000
+_MOST_NOTES_EACH = 12
+_NOTES_AT_ONCE = 2000
+_WORD = re.compile(r"[^\W\d_]{2,30}")
+# The G statistic from which a difference is unlikely to be chance, at 5%.
+_LEAST_G = 3.84
+
+
+@dataclass(frozen=True)
+class Word:
+    word: str
+    with_evidence: int
+    without: int
+    remark: str
+    example: str
+
+
+@dataclass
+class Vocabulary:
+    """For patients with evidence and without: how many there are, and how many have each word."""
+
+    patients: Counter[bool] = field(default_factory=Counter)
+    counts: dict[bool, Counter[str]] = field(default_factory=lambda: {True: Counter(), False: Counter()})
+    first_seen: dict[str, tuple[str, int]] = field(default_factory=dict)
+
+
+def count_words(db: DuckDBPyConnection, folder: PhenotypeFolder) -> Vocabulary:
+    """Patients and notes are chosen by a hash of their ids, so the sample is the same on every run."""
+    notes = db.sql(f"""
+        WITH chosen AS (
+            SELECT patient_id, evidence_encounters > 0 AS has_evidence FROM {parquet(folder.patients)}
+            SEMI JOIN notes USING (patient_id)
+            QUALIFY row_number() OVER (PARTITION BY has_evidence ORDER BY md5(patient_id)) <= {MOST_PATIENTS}
+        )
+        SELECT patient_id, has_evidence, shard, "row" FROM chosen JOIN notes USING (patient_id)
+        QUALIFY row_number() OVER (PARTITION BY patient_id ORDER BY md5(note_id)) <= {_MOST_NOTES_EACH}
+        ORDER BY has_evidence DESC, patient_id, note_id
+    """).fetchall()
+    vocabulary = Vocabulary()
+    current, seen = None, set[str]()
+    for start in range(0, len(notes), _NOTES_AT_ONCE):
+        batch = notes[start : start + _NOTES_AT_ONCE]
+        texts = read_notes(folder.study.extract, [(shard, row) for _, _, shard, row in batch])
+        for (patient, has_evidence, shard, row), text in zip(batch, texts, strict=True):
+            if patient != current:
+                current, seen = patient, set()
+                vocabulary.patients[has_evidence] += 1
+            new = set(_WORD.findall(text.lower())) - seen
+            seen |= new
+            vocabulary.counts[has_evidence].update(new)
+            vocabulary.first_seen |= dict.fromkeys(new - vocabulary.first_seen.keys(), (shard, row))
+    return vocabulary
+
+
+def near_misses(folder: PhenotypeFolder, vocabulary: Vocabulary, matcher: TermMatcher, most: int) -> list[Word]:
+    """Words that start as a term's word does and are at most one edit past its budget, but were not taken for it."""
+    known = {word.lower() for term in matcher.terms for word in term.words}
+    written = [word for word in vocabulary.first_seen if word not in known and word.removesuffix("s") not in known]
+    # Only each term's rarest word: near misses of "disease" or "material" say nothing.
+    telling = {min(term.words, key=lambda word: (english().get(word.lower(), 0), -len(word))) for term in matcher.terms}
+    found: dict[str, tuple[int, str]] = {}
+    for target in sorted(word for word in telling if edit_budget(word)):
+        close = process.extract(
+            target.lower(), written, scorer=OSA.distance, score_cutoff=edit_budget(target) + 1, limit=None
+        )
+        for word, edits, _ in close:
+            if word[:2] == target[:2].lower() and not matcher.speller.corrections(word):
+                found[word] = min(found.get(word, (99, "")), (int(edits), target))
+    ranked = sorted(found, key=lambda word: (matcher.speller.is_real(word), found[word][0], word))[:most]
+    remarks = {
+        word: f"{found[word][0]} edit{'s' * (found[word][0] > 1)} from {found[word][1]}{', but a real word' * matcher.speller.is_real(word)}"
+        for word in ranked
+    }
+    return list(_described(folder, vocabulary, remarks))
+
+
+def telling_words(folder: PhenotypeFolder, vocabulary: Vocabulary, matcher: TermMatcher, most: int) -> list[Word]:
+    """Words common among patients with evidence and rare among the rest. Likely abbreviations of a term come first."""
+    known = {word.lower() for term in matcher.terms for word in term.words}
+    wordings = list(dict.fromkeys(term.wording.lower() for term in matcher.terms))
+    cases, others = vocabulary.patients[True], vocabulary.patients[False]
+    ranked = []
+    for word, count in vocabulary.counts[True].items():
+        elsewhere = vocabulary.counts[False][word]
+        if count < 2 or word in known or count * others <= 2 * elsewhere * cases or matcher.speller.corrections(word):
+            continue
+        if (strength := _g_statistic(count, cases, elsewhere, others)) >= _LEAST_G:
+            is_jargon = word not in english()
+            short_for = next((wording for wording in wordings if is_jargon and _abbreviates(word, wording)), None)
+            remark = f"may be short for {short_for}" if short_for else "not ordinary English" if is_jargon else ""
+            ranked.append((-strength * (3 if short_for else 1.5 if is_jargon else 1), word, remark))
+    return list(_described(folder, vocabulary, {word: remark for _, word, remark in sorted(ranked)[:most]}))
+
+
+def _abbreviates(word: str, wording: str) -> bool:
+    """Whether the word holds the wording's initials, and all its letters stand in the wording in that order."""
+    initials = "".join(part[0] for part in wording.split())
+    is_short = len(word) <= 6 and len(wording) >= len(word) + 4
+    return is_short and word[0] == wording[0] and _stands_in(word, wording) and _stands_in(initials, word)
+
+
+def _stands_in(letters: str, text: str) -> bool:
+    remaining = iter(text)
+    return all(letter in remaining for letter in letters)
+
+
+def _g_statistic(count: int, cases: int, elsewhere: int, others: int) -> float:
+    def fit(hits: int, total: int) -> float:
+        return float(xlogy(hits, hits / total) + xlogy(total - hits, 1 - hits / total)) if total else math.nan
+
+    return 2 * (fit(count, cases) + fit(elsewhere, others) - fit(count + elsewhere, cases + others))
+
+
+def _described(folder: PhenotypeFolder, vocabulary: Vocabulary, remarks: dict[str, str]) -> Iterator[Word]:
+    texts = read_notes(folder.study.extract, [vocabulary.first_seen[word] for word in remarks])
+    for (word, remark), text in zip(remarks.items(), texts, strict=True):
+        found = re.search(rf"(?<![^\W\d_]){re.escape(word)}(?![^\W\d_])", text, re.IGNORECASE)
+        example = text[max(found.start() - 35, 0) : found.end() + 35] if found else ""
+        counts = vocabulary.counts
+        yield Word(
+            found[0] if found else word, counts[True][word], counts[False][word], remark, " ".join(example.split())
+        )

@@ -55,9 +55,9 @@ _MACROS = rf"""
         ) ELSE x END;
     CREATE OR REPLACE TEMP MACRO present(x) AS CASE WHEN x NOT IN ({", ".join(map(literal, _NOTHING))}) THEN x END;
     CREATE OR REPLACE TEMP MACRO whole(x) AS CASE
-        WHEN ends_with(x, '.0') THEN regexp_replace(x, '^(-?\d+)\.0$', '\1') ELSE x END;
+        WHEN contains(x, '.0') THEN regexp_replace(x, '^(-?\d+)\.0+$', '\1') ELSE x END;
     CREATE OR REPLACE TEMP MACRO day_part(x) AS CASE
-        WHEN length(x) > 10 THEN regexp_replace(x, {literal(dates.TIME_OF_DAY)}, '') ELSE x END;
+        WHEN strlen(x) > 10 THEN regexp_replace(x, {literal(dates.TIME_OF_DAY)}, '') ELSE x END;
 """
 
 

@@ -5,12 +5,13 @@ from itertools import permutations
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.merged import place_in, union
+from nlp_pheno.readers.names import plain
 from nlp_pheno.readers.parts import Part
 from nlp_pheno.readers.workspace import Workspace
 from nlp_pheno.tables import NativeTable
 
-# One or two such ids may be different patients. More are a pattern.
-_LOST_ZEROS_SHOWN_BY = 3
+# One or two ids that fail to join may be different patients.
+_A_PATTERN = 3
 
 
 def check_encounters(workspace: Workspace, parts: Sequence[Part]) -> None:
@@ -37,8 +38,10 @@ def check_encounters(workspace: Workspace, parts: Sequence[Part]) -> None:
         )
 
 
-def check_patient_ids(workspace: Workspace, files: dict[NativeTable, str]) -> dict[NativeTable, dict[str, int]]:
-    """Refuses ids that lost their zeros in one table. Returns notices of tables that share no patient with the rest."""
+def check_patient_ids(
+    workspace: Workspace, files: dict[NativeTable, str], id_columns: set[str]
+) -> dict[NativeTable, dict[str, int]]:
+    """Refuses ids that lost their zeros, or are of two kinds. Returns notices of other tables that stand apart."""
     if len(files) < 2:
         return {}
     selects = (
@@ -55,7 +58,7 @@ def check_patient_ids(workspace: Workspace, files: dict[NativeTable, str]) -> di
                     AND ltrim(id, '0') IN (SELECT id FROM ids WHERE source = '{lost}')
                     AND ltrim(id, '0') NOT IN (SELECT id FROM ids WHERE source = '{kept}')
             """)
-            if count >= _LOST_ZEROS_SHOWN_BY:
+            if count >= _A_PATTERN:
                 raise UserError(
                     f"Patient ids in {lost} have lost their leading zeros: {kept} has {example} where {lost} has "
                     f"{example.lstrip('0')}, and {count - 1:,} more like it. Export {lost} again with the ids as text."
@@ -65,6 +68,12 @@ def check_patient_ids(workspace: Workspace, files: dict[NativeTable, str]) -> di
         GROUP BY source HAVING max(tables) = 1 ORDER BY source
     """)
     workspace.run("DROP TABLE ids")
+    for table, count in strangers:
+        if table != "labels" and count >= _A_PATTERN and len(set(map(plain, id_columns))) > 1:
+            raise UserError(
+                f"No patient in {table} is in any other table, and the tables call their ids "
+                f"{' and '.join(sorted(id_columns))}. Export every table with the same kind of id."
+            )
     return {
         table: {"patients, none of whom is in any other table: check that the ids are of one kind": count}
         for table, count in strangers

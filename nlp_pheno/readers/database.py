@@ -15,6 +15,7 @@ import duckdb
 import pyarrow as pa
 
 from nlp_pheno.errors import UserError
+from nlp_pheno.readers.decoding import encoding_of
 from nlp_pheno.readers.listing import one_file
 from nlp_pheno.readers.mapping import Mapping, matches
 from nlp_pheno.readers.rows import Rows, Source, from_records
@@ -122,7 +123,7 @@ class Database:
             cursor = connection.cursor(uuid.uuid4().hex) if self.kind == "postgresql" else connection.cursor()
             with self._explaining(name), closing(cursor):
                 cursor.execute(f"SELECT {selected} FROM {query}")
-                fetched = (row for some in iter(partial(cursor.fetchmany, _FETCH), []) for row in some)
+                fetched = (_decoded(row, name) for some in iter(partial(cursor.fetchmany, _FETCH), []) for row in some)
                 yield from from_records(rows, zip(count(1), fetched), wanted)
 
         rows = Rows(name, [name.rpartition(".")[2]], self.kind, columns, batches)
@@ -149,3 +150,8 @@ class Database:
                 first_line if about_the_query else f"a value could not be read or converted ({type(error).__name__})"
             )
             raise UserError(f"{name} cannot be read: {cause}.") from None
+
+
+def _decoded(row: tuple[object, ...], name: str) -> list[object]:
+    """Some systems keep notes as BLOBs."""
+    return [cell.decode(encoding_of(cell, name)) if isinstance(cell, bytes) else cell for cell in row]

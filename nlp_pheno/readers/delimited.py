@@ -57,6 +57,7 @@ def open_delimited(file: TextFile, titles: list[str], familiar: Familiar, quoted
 
 def _find_header(head: bytes, familiar: Familiar) -> _Header:
     """The early line, and the separator, that give the most known column names."""
+    best_score: tuple[int, bool]
     best, best_score, end = _Header(",", [], 1, len(head)), (0, False), 0
     for number, line in enumerate(head.splitlines(keepends=True)[:HEADER_WITHIN], 1):
         end += len(line)
@@ -66,6 +67,9 @@ def _find_header(head: bytes, familiar: Familiar) -> _Header:
             score = familiar(cells), sum(map(bool, cells)) > 1
             if score > best_score:
                 best, best_score = _Header(separator, cells, number, end), score
+        # A line inside a note must not outbid a plain header.
+        if best_score[0] > 1 and all(best.columns[1:]):
+            break
     return best
 
 

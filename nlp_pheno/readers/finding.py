@@ -79,9 +79,12 @@ def _is_table(file: File, mapping: Mapping, encoding: str | None) -> bool:
         return True
     if "/" in file.name and not table and not mapping.naming(file.name):
         return False
-    (rows,) = open_file(file, mapping, encoding)
     # A note's own heading may name fields too, as in "MRN: | Date:".
     ids = {*COLUMNS["notes"]["patient_id"], "noteid", *map(plain, mapping.column_names())}
+    start = plain(next(TextFile(file.path, file.name, encoding).blocks(2048), b"").decode(errors="replace"))
+    if not any(name in start for name in ids):
+        return False
+    (rows,) = open_file(file, mapping, encoding)
     known = familiar(rows.columns, mapping)
     return known >= 2 and not ids.isdisjoint(map(plain, rows.columns)) and not any(":" in c for c in rows.columns)
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -58,6 +59,10 @@ def from_arrow(rows: Rows, batches: Iterator[pa.RecordBatch], wanted: list[int])
 def _as_strings(rows: Rows, index: int, column: pa.Array) -> pa.Array:
     if pa.types.is_integer(column.type) or pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
         rows.numeric.add(index)
+    if pa.types.is_floating(column.type):
+        # Whole numbers would print with an exponent. The cast back fails for any that a float may have rounded.
+        with suppress(pa.ArrowInvalid):
+            column = column.cast(pa.int64()).cast(column.type).cast(pa.int64())
     try:
         if pa.types.is_list(column.type) or pa.types.is_large_list(column.type):
             return pc.binary_join(column.cast(pa.list_(pa.string())), "\n")

@@ -1,7 +1,10 @@
 """What merging the parts of any table shares: reading them as one, naming a row's place, and storing the result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 
+import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from pydantic import Field
 
@@ -47,14 +50,26 @@ def place_in(parts: Sequence[Part], place: int) -> str:
 def store(workspace: Workspace, table: NativeTable, query: str) -> Merged:
     """Write a query's distinct rows with the table's schema. Sorted, they are the same whatever order they came in."""
     columns = ", ".join(f'"{field.name}"::{_SQL_TYPES[str(field.type)]} AS "{field.name}"' for field in NATIVE[table])
-    ordered = workspace.db.sql(f"SELECT DISTINCT {columns} FROM ({query}) ORDER BY ALL")
+    ordered = workspace.db.sql(f"SELECT {columns} FROM ({query}) ORDER BY ALL")
     path, rows = workspace.scratch(), 0
     # DuckDB's own writer would mark columns as never null, and cut row groups by how its threads ran.
     with pq.ParquetWriter(path, NATIVE[table]) as file:
-        for batch in ordered.to_arrow_reader(_GROUP_ROWS):
-            file.write_batch(batch.cast(NATIVE[table]))
+        for batch in _without_repeats(ordered.to_arrow_reader(_GROUP_ROWS)):
+            file.write_table(batch.cast(NATIVE[table]))
             rows += len(batch)
     return Merged(file=workspace.keep_by_content(path, table) if rows else None, rows=rows)
+
+
+def _without_repeats(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+    """In sorted rows a duplicate follows its twin. Asking DuckDB for DISTINCT too would spill the table twice."""
+    last: list[pa.RecordBatch] = []
+    for batch in filter(len, batches):
+        rows = pa.Table.from_batches([*last, batch])
+        pairs = zip(rows.slice(1).columns, rows.slice(0, len(rows) - 1).columns, strict=True)
+        differences = (pc.coalesce(pc.not_equal(a, b), pc.xor(a.is_null(), b.is_null())) for a, b in pairs)
+        first = rows.slice(0, 0 if last else 1)
+        yield pa.concat_tables([first, rows.slice(1).filter(reduce(pc.or_, differences))])
+        last = [batch.slice(len(batch) - 1)]
 
 
 def counted(counts: dict[str, int | None]) -> dict[str, int]:

@@ -13,10 +13,10 @@ from nlp_pheno.readers.mapping import Mapping
 from nlp_pheno.readers.names import COLUMNS, REQUIRED
 from nlp_pheno.readers.options import DateOrder
 from nlp_pheno.readers.recognising import Plan, layout_of
-from nlp_pheno.readers.rows import Rows
+from nlp_pheno.readers.rows import BATCH_BYTES, Rows
 from nlp_pheno.readers.shards import ShardWriter
 from nlp_pheno.readers.systems import named_by_column
-from nlp_pheno.readers.workspace import Workspace, literal
+from nlp_pheno.readers.workspace import QUICK_PARQUET, Workspace, literal
 
 
 class Part(BaseModel):
@@ -56,7 +56,7 @@ def copy_rows(
             query = _select(Cells(workspace, rows, plan, workspace.scan(source), order), mapping)
             part = Part(
                 table="note_pieces" if plan is notes and plan.in_pieces() else plan.table,
-                file=workspace.write(query, "part")[0],
+                file=workspace.write(query, _group_rows(source)),
                 source=rows.name,
                 unit=rows.unit,
                 fields=list(plan.columns),
@@ -124,7 +124,7 @@ def _tidy(workspace: Workspace, rows: Rows, raw: Path, columns: list[int], plan:
                 WHEN c{key} = {literal(rows.columns[key])} THEN 'the header again'
             END AS noise
             FROM (SELECT * REPLACE ({nulled}) FROM (SELECT * REPLACE ({trimmed}) FROM {workspace.scan(raw)}))
-        ) TO {literal(tidy)} (FORMAT parquet, ROW_GROUP_SIZE {_group_rows(raw)})
+        ) TO {literal(tidy)} ({QUICK_PARQUET}, ROW_GROUP_SIZE {_group_rows(raw)})
     """)
     raw.unlink()
     counts = dict(workspace.all(f"SELECT noise, count(*) FROM {workspace.scan(tidy)} GROUP BY 1"))
@@ -133,9 +133,11 @@ def _tidy(workspace: Workspace, rows: Rows, raw: Path, columns: list[int], plan:
     return tidy, count
 
 
-def _group_rows(raw: Path) -> int:
+def _group_rows(path: Path) -> int:
     """Few rows to a group when they carry the text of note pieces."""
-    return max(2048, min(122_880, 2 * pq.read_metadata(raw).row_group(0).num_rows))
+    metadata = pq.read_metadata(path)
+    size = sum(metadata.row_group(number).total_byte_size for number in range(metadata.num_row_groups))
+    return int(max(2048, min(122_880, 8 * BATCH_BYTES * metadata.num_rows // (size + 1))))
 
 
 def _select(cells: Cells, mapping: Mapping) -> str:
@@ -179,4 +181,5 @@ def _select(cells: Cells, mapping: Mapping) -> str:
         reasons.append((f"type_concept IN ({ignored})", "of an ignored type, such as derived by NLP"))
     skip = " ".join(f"WHEN {test} THEN {literal(reason)}" for test, reason in reasons)
     inner = f"SELECT row, {', '.join(selected)} FROM {cells.source} {' '.join(cells.joins)} WHERE noise IS NULL"
-    return f"SELECT *, {f'CASE {skip} END' if skip else 'NULL::VARCHAR'} AS skip FROM ({inner}) {codes}"
+    spare = "EXCLUDE (any_code)" if "code" in present else ""
+    return f"SELECT * {spare}, {f'CASE {skip} END' if skip else 'NULL::VARCHAR'} AS skip FROM ({inner}) {codes}"

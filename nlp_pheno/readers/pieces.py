@@ -11,7 +11,7 @@ from nlp_pheno.readers.merged import Merged, counted, place_in, union
 from nlp_pheno.readers.parts import Part, spool
 from nlp_pheno.readers.rows import ROW_LIMIT, TOO_LONG
 from nlp_pheno.readers.shards import ShardWriter
-from nlp_pheno.readers.workspace import Workspace, literal
+from nlp_pheno.readers.workspace import QUICK_PARQUET, Workspace, literal
 from nlp_pheno.version import VERSION
 
 _KEY = "coalesce(note_id, to_json([patient_id, encounter_id, date::VARCHAR, note_type])::VARCHAR)"
@@ -78,7 +78,7 @@ def _join(workspace: Workspace, parts: list[Part], headers: list[Part]) -> Merge
     notices["notes left out for want of a patient id"] = orphans
     file = None
     if index:
-        file = workspace.write(f"FROM {workspace.scan(index)} WHERE digest NOT NULL", "part")[0]
+        file = workspace.write(f"FROM {workspace.scan(index)} WHERE digest NOT NULL")
         (notices["notes left out for want of text"],) = workspace.one(
             f"SELECT count(*) FROM {workspace.scan(index)} WHERE digest IS NULL"
         )
@@ -120,7 +120,7 @@ def _whole_notes(workspace: Workspace, latest: str, between: str) -> Iterator[pa
         COPY (
             SELECT (md5_number(key) % {buckets})::INT AS bucket, key, line::DOUBLE AS line, coalesce(text, '') AS text
             FROM {latest} ORDER BY bucket
-        ) TO {literal(dealt)} (FORMAT parquet, ROW_GROUP_SIZE 4096, COMPRESSION lz4)
+        ) TO {literal(dealt)} ({QUICK_PARQUET}, ROW_GROUP_SIZE 4096)
     """)
     for bucket in range(buckets):
         yield workspace.db.sql(f"""

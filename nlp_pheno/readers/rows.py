@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
@@ -84,7 +85,7 @@ def from_records(rows: Rows, records: Iterable[Record], wanted: list[int]) -> It
         for index, column in columns.items():
             cell = cells[index]
             if not isinstance(cell, str):
-                if isinstance(cell, int | float):
+                if isinstance(cell, int | float | Decimal):
                     rows.numeric.add(index)
                 cell = as_text(cell)
             column.append(cell)

@@ -67,8 +67,9 @@ class ShardWriter:
         if not (self.workspace.folder / name).exists():
             path = self.workspace.scratch()
             schema = pa.schema({"text": pa.string()})
+            # This level still folds up templates and padding, at several times the speed of lz4.
             with pq.ParquetWriter(
-                path, schema, compression="zstd", compression_level=-10, use_dictionary=False, write_statistics=False
+                path, schema, compression="zstd", compression_level=-50, use_dictionary=False, write_statistics=False
             ) as file:
                 for group in groups:
                     file.write_table(pa.table({"text": group["note"]}))

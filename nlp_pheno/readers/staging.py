@@ -131,7 +131,10 @@ def _merge(
     if not files.keys() - {"labels"}:
         raise UserError(_nothing_read(origin, copied, merged))
     check_encounters(workspace, copied.parts)
-    strangers = check_patient_ids(workspace, files)
+    uses = (use for reading in copied.readings for use in reading.uses)
+    strangers = check_patient_ids(
+        workspace, files, {name for use in uses for name in use.columns.get("patient_id", [])}
+    )
     notices = {table: result.notices | strangers.get(table, {}) for table, result in merged.items()}
     layouts = Counter(reading.layout for reading in copied.readings if reading.layout != "native")
     return Extract(

@@ -16,7 +16,8 @@ from pydantic import BaseModel
 from nlp_pheno import sql
 from nlp_pheno.files import PARTIAL_SUFFIX, write_text
 
-_MEMORY = "700MB"
+# Working files are written once and read a few times, so speed counts for more than size.
+QUICK_PARQUET = "FORMAT parquet, COMPRESSION lz4, DICTIONARY_SIZE_LIMIT 0, USE_TMP_FILE false"
 
 
 class Step(BaseModel):
@@ -45,9 +46,7 @@ class Workspace:
     @cached_property
     def db(self) -> duckdb.DuckDBPyConnection:
         self._scratch.mkdir(exist_ok=True)
-        db = sql.open_database(self._scratch / "spill")
-        db.execute(f"SET memory_limit = '{_MEMORY}'").fetchall()
-        return db
+        return sql.open_database(self._scratch / "spill")
 
     def close(self) -> None:
         if "db" in self.__dict__:
@@ -82,11 +81,11 @@ class Workspace:
             path.replace(self.folder / name)
         return name
 
-    def write(self, query: str, prefix: str) -> tuple[str, int]:
-        """Store a query's rows. Returns the file's name and how many there are."""
+    def write(self, query: str, group_rows: int = 122_880) -> str:
+        """Store a query's rows as a part, and return the file's name."""
         path = self.scratch()
-        (count,) = self.one(f"COPY ({query}) TO {literal(path)} (FORMAT parquet)")
-        return self.keep_by_content(path, prefix), count
+        self.run(f"COPY ({query}) TO {literal(path)} ({QUICK_PARQUET}, ROW_GROUP_SIZE {group_rows})")
+        return self.keep_by_content(path, "part")
 
     def keep_by_content(self, path: Path, prefix: str) -> str:
         with path.open("rb") as file:

@@ -88,3 +88,9 @@ def test_a_database_file_needs_no_url_and_is_never_created(stage, tmp_path):
     with pytest.raises(UserError, match="No such file"):
         stage(source=f"sqlite:///{tmp_path}/typo.db")
     assert not (tmp_path / "typo.db").exists()
+
+
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+def test_a_note_kept_as_a_blob(stage, url):
+    mapping = "tables: {notes: {query: 'SELECT person_id, CAST(note_text AS BLOB) AS text FROM note'}}"
+    assert stage(source=url, mapping=mapping).rows("notes", "text") == [" SECRET café", "b"]

@@ -181,3 +181,15 @@ def test_markup_keeps_lines_and_rows(marked_up, text):
 def test_only_marked_up_notes_are_changed(stage):
     staged = stage({"notes.csv": "patient_id,text\n1,<p>a &lt; b</p>\n2,<20 mmHg &amp; <b>\n"})
     assert staged.rows("notes", "patient_id", "text") == [("1", "a < b"), ("2", "<20 mmHg &amp; <b>")]
+
+
+def test_ids_stored_as_floats_are_kept_unless_rounded(stage, data):
+    pq.write_table(pa.table({"mrn": [123456789012.0, None], "text": ["a", "b"]}), data / "notes.parquet")
+    assert stage().rows("notes", "patient_id") == ["123456789012"]
+    pq.write_table(pa.table({"mrn": [2.0**60], "text": ["a"]}), data / "notes.parquet")
+    with pytest.raises(UserError, match="was rounded"):
+        stage()
+
+
+def test_a_line_of_a_note_is_not_taken_for_the_header(stage):
+    assert stage({"notes.csv": 'mrn,text\n1,"a\nMRN,date,age,sex\nb"\n'}).rows("notes", "patient_id") == ["1"]

@@ -34,6 +34,10 @@ def test_row_order_settles_nothing(stage):
 
 
 CONFLICTS = {
+    "No patient in diagnoses is in any other table, and the tables call their ids MRN and PAT_ID": {
+        "notes.csv": "MRN,text\n1,a\n2,a\n3,a\n",
+        "diagnoses.csv": "PAT_ID,code\nZ1,J45\nZ2,J45\nZ3,J45\n",
+    },
     "Note n has two different texts: notes_1.csv, row 2 and notes_2.csv, row 3": {
         "notes_1.csv": "patient_id,note_id,text\n1,n,a\n",
         "notes_2.csv": "patient_id,note_id,text\n1,m,a\n1,n,b\n",

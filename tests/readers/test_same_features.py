@@ -41,14 +41,20 @@ def features(data, study):
     return {name: pq.ParquetFile(study / name / "features.parquet").read().to_pylist() for name in PHENOTYPES}
 
 
-def features_as(layout, cohort, folder):
+def features_as(layout, cohort, folder, study):
     (folder / "data").mkdir(parents=True)
-    return features(layout(cohort, folder / "data") or folder / "data", folder / "study")
+    return features(layout(cohort, folder / "data") or folder / "data", study)
 
 
 @pytest.fixture(scope="module")
-def expected(cohort, tmp_path_factory):
-    return features_as(layouts.native, cohort, tmp_path_factory.mktemp("native"))
+def study(tmp_path_factory):
+    """One study takes every layout in turn, which spares work when the staged tables come out byte for byte alike."""
+    return tmp_path_factory.mktemp("shared") / "study"
+
+
+@pytest.fixture(scope="module")
+def expected(cohort, study, tmp_path_factory):
+    return features_as(layouts.native, cohort, tmp_path_factory.mktemp("native"), study)
 
 
 @pytest.mark.parametrize("phenotype", PHENOTYPES)
@@ -73,14 +79,14 @@ WHOLE = [
 
 
 @pytest.mark.parametrize("layout", WHOLE)
-def test_a_layout_that_carries_everything(cohort, expected, tmp_path, layout):
-    assert features_as(getattr(layouts, layout), cohort, tmp_path) == expected
+def test_a_layout_that_carries_everything(cohort, expected, study, tmp_path, layout):
+    assert features_as(getattr(layouts, layout), cohort, tmp_path, study) == expected
 
 
-def test_postgresql(cohort, expected, tmp_path):
+def test_postgresql(cohort, expected, study, tmp_path):
     with scratch_database() as (url, connection):
         layouts.postgres(cohort, connection)
-        assert features(url, tmp_path / "study") == expected
+        assert features(url, study) == expected
 
 
 def without_wordings(cohort):
@@ -112,7 +118,7 @@ CARRIES = {
 
 
 @pytest.mark.parametrize("layout", CARRIES)
-def test_a_layout_that_carries_less(cohort, tmp_path, layout):
+def test_a_layout_that_carries_less(cohort, study, tmp_path, layout):
     carried = CARRIES[layout](cohort)
-    as_native = features_as(layouts.native, carried, tmp_path / "native")
-    assert features_as(getattr(layouts, layout), carried, tmp_path / layout) == as_native
+    as_native = features_as(layouts.native, carried, tmp_path / "native", study)
+    assert features_as(getattr(layouts, layout), carried, tmp_path / layout, study) == as_native

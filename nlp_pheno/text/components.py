@@ -72,8 +72,7 @@ def exclude_other_senses(doc: Doc) -> Doc:
     for span, mention in _with_mentions(doc):
         section = span[0]._.section.category
         mention.section = None if section == NO_SECTION else section
-        if reason := passage.grammar.senses.other_sense(passage.layout.text, mention):
-            mention.status, mention.reason = "excluded", reason
+        passage.grammar.senses.exclude_if_other(passage.layout.text, mention)
     return doc
 
 

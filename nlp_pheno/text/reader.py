@@ -25,22 +25,31 @@ class Reader:
     def read(self, text: str) -> list[Row]:
         """Every mention in the text, with no screening."""
         layout = Layout(text, self.grammar.layout)
-        return self._qualify(layout, self.grammar.mentions(layout, self.grammar.terms.find(text)), is_whole=True)
+        mentions = self.grammar.mentions(layout, self.grammar.terms.find(text))
+        self._qualify(layout, mentions, is_whole=True)
+        return [mention.row(text) for mention in mentions]
 
     def read_hits(self, text: str, hits: list[Hit]) -> list[Row]:
-        """The mentions at the screen's hits. Only their sentences enter spaCy."""
+        """The mentions at the screen's hits. Only their sentences enter spaCy, and not those of other senses."""
         layout = Layout(text, self.grammar.layout)
-        return self._qualify(layout, self.grammar.mentions(layout, hits), is_whole=False)
+        mentions = self.grammar.mentions(layout, hits)
+        for mention in mentions:
+            section = layout.section(mention.start)
+            mention.section = section.heading.section if section else None
+            self.grammar.senses.exclude_if_other(text, mention)
+        self._qualify(layout, [mention for mention in mentions if mention.status != "excluded"], is_whole=False)
+        return [mention.row(text) for mention in mentions]
 
     def qualify(self, text: str, spans: Sequence[tuple[int, int]]) -> list[Row]:
         """Readings of spans that something else found, in their order."""
         layout = Layout(text, self.grammar.layout)
         mentions = [Mention(start, end, "", None, 0, layout.sentence(start, end)) for start, end in spans]
-        return [row | {"concept": None} for row in self._qualify(layout, mentions, is_whole=True)]
+        self._qualify(layout, mentions, is_whole=True)
+        return [mention.row(text) | {"concept": None} for mention in mentions]
 
-    def _qualify(self, layout: Layout, mentions: list[Mention], is_whole: bool) -> list[Row]:
+    def _qualify(self, layout: Layout, mentions: list[Mention], is_whole: bool) -> None:
         if not mentions:
-            return []
+            return
         from nlp_pheno.text.pipeline import read_passages
         from nlp_pheno.text.tokens import Passage
 
@@ -50,4 +59,3 @@ class Reader:
             by_sentence = groupby(mentions, lambda mention: mention.sentence)
             passages = [Passage(self.grammar, layout, *sentence, list(group)) for sentence, group in by_sentence]
         read_passages(self.grammar, passages)
-        return [mention.row(layout.text) for mention in mentions]

@@ -3,7 +3,7 @@
 import re
 import string
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from nlp_pheno.definitions.phrases import WORD
-from nlp_pheno.text.spelling import HEAD, english, one_edit_away
+from nlp_pheno.text.spelling import HEAD, MOST_EDITS, english, one_edit_away
 from nlp_pheno.text.terms import LONGEST_GAP, SPLITS, Hit, Term, TermMatcher, plural
 
 # Small letters stay, capitals become small, and every other byte becomes a space.
@@ -33,13 +33,13 @@ class FoldedNotes:
 
 
 class Screen:
-    """Each term has an anchor, its rarest word. The scan finds every way in which an anchor can start."""
+    """Each term has an anchor: a word that anchors a shorter term, or else its rarest. The scan finds every way in which an anchor can start."""
 
     def __init__(self, matcher: TermMatcher) -> None:
         self._matcher = matcher
         leads: dict[str, int] = defaultdict(int)
-        for term in matcher.terms:
-            anchor, lead = _anchor(term)
+        for term in sorted(matcher.terms, key=lambda term: len(term.words)):
+            anchor, lead = _anchor(term, leads)
             leads[anchor] = max(leads[anchor], lead)
         starts: dict[bytes, int] = defaultdict(int)
         for anchor, lead in leads.items():
@@ -80,14 +80,14 @@ class Screen:
         return self._matcher.find(text, _first_words(text, places))
 
 
-def _anchor(term: Term) -> tuple[str, int]:
+def _anchor(term: Term, anchors: Container[str]) -> tuple[str, int]:
     """The anchor, and the most characters by which the term can start before it."""
     words = [word.lower() for word in term.words]
     anchor = min(
         (word for word in words if word.isalpha()),
-        key=lambda word: (not word.isascii(), len(word) < 3, english().get(word, 0), -len(word)),
+        key=lambda word: (word not in anchors, not word.isascii(), len(word) < 3, english().get(word, 0), -len(word)),
     )
-    return anchor, sum(len(word) + 3 + LONGEST_GAP for word in words[: words.index(anchor)])
+    return anchor, sum(len(word) + MOST_EDITS + LONGEST_GAP for word in words[: words.index(anchor)])
 
 
 def _first_words(text: str, places: Places) -> Iterator[re.Match[str]]:

@@ -46,11 +46,11 @@ class Senses:
             for name, concept in lexicon.concepts.items()
         }
 
-    def other_sense(self, text: str, mention: Mention) -> Reason | None:
+    def exclude_if_other(self, text: str, mention: Mention) -> None:
         for sense in self._senses.get(mention.concept, ()):
             if sense.terms and mention.term not in sense.terms:
                 continue
             cue = sense.when.cue(text, mention) if sense.when else "none of the words that it needs"
             if cue and not (sense.unless and sense.unless.cue(text, mention)):
-                return Reason(sense.id, cue)
-        return None
+                mention.status, mention.reason = "excluded", Reason(sense.id, cue)
+                return

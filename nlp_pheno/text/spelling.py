@@ -11,20 +11,20 @@ from spellchecker import SpellChecker
 # At most one edit may fall in a word's first letters. That keeps most look-alikes out, and lets the screen list
 # every way in which a misspelling can start.
 HEAD = 7
-_MOST_EDITS = 3
+MOST_EDITS = 3
 
 
 @functools.cache
 def english() -> Mapping[str, int]:
     """Ordinary words, with how common each is."""
-    return dict(SpellChecker(language="en").word_frequency.dictionary)
+    return SpellChecker(language="en").word_frequency.dictionary
 
 
 def edit_budget(word: str) -> int:
     """Edits allowed in a term's word, as it is listed. A swap of neighbours is one edit."""
     if len(word) < 6 or word.isupper() or not (word.isascii() and word.isalpha()):
         return 0
-    return 1 if len(word) < 10 else 2 if len(word) < 16 else _MOST_EDITS
+    return 1 if len(word) < 10 else 2 if len(word) < 16 else MOST_EDITS
 
 
 def one_edit_away(word: str) -> set[str]:
@@ -54,7 +54,7 @@ class Speller:
         """The term words that a lower-case word may be a misspelling of, with the edits that each takes."""
         if len(written) < 5 or not written.isascii() or self.is_real(written):
             return {}
-        close = process.extract(written, self._fuzzy, scorer=OSA.distance, score_cutoff=_MOST_EDITS, limit=None)
+        close = process.extract(written, self._fuzzy, scorer=OSA.distance, score_cutoff=MOST_EDITS, limit=None)
         return {
             word: int(edits)
             for word, edits, _ in close

@@ -1,5 +1,6 @@
 """Finding a lexicon's terms: exact, plural, misspelled, split or joined, and by regular expression."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -92,6 +93,13 @@ class TermMatcher:
                 node = node.next.setdefault(word, _Node())
             node.terms.append(term)
             self._joined |= {a + b: (a, b) for a, b in pairwise(words) if not self.speller.is_real(a + b)}
+        self._openings = {word[:cut] for word in self._root.next for cut in range(1, len(word) + 1)}
+        self._may_open = functools.lru_cache(maxsize=50_000)(self._could_be_first_word)
+
+    def _could_be_first_word(self, written: str) -> bool:
+        word = written.lower()
+        is_known = word in self._openings or word[:-1] in self._root.next or word in self._joined
+        return is_known or not self._root.next.keys().isdisjoint(self.speller.corrections(word))
 
     def joined_forms(self, word: str) -> list[str]:
         return [joined for joined, pair in self._joined.items() if word in pair]
@@ -101,6 +109,7 @@ class TermMatcher:
         found = [
             Hit(word.start(), end, term.concept, term.wording, edits)
             for word in (WORD.finditer(text) if words is None else words)
+            if self._may_open(word[0])
             for term, end, edits in self._follow(self._root, text, word[0], word.end(), 0)
             if term.accepts(text[word.start() : end])
         ]

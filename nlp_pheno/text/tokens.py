@@ -30,6 +30,10 @@ class Tokenizer:
         return Doc(self.vocab, words=[word for word, _ in tokens], spaces=[bool(space) for _, space in tokens])
 
 
+def first_norms(phrase: str, count: int) -> tuple[str, ...]:
+    return tuple(_norm(word) for word, _ in _TOKEN.findall(phrase)[:count])
+
+
 def _norm(word: str) -> str:
     return WRAP if word.isspace() else word.lower().replace("’", "'")
 

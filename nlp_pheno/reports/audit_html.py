@@ -43,7 +43,7 @@ class Line:
             "historical" if entry.historical else None,
             "copied from an earlier note" if entry.copied else None,
             f"read as “{entry.term}”" if entry.distance else None,
-            f"stands at {entry.visits:,} visits" if entry.visits > 1 else None,
+            f"stands at {entry.visits:,} encounters" if entry.visits > 1 else None,
             entry.note_id and f"note {entry.note_id}",
         ]
         return [detail for detail in details if detail]
@@ -94,16 +94,19 @@ def _visits(audit: Audit, fall: Waterfall | None) -> list[Visit]:
 
 
 def _behind(step: Step, visits: list[Visit]) -> str:
-    """The feature's value, and what the bar's link leads to."""
+    """What the bar's link leads to, and the feature's value."""
     entries = [line.entry for visit in visits for line in visit.lines if step.number in line.bars]
     kinds = Counter(
-        "mention" if entry.note_id else "problem" if entry.source == "problem_list" else "code" for entry in entries
+        "mention" if entry.note_id else "listed problem" if entry.source == "problem_list" else "code"
+        for entry in entries
     )
     found = wording.listed([wording.plural(count, kind) for kind, count in kinds.items()])
-    if max(entry.visits for entry in entries) == 1:
+    if (standing := max(entry.visits for entry in entries)) > 1:
+        found += f", standing at {standing:,} encounters" if len(entries) == 1 else ""
+    else:
         found += f" at {wording.plural(sum(step.number in visit.bars for visit in visits), 'encounter')}"
     part, *others = step.parts
-    return found if others or part.value == 1 else f"{_value_of(part)}, from {found}"
+    return found if others or part.value == 1 else f"{found} (value {_value_of(part)})"
 
 
 def _value_of(part: Contribution) -> str:

@@ -29,7 +29,7 @@ _STYLE: dict[str, Any] = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
 }
 _WIDE, _NARROW = 8.4, 4.1
-_LETTERS_PER_INCH, _LONGEST_LINE = 13.5, 46
+_LETTERS_PER_INCH, _LONGEST_LINE = 14, 52
 Points = Sequence[tuple[float, float]]
 
 
@@ -115,7 +115,7 @@ class Painter:
             axes.spines["left"].set_visible(False)
             axes.set(xlabel=label, ylim=(len(lines) - 0.4, -0.6))
 
-        height = 0.75 + len(lines) * (0.12 + 0.13 * max(map(len, lines)))
+        height = 0.75 + len(lines) * (0.17 + 0.08 * max(map(len, lines)))
         widest = max(len(line) for name in lines for line in name)
         return self._svg(draw, (_WIDE, height), left=0.25 + widest / _LETTERS_PER_INCH, top=0.08)
 
@@ -134,7 +134,8 @@ class Painter:
             draw(figure.add_axes((left / width, 0.58 / height, 1 - (left + 0.2) / width, 1 - (top + 0.58) / height)))
             if self.synthetic:
                 figure.text(0.003, 0.05 / height, "Synthetic data", color="#6b3fa0", fontsize=7)
-            FigureCanvasSVG(figure).print_svg(text, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
+            canvas: Any = FigureCanvasSVG(figure)
+            canvas.print_svg(text, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
         return text.getvalue()
 
 

@@ -40,6 +40,14 @@ def decimal_interval(estimate: Estimate, digits: int = 2) -> str:
     return f"{estimate.value:.{digits}f} ({estimate.low:.{digits}f} to {estimate.high:.{digits}f})"
 
 
+def in_prose(shown: str) -> tuple[str, str]:
+    """A cell of `shown_measures` as its value and its interval. Either may be empty."""
+    if shown in (MASKED, NOT_ESTIMABLE):
+        return "", ""
+    value, _, interval = shown.removesuffix(RANGE_MARK).removesuffix(")").partition(" (")
+    return f"{value}%", interval and f"95% CI {interval}"
+
+
 def coarse(share: float, patients: int) -> float:
     """Rounded to five points, or to one among many patients, so that it pins down no count."""
     steps = 100 if patients >= _MANY else 20
@@ -53,6 +61,10 @@ def rests_on_few(accuracy: Accuracy) -> bool:
 def is_exact(estimate: Estimate) -> bool:
     """Every patient behind it was reviewed."""
     return estimate.low is not None and estimate.high is not None and estimate.high - estimate.low < 1e-9
+
+
+def hides_a_count(accuracy: Accuracy) -> bool:
+    return any(cell == MASKED or cell.endswith(RANGE_MARK) for cell in shown_measures(accuracy).values())
 
 
 def shown_measures(accuracy: Accuracy) -> dict[Measure, str]:

@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 
+from nlp_pheno.models.odds import Array
 from nlp_pheno.reports.document import Row, Section, Table
-from nlp_pheno.reports.masking import FEWEST, Count, Ledger
+from nlp_pheno.reports.masking import FEWEST, Count, Ledger, is_small
 from nlp_pheno.reports.study_facts import StudyFacts, TermCount
-from nlp_pheno.reports.wording import sentence_case
 
 _STATUSES = {
     "affirmed": "Affirmed",
@@ -18,7 +18,7 @@ _STATUSES = {
     "excluded": "Other sense",
 }
 _TERMS_OF_A_CONCEPT = 10
-_OTHER = "all other terms"
+_OTHER, _UNNAMED = "all other terms", "no single term"
 _TITLE = "Mentions in the notes"
 
 
@@ -33,15 +33,15 @@ def mention_section(facts: StudyFacts) -> Section:
     ledger = Ledger([found.mentions for found in facts.terms])
     present = [status for status in _STATUSES if status in statuses]
 
-    def counts(group: np.ndarray) -> list[Count]:
+    def counts(group: Array) -> list[Count]:
         return [ledger.count(group), *ledger.split([group & (statuses == status) for status in present])]
 
     total = counts(np.ones(len(terms), dtype=bool))
     of_concept = {concept: counts(concepts == concept) for concept in facts.lexicon.concepts if concept in concepts}
     rows = []
     for concept, cells in of_concept.items():
-        role = "" if concept in facts.lexicon.defining else " (supporting)"
-        rows.append((sentence_case(concept.replace("_", " ")) + role, cells, True))
+        role = "defining" if concept in facts.lexicon.defining else "supporting"
+        rows.append((f"{concept.replace('_', ' ')} ({role})", cells, True))
         own, common = concepts == concept, _common_terms(facts.terms, concept)
         groups = {term: own & (terms == term) for term in common}
         if common and (rest := own & ~np.isin(terms, common)).any():
@@ -49,7 +49,7 @@ def mention_section(facts: StudyFacts) -> Section:
         ledger.guard(groups.values())
         for status in present:
             ledger.guard(group & (statuses == status) for group in groups.values())
-        rows += [(term, counts(group), False) for term, group in groups.items()]
+        rows += [(term or _UNNAMED, counts(group), False) for term, group in groups.items()]
     for status in present:
         ledger.guard((concepts == concept) & (statuses == status) for concept in of_concept)
     ledger.guard(concepts == concept for concept in of_concept)
@@ -67,8 +67,11 @@ def mention_section(facts: StudyFacts) -> Section:
 
 
 def _common_terms(found: list[TermCount], concept: str) -> list[str]:
+    """The rest share a row, which takes in one more term if it would be small."""
     totals: Counter[str] = Counter()
     for count in found:
-        if count.concept == concept and count.term:
+        if count.concept == concept:
             totals[count.term] += count.mentions
-    return [term for term, mentions in totals.most_common(_TERMS_OF_A_CONCEPT) if mentions >= FEWEST]
+    common = [term for term, mentions in totals.most_common(_TERMS_OF_A_CONCEPT) if mentions >= FEWEST]
+    rest = totals.total() - sum(totals[term] for term in common)
+    return common[:-1] if is_small(rest) else common

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from nlp_pheno.models.stored import CodeWeights, Linear, Rule, Votes
-from nlp_pheno.reports.estimates import NOT_ESTIMABLE, RANGE_MARK, shown_measures
+from nlp_pheno.reports.estimates import RANGE_MARK, in_prose, shown_measures
 from nlp_pheno.reports.masking import FEWEST, MASKED, Count, alone, mask_numbers, whole_and_parts
 from nlp_pheno.reports.patient_counts import PatientCounts
 from nlp_pheno.reports.study_facts import StudyFacts
-from nlp_pheno.reports.wording import listed, minus
+from nlp_pheno.reports.wording import listed, minus, sentence_case
 from nlp_pheno.validation.results import Measure
 
 _SOURCES = {
@@ -23,14 +23,14 @@ _MODES = {
     "readings shown": "made in assisted review, with the score hidden and the software's readings shown",
     "readings hidden, score seen earlier": "made with the software's readings hidden, after the score had been seen",
     "readings shown, score seen earlier": "made with the software's readings shown, after the score had been seen",
-    "imported": "imported, so that how the charts were reviewed is not recorded",
+    "imported": "imported, with no record of the mode of review",
 }
 _QUOTED: dict[Measure, str] = {"sensitivity": "sensitivity", "specificity": "specificity", "ppv": "PPV"}
 
 
 def methods(facts: StudyFacts, counts: PatientCounts) -> list[str]:
     """Paragraphs."""
-    result = f" It predicted {counts.predicted.of('patient')} to be cases." if facts.predicts else ""
+    result = f" The model predicted {counts.predicted.of('patient')} to be cases." if facts.predicts else ""
     libraries = listed([f"{name} {version}" for name, version in facts.versions.items() if name != "nlp-pheno"])
     return [
         " ".join(_data(facts, counts)),
@@ -46,7 +46,7 @@ def _data(facts: StudyFacts, counts: PatientCounts) -> Iterator[str]:
         yield "All patients in this study are synthetic."
     dates = [f"{word} {day}" for word, day in (("from", facts.start), ("until", facts.until)) if day]
     records = " ".join([f"the records of {counts.everyone.of('patient')}", *dates])
-    sources = listed([_SOURCES[source] for source in facts.sources])
+    sources = listed([_SOURCES[source] for source in facts.sources if source in facts.sought])
     yield f"We sought evidence of the condition ({facts.title}) in {records}{f', using {sources}' if sources else ''}."
     yield f"Terms and codes came from the lexicon “{facts.lexicon.name}” (version {facts.lexicon_hash[:10]})."
     if counts.ineligible:
@@ -147,21 +147,21 @@ def _accuracy(facts: StudyFacts) -> Iterator[str]:
     if not facts.validation or not facts.predicts or facts.validation.charts < FEWEST:
         return
     shown = shown_measures(facts.validation.accuracy)
-    quoted = [
-        f"{name} was {shown[measure].removesuffix(RANGE_MARK)}"
-        for measure, name in _QUOTED.items()
-        if shown[measure] not in (MASKED, NOT_ESTIMABLE)
-    ]
+    quoted = []
+    for measure, name in _QUOTED.items():
+        value, interval = in_prose(shown[measure])
+        quoted += [f"{name} was {value}{interval and f' ({interval})'}"] if value else []
     if quoted:
-        form = "as ranges that hide a small count" if shown["npv"].endswith(RANGE_MARK) else "with 95% intervals"
-        yield f"In percent, {form}, {listed(quoted)}."
+        yield f"{sentence_case(listed(quoted))}."
+    if any(cell.endswith(RANGE_MARK) for cell in shown.values()):
+        yield "These are given as ranges, since the estimates would give a small count back."
 
 
 def limits(facts: StudyFacts) -> Iterator[str]:
     if facts.synthetic:
         yield "The patients are synthetic, so no figure here says anything about real ones."
-    if absent := [words for source, words in _SOURCES.items() if source not in (*facts.sources, "exam")]:
-        yield f"The study could not draw on {listed(absent)}, so it may miss cases that are recorded only there."
+    if absent := [_SOURCES[source] for source in facts.sought if source not in facts.sources]:
+        yield f"The study lacked {listed(absent)}, so it may miss cases that are recorded only there."
     if "text" in facts.sources:
         yield "Rules read the notes. They miss wordings that the lexicon lacks, and misread some sentences."
     yield "A patient whose condition was never recorded, or recorded elsewhere, cannot be found."

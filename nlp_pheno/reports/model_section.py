@@ -13,15 +13,18 @@ from nlp_pheno.reports.study_facts import StudyFacts
 from nlp_pheno.reports.wording import odds_ratio, sentence_case, signed, times
 from nlp_pheno.validation.results import Training
 
-_HELD_OUT = {"cross-validation": "in cross-validation", "held-out third": "on the held-out third"}
+_HELD_OUT = ("cross-validation", "held-out third")
+# Against the seed code every patient is counted, and five points of a share must hold more than a small count.
+_FEWEST_SEEDS = 20 * FEWEST
 # For each measure of a feature: a change that is easy to picture, and its size on the feature's own scale.
 _CHANGES = {
-    "age": ("Ten more years", 10.0),
-    "log": ("Each doubling of 1 + the count", math.log(2)),
-    "share": ("Ten more percentage points", 0.1),
-    "count": ("Each one more", 1.0),
-    "encounters": ("Each further encounter", 1.0),
+    "age": ("per 10 years", 10.0),
+    "log": ("per doubling", math.log(2)),
+    "share": ("per 10 points", 0.1),
+    "count": ("for each one", 1.0),
+    "encounters": ("per encounter", 1.0),
 }
+_CHANGES_NOTE = "A doubling is of 1 + the count, as from 0 to 1 or from 1 to 3, and points are percentage points."
 
 
 def model_section(facts: StudyFacts, distribution: list[Block], painter: Painter) -> Section:
@@ -40,16 +43,13 @@ def model_section(facts: StudyFacts, distribution: list[Block], painter: Painter
 
 
 def _effect(change: str, log_odds: float) -> str:
-    ratio = odds_ratio(abs(log_odds))
-    if ratio < 1.005:
-        return f"{change} hardly moves the odds"
-    return f"{change} {'multiplies' if log_odds > 0 else 'divides'} the odds by {times(ratio)}"
+    return f"{times(odds_ratio(log_odds))} times the odds {change}"
 
 
 def _coefficients(facts: StudyFacts, model: Linear, painter: Painter) -> list[Block]:
     def change(part: Coefficient) -> tuple[str, float]:
         feature = facts.lexicon.all_features.get(part.name.partition(":")[0])
-        words, size = _CHANGES.get(feature.measure if feature else "count", ("Yes rather than no", 1.0))
+        words, size = _CHANGES.get(feature.measure if feature else "count", ("if so", 1.0))
         return words, size * part.weight
 
     parts = sorted(model.coefficients, key=lambda part: -change(part)[1])
@@ -69,12 +69,14 @@ def _coefficients(facts: StudyFacts, model: Linear, painter: Painter) -> list[Bl
         else "They are shrunk towards zero, and have no intervals. "
         "“Selected” is the share of bootstrap samples in which the feature was kept."
     )
+    if any(change(part)[0].endswith(("doubling", "points")) for part in parts):
+        note += f" {_CHANGES_NOTE}"
     blocks: list[Block] = [Table("coefficients", "Coefficients", columns, rows, note, words=(0, 3))]
     if ratios:
         return [*blocks, Chart("odds-ratios", "Odds ratios", painter.odds_ratios(ratios))]
     if parts:
         svg = painter.weights([(sentence_case(part.title), change(part)[1]) for part in parts], "Change in log-odds")
-        note = "Each bar is for the change that the table puts in words, such as ten more years or one doubling."
+        note = "Each bar is for the change that the table puts in words, such as 10 years or one doubling."
         blocks.append(Chart("coefficients", "What moves the odds", svg, note))
     return blocks
 
@@ -91,7 +93,7 @@ def _code_weights(facts: StudyFacts, model: CodeWeights, painter: Painter) -> li
         Row([sentence_case(code.title), signed(code.bits), sentence_case(code.in_words)]) for code in facts.code_weights
     ]
     svg = painter.weights([(sentence_case(code.title), round(code.bits, 2)) for code in facts.code_weights], "Bits")
-    title = "The highest code weights, beside the seed's own"
+    title = "The highest code weights, other than the seed's"
     return [
         Table("code-weights", title, ["Term", "Bits", "In words"], rows, note, words=(0, 2)),
         Chart("code-weights", title, svg),
@@ -107,14 +109,18 @@ def _votes(model: Votes) -> Table:
         weight = sum(vote.weights[column] for vote in model.votes) / len(model.votes)
         words, size = _CHANGES["log" if name in (*counted, names[-1]) else "count"]
         rows.append(Row([sentence_case(name), signed(weight, 3), _effect(words, size * weight)]))
-    note = "Counts enter as ln(1 + count). The weights are means over PheNorm's mixtures, in log-odds."
+    note = "The weights are log-odds for ln(1 + count), averaged over the mixtures. A doubling is of 1 + the count."
     return Table("coefficients", "PheNorm's weights", ["Input", "Weight", "In words"], rows, note, words=(0, 2))
 
 
 def _training(facts: StudyFacts, training: Training, painter: Painter) -> list[Block]:
     fewest = min(training.cases, training.noncases)
+    if not training.cases:
+        seeds = int(facts.census.patients[facts.census.flags["billing"]].sum())
+        sweep = [step for sweep in training.sweeps[:1] for step in sweep.steps if seeds >= _FEWEST_SEEDS]
+        return [*performance.trade_off_chart(facts, sweep, seeds, "training", "against the seed code", painter)]
     if fewest < FEWEST:
-        return [performance.TOO_FEW] if training.cases else []
+        return [performance.TOO_FEW]
     note = "These figures come from the training labels, and are no validation."
     blocks: list[Block] = []
     if training.parts:
@@ -131,10 +137,10 @@ def _training(facts: StudyFacts, training: Training, painter: Painter) -> list[B
         return blocks
     for part in training.parts:
         if part.name in _HELD_OUT and fewest * part.charts >= FEWEST * (training.cases + training.noncases):
-            blocks += performance.curve_charts(part.curves, "training", _HELD_OUT[part.name], painter)
-            blocks += performance.calibration_chart(part.calibration, "training", _HELD_OUT[part.name], painter)
+            blocks += performance.curve_charts(part.curves, "training", part.name, painter)
+            blocks += performance.calibration_chart(part.calibration, "training", part.name, painter)
     steps = training.thresholds or [step for sweep in training.sweeps[:1] for step in sweep.steps]
-    return [*blocks, *performance.trade_off_chart(facts, steps, training.cases, "training", "in training", painter)]
+    return [*blocks, *performance.trade_off_chart(facts, steps, training.cases, "training", "training charts", painter)]
 
 
 def _rounded(share: float | None, patients: int) -> str:

@@ -1,6 +1,5 @@
 """Every count of patients in the report, masked together so that no table undoes another."""
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -12,8 +11,8 @@ from nlp_pheno.reports.study_facts import StudyFacts
 from nlp_pheno.reports.wording import SOURCE_NAMES, minus
 
 HIGH_PROBABILITY = 0.9
-# In a smaller band nearly every cell would be masked.
-_FEWEST_FOR_A_BAND = 100
+# In a smaller group nearly every cell would be masked.
+_FEWEST_TO_PART = 100
 _OLDEST = 90
 _CODE_AREAS = {"icd9cm": "ICD-9 code", "icd10cm": "ICD-10 code"}
 
@@ -47,7 +46,8 @@ class PatientCounts:
         self.scored, self.unscored = ledger.count(scored), self._by_text("unscored", eligible & ~scored)
 
         high = census.bin > census.edges.index(HIGH_PROBABILITY) if facts.has_probabilities else predicted
-        self._parts_high = min(ledger.size(predicted & high), ledger.size(predicted & ~high)) >= _FEWEST_FOR_A_BAND
+        self._parts_rest = not any(is_small(ledger.size(part)) for part in _quarters(eligible, predicted, evidence))
+        self._parts_high = min(ledger.size(predicted & high), ledger.size(predicted & ~high)) >= _FEWEST_TO_PART
         bands = {
             name: band & eligible
             for name, band in self._bands(predicted, evidence, census.bin).items()
@@ -57,6 +57,11 @@ class PatientCounts:
         self.bins = self._bins(scored, predicted, [*bands.values(), predicted, ~predicted])
         self.demographics = {column: self._crossed(column, list(bands.values())) for column in ("sex", "race")}
         self._overlap(flags)
+        # Sums and differences of the counts above lead to these, though no table has them.
+        for one, other in combinations([evidence, scored, *flags.values()], 2):
+            for whole in (eligible, evidence):
+                for part in _quarters(whole, one, other):
+                    ledger.guard([part])
         ledger.settle()
 
     def _by_text(self, column: str, among: Array) -> dict[str, Count]:
@@ -71,6 +76,7 @@ class PatientCounts:
             "Not predicted, with evidence": ~predicted & evidence,
             "Not predicted, no evidence": ~predicted & ~evidence,
         }
+        rest = rest if self._parts_rest else {"Not predicted": ~predicted}
         if not self._parts_high:
             return {"Predicted cases": predicted} | rest
         high = bins > self._facts.census.edges.index(HIGH_PROBABILITY)
@@ -121,7 +127,7 @@ class PatientCounts:
         ledger = self._ledger
         names = {source: name for source, name in SOURCE_NAMES.items() if flags[source].any()}
         by_system = flags["icd9cm"] | flags["icd10cm"]
-        if (by_system == flags["billing"]).all() and all(ledger.size(flags[s]) >= FEWEST for s in _CODE_AREAS):
+        if (by_system == flags["billing"]).all() and all(ledger.size(flags[s]) >= _FEWEST_TO_PART for s in _CODE_AREAS):
             names = _CODE_AREAS | {source: name for source, name in names.items() if source != "billing"}
         self.areas = {name: ledger.count(flags[area]) for area, name in names.items()}
         self.both: dict[tuple[str, str], Count] = {}
@@ -135,15 +141,15 @@ class PatientCounts:
         bands = self._bands(predicted == 1, evidence == 1, bins)
         found = []
         for band in (np.ones(len(ages), dtype=bool), *(bands[name] for name in self.bands)):
-            counts: Counter[int] = Counter()
-            for age, number in zip(ages[band], patients[band], strict=True):
-                counts[age] += number
-            found.append(_quartiles(counts) if counts.total() >= FEWEST else None)
+            by_age = np.bincount(ages[band].clip(0, _OLDEST), patients[band])
+            found.append(_quartiles(by_age.cumsum()) if by_age.sum() >= FEWEST else None)
         return found
 
 
-def _quartiles(patients_by_age: Counter[int]) -> str:
-    ages = sorted(patients_by_age)
-    reached = np.cumsum([patients_by_age[age] for age in ages])
-    found = (ages[np.searchsorted(reached, share * reached[-1])] for share in (0.5, 0.25, 0.75))
+def _quarters(whole: Array, one: Array, other: Array) -> list[Array]:
+    return [whole & first & second for first in (one, ~one) for second in (other, ~other)]
+
+
+def _quartiles(at_most_this_old: Array) -> str:
+    found = np.searchsorted(at_most_this_old, np.array([0.5, 0.25, 0.75]) * at_most_this_old[-1])
     return "{} ({}–{})".format(*(f"{_OLDEST}+" if age >= _OLDEST else age for age in found))

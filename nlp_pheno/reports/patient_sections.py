@@ -15,6 +15,7 @@ _TABLES = {
     "encounters": "Encounters",
 }
 _ABSENT = "not available"
+_LOG_FROM = 30
 
 
 def patients_section(facts: StudyFacts, counts: PatientCounts) -> Section:
@@ -80,13 +81,16 @@ def sources_section(facts: StudyFacts, counts: PatientCounts, painter: Painter) 
     rows = [
         Row([name, counts.sources[source].with_share(counts.evidence) if source in counts.sources else _ABSENT])
         for source, name in SOURCE_NAMES.items()
+        if source in facts.sought
     ]
     rows.append(Row(["Any source", str(counts.evidence)], "strong"))
     blocks.append(Table("sources", "Evidence by source", ["Source", "Patients (share of those with evidence)"], rows))
     if "billing" in facts.sources:
         blocks.append(_missed(facts, counts))
-    if len(counts.areas) > 1:
+    if any(count.value is not None for count in counts.both.values()):
         blocks.append(_overlap(counts))
+    elif counts.both:
+        blocks.append("The overlap between sources is not shown, since every count in it would be masked.")
     return Section("Sources of evidence", blocks)
 
 
@@ -129,7 +133,9 @@ def score_distribution(facts: StudyFacts, counts: PatientCounts, painter: Painte
     if len(counts.bins) < 2 or not any(found.patients.value for found in counts.bins):
         return []
     bars = [(found.name, found.patients, found.predicted) for found in reversed(counts.bins)]
-    svg = painter.counts(bars, f"Patients (log scale), by {facts.score_name.lower()}", log=True)
+    sizes = [found.patients.value for found in counts.bins if found.patients.value]
+    log = max(sizes) > _LOG_FROM * min(sizes)
+    svg = painter.counts(bars, f"Patients{' (log scale)' * log}, by {facts.score_name.lower()}", log)
     note = "A range holds its lower end. Ranges with few patients are merged, so their widths differ."
     if any(found.predicted for found in counts.bins):
         note += " In an orange range, every patient is a predicted case."

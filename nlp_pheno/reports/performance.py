@@ -26,8 +26,8 @@ def curve_charts(curves: Curves | None, name: str, charts: str, painter: Painter
     precision_svg = painter.shares({"": _at_sensitivities(curves.precision_recall)}, ("Sensitivity", "PPV"))
     note = "Read off at fixed sensitivities."
     return [
-        Chart(f"{name}-roc", f"ROC curve, {charts}", roc_svg, note),
-        Chart(f"{name}-precision-recall", f"Precision and recall, {charts}", precision_svg, note),
+        Chart(f"{name}-roc", f"ROC curve ({charts})", roc_svg, note),
+        Chart(f"{name}-precision-recall", f"Precision and recall ({charts})", precision_svg, note),
     ]
 
 
@@ -61,7 +61,7 @@ def calibration_chart(groups: Sequence[Yield], name: str, charts: str, painter: 
         return []
     svg = painter.shares({"": points}, ("Mean predicted probability", "Observed share of cases"), diagonal=True)
     note = f"Each point holds at least {FEWEST} charts, and is rounded. The dotted line is perfect calibration."
-    return [Chart(f"{name}-calibration", f"Calibration, {charts}", svg, note)]
+    return [Chart(f"{name}-calibration", f"Calibration ({charts})", svg, note)]
 
 
 def yield_table(bands: Sequence[Yield]) -> list[Table]:
@@ -97,4 +97,4 @@ def trade_off_chart(
         across=(0, 1) if facts.has_probabilities else None,
     )
     note = "Shares are rounded." + " The dashed line is the threshold in use." * (mark is not None)
-    return [Chart(f"{name}-thresholds", f"The threshold trade-off, {charts}", svg, note)]
+    return [Chart(f"{name}-thresholds", f"Threshold trade-off ({charts})", svg, note)]

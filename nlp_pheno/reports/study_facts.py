@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
+from nlp_pheno.definitions.code_sets import by_system
+from nlp_pheno.definitions.features import SOURCES
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.models.odds import Array
 from nlp_pheno.models.stored import StoredModel
@@ -68,6 +70,16 @@ class StudyFacts:
     @property
     def title(self) -> str:
         return self.lexicon.title or self.lexicon.name
+
+    @property
+    def sought(self) -> list[str]:
+        """The sources in which the lexicon looks for anything."""
+        systems = {system for group in self.lexicon.all_code_groups.values() for system in by_system(group.codes)}
+        idle = {
+            "procedure": not systems & {"icd9proc", "icd10pcs", "cpt", "snomed"},
+            "exam": not self.lexicon.exam_sections,
+        }
+        return [source for source in SOURCES if not idle.get(source)]
 
     @property
     def scorer(self) -> str:

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from nlp_pheno.reports.charts import Painter, inline
 from nlp_pheno.reports.document import Report
-from nlp_pheno.reports.estimates import MEASURE_TITLES, NOT_ESTIMABLE, RANGE_MARK, shown_measures
+from nlp_pheno.reports.estimates import MEASURE_TITLES, in_prose, shown_measures
 from nlp_pheno.reports.masking import MASKED
 from nlp_pheno.reports.mention_section import mention_section
 from nlp_pheno.reports.methods import limits, methods
@@ -59,9 +59,9 @@ def _headlines(facts: StudyFacts, counts: PatientCounts) -> Iterator[tuple[str, 
     if facts.validation:
         shown = shown_measures(facts.validation.accuracy)
         for measure in ("ppv", "sensitivity"):
-            if shown[measure] not in (MASKED, NOT_ESTIMABLE):
-                value, _, interval = shown[measure].removesuffix(RANGE_MARK).partition(" (")
-                yield f"{value}%", MEASURE_TITLES[measure] + (interval and f" (95% CI {interval}")
+            value, interval = in_prose(shown[measure])
+            if value:
+                yield value, MEASURE_TITLES[measure] + (interval and f" ({interval})")
 
 
 def _cautions(facts: StudyFacts) -> Iterator[str]:

@@ -11,6 +11,7 @@ from nlp_pheno.reports.estimates import (
     RANGE_MARK,
     RANGE_NOTE,
     decimal_interval,
+    hides_a_count,
     is_exact,
     rests_on_few,
     shown_measures,
@@ -22,7 +23,7 @@ from nlp_pheno.reports.wording import minus, sentence_case
 from nlp_pheno.validation.results import Accuracy, Counted, Measure, Validation
 
 _COMPARED: list[Measure] = ["sensitivity", "specificity", "ppv", "npv"]
-_MOST_THRESHOLDS = 10
+_MOST_THRESHOLDS = 12
 
 
 def validation_section(facts: StudyFacts, painter: Painter) -> Section:
@@ -44,16 +45,18 @@ def _estimates(facts: StudyFacts, found: Validation, painter: Painter) -> list[B
     if min(cases, found.charts - cases) < FEWEST:
         return [*blocks, performance.TOO_FEW]
     blocks += _overall(facts, found)
-    charts = "on the validation charts"
+    charts = "validation charts"
     blocks += performance.curve_charts(found.curves, "validation", charts, painter)
+    if hides_a_count(found.accuracy):
+        return [*blocks, "Figures by threshold, band and subgroup are left out, since they would give a count back."]
     blocks += performance.calibration_chart(found.calibration, "validation", charts, painter)
     steps = [
         Counted(name=row.name, threshold=row.threshold, **{m: row.measures[m].value for m in (*_COMPARED, "f1")})
         for row in found.thresholds
-        if not rests_on_few(row)
+        if not hides_a_count(row)
     ]
     blocks += performance.trade_off_chart(facts, steps, cases, "validation", charts, painter)
-    apart = [(minus(row.name), row) for row in _far_apart(found.thresholds, found.accuracy)]
+    apart = [(minus(row.name), row) for row in _far_apart(found.thresholds, found.accuracy, found.threshold)]
     note = f"Thresholds that part fewer than {FEWEST} patients from a neighbouring one are left out."
     blocks += _comparison("thresholds", "By threshold", apart, note, facts.score_name)
     blocks += performance.yield_table(found.bands)
@@ -61,7 +64,7 @@ def _estimates(facts: StudyFacts, found: Validation, painter: Painter) -> list[B
         (f"{column.capitalize()}: {group.name}", group)
         for column, groups in found.subgroups.items()
         for group in groups
-        if group.predicted and not rests_on_few(group) and not any(is_exact(group.measures[m]) for m in ("ppv", "npv"))
+        if group.predicted and not rests_on_few(group) and not _has_an_exact_side(group)
     ]
     note = "A group is left out when its figures would rest on few patients, or give a count back."
     return [*blocks, *_comparison("subgroups", "By subgroup", groups, note, "Group")]
@@ -69,14 +72,11 @@ def _estimates(facts: StudyFacts, found: Validation, painter: Painter) -> list[B
 
 def _measures(facts: StudyFacts, found: Validation) -> Table:
     other = "case" if found.possible == "non-case" else "non-case"
-    ways = {
-        "All eligible patients": found.accuracy,
-        f"With “possible” as a {other}": found.possible_reversed,
-        "Patients with evidence": found.with_evidence,
-    }
+    further = {f"With “possible” as a {other}": found.possible_reversed, "Patients with evidence": found.with_evidence}
+    ways = {"All eligible patients": found.accuracy}
     # The difference between two exact columns would be a count.
-    if is_exact(found.accuracy.measures["prevalence"]):
-        ways = {"All eligible patients": found.accuracy}
+    if not hides_a_count(found.accuracy) and not _has_an_exact_side(found.accuracy):
+        ways |= {name: accuracy for name, accuracy in further.items() if not hides_a_count(accuracy)}
     columns = [shown_measures(accuracy) for accuracy in ways.values()]
     measures: list[Measure] = list(MEASURE_TITLES) if facts.predicts else ["prevalence"]
     rows = [Row([MEASURE_TITLES[measure], *(column[measure] for column in columns)]) for measure in measures]
@@ -118,13 +118,22 @@ def _overall(facts: StudyFacts, found: Validation) -> list[Table]:
     return [Table("discrimination", "Over all thresholds", columns, rows, _with_marks("", rows).strip())]
 
 
-def _far_apart(thresholds: list[Accuracy], in_use: Accuracy) -> list[Accuracy]:
-    kept: list[Accuracy] = []
-    for row in thresholds:
-        gaps = [abs(row.predicted - other.predicted) for other in kept]
-        if row.predicted and not rests_on_few(row) and min(gaps, default=FEWEST) >= FEWEST:
-            kept += [] if is_small(abs(row.predicted - in_use.predicted)) else [row]
-    return kept[:: len(kept) // (_MOST_THRESHOLDS + 1) + 1]
+def _has_an_exact_side(accuracy: Accuracy) -> bool:
+    return any(is_exact(accuracy.measures[measure]) for measure in ("ppv", "npv", "prevalence"))
+
+
+def _far_apart(thresholds: list[Accuracy], in_use: Accuracy, threshold: float | None) -> list[Accuracy]:
+    """The threshold in use comes first, and then each that is far enough from all before it."""
+    kept = (
+        []
+        if threshold is None
+        else [in_use.model_copy(update={"name": f"{threshold:g} (in use)", "threshold": threshold})]
+    )
+    for row in thresholds[:: len(thresholds) // _MOST_THRESHOLDS + 1]:
+        gaps = [abs(row.predicted - other.predicted) for other in (in_use, *kept)]
+        if min(row.predicted, *gaps) >= FEWEST and not rests_on_few(row):
+            kept.append(row)
+    return sorted(kept, key=lambda row: row.threshold or 0)
 
 
 def _others(facts: StudyFacts) -> list[Table]:

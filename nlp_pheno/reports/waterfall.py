@@ -9,7 +9,7 @@ from nlp_pheno.reports.audit import Audit
 from nlp_pheno.reports.wording import chance, minus, round_numbers
 
 # audit.css has a rule for each bar's number.
-MOST_BARS = 14
+MOST_BARS = 12
 _PROBABILITY_TICKS = (0.5, 0.01, 0.99, 0.1, 0.9, 0.0001, 0.9999, 0.001, 0.999)
 _TICK_ROOM = 13
 

@@ -60,9 +60,14 @@ def _edges(db: DuckDBPyConnection, scores: str, model: StoredModel) -> list[floa
             (SELECT score, 0 AS place FROM {scores} WHERE score IS NOT NULL ORDER BY score LIMIT 10) UNION ALL
             (SELECT min(score), 1 FROM (SELECT score FROM {scores} ORDER BY score DESC NULLS LAST LIMIT 10)))
     """).fetchall()
-    if low is None or high <= low or (model.name == "rule" and not model.stale):
+    if low is None or (model.name == "rule" and not model.stale):
         return []
-    return sorted({*(edge for edge in round_numbers(low, high, _SCORE_BINS) if edge > low), *threshold})
+    return sorted(
+        {
+            *(edge for edge in round_numbers(low, max(high, low + _SCORE_BINS / 2), _SCORE_BINS) if edge > low),
+            *threshold,
+        }
+    )
 
 
 def count_terms(db: DuckDBPyConnection, folder: PhenotypeFolder) -> list[TermCount]:

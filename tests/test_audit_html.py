@@ -1,0 +1,138 @@
+"""The audit as a page."""
+
+import datetime
+import math
+import subprocess
+import sys
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from nlp_pheno.models.explanation import Contribution
+from nlp_pheno.reports.audit import Audit, Entry
+from nlp_pheno.reports.audit_html import audit_html
+
+MARKUP = '"><script>alert(1)</script>'
+
+
+def part(name, contribution, value=1, **more):
+    return Contribution(name=name, title=name, value=value, weight=1, contribution=contribution, **more)
+
+
+def mention(day, sentence, text, **more):
+    start = sentence.index(text)
+    places = {"start": start, "end": start + len(text), "sentence_start": 0, "note_id": f"N{day}"}
+    date = datetime.date(2020, 1, day)
+    fields = {"date": date, "encounter_id": f"E{day}", "source": "text", "concept": "gout"}
+    return Entry(**fields | places | more, sentence=sentence, text=text)
+
+
+def page(**changes):
+    """Odds of 1 to 99 for this age, times 11 for the notes and 27 for a code, make 3 to 1."""
+    fields = {
+        "model": "cv-lasso",
+        "score": math.log(3),
+        "probability": 0.75,
+        "predicted": True,
+        "reason": None,
+        "threshold": 0.5,
+        "unit": "log-odds",
+        "baseline": -math.log(99) - 4,
+        "contributions": [
+            part("age", 4, 80, feature="age"),
+            part("written", math.log(11), feature="written"),
+            part("billed", math.log(27), feature="billed"),
+            part("listed", 0, 0, feature="listed"),
+        ],
+        "notes": [],
+        "patient_id": "P1",
+        "phenotype": "gout",
+        "title": "gout",
+        "synthetic": False,
+        "age": 80,
+        "sex": "male",
+        "encounters": 3,
+        "first_evidence": None,
+        "laterality": None,
+        "not_available": [],
+        "entries": [
+            mention(1, "Has gout in a toe.", "gout", terms=["written"]),
+            mention(2, "No gout today.", "gout", status="negated", counts=False, cue="No"),
+            Entry(date=None, encounter_id=None, source="billing", concept="gout", code="274.9", terms=["billed"]),
+        ],
+    }
+    return LexborHTMLParser(audit_html(Audit(**fields | changes)))
+
+
+def texts(tree, selector):
+    return [" ".join(node.text().split()) for node in tree.css(selector)]
+
+
+def test_the_waterfall_runs_from_the_rate_for_this_age_to_the_probability():
+    tree = page()
+    assert texts(tree, ".fall td:last-child") == ["1.0%", "21.4%", "75.0%", "75.0%"]
+    assert texts(tree, ".step .effect") == ["× 27.0", "× 11.0"]
+
+
+def test_bars_are_as_long_as_their_log_odds_and_join_up():
+    first, second = ([float(bar.attributes[key][:-1]) for key in ("x", "width")] for bar in page().css(".fall rect"))
+    assert first[1] / second[1] == pytest.approx(math.log(27) / math.log(11), abs=0.001)
+    assert sum(first) == pytest.approx(second[0], abs=0.02)
+
+
+@pytest.mark.parametrize(("bar", "evidence"), [(1, "274.9"), (2, "Has gout in a toe.")])
+def test_each_bar_leads_to_its_own_evidence(bar, evidence):
+    tree = page()
+    assert tree.css(".step th a")[bar - 1].attributes["href"] == f"#bar-{bar}"
+    assert tree.css_first(f"#bar-{bar}")
+    (line,) = texts(tree, f".visit.b{bar} .line.b{bar}")
+    assert evidence in line
+
+
+def test_a_rejected_mention_is_shown_with_its_cue():
+    tree = page()
+    assert texts(tree, ".line.rejected mark") == ["gout"]
+    assert texts(tree, ".why") == ["Not counted: negated (“No”)"]
+
+
+def test_many_small_parts_share_a_bar_and_still_add_up():
+    parts = [part(f"code {number}", number - 10.0) for number in range(1, 31)]
+    tree = page(model="fellegi-sunter", unit="bits", baseline=-5, contributions=parts, score=160, probability=None)
+    assert len(tree.css(".step")) == 12
+    assert texts(tree, ".fall td:last-child")[-2:] == ["160.00", "160.00"]
+
+
+def test_a_ranking_claims_no_probability():
+    parts = [part("written", 0.69, sources=["text"])]
+    nothing = dict.fromkeys(["probability", "predicted", "threshold"])
+    tree = page(model="ranking", unit="points", baseline=0, contributions=parts, score=0.69, **nothing)
+    assert texts(tree, ".verdict") == ["0.69 points A rank, with no prediction"]
+    assert "%" not in texts(tree, ".fall")[0]
+
+
+def test_an_unscored_patient_has_the_reason_and_the_record():
+    tree = page(score=None, probability=None, predicted=False, reason="younger than 18", contributions=[])
+    assert texts(tree, ".verdict") == ["Not scored Younger than 18"]
+    assert (len(tree.css(".fall")), len(tree.css(".line"))) == (0, 3)
+
+
+@pytest.mark.parametrize("score", [-900, 900])
+def test_an_extreme_score_is_not_called_certain(score):
+    tree = page(baseline=0, contributions=[part("written", score)], score=score, probability=float(score > 0))
+    assert texts(tree, ".verdict strong") == [">99.9%" if score > 0 else "<0.01%"]
+
+
+def test_markup_stays_text_and_the_page_needs_nothing_else():
+    names = dict.fromkeys(["encounter_id", "note_id", "concept", "section", "rule", "cue", "code"], MARKUP)
+    entry = mention(1, f"{MARKUP} gout {MARKUP}", "gout", terms=[MARKUP], counts=False, status="negated", **names)
+    tree = page(patient_id=MARKUP, title=MARKUP, notes=[MARKUP], entries=[entry], contributions=[part(MARKUP, 1)])
+    assert texts(tree, "q") == [f"{MARKUP} gout {MARKUP}"]
+    assert not tree.css("script, [style], [src], link, [href]:not([href^='#'])")
+    assert texts(tree, "style") == texts(page(), "style")
+
+
+def test_the_page_needs_no_plotting_library():
+    script = "import sys, nlp_pheno.reports.audit_html; print(*sys.modules)"
+    assert not {"matplotlib", "pandas"} & set(
+        subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -18,13 +19,16 @@ _Line = tuple[str, str]
 
 
 def print_reading(console: Console, extract: Extract) -> None:
-    from rich.padding import Padding
     from rich.text import Text
 
     for line, style in _lines(extract):
         # Text is never read as markup, and a file's name may not move the cursor.
-        text = Text("".join(c if c.isprintable() else "?" for c in line.lstrip(" ")), style=style, overflow="fold")
-        console.print(Padding(text, (0, 0, 0, len(line) - len(line.lstrip(" "))), expand=False))
+        printable = "".join(c if c.isprintable() else "?" for c in line)
+        hanging = " " * (len(line) - len(line.lstrip(" ")) + 2)
+        wrapped = fill(
+            printable, console.width, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False
+        )
+        console.print(Text(wrapped, style=style), soft_wrap=True)
 
 
 def _lines(extract: Extract) -> Iterator[_Line]:
@@ -67,7 +71,8 @@ def _source_lines(sources: list[SourceReading]) -> Iterator[_Line]:
         yield f"    {use.table.replace('_', ' ')}: {', '.join(taken)}", "dim"
         if skipped := _total([source.uses[number].skipped for source in sources]):
             yield f"    skipped for {use.table}: {_reasons(skipped)}", "yellow"
-    if first.unused_columns:
+    # In a standard layout, nothing that is needed hides in the other columns.
+    if first.unused_columns and first.layout not in ("OMOP", "MIMIC"):
         yield f"    columns not used: {_some(first.unused_columns, _MOST_NAMES)}", "dim"
     if skipped := _total([source.skipped for source in sources]):
         yield f"    skipped: {_reasons(skipped)}", "yellow"

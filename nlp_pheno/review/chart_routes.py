@@ -41,6 +41,7 @@ def chart_page(visit: Visit, item: Item, settling: bool) -> Response:
     with steady(visit.folder) as edition:
         chart = visit.desk.chart(visit.folder, item, edition)
         days = days_of(chart)
+    readings = [term.reading for note in chart.notes for term in note.terms if term.reading]
     undone = visit.desk.undone.get(visit.reviewer)
     is_this_chart = undone and (undone.phenotype, undone.patient_id) == (visit.folder.name, item.patient_id)
     return visit.page(
@@ -53,7 +54,7 @@ def chart_page(visit: Visit, item: Item, settling: bool) -> Response:
         edition=edition,
         days=days,
         strip=strip_of(chart),
-        statuses=Counter(term.reading.status for note in chart.notes for term in note.terms if term.reading),
+        statuses=Counter("related" if each.is_only_related else each.status for each in readings),
         limits=visit.desk.study.record().limits,
         longest_search=LONGEST_SEARCH,
         longest_comment=LONGEST_COMMENT,

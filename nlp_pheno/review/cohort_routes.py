@@ -31,6 +31,7 @@ def cohort(visit: Visiting, choice: Annotated[Choice, Query()]) -> Response:
         groups=GROUPS,
         summary=summary,
         has_exam=bool(visit.folder.lexicon().exam_sections),
+        has_billing=visit.folder.record().tally.by_source.get("billing") is not None,
         withheld=len(withheld),
     )
 

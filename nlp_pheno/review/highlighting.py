@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -12,7 +13,7 @@ from markupsafe import Markup
 from nlp_pheno.study.patient_chart import Term
 
 _REACH = 90
-# Some exports turn each line break into two spaces, so a blank line is four.
+# Some exports turn each line break into two spaces, and some into four.
 _FLAT_BREAK = re.compile(r"[ \xa0]{2,}")
 _LONGEST_REAL_LINES = 200
 _BREAK = re.compile(r"\s{2,}|[\r\n]")
@@ -31,7 +32,10 @@ def term_marks(terms: Iterable[Term]) -> list[Mark]:
     """Each term by its status, with its cue, or neutrally where readings are hidden."""
     marks = []
     for term in terms:
-        marks.append(Mark(term.start, term.end, f"term {term.reading.status}" if term.reading else "term"))
+        kind = "term"
+        if term.reading:
+            kind += f" {term.reading.status}" + " related" * term.reading.is_only_related
+        marks.append(Mark(term.start, term.end, kind))
         marks.extend(_cue_marks(term))
     return marks
 
@@ -56,8 +60,9 @@ def whole_note(text: str, marks: Sequence[Mark]) -> Markup:
     is_flat = lines == 1 or len(text) / lines > _LONGEST_REAL_LINES
     headings = [Mark(*found.span(), "heading") for found in _HEADING.finditer(text) if "  " not in found[0]]
     html = _marked(text, [*marks, *headings], 0).strip()
-    if is_flat:
-        html = _FLAT_BREAK.sub(lambda gap: "\n" if len(gap[0]) < 4 else "\n\n", html)
+    if is_flat and (gaps := _FLAT_BREAK.findall(html)):
+        blank_line = min(median_low(map(len, gaps)), 4) + 2
+        html = _FLAT_BREAK.sub(lambda gap: "\n" if len(gap[0]) < blank_line else "\n\n", html)
     kind = "note-text columns" if not is_flat and _COLUMNS.search(text) else "note-text"
     return Markup(f'<div class="{kind}">{html}</div>')
 
@@ -87,7 +92,11 @@ def around(text: str, marks: Sequence[Mark], offset: int = 0, reach: int = _REAC
         start = max(start, text.find(" ", start, first))
     if end < len(text) and (space := text.rfind(" ", last, end)) >= 0:
         end = space
-    return "… " * bool(start) + one_line(text[start:end], marks, offset + start) + " …" * (end < len(text))
+    # Other lines than the marks' own are dimmed.
+    above = [Mark(offset + start, offset + gap.start(), "aside") for gap in _BREAK.finditer(text, start, first)][-1:]
+    below = [Mark(offset + gap.end(), offset + end, "aside") for gap in _BREAK.finditer(text, last, end)][:1]
+    html = one_line(text[start:end], [*above, *marks, *below], offset + start)
+    return "… " * bool(start) + html + " …" * (end < len(text))
 
 
 def _marked(text: str, marks: Sequence[Mark], offset: int) -> str:
@@ -106,7 +115,9 @@ def _marked(text: str, marks: Sequence[Mark], offset: int) -> str:
         piece = escape(text[start:end])
         if covering:
             kinds = " ".join(dict.fromkeys(kind for _, kind in covering))
-            tag = "mark" if "term" in kinds or "found" in kinds else "span"
-            piece = f'<{tag} class="{kinds}" data-at="{start + offset}">{piece}</{tag}>'
+            if "term" in kinds or "found" in kinds:
+                piece = f'<mark class="{kinds}" data-at="{start + offset}">{piece}</mark>'
+            else:
+                piece = f'<span class="{kinds}">{piece}</span>'
         pieces.append(piece)
     return "".join(pieces)

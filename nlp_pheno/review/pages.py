@@ -27,7 +27,7 @@ _TEMPLATES.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'' if cou
 _TEMPLATES.filters["grouped"] = "{:,}".format
 
 
-def render(template: str, status: int = 200, **values: object) -> HTMLResponse:
+def render(template: str, status: int = 200, /, **values: object) -> HTMLResponse:
     return HTMLResponse(_TEMPLATES.get_template(template).render(values), status)
 
 
@@ -73,6 +73,7 @@ class Visit:
         own = self.worklist.of(self.reviewer)
         return render(
             template,
+            200,
             root=self.root,
             reviewer=self.reviewer,
             condition=self.folder.lexicon().title or self.folder.name,

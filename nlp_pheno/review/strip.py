@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from nlp_pheno.study.patient_chart import PatientChart, Term
 
-_LANES = ("Codes", "Problems", "Exam", "Text", "Terms", "Notes")
+_LANES = ("Codes", "Problems", "Exam", "Text", "Related", "Terms", "Notes")
+# Of several things in one place, the first of these is drawn.
+_PRECEDENCE = ("affirmed", "uncertain", "listed", "negated", "family", "hypothetical", "excluded", "plain")
 _MOST_YEARS = 12
-# Dots closer than a 400th of the width would only hide each other.
-_STEPS = 400
+# Dots closer than a 200th of the width would only hide each other.
+_STEPS = 200
 
 
 class Dot(NamedTuple):
@@ -38,10 +40,10 @@ def strip_of(chart: PatientChart) -> Strip | None:
     def percent(day: datetime.date) -> float:
         return round(_STEPS * ((day - start) / (end - start))) * 100 / _STEPS
 
-    lanes: dict[str, dict[tuple[float, str], Dot]] = {lane: {} for lane in _LANES}
-    # Affirmed mentions are drawn last, on top of others of their day.
-    for lane, kind, day in sorted(events, key=lambda event: event[1] == "affirmed"):
-        lanes[lane].setdefault((percent(day), kind), Dot(percent(day), kind, day))
+    lanes: dict[str, dict[float, Dot]] = {lane: {} for lane in _LANES}
+    for lane, kind, day in sorted(events, key=lambda event: (_PRECEDENCE.index(event[1].split()[0]), event[1])):
+        place = percent(day)
+        lanes[lane].setdefault(place, Dot(place, kind, day))
     years = range(first, last + 1, math.ceil((last + 1 - first) / _MOST_YEARS))
     return Strip(
         {lane: list(dots.values()) for lane, dots in lanes.items() if dots},
@@ -59,7 +61,13 @@ def _events(chart: PatientChart) -> Iterator[tuple[str, str, datetime.date | Non
     for note in chart.notes:
         yield "Notes", "plain", note.date
         for term in note.terms:
-            yield term.reading.source.title() if term.reading else "Terms", _kind(term), note.date
+            yield _lane(term), _kind(term), note.date
+
+
+def _lane(term: Term) -> str:
+    if not term.reading:
+        return "Terms"
+    return "Related" if term.reading.is_only_related else term.reading.source.title()
 
 
 def _kind(term: Term) -> str:

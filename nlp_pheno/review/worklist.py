@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from nlp_pheno.files import fingerprint
+from nlp_pheno.study.charts import validation_patients
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.label_entries import LabelEntry, Verdict, settle, standing
 from nlp_pheno.study.labels import label_history
@@ -14,6 +15,10 @@ _UNREAD = Verdict(None, [], None)
 def chart_key(folder: PhenotypeFolder, patient_id: str) -> str:
     """Stands for the chart in addresses, in place of the patient's id."""
     return fingerprint(folder.name, patient_id)
+
+
+def _differ(verdict: Verdict) -> bool:
+    return len({entry.label for entry in verdict.readings}) > 1
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Item:
 
     @property
     def was_disputed(self) -> bool:
-        return self.is_read and len({entry.label for entry in self.verdict.readings}) > 1
+        return self.is_read and _differ(self.verdict)
 
     def reading_by(self, reviewer: str) -> LabelEntry | None:
         return next((entry for entry in self.verdict.readings if entry.reviewer == reviewer), None)
@@ -53,13 +58,17 @@ class Worklist:
         history = label_history(folder)
         self.verdicts = settle(history)
         self._given_here = [entry for entry in standing(history) if entry.source == "review"]
-        items = []
-        for sample in samples(folder):
-            for chart in sample.charts:
-                verdict = self.verdicts.get(chart.patient_id, _UNREAD)
-                for_validation = "validation" in (sample.purpose, *(entry.purpose for entry in verdict.entries))
-                key = chart_key(folder, chart.patient_id)
-                items.append(Item(key, chart.patient_id, for_validation, 1 + chart.two_reviewers, verdict))
+        drawn = samples(folder)
+        # Imported labels can disagree on a chart that was never drawn.
+        readers = {patient: 2 for patient, verdict in self.verdicts.items() if _differ(verdict)}
+        readers |= {chart.patient_id: 1 + chart.two_reviewers for sample in drawn for chart in sample.charts}
+        validating = validation_patients(self.verdicts, drawn)
+        items = [
+            Item(
+                chart_key(folder, patient), patient, patient in validating, needed, self.verdicts.get(patient, _UNREAD)
+            )
+            for patient, needed in readers.items()
+        ]
         # The order of a hash mixes the samples, of which one may hold predicted cases alone.
         self.items = sorted(items, key=lambda item: (item.for_validation, item.key))
 

@@ -10,12 +10,10 @@ from duckdb import DuckDBPyConnection
 from nlp_pheno.codes import dotted
 from nlp_pheno.definitions.code_sets import has_code
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.evidence.mentions import source_of_mention
+from nlp_pheno.evidence.mentions import counts_as_evidence, source_of_mention
 from nlp_pheno.readers.notes import read_notes
-from nlp_pheno.sql import fetch, literal, parquet
+from nlp_pheno.sql import fetch, literal, one_of, parquet
 from nlp_pheno.study.folder import PhenotypeFolder
-
-_READING = "concept, status, cue, section, laterality, historical, counts, sentence, sentence_start"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +25,19 @@ class Reading:
     laterality: str | None
     historical: bool
     counts: bool
+    """It is evidence, or would be if it were not copied."""
+    defining: bool
     sentence: str
     sentence_start: int
     source: str
     copied: bool | None
+
+    @property
+    def is_only_related(self) -> bool:
+        """A supporting finding, or something affirmed that is no evidence, such as a normal value."""
+        if self.status == "affirmed" and not self.counts:
+            return True
+        return not self.defining and self.status != "excluded"
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,9 +97,9 @@ def read_chart(folder: PhenotypeFolder, patient_id: str, readings: bool) -> Pati
     lexicon, own = folder.lexicon(), f"patient_id = {literal(patient_id)}"
     with folder.study.connect() as db:
         person = db.sql(f"SELECT age, sex FROM {parquet(folder.patients)} WHERE {own}").fetchall()
-        more = f", {_READING}, {source_of_mention(lexicon)}, copied" if readings else ""
+        more = f", {_reading_columns(lexicon)}, {source_of_mention(lexicon)}, copied" if readings else ""
         in_notes = _terms(db, "note_id", more, f"{parquet(folder.mentions)} WHERE {own}")
-        more = f", {_READING}, 'problem_list', false" if readings else ""
+        more = f", {_reading_columns(lexicon)}, 'problem_list', false" if readings else ""
         in_problems = _terms(db, "wording", more, f"{parquet(folder.problem_mentions)} WHERE {own}")
         listed = db.sql(
             f'SELECT note_id, date, note_type, shard, "row" FROM notes WHERE {own} ORDER BY date NULLS LAST, note_id'
@@ -106,6 +113,11 @@ def read_chart(folder: PhenotypeFolder, patient_id: str, readings: bool) -> Pati
     coded = [Coded(**row, terms=in_problems[row["wording"]]) for row in rows]
     age, sex = person[0] if person else (None, None)
     return PatientChart(folder, patient_id, bool(person), age, sex, readings, notes, coded)
+
+
+def _reading_columns(lexicon: Lexicon) -> str:
+    counts, defining = counts_as_evidence(lexicon), one_of("concept", lexicon.defining)
+    return f"concept, status, cue, section, laterality, historical, {counts}, {defining}, sentence, sentence_start"
 
 
 def _terms(db: DuckDBPyConnection, key: str, more: str, source: str) -> dict[str, list[Term]]:

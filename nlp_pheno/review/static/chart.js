@@ -161,4 +161,4 @@ document.addEventListener("keydown", (event) => {
 });
 
 showEverything();
-choose(timeline.querySelector(".passage:has(.affirmed)") ?? timeline.querySelector(".passage") ?? stops()[0]);
+choose(timeline.querySelector(".passage:has(mark.affirmed:not(.related))") ?? timeline.querySelector(".passage") ?? stops()[0]);

@@ -1,0 +1,107 @@
+"""A small invented clinic, and a reviewer who uses the pages as a browser would."""
+
+import csv
+
+from fastapi.testclient import TestClient
+from selectolax.lexbor import LexborHTMLParser
+
+from nlp_pheno.review.desk import Desk
+from nlp_pheno.review.server import create_app
+from nlp_pheno.review.worklist import chart_key
+from nlp_pheno.study.folder import StudyFolder
+from nlp_pheno.study.run import run
+from nlp_pheno.study.samples import Band, Chart, Sample, store_sample
+
+PORT, TOKEN = 8123, "the-token"
+ADDRESS = f"http://127.0.0.1:{PORT}"
+MARKUP = '<img src=x onerror="document.title=1">'
+ODD_ID = f"a/b&c {MARKUP}"
+LEXICON = """
+name: gout
+concepts:
+  gout:
+    terms: [gout, podagra]
+    other_senses: [{id: gout.leaflet, when: {after: [leaflet]}}]
+  tophus: {role: supporting, terms: [tophus]}
+codes: {icd10cm: ["M10.*"]}
+"""
+NOTES = [
+    ("rich", "2020-01-01", "clinic", "🙂 Her mother had gout. She has podagra today."),
+    ("rich", "2020-02-01", "clinic", "Seen again. She has podagra today."),
+    ("rich", "2020-03-01", "letter", "Denies gout.  Gave the gout leaflet.    A tophus is present."),
+    ("rich", "2020-04-01", "phone", "The big\ntoe is hot. Uric acid (urate) sent."),
+    ("plain", "2020-01-01", "clinic", "Sore throat."),
+    ("coded", "2020-01-01", "clinic", "Has gout. Gout is active."),
+    (ODD_ID, "2020-01-01", MARKUP, f"Pain 3 < 5. Has gout {MARKUP} & more."),
+]
+TABLES = {
+    "diagnoses": [
+        ("patient_id", "date", "system", "code"),
+        ("rich", "2020-01-01", "icd10cm", "M10.9"),
+        ("rich", "2020-01-01", "icd10cm", "I10"),
+        ("coded", "2020-01-01", "icd10cm", "M10.9"),
+    ],
+    "problems": [
+        ("patient_id", "date", "text"),
+        ("rich", "2019-06-01", "Family history of gout"),
+        (ODD_ID, "2020-01-01", f"gout {MARKUP}"),
+    ],
+}
+
+
+def run_clinic(place, notes=NOTES):
+    (place / "data").mkdir(exist_ok=True)
+    (place / "gout.yaml").write_text(LEXICON)
+    for name, rows in (TABLES | {"notes": [("patient_id", "date", "note_type", "text"), *notes]}).items():
+        with (place / "data" / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(rows)
+    run(StudyFolder(place / "study"), place / "data", [place / "gout.yaml"], workers=1)
+
+
+def draw(folder, patients, purpose="training", twice=False, band="secret band"):
+    charts = [Chart(patient, band, 1.0, twice) for patient in patients]
+    store_sample(folder, Sample(purpose, "bands", 0, "model", "2020", [Band(band, 4, len(charts))], charts), [])
+
+
+def start(folder, hide_readings=False):
+    return create_app(Desk(folder.study, None, None, hide_readings), PORT, TOKEN)
+
+
+def texts(response, selector):
+    return [" ".join(node.text().split()) for node in LexborHTMLParser(response.text).css(selector)]
+
+
+def attributes(response, selector):
+    return [node.attributes for node in LexborHTMLParser(response.text).css(selector)]
+
+
+class Reviewer(TestClient):
+    def __init__(self, app, folder, name):
+        super().__init__(app, base_url=ADDRESS, headers={"Origin": ADDRESS, "Accept": "text/html"})
+        self.folder, self.name = folder, name
+        self.get(f"/?token={TOKEN}")
+        self.post("/reviewer", data={"name": name})
+
+    def address(self, patient, page="chart"):
+        return f"/gout/{page}/{chart_key(self.folder, patient)}"
+
+    def chart(self, patient, page="chart"):
+        return self.get(self.address(patient, page))
+
+    def label(self, patient, label, comment="", page="chart", **options):
+        data = {"label": label, "comment": comment, "reviewer": self.name}
+        return self.post(self.address(patient, page), data=data, **options)
+
+    def ask(self, patient, action, **data):
+        if "edition" not in data:
+            data["edition"] = attributes(self.chart(patient), "#chart")[0]["data-edition"]
+        return self.post(f"{self.address(patient)}/{action}", data=data)
+
+    def undo(self):
+        return self.post("/gout/undo", data={"entry": attributes(self.get("/gout/queue"), ".undo button")[0]["value"]})
+
+    def cohort(self, **choice):
+        return texts(self.get("/gout/cohort", params=choice), "tbody a")
+
+    def audit(self, patient):
+        return self.get("/gout/audit", params={"patient": patient})

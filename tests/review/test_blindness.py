@@ -1,0 +1,106 @@
+import re
+
+import pytest
+
+from nlp_pheno.study.labels import verdicts
+from nlp_pheno.study.spans import read_spans
+from tests.review.clinic import ODD_ID, Reviewer, attributes, draw, start, texts
+
+READINGS = re.compile(
+    r"affirmed|negated|\bfamily|excluded|other sense|related|\bcue|[Cc]opie[sd]|[Mm]isread|band|score"
+)
+PAGES = {
+    "chart": lambda reviewer: reviewer.chart("rich"),
+    "note": lambda reviewer: reviewer.ask("rich", "note", note=2, at=7),
+    "search": lambda reviewer: reviewer.ask("rich", "search", words="gout"),
+}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_validation_chart_holds_no_reading(ann, folder, page):
+    draw(folder, ["rich"], "validation")
+    response = PAGES[page](ann)
+    assert "gout" in texts(response, "mark")
+    assert READINGS.findall(response.text) == []
+
+
+def test_a_validation_chart_has_every_note_and_marks_every_term_alike(ann, folder):
+    draw(folder, ["rich"], "validation")
+    chart = ann.chart("rich")
+    assert {link["data-note"] for link in attributes(chart, ".stop")} == {"0", "1", "2", "3"}
+    assert texts(chart, '.passage mark[class="term"]') == ["gout", "podagra", "podagra", "gout", "gout", "tophus"]
+    assert "checked" in attributes(chart, "#everything")[0]
+
+
+def test_marking_a_validation_chart_tells_nothing_of_its_readings(ann, folder):
+    draw(folder, ["rich"], "validation")
+    assert ann.ask("rich", "misread", note=0, term=0, status="family").status_code == 404
+    assert read_spans(folder) == []
+
+
+@pytest.mark.parametrize(
+    ("purpose", "hide", "mode"),
+    [
+        ("training", False, "readings shown"),
+        ("training", True, "readings hidden"),
+        ("validation", False, "readings hidden"),
+    ],
+)
+def test_the_mode_is_stored_with_the_label(folder, purpose, hide, mode):
+    draw(folder, ["rich"], purpose)
+    Reviewer(start(folder, hide), folder, "Ann").label("rich", "no")
+    assert verdicts(folder)["rich"].readings[0].mode == mode
+
+
+def test_a_label_changed_after_a_look_at_the_score_says_so(ann, folder):
+    draw(folder, ["rich"], "validation")
+    ann.label("rich", "no")
+    ann.audit("rich")
+    ann.label("rich", "definite")
+    assert verdicts(folder)["rich"].readings[0].mode == "readings hidden, score seen earlier"
+
+
+@pytest.mark.parametrize("page", ["queue", "chart", "settle", "cohort"])
+def test_a_second_reviewer_sees_no_trace_of_the_first(ann, bob, folder, page):
+    draw(folder, ["rich"], twice=True)
+    address = bob.address("rich") if page == "chart" else f"/gout/{page}"
+    before = bob.get(address).text
+    ann.label("rich", "definite", "plainly gout")
+    assert bob.get(address).text == before
+    assert bob.chart("rich", "settle").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("labels", "is_open"), [([], False), (["no"], False), (["no", "definite"], False), (["no", "no"], True)]
+)
+def test_the_cohort_and_the_audit_open_only_when_the_review_is_over(ann, bob, folder, labels, is_open):
+    draw(folder, ["rich"], twice=True)
+    for reviewer, label in zip((ann, bob), labels, strict=False):
+        reviewer.label("rich", label)
+    assert ("rich" in ann.cohort()) == is_open
+    assert texts(ann.get("/gout/cohort?find=rich&group=evidence"), "h1") == ["1 patient" if is_open else "0 patients"]
+    assert ann.audit("rich").status_code == (200 if is_open else 403)
+
+
+def test_the_queue_mixes_samples_and_bands(ann, folder):
+    draw(folder, [f"high{number}" for number in range(20)], band="high")
+    draw(folder, [f"low{number}" for number in range(20)], band="low")
+    first_half = texts(ann.get("/gout/queue"), "tbody a")[:20]
+    assert 5 <= sum(patient.startswith("high") for patient in first_half) <= 15
+
+
+@pytest.mark.parametrize(
+    ("choice", "expected"),
+    [
+        ({"sort": "patient_id", "order": "asc"}, [ODD_ID, "coded", "plain", "rich"]),
+        ({"sort": "text", "page": 9}, ["rich", ODD_ID, "coded", "plain"]),
+        ({"group": "uncoded"}, [ODD_ID]),
+        ({"label": "no"}, ["plain"]),
+        ({"label": "unlabelled", "find": " RI"}, ["rich"]),
+        ({"find": "' OR true --"}, []),
+    ],
+)
+def test_the_cohort_is_filtered_and_sorted(ann, folder, choice, expected):
+    draw(folder, ["plain"])
+    ann.label("plain", "no")
+    assert ann.cohort(**choice) == expected

@@ -87,6 +87,13 @@ def test_doubtful_labels_are_refused(rows, phenotypes, message):
         check_labels(table(*rows), phenotypes)
 
 
+def test_a_corrected_label_keeps_its_purpose(clinic):
+    clinic.command("labels", "--import", clinic.labels(["0002"], label="no"), "--for", "validation")
+    clinic.command("labels", "--import", clinic.labels(["0002"], label="yes"))
+    (reading,) = verdicts(clinic.folder)["0002"].readings
+    assert (reading.label, reading.purpose) == ("definite", "validation")
+
+
 def test_imported_labels_survive_a_rerun_and_a_round_trip(clinic):
     labels = clinic.labels([FORMULA, "0002", "nobody"], label=["yes", "possible", "0"])
     printed = clinic.command("labels", "--import", labels, "--reviewer", "@ann")

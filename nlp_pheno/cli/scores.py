@@ -30,6 +30,8 @@ def print_scoring(console: Console, summary: ScoringSummary) -> None:
     if summary.stale:
         say(console, f"{summary.stale} It is kept, but scores nobody.", "bold yellow")
     say(console, _DONE[summary.action].format(model=summary.model, scored=summary.scored), "bold")
+    if summary.kept and summary.action in ("rescored", "unchanged"):
+        say(console, "The model is kept as it is: only `nlp-pheno train` makes it learn from new labels.")
     if summary.predicted is not None:
         threshold = f" at the threshold {summary.threshold:g}" if summary.threshold is not None else ""
         origin = f" ({summary.threshold_origin})" if summary.threshold_origin else ""

@@ -75,7 +75,7 @@ def _print_code_weights(console: Console, parameters: CodeWeights, training: Tra
     ]
     _print_counted(console, f"Best F against {training.sweeps[0].reference}, in %", "threshold", best)
     if training.cases:
-        _print_counted(console, "With the threshold chosen on other charts, in %", "", training.comparisons)
+        _print_counted(console, "With one threshold, chosen on other charts, in %", "", training.comparisons)
 
 
 def _print_counted(console: Console, title: str, first: str, rows: Iterable[Counted]) -> None:

@@ -45,14 +45,15 @@ def print_validation(console: Console, found: Validation) -> None:
     ]
     print_table(console, "Review by score band", ["band", "patients", "charts", "cases", "% cases (95%)"], rows)
     _print_measures(console, found)
-    _print_accuracies(console, "Beside simple rules", [found.accuracy, *found.baselines])
-    _print_accuracies(console, "By threshold", found.thresholds[::2])
+    predicts = found.model != "ranking"
+    _print_accuracies(console, "Beside simple rules", [found.accuracy] * predicts + found.baselines)
+    _print_accuracies(console, "By threshold", found.thresholds[:: 2 if len(found.thresholds) > 12 else 1])
     rows = [
         [row.name, str(row.charts), percent(row.mean_probability), percent_interval(row.observed)]
         for row in found.calibration
     ]
     print_table(console, "Yield by probability", ["probability", "charts", "predicted %", "observed % (95%)"], rows)
-    for column, groups in found.subgroups.items():
+    for column, groups in found.subgroups.items() if predicts else []:
         _print_accuracies(console, f"By {column}", groups)
     say(console, "n/a: the sample cannot estimate it.")
     _print_advice(console, found)

@@ -31,6 +31,7 @@ class Charts:
     weights: Array
     weighted_by: Literal["design", "file", "nothing"]
     left_out: dict[str, int]
+    notes: list[str]
 
     @property
     def cases(self) -> Array:
@@ -93,13 +94,17 @@ def usable_charts(
     found = ids, population.rows(ids), np.array([labelled[patient].label for patient in ids], dtype=object)
 
     given = [labelled[patient].weight for patient in ids]
+    counts = ", ".join(f"{reason} {count:,}" for reason, count in left_out.items())
+    notes = [f"Labels left out: {counts}."] if counts else []
+    if None in given and any(given):
+        notes.append(f"The weights given with the labels were not used, since {given.count(None):,} labels have none.")
     if ids and None not in given:
-        return Charts(*found, np.array(given), "file", dict(left_out))
+        return Charts(*found, np.array(given), "file", dict(left_out), notes)
     drawn = samples(folder)
     sampled = {chart.patient_id for sample in drawn for chart in sample.charts}
     if ids and 2 * len(sampled.intersection(ids)) >= len(ids):
-        return Charts(*found, design_weights(ids, rounds(folder, drawn, ids)), "design", dict(left_out))
-    return Charts(*found, np.ones(len(ids)), "nothing", dict(left_out))
+        return Charts(*found, design_weights(ids, rounds(folder, drawn, ids)), "design", dict(left_out), notes)
+    return Charts(*found, np.ones(len(ids)), "nothing", dict(left_out), notes)
 
 
 def weigh_to_population(charts: Charts, population: Population, among: Array, whom: str) -> Weighting:

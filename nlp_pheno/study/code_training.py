@@ -18,7 +18,7 @@ from nlp_pheno.study.model_files import Fitted
 from nlp_pheno.study.model_inputs import FINDINGS, SEED, ModelInputs
 from nlp_pheno.study.new_model import FEWEST_LABELS, CannotFit, new_model
 from nlp_pheno.study.training_options import TrainingOptions
-from nlp_pheno.validation.results import Sweep, Training
+from nlp_pheno.validation.results import Counted, Sweep, Training
 from nlp_pheno.validation.thresholds import count_accuracy, held_out_predictions, review_band, sweep
 
 # Below this many cases or non-cases, a site takes the threshold that suits the whole study.
@@ -36,7 +36,22 @@ class _Reference:
 
     def sweep(self, scores: Array, site: str | None = None) -> Sweep:
         scored = ~np.isnan(scores[self.rows])
+        if not self.cases[scored].any():
+            raise CannotFit("Every labelled case is at a site with no seed patient. Fit all together, with --pooled.")
         return sweep(scores[self.rows][scored], self.cases[scored], self.weights[scored], self.words, site)
+
+    def sweep_site(self, own: Array, everyones: Array, site: str) -> Sweep:
+        enough = _mixed(self.cases[np.isfinite(own[self.rows])], _FEWEST_AT_A_SITE)
+        return self.sweep(own if enough else everyones, site)
+
+    def comparisons(self, scores: Array, seed_days: Array) -> list[Counted]:
+        lowest_if_unscored = np.nan_to_num(scores[self.rows], nan=np.nanmin(scores) - 1)
+        predictions = {
+            "fellegi-sunter": held_out_predictions(lowest_if_unscored, self.cases, self.weights),
+            "one seed code": seed_days[self.rows] >= 1,
+            "two seed codes": seed_days[self.rows] >= 2,
+        }
+        return [count_accuracy(name, predicted, self.cases, self.weights) for name, predicted in predictions.items()]
 
 
 def train_fellegi_sunter(inputs: ModelInputs, charts: Charts, options: TrainingOptions) -> Fitted:
@@ -57,33 +72,12 @@ def train_fellegi_sunter(inputs: ModelInputs, charts: Charts, options: TrainingO
         terms = terms.with_pairs(kinds.pairs)
     reference = _reference(inputs, charts, terms)
     pooled = fit_weights(estimator, terms, population.eligible, "")
-    pooled_sweep, site_of = reference.sweep(pooled.scores), read_sites(inputs)
-    names = sorted(set(site_of[population.eligible]))
-    members = {name: population.eligible & (site_of == name) for name in names if len(names) > 1 and not options.pooled}
-
-    sites: dict[str, SiteWeights | None] = dict.fromkeys(members)
-    tables, sweeps, notes = [pooled.table], [pooled_sweep], []
-    scores = np.full(len(site_of), np.nan) if members else pooled.scores
-    fits = {
-        name: fit_weights(estimator, terms, rows, name)
-        for name, rows in members.items()
-        if _mixed(terms.seed_days[rows] > 0)
-    }
-    if members and not fits:
-        raise CannotFit("No site has patients both with and without a seed code. Fit them together, with --pooled.")
-    for name, fit in fits.items():
-        scores[members[name]] = fit.scores[members[name]]
-    for name, fit in fits.items():
-        enough = _mixed(reference.cases[members[name][reference.rows]], _FEWEST_AT_A_SITE)
-        sweeps.append(
-            reference.sweep(fit.scores if enough or not np.isfinite(scores[reference.rows]).any() else scores, name)
-        )
-        sites[name] = _site_weights(fit, sweeps[-1])
-        tables.append(fit.table)
-    if unfitted := [name for name in members if name not in fits]:
-        notes.append(f"Not scored, since nobody there has a seed code, or everybody does: {', '.join(unfitted)}.")
-
-    table = pa.concat_tables(tables)
+    fits = {} if options.pooled else _fit_sites(estimator, inputs, terms)
+    fitted = {site: fit for site, fit in fits.items() if fit}
+    scores = np.fmax.reduce([fit.scores for fit in fitted.values() or [pooled]])
+    pooled_sweep = reference.sweep(pooled.scores)
+    sweeps = {site: reference.sweep_site(fit.scores, scores, site) for site, fit in fitted.items()}
+    table = pa.concat_tables(fit.table for fit in (pooled, *fitted.values()))
     parameters = CodeWeights(
         shrinkage=estimator.shrinkage,
         disagreement=options.disagreement,
@@ -91,32 +85,43 @@ def train_fellegi_sunter(inputs: ModelInputs, charts: Charts, options: TrainingO
         marks_review_band=options.review_band,
         fingerprint=hashlib.sha256(table["as_seed"].to_numpy().round(9).tobytes()).hexdigest()[:16],
         pooled=_site_weights(pooled, pooled_sweep),
-        sites=sites,
+        sites={site: fit and _site_weights(fit, sweeps[site]) for site, fit in fits.items()},
     )
     calibration = "Scores are in bits, and are not probabilities."
     model = new_model(
         inputs, "fellegi-sunter", parameters, [SEED, *([FINDINGS] if options.with_text else [])], calibration
     )
     model = model.model_copy(update={"threshold_origin": f"the best F-measure against {reference.words}"})
-    labelled = reference.rows is charts.rows
-    judged = np.nan_to_num(scores[reference.rows], nan=-1e3), reference.cases, reference.weights
-    predictions = {
-        "fellegi-sunter, one threshold, held out": held_out_predictions(*judged),
-        "one seed code": terms.seed_days[reference.rows] >= 1,
-        "two seed codes": terms.seed_days[reference.rows] >= 2,
-    }
     training = Training(
         model=model.name,
-        cases=int(charts.cases.sum()) * labelled,
-        noncases=int((~charts.cases).sum()) * labelled,
         left_out=charts.left_out,
-        sweeps=sweeps,
-        comparisons=[count_accuracy(name, predicted, *judged[1:]) for name, predicted in predictions.items()],
-        notes=notes
-        if labelled
-        else [*notes, "Lacking labels to judge by, the reference was a rule on the seed code, not the truth."],
+        sweeps=[pooled_sweep, *sweeps.values()],
+        comparisons=reference.comparisons(scores, terms.seed_days),
     )
-    return Fitted(model, training, charts.ids if labelled else [], table)
+    notes = []
+    if unfitted := [site for site in fits if site not in fitted]:
+        notes.append(f"Not scored, since nobody there has a seed code, or everybody does: {', '.join(unfitted)}.")
+    if reference.rows is not charts.rows:
+        notes.append("Lacking labels to judge by, the reference was a rule on the seed code, not the truth.")
+        return Fitted(model, training.model_copy(update={"notes": notes}), [], table)
+    counts = {"cases": int(charts.cases.sum()), "noncases": int((~charts.cases).sum())}
+    return Fitted(model, training.model_copy(update={"notes": notes, **counts}), charts.ids, table)
+
+
+def _fit_sites(estimator: FellegiSunter, inputs: ModelInputs, terms: Terms) -> dict[str, Weights | None]:
+    """Empty for a study of one site. None for a site where nobody has a seed code, or everybody does."""
+    site_of, eligible = read_sites(inputs), inputs.population.eligible
+    sites = sorted(set(site_of[eligible]))
+    if len(sites) < 2:
+        return {}
+    fits = {
+        site: fit_weights(estimator, terms, members, site) if _mixed(terms.seed_days[members] > 0) else None
+        for site in sites
+        for members in [eligible & (site_of == site)]
+    }
+    if not any(fits.values()):
+        raise CannotFit("No site has patients both with and without a seed code. Fit them together, with --pooled.")
+    return fits
 
 
 def _estimator(options: TrainingOptions) -> FellegiSunter:

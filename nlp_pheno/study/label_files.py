@@ -92,7 +92,9 @@ def store_entries(folder: PhenotypeFolder, entries: list[LabelEntry]) -> int:
             or not any(_repeats(entry, old) for old in stored[entry.patient_id].entries)
         ]
         for entry in new:
-            append(db, entry)
+            # Correcting a label must not turn a validation chart into a training one.
+            earlier = stored[entry.patient_id].entries[-1].purpose if entry.patient_id in stored else None
+            append(db, replace(entry, purpose=entry.purpose or earlier))
     return len(new)
 
 

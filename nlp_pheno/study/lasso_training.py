@@ -126,7 +126,7 @@ def train_bic_lasso(inputs: ModelInputs, charts: Charts, with_text: bool = False
     inflation = dict(zip(matrix.names, variance_inflation(matrix.values).tolist(), strict=True))
     notes = ["The classes were separated, so the estimates have Firth's correction."] if lasso.firth_ else []
     if inflated := [part.name for part in coefficients if inflation[part.name] >= _HIGH_INFLATION]:
-        notes.append(f"Variance inflation is high for {', '.join(inflated)}, which blurs their odds ratios.")
+        notes.append(f"Variance inflation is high for {', '.join(inflated)}, which blurs the odds ratios.")
     training = _training("bic-lasso", charts, matrix).model_copy(
         update={
             "penalty": lasso.penalty_,

@@ -11,6 +11,7 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint, replacing, write_text
 from nlp_pheno.models.stored import StoredModel, read_model
 from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.report_files import forget_report
 from nlp_pheno.validation.results import Training
 
 if TYPE_CHECKING:
@@ -95,8 +96,9 @@ class ModelFiles:
         return model, summary
 
     def forget_scores(self) -> None:
-        for path in (self.summary, self.folder.scores, self.folder.report, self.scores, self.score_terms):
+        for path in (self.summary, self.folder.scores, self.scores, self.score_terms):
             path.unlink(missing_ok=True)
+        forget_report(self.folder)
 
     def save_training(self, fitted: Fitted) -> None:
         model_id = fitted.model.id

@@ -1,7 +1,5 @@
 """What every way of fitting a model shares."""
 
-from collections.abc import Mapping
-
 from nlp_pheno.errors import UserError
 from nlp_pheno.models.stored import Linear, ModelName, Parameters, StoredModel, Votes
 from nlp_pheno.study.charts import Charts
@@ -53,9 +51,4 @@ def require_labels(charts: Charts, fewest: int = FEWEST_LABELS) -> None:
             f"{fault}: {cases:,} cases and {noncases:,} non-cases are usable, and at least {fewest} of each are needed."
         )
         mend = "Draw charts with `nlp-pheno sample`, and label them with `review` or `labels --import`."
-        raise CannotFit(" ".join([counts, *describe_left_out(charts.left_out), mend]))
-
-
-def describe_left_out(left_out: Mapping[str, int]) -> list[str]:
-    counts = ", ".join(f"{reason} {count:,}" for reason, count in left_out.items())
-    return [f"Labels left out: {counts}."] if counts else []
+        raise CannotFit(" ".join([counts, *charts.notes, mend]))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
+from nlp_pheno.errors import UserError
 from nlp_pheno.models.addends import addends, feature_columns
 from nlp_pheno.models.odds import Array, expit
 from nlp_pheno.models.stored import CodeWeights, Linear, Rule, StoredModel, Votes
@@ -108,6 +109,8 @@ def read_scored(folder: PhenotypeFolder) -> ScoredPopulation:
     files = ModelFiles(folder)
     _, summary = files.current()
     everyone = Population.read(folder)
+    if not everyone.eligible.any():
+        raise UserError(f"No patient is eligible. The `reason` column of {folder.scores} says why.")
     population = everyone.subset(everyone.eligible)
     columns = read_columns(files.scores, ["score", "probability", "predicted"])
     score, probability = (columns[name][everyone.eligible] for name in ("score", "probability"))

@@ -14,7 +14,7 @@ from nlp_pheno.study.charts import labels_hash, record_training, training_charts
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.model_files import Fitted, ModelFiles, ScoringSummary
 from nlp_pheno.study.model_inputs import ModelInputs
-from nlp_pheno.study.new_model import CannotFit, describe_left_out, require_labels
+from nlp_pheno.study.new_model import CannotFit, require_labels
 from nlp_pheno.study.scores import apply_model, write_scores
 from nlp_pheno.study.without_labels import ranking, train_phenorm
 
@@ -90,7 +90,7 @@ def _fit_unasked(inputs: ModelInputs) -> tuple[Fitted, list[str]]:
             require_labels(charts, _ENOUGH_UNASKED)
             from nlp_pheno.study.lasso_training import train_cv_lasso
 
-            return train_cv_lasso(inputs, charts), describe_left_out(charts.left_out)
+            return train_cv_lasso(inputs, charts), list(charts.notes)
         except CannotFit as error:
             notes.append(f"No model was trained on the labels. {error}")
     try:

@@ -11,7 +11,7 @@ from nlp_pheno.study.label_files import read_label_file, store_entries
 from nlp_pheno.study.labels import verdicts
 from nlp_pheno.study.model_files import Fitted, ScoringSummary
 from nlp_pheno.study.model_inputs import ModelInputs
-from nlp_pheno.study.new_model import CannotFit, describe_left_out
+from nlp_pheno.study.new_model import CannotFit
 from nlp_pheno.study.scoring import publish_fitted, with_threshold
 from nlp_pheno.study.training_options import Trainable, TrainingOptions
 from nlp_pheno.study.without_labels import train_phenorm, train_rule
@@ -45,7 +45,7 @@ def train(
                 )
             given = settle(entries) if labels else None
             charts = training_charts(folder, inputs.population, given, pool_only=model == "bic-lasso")
-            fitted, notes = _fit_on_labels(inputs, model, charts, options), describe_left_out(charts.left_out)
+            fitted, notes = _fit_on_labels(inputs, model, charts, options), list(charts.notes)
             if given and (others := len(verdicts(folder).keys() - given.keys())):
                 notes.append(f"Only {labels} was used. Train without --labels to add {others:,} other labelled charts.")
         trained = fitted.model.model_copy(update={"origin": "trained", "kept": True})

@@ -16,8 +16,8 @@ from nlp_pheno.study.label_entries import Verdict, settle
 from nlp_pheno.study.label_files import read_label_file, store_entries
 from nlp_pheno.study.labels import verdicts
 from nlp_pheno.study.model_files import ModelFiles
-from nlp_pheno.study.new_model import describe_left_out
 from nlp_pheno.study.population import WRITTEN, Population, read_columns
+from nlp_pheno.study.report_files import forget_report
 from nlp_pheno.study.samples import could_be_drawn, samples
 from nlp_pheno.study.scores import ScoredPopulation, read_scored
 from nlp_pheno.study.validations import save_validation
@@ -102,9 +102,9 @@ def validate(
             },
             agreement=agreement([(str(first), str(second)) for first, second in twice]) if twice else None,
             more_charts=plan_more_charts(review, scored.predicted, accuracy, wishes),
-            notes=[*notes, *describe_left_out(charts.left_out)],
+            notes=[*notes, *charts.notes],
         )
-        folder.report.unlink(missing_ok=True)
+        forget_report(folder)
         files.save_model(model.model_copy(update={"kept": predicts}))
         save_validation(folder, validation)
         return validation
@@ -128,9 +128,7 @@ def _usable(folder: PhenotypeFolder, labelled: Mapping[str, Verdict], trained: s
         mend = (
             f"Draw some with `nlp-pheno sample {folder.study.path} -p {folder.name} --for validation`, and label them."
         )
-        raise UserError(
-            " ".join(["No labelled chart can judge this model.", *describe_left_out(charts.left_out), mend])
-        )
+        raise UserError(" ".join(["No labelled chart can judge this model.", *charts.notes, mend]))
     return charts
 
 

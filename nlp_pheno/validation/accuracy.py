@@ -147,6 +147,7 @@ def estimate_accuracy(
 
 
 def interval(value: float, low: float, high: float) -> Estimate:
+    value, low, high = (round(float(number), 12) for number in (value, low, high))
     return Estimate(value=value, low=min(low, value), high=max(high, value))
 
 

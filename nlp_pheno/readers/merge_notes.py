@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.merged import Merged, counted, of, place_in, store, union
+from nlp_pheno.readers.merged import ROWS_IN_PART, Merged, counted, of, place_in, store, union
 from nlp_pheno.readers.parts import Part
 from nlp_pheno.readers.pieces import joined_notes
 from nlp_pheno.readers.workspace import Workspace
@@ -25,7 +25,7 @@ def merge_notes(workspace: Workspace, parts: Sequence[Part]) -> Merged:
         notices.update(joined.notices)
         duplicates += joined.duplicates
         if joined.file:
-            offset = f"place + {len(places)}::BIGINT * {10**12}"
+            offset = f"place + {len(places)}::BIGINT * {ROWS_IN_PART}"
             queries.append(f"SELECT {columns}, NULL AS replaces, {offset} AS place FROM {workspace.scan(joined.file)}")
             places += group
     if not queries:

@@ -14,7 +14,7 @@ from nlp_pheno.tables import NATIVE, NativeTable
 
 _SQL_TYPES = {"string": "VARCHAR", "date32[day]": "DATE", "int64": "BIGINT", "double": "DOUBLE"}
 # A row's `place` is its part's number and its own, in one integer that sorts in reading order.
-_ROWS_IN_PART = 10**12
+ROWS_IN_PART = 10**12
 _GROUP_ROWS = 122_880
 
 
@@ -37,13 +37,13 @@ def of(parts: Sequence[Part], *tables: str) -> list[Part]:
 def union(workspace: Workspace, parts: Sequence[Part]) -> str:
     """SQL for the rows that these parts kept, each with its `place`."""
     return f"""(
-        SELECT *, file_index::BIGINT * {_ROWS_IN_PART} + row AS place
+        SELECT *, file_index::BIGINT * {ROWS_IN_PART} + row AS place
         FROM {workspace.scan(*(part.file for part in parts))} WHERE skip IS NULL
     )"""
 
 
 def place_in(parts: Sequence[Part], place: int) -> str:
-    number, row = divmod(place, _ROWS_IN_PART)
+    number, row = divmod(place, ROWS_IN_PART)
     return parts[number].place(row)
 
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
-from nlp_pheno.readers.merged import Merged, counted, place_in, union
+from nlp_pheno.readers.merged import ROWS_IN_PART, Merged, counted, place_in, union
 from nlp_pheno.readers.parts import Part, spool
 from nlp_pheno.readers.rows import ROW_LIMIT, TOO_LONG
 from nlp_pheno.readers.shards import ShardWriter
@@ -15,6 +15,8 @@ from nlp_pheno.readers.workspace import QUICK_PARQUET, Workspace, literal
 from nlp_pheno.version import VERSION
 
 _KEY = "coalesce(note_id, to_json([patient_id, encounter_id, date::VARCHAR, note_type])::VARCHAR)"
+# Versions sort as numbers where they are numbers.
+_VERSION = "{number: coalesce(try_cast(version AS DECIMAL(38, 6)), -1), written: coalesce(version, '')}"
 _BUCKET_BYTES = 32 << 20
 _FIELDS = ("patient_id", "encounter_id", "date", "note_type")
 
@@ -30,7 +32,7 @@ def joined_notes(workspace: Workspace, pieces: list[Part], headers: list[Part]) 
                 "(HNO_INFO, or `note_headers` in a mapping file)."
             )
     sharing = workspace.all(f"""
-        WITH notes AS (SELECT DISTINCT {_KEY} AS key, place // {10**12} AS part FROM {union(workspace, pieces)})
+        WITH notes AS (SELECT DISTINCT {_KEY} AS key, place // {ROWS_IN_PART} AS part FROM {union(workspace, pieces)})
         SELECT DISTINCT part FROM notes SEMI JOIN (SELECT key FROM notes GROUP BY key HAVING count(*) > 1) USING (key)
     """)
     together = [part for number, part in enumerate(pieces) if (number,) in sharing]
@@ -42,15 +44,16 @@ def joined_notes(workspace: Workspace, pieces: list[Part], headers: list[Part]) 
 def _join(workspace: Workspace, parts: list[Part], headers: list[Part]) -> Merged:
     rows = f"(SELECT *, {_KEY} AS key, {_VERSION} AS rank FROM {union(workspace, parts)})"
     latest = f"(FROM {rows} SEMI JOIN (SELECT key, max(rank) AS rank FROM {rows} GROUP BY key) USING (key, rank))"
-    _refuse_conflicts(workspace, parts, latest)
     notices: Counter[str] = Counter()
     workspace.run(f"""
         CREATE OR REPLACE TEMP TABLE note_list AS
         SELECT key, min(note_id) AS note_id, {", ".join(f"min({field}) AS {field}" for field in _FIELDS)},
             min(place) AS place, count(*) AS pieces, greatest(count(DISTINCT line), 1) AS lines,
-            max(line::DOUBLE) > count(DISTINCT line) AS gapped, coalesce(bool_or(status = 'deleted'), false) AS deleted
+            max(line::DOUBLE) > count(DISTINCT line) AS gapped, coalesce(bool_or(status = 'deleted'), false) AS deleted,
+            sum(strlen(text)) AS size, min(patient_id) != max(patient_id) AS shared
         FROM {latest} GROUP BY key
     """)
+    _refuse_conflicts(workspace, parts, latest)
     if headers:
         # The header's date is the note's own. A piece's date may be that of the last edit.
         workspace.run(f"""
@@ -86,11 +89,14 @@ def _join(workspace: Workspace, parts: list[Part], headers: list[Part]) -> Merge
     return Merged(file=file, duplicates=duplicates or 0, notices=counted({**notices}), shards=shards.names)
 
 
-# Versions sort as numbers where they are numbers.
-_VERSION = "{number: coalesce(try_cast(version AS DECIMAL(38, 6)), -1), written: coalesce(version, '')}"
-
-
 def _refuse_conflicts(workspace: Workspace, parts: Sequence[Part], latest: str) -> None:
+    too_long, suspects = workspace.one(
+        f"SELECT min(place) FILTER (size > {ROW_LIMIT}), count(*) FILTER (pieces > lines OR shared) FROM note_list"
+    )
+    if too_long is not None:
+        raise UserError(f"{place_in(parts, too_long)}: the note {TOO_LONG}")
+    if not suspects:
+        return
     for keys, value, what in (
         ("key, line", "md5(coalesce(text, ''))", "has two different texts for one line"),
         ("key", "patient_id", "is under two patients"),
@@ -105,15 +111,11 @@ def _refuse_conflicts(workspace: Workspace, parts: Sequence[Part], latest: str) 
                 f"{f'Note {conflict[0]}' if conflict[0] else 'A note'} {what}: {first} and {second}. "
                 "Name the columns that tell them apart as `note_id` and `version` in a mapping file."
             )
-    if too_long := workspace.one(
-        f"SELECT min(place) FROM {latest} GROUP BY key HAVING sum(strlen(text)) > {ROW_LIMIT} ORDER BY 1 LIMIT 1"
-    ):
-        raise UserError(f"{place_in(parts, too_long[0])}: the note {TOO_LONG}")
 
 
 def _whole_notes(workspace: Workspace, latest: str, between: str) -> Iterator[pa.Table]:
     """DuckDB cannot spill an ordered `string_agg`, so the pieces are dealt into buckets that each fit in memory."""
-    (size,) = workspace.one(f"SELECT sum(strlen(text)) FROM {latest}")
+    (size,) = workspace.one("SELECT sum(size) FROM note_list")
     buckets = (size or 0) // _BUCKET_BYTES + 1
     dealt = workspace.scratch()
     workspace.run(f"""

@@ -103,8 +103,8 @@ def _behind(step: Step, visits: list[Visit]) -> str:
     found = wording.listed([wording.plural(count, kind) for kind, count in kinds.items()])
     if (standing := max(entry.visits for entry in entries)) > 1:
         found += f", standing at {standing:,} encounters" if len(entries) == 1 else ""
-    else:
-        found += f" at {wording.plural(sum(step.number in visit.bars for visit in visits), 'encounter')}"
+    elif encounters := {entry.encounter_id for entry in entries if entry.encounter_id}:
+        found += f" at {wording.plural(len(encounters), 'encounter')}"
     part, *others = step.parts
     return found if others or part.value == 1 else f"{found} (value {_value_of(part)})"
 

@@ -1,6 +1,7 @@
 """How audits and reports write numbers, and name models and sources."""
 
 import math
+import re
 from collections.abc import Sequence
 
 MODEL_TITLES = {
@@ -32,7 +33,7 @@ def chance(probability: float) -> str:
 def times(ratio: float) -> str:
     """A ratio to about three digits."""
     if ratio >= 1e6:
-        return "over a million"
+        return ">10⁶"
     return f"{ratio:,.{2 if ratio < 10 else 1 if ratio < 100 else 0}f}" if ratio >= 0.01 else f"{ratio:.2g}"
 
 
@@ -57,8 +58,9 @@ def listed(words: Sequence[str]) -> str:
 
 
 def sentence_case(text: str) -> str:
-    """Leaves a formula such as ln(1 + n) as it is."""
-    return text if text.startswith("ln(") else text[:1].upper() + text[1:]
+    """With a capital. The title ln(1 + visits) becomes Visits (log)."""
+    text = re.sub(r"^ln\(1 \+ (.*)\)", r"\1 (log)", text)
+    return text[:1].upper() + text[1:]
 
 
 def round_numbers(low: float, high: float, gaps: int) -> list[float]:

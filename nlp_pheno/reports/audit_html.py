@@ -4,6 +4,7 @@ import datetime
 from collections import Counter
 from dataclasses import dataclass
 
+from nlp_pheno.evidence.records import FORMED_PREFIX
 from nlp_pheno.models.explanation import Contribution
 from nlp_pheno.reports import wording
 from nlp_pheno.reports.audit import Audit, Entry
@@ -60,6 +61,11 @@ class Visit:
     date: datetime.date | None
     encounter_id: str | None
     lines: list[Line]
+
+    @property
+    def is_named(self) -> bool:
+        """Its id comes from the extract."""
+        return not (self.encounter_id or FORMED_PREFIX).startswith(FORMED_PREFIX)
 
     @property
     def bars(self) -> list[int]:

@@ -17,7 +17,7 @@ _REACH = 90
 _FLAT_BREAK = re.compile(r"[ \xa0]{2,}")
 _LONGEST_REAL_LINES = 200
 _BREAK = re.compile(r"\s{2,}|[\r\n]")
-_HEADING = re.compile(r"(?:^|(?<=\n)|(?<=  ))[A-Z][A-Za-z/& ]{0,32}:(?!\S)")
+_HEADING = re.compile(r"(?:^|(?<=\n)|(?<=\s\s))[A-Z][A-Za-z/& ]{0,32}:(?!\S)")
 _COLUMNS = re.compile(r"\S {3,}\S")
 
 

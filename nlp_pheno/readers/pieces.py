@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
@@ -11,13 +13,13 @@ from nlp_pheno.readers.merged import ROWS_IN_PART, Merged, counted, place_in, un
 from nlp_pheno.readers.parts import Part, spool
 from nlp_pheno.readers.rows import ROW_LIMIT, TOO_LONG
 from nlp_pheno.readers.shards import ShardWriter
-from nlp_pheno.readers.workspace import QUICK_PARQUET, Workspace, literal
+from nlp_pheno.readers.workspace import Workspace, literal
 from nlp_pheno.version import VERSION
 
 _KEY = "coalesce(note_id, to_json([patient_id, encounter_id, date::VARCHAR, note_type])::VARCHAR)"
 # Versions sort as numbers where they are numbers.
 _VERSION = "{number: coalesce(try_cast(version AS DECIMAL(38, 6)), -1), written: coalesce(version, '')}"
-_BUCKET_BYTES = 32 << 20
+_BUCKET_BYTES = 16 << 20
 _FIELDS = ("patient_id", "encounter_id", "date", "note_type")
 
 
@@ -114,22 +116,33 @@ def _refuse_conflicts(workspace: Workspace, parts: Sequence[Part], latest: str) 
 
 
 def _whole_notes(workspace: Workspace, latest: str, between: str) -> Iterator[pa.Table]:
-    """DuckDB cannot spill an ordered `string_agg`, so the pieces are dealt into buckets that each fit in memory."""
-    (size,) = workspace.one("SELECT sum(size) FROM note_list")
-    buckets = (size or 0) // _BUCKET_BYTES + 1
-    dealt = workspace.scratch()
-    workspace.run(f"""
-        COPY (
-            SELECT (md5_number(key) % {buckets})::INT AS bucket, key, line::DOUBLE AS line, coalesce(text, '') AS text
-            FROM {latest} ORDER BY bucket
-        ) TO {literal(dealt)} ({QUICK_PARQUET}, ROW_GROUP_SIZE 4096)
-    """)
-    for bucket in range(buckets):
+    for bucket in _buckets(workspace, latest):
+        workspace.db.register("bucket", bucket)
         yield workspace.db.sql(f"""
             SELECT note_id, {", ".join(_FIELDS)}, place, text FROM note_list JOIN (
                 SELECT key, string_agg(text, {literal(between)} ORDER BY line) AS text
-                FROM (SELECT DISTINCT key, line, text FROM {workspace.scan(dealt)} WHERE bucket = {bucket}) GROUP BY key
+                FROM (SELECT DISTINCT key, line, text FROM bucket) GROUP BY key
             ) USING (key)
             WHERE patient_id NOT NULL AND NOT deleted ORDER BY key
         """).to_arrow_table()
-    dealt.unlink()
+        workspace.db.unregister("bucket")
+
+
+def _buckets(workspace: Workspace, latest: str) -> Iterator[pa.Table]:
+    """The pieces, dealt by note into lots that fit in memory. DuckDB runs out of it when it sorts this much text."""
+    size, pieces = workspace.one("SELECT coalesce(sum(size), 0) + 1, coalesce(sum(pieces), 0) FROM note_list")
+    paths = [workspace.scratch() for _ in range(size // _BUCKET_BYTES + 1)]
+    reader = workspace.db.sql(f"""
+        SELECT (md5_number(key) % {len(paths)})::INT AS lot, key, line::DOUBLE AS line, coalesce(text, '') AS text
+        FROM {latest}
+    """).to_arrow_reader(min(pieces * _BUCKET_BYTES // size + 1, 100_000))
+    for batch in reader:
+        ordered, start = batch.take(pc.sort_indices(batch["lot"])), 0
+        for run in pc.value_counts(ordered["lot"]).to_pylist():
+            with paths[run["values"]].open("ab") as file:
+                file.write(ordered.slice(start, run["counts"]).serialize())
+            start += run["counts"]
+    for path in filter(Path.exists, paths):
+        messages = pa.ipc.MessageReader.open_stream(pa.py_buffer(path.read_bytes()))
+        path.unlink()
+        yield pa.Table.from_batches([pa.ipc.read_record_batch(message, reader.schema) for message in messages])

@@ -63,6 +63,7 @@ cues:
     phrases:
       - (risk|risks|chance|chances|likelihood|odds|danger|potential) (of|for)
       - (risk|risks|complications) (|discussed|reviewed|explained|of surgery|of the procedure) (include|includes|including|included|incl|such as)
+      - (risks|complications) (were|are) (discussed|reviewed|explained)
       - (r/b/a|rba|risks and benefits|risks, benefits)
       - (predispose|predisposes|predisposed|predisposition|prone|susceptible) to
       - (can|may|might|could|will|would) (|also|go on to|later|sometimes|eventually) (cause|lead to|develop|result in|progress to|become|turn into|trigger|get|worsen|aggravate)

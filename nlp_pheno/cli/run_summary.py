@@ -29,6 +29,7 @@ def print_run(console: Console, summary: RunSummary) -> None:
         for line in _tally_lines(tally):
             say(console, f"  {line}")
         print_scoring(console, scoring)
+        say(console, f"Report: {scoring.study / name / 'report.html'}")
 
 
 def _limits(limits: Limits) -> str:
@@ -48,12 +49,14 @@ def _tally_lines(tally: Tally) -> Iterator[str]:
     if tally.without_code is None:
         yield "The extract has no billing codes, so what codes alone would miss is not known."
     elif tally.with_evidence:
-        yield f"Billing codes alone would have missed {tally.without_code:,} of them ({tally.without_code / tally.with_evidence:.0%})."
+        share = tally.without_code / tally.with_evidence
+        yield f"Billing codes alone would have missed {tally.without_code:,} of them ({share:.0%})."
     for title, counts in (("Mentions", tally.mentions), ("Left out", tally.left_out)):
         if counts:
             yield f"{title}: {_listed(counts)}"
     if tally.ineligible:
-        yield f"Cannot be in the cohort: {', '.join(f'{count:,} ({reason})' for reason, count in tally.ineligible.items())}"
+        reasons = (f"{count:,} ({reason})" for reason, count in tally.ineligible.items())
+        yield f"Cannot be in the cohort: {', '.join(reasons)}"
 
 
 def _listed(counts: Mapping[str, int]) -> str:

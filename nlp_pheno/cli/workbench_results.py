@@ -25,7 +25,8 @@ def case_lines(scores: CaseScores) -> Iterator[str]:
     for wrong in scores.misreadings:
         case, found = wrong.case, wrong.found
         rule = f' (rule {found["rule"]}, cue "{found["cue"]}")' if found and found["rule"] else ""
-        text = f"{case.text[max(case.start - 50, 0) : case.start]}[{case.text[case.start : case.end]}]{case.text[case.end : case.end + 40]}"
+        before, after = case.text[max(case.start - 50, 0) : case.start], case.text[case.end : case.end + 40]
+        text = f"{before}[{case.text[case.start : case.end]}]{after}"
         yield f"{case.id}: labelled {case.status}, read as {found['status'] if found else 'none'}{rule}"
         yield f"    {' '.join(text.split())}"
     figures = {"precision": scores.precision, "recall": scores.recall, "F1": scores.f1}
@@ -52,7 +53,8 @@ def suggestion_lines(found: Suggestions) -> Iterator[str]:
     yield from _or_none(_word_lines(found.near_misses))
     yield "\nCodes with a high Fellegi-Sunter weight that the lexicon lacks"
     yield from _or_none(
-        f"  {code.system} {code.code}: {code.bits:.1f} bits, {code.with_evidence:,} with evidence, {code.without:,} without ({code.example})"
+        f"  {code.system} {code.code}: {code.bits:.1f} bits, "
+        f"{code.with_evidence:,} with evidence, {code.without:,} without ({code.example})"
         for code in found.codes
     )
 
@@ -86,7 +88,8 @@ def difference_lines(found: Difference) -> Iterator[str]:
 
 
 def _cohort_lines(cohort: CohortChange, found: Difference) -> Iterator[str]:
-    yield f"\n{cohort.definition}: {cohort.before:,} -> {cohort.after:,} ({cohort.entering:,} enter, {cohort.leaving:,} leave)"
+    movement = f"{cohort.entering:,} enter, {cohort.leaving:,} leave"
+    yield f"\n{cohort.definition}: {cohort.before:,} -> {cohort.after:,} ({movement})"
     for move in cohort.moves:
         label = f" (reviewed: {move.label})" if move.label else ""
         yield f"  {'enters' if move.enters else 'leaves'} {move.patient_id}{label}: {move.through}"

@@ -14,9 +14,8 @@ def counts_as_evidence(lexicon: Lexicon) -> str:
             tests.append(f"({is_other} OR NOT historical)")
         if concept.measurement:
             ends = (("<=", concept.measurement.abnormal.at_most), (">=", concept.measurement.abnormal.at_least))
-            tests.append(
-                f"({' OR '.join([is_other, *(f'value {sign} {end!r}' for sign, end in ends if end is not None)])})"
-            )
+            abnormal = [f"value {sign} {end!r}" for sign, end in ends if end is not None]
+            tests.append(f"({' OR '.join([is_other, *abnormal])})")
     return " AND ".join(tests)
 
 

@@ -49,8 +49,8 @@ class Annotator:
             first = error.errors(include_input=False)[0]
             key = ".".join(map(str, first["loc"])) or "the line"
             raise UserError(
-                f'{place}: {key}: {first["msg"]}. Write one object a line, in UTF-8: {{"text": "...", "phenotype": "..."}} '
-                'or {"text": "...", "spans": [[0, 5]]}.'
+                f"{place}: {key}: {first['msg']}. Write one object a line, in UTF-8: "
+                '{"text": "...", "phenotype": "..."} or {"text": "...", "spans": [[0, 5]]}.'
             ) from None
         except UserError as error:
             raise UserError(f"{place}: {error}") from None

@@ -9,7 +9,17 @@ import pandas as pd
 
 from nlp_pheno.readers.options import DateOrder, ReadOptions
 from nlp_pheno.reports.audit import Audit
-from nlp_pheno.study import auditing, exporting, label_files, sampling, scoring, sources, training, validating
+from nlp_pheno.study import (
+    auditing,
+    exporting,
+    label_files,
+    reporting,
+    sampling,
+    scoring,
+    sources,
+    training,
+    validating,
+)
 from nlp_pheno.study.folder import Limits, StudyFolder
 from nlp_pheno.study.model_files import ModelFiles
 from nlp_pheno.study.run import run
@@ -108,6 +118,9 @@ class Study:
 
     def uncoded(self, phenotype: Phenotype = None) -> pd.DataFrame:
         return _frame(sources.uncoded_cases(self.folder.phenotype(phenotype)))
+
+    def report(self, phenotype: Phenotype = None) -> Path:
+        return reporting.write_report(self.folder.phenotype(phenotype))
 
     def export(
         self, phenotype: Phenotype = None, *, out: str | Path | None = None, **options: Any

@@ -7,7 +7,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from nlp_pheno.codes import dotted
+from nlp_pheno.codes import dotted, normalise
 from nlp_pheno.definitions.features import SOURCES
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.errors import UserError
@@ -17,6 +17,7 @@ from nlp_pheno.reports.audit import Audit, Entry
 from nlp_pheno.sql import fetch, literal, one_of, open_database, parquet
 from nlp_pheno.study.explaining import explain
 from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.term_names import PAIRED, REPEATED
 
 
 def audit(folder: PhenotypeFolder, patient_id: str) -> Audit:
@@ -53,9 +54,8 @@ def record_entries(
 ) -> Iterator[Entry]:
     """The patient's codes, problem entries and mentions, each with the contributions that it feeds."""
     own = f"patient_id = {literal(patient_id)}"
-    db.execute(
-        f"CREATE OR REPLACE TEMP TABLE findings AS SELECT *, row_number() OVER () AS id FROM {parquet(folder.findings)} WHERE {own}"
-    )
+    numbered = f"SELECT *, row_number() OVER () AS id FROM {parquet(folder.findings)} WHERE {own}"
+    db.execute(f"CREATE OR REPLACE TEMP TABLE findings AS {numbered}")
     feeds = _feeds(db, lexicon, contributions)
     of_mention: dict[tuple[object, ...], list[str]] = {}
     problems: dict[tuple[object, ...], Entry] = {}
@@ -99,38 +99,46 @@ def _feeds(db: DuckDBPyConnection, lexicon: Lexicon, contributions: list[Contrib
     """For the id of each finding, the contributions that it is part of."""
     feeds = defaultdict(list)
     for part in contributions:
-        if part.feature and (feature := lexicon.all_features[part.feature]).reads_findings:
-            query = findings_of(feature)
-        elif part.code:
-            query = f"FROM findings WHERE code = {literal(part.code)} AND system = {literal(part.system or '')}"
+        if part.feature:
+            feature = lexicon.all_features[part.feature]
+            query = findings_of(feature) if feature.reads_findings else "FROM findings WHERE false"
+            if flagged := part.name.partition(":")[2]:
+                query = f"FROM ({query}) WHERE {one_of('code', map(normalise, flagged.split('+')))}"
         else:
-            query = f"FROM findings WHERE defining AND {one_of('source', part.sources)}"
-        flagged = part.name.partition(":")[2].split("+") if part.feature and part.name != part.feature else None
-        for number, system, code in db.sql(f"SELECT id, system, code FROM ({query})").fetchall():
-            if flagged is None or (code and {code, dotted(code, system)} & set(flagged)):
-                feeds[number].append(part.name)
+            query = f"FROM findings WHERE {_named_by(part) or 'defining AND ' + one_of('source', part.sources)}"
+        for (number,) in db.sql(f"SELECT id FROM ({query})").fetchall():
+            feeds[number].append(part.name)
     return feeds
+
+
+def _halves(part: Contribution) -> list[tuple[str, str]]:
+    """A Fellegi-Sunter term is one or two of `system:code` and `source:concept`."""
+    halves = [half.removesuffix(REPEATED).partition(":") for half in part.name.split(PAIRED)]
+    return [(origin, name) for origin, _, name in halves if name and not part.feature]
+
+
+def _named_by(part: Contribution) -> str:
+    return " OR ".join(
+        f"(source = {literal(origin)} AND concept = {literal(name)})"
+        if origin in SOURCES
+        else f"(source = 'billing' AND system = {literal(origin)} AND code = {literal(normalise(name))})"
+        for origin, name in _halves(part)
+    )
 
 
 def _other_codes(
     folder: PhenotypeFolder, own: str, contributions: list[Contribution], listed: list[Entry]
 ) -> list[Entry]:
-    """The codes that a Fellegi-Sunter model weighs and the lexicon does not list."""
+    """The billing codes that a Fellegi-Sunter model weighs and the lexicon does not list."""
+    known = {(entry.system, normalise(entry.code)) for entry in listed if entry.code and entry.source == "billing"}
     terms = defaultdict(list)
     for part in contributions:
-        if part.code and not any(part.name in entry.terms for entry in listed):
-            terms[part.system, part.code].append(part.name)
+        for origin, name in _halves(part):
+            if origin not in SOURCES and (origin, normalise(name)) not in known:
+                terms[origin, normalise(name)].append(part.name)
     if not terms:
         return []
     with folder.study.connect() as db:
-        rows = fetch(
-            db,
-            f"""
-            SELECT DISTINCT date, encounter_id, system, code, 'billing' AS source FROM diagnoses WHERE {own}
-            UNION SELECT date, encounter_id, system, code, 'procedure' FROM procedures WHERE {own}
-            UNION SELECT date, encounter_id, system, code, 'problem_list' FROM problems WHERE {own} ORDER BY ALL
-        """,
-        )
-    return [
-        _entry(row, concept=None, terms=terms[key]) for row in rows if (key := (row["system"], row["code"])) in terms
-    ]
+        rows = fetch(db, f"SELECT DISTINCT date, encounter_id, system, code FROM diagnoses WHERE {own} ORDER BY ALL")
+    weighed = [row for row in rows if (row["system"], row["code"]) in terms]
+    return [_entry(row, source="billing", concept=None, terms=terms[row["system"], row["code"]]) for row in weighed]

@@ -7,6 +7,7 @@ from nlp_pheno.simulate import review, write_extract
 from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.study.labels import add_label
 from nlp_pheno.study.note_reading import Progress
+from nlp_pheno.study.reporting import write_report
 from nlp_pheno.study.run import RunSummary, run
 from nlp_pheno.study.samples import samples
 from nlp_pheno.study.sampling import draw_sample
@@ -44,7 +45,7 @@ def run_demo(study: StudyFolder, progress: Progress) -> Demo:
     with study.writing():
         progress("Simulating an extract")
         write_extract(study.path / EXTRACT, _PATIENTS)
-        summary = run(study, study.path / EXTRACT, list(METHODS), progress=progress)
+        summary = run(study, study.path / EXTRACT, list(METHODS), progress=progress, with_reports=False)
         progress("Training each paper's model")
         scoring = {name: train(study.phenotype(name), model) for name, model in METHODS.items()}
 
@@ -56,5 +57,9 @@ def run_demo(study: StudyFolder, progress: Progress) -> Demo:
                 add_label(folder, patient, label, REVIEWER)  # type: ignore[arg-type]
             # Left unlabelled, so that `review` has charts to show.
             draw_sample(folder, _CHARTS_TO_TRY, "training")
+        validation = validate(folder)
+        progress("Writing the reports")
+        for name in METHODS:
+            write_report(study.phenotype(name), files=name == folder.name)
         likeliest = uncoded_cases(folder)["patient_id"][0].as_py()
-        return Demo(replace(summary, scoring=scoring), validate(folder), likeliest)
+        return Demo(replace(summary, scoring=scoring), validation, likeliest)

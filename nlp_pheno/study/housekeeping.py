@@ -12,6 +12,7 @@ from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.staging import prune
 from nlp_pheno.study.folder import RECORD, PhenotypeFolder, StudyFolder, StudyRecord
 from nlp_pheno.study.model_files import ModelFiles
+from nlp_pheno.study.report_files import forget_report
 
 _WITHDRAWN = ".withdrawn"
 
@@ -36,6 +37,7 @@ def withdraw(study: StudyFolder, record: StudyRecord, changed: Iterable[Lexicon]
         for path in (files.summary, folder.scores, files.scores, folder.report, *folder.tables()):
             if path.exists():
                 path.replace(aside / path.name)
+        forget_report(folder)
         if folder.stored_lexicon.exists():
             shutil.copy2(folder.stored_lexicon, aside)
         write_text(folder.stored_lexicon, lexicon.model_dump_json(indent=2, exclude_defaults=True))

@@ -23,6 +23,7 @@ from nlp_pheno.study.labels import ImportSummary, check_labels, import_extract_l
 from nlp_pheno.study.model_files import ScoringSummary
 from nlp_pheno.study.note_reading import NoteReading, Progress
 from nlp_pheno.study.phenotype_tables import write_tables
+from nlp_pheno.study.reporting import write_report
 from nlp_pheno.study.scoring import score_after_run
 from nlp_pheno.study.tally import count_evidence
 from nlp_pheno.tables import NATIVE
@@ -49,6 +50,7 @@ def run(
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = lambda _: None,
+    with_reports: bool = True,
 ) -> RunSummary:
     """The study's other phenotypes are brought up to date too, so that none is left resting on an older extract."""
     limits = limits or Limits()
@@ -75,6 +77,10 @@ def run(
         imported = import_extract_labels(study, labels, list(lexicons))
         progress("Scoring")
         scoring = {name: score_after_run(study.phenotype(name)) for name in lexicons}
+        for folder in map(study.phenotype, lexicons):
+            if with_reports and not folder.report.exists():
+                progress("Writing the report")
+                write_report(folder, files=False)
         tidy(study, extract, [path for each in lexicons.values() for path in notes.files(each, extract.shards)])
     old_limits = earlier.limits if earlier and earlier.limits != limits else None
     return RunSummary(record, old_limits, shards_read, imported, scoring)

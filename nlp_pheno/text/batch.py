@@ -37,7 +37,7 @@ def reading_hash(lexicon: Lexicon) -> str:
 
 @functools.cache
 def _library_versions() -> list[str]:
-    return [version("medspacy"), version("pyspellchecker")]
+    return [version(name) for name in ("medspacy", "pyspellchecker", "english-words")]
 
 
 @functools.lru_cache(maxsize=16)

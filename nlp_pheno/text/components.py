@@ -40,7 +40,10 @@ def set_layout(doc: Doc) -> Doc:
         return doc
     passage = Passage.of(doc)
     sections = passage.layout.sections(passage.start, passage.end)
-    starts = [found.end for found in passage.layout.breaks_from(passage.start, passage.end)]
+    # A gap is a sentence of its own, so that no cue can take in its comma.
+    starts = [
+        edge for found in passage.layout.breaks_from(passage.start, passage.end) for edge in (found.start, found.end)
+    ]
     starts += [cell.start for section in sections for cell in section.cells[1:]]
     # spaCy takes sentences as set only when some token after the first says so.
     doc[-1].is_sent_start = False

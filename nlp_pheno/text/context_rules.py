@@ -45,6 +45,14 @@ def _wrapped(phrase: str) -> Iterator[str]:
     yield from (" ".join(words[:cut]) + WRAP + " ".join(words[cut:]) for cut in range(1, len(words)))
 
 
+def _drop_matches_across_sentences(_matcher: object, doc: Doc, index: int, matches: list[tuple[int, int, int]]) -> None:
+    """The "no" that ends one line and the "history" that opens the next are not one cue."""
+    if index == len(matches) - 1:
+        matches[:] = [
+            match for match in matches if not any(doc[i].is_sent_start for i in range(match[1] + 1, match[2]))
+        ]
+
+
 def _settings(cue: Cue, rules: Rules) -> dict[str, Any]:
     reach = CueReach(cue, rules.wording)
 
@@ -56,6 +64,7 @@ def _settings(cue: Cue, rules: Rules) -> dict[str, Any]:
     return {
         "category": cue.id,
         "direction": directions.get((bool(cue.forward), bool(cue.backward)), "PSEUDO"),
+        "on_match": _drop_matches_across_sentences,
         "on_modifies": reaches,
         "terminated_by": {other.id for other in rules.cues if cue.means in other.stops},
         "metadata": {"cue": cue},

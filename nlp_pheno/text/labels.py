@@ -9,7 +9,8 @@ from nlp_pheno.text.side_words import SideWords
 
 _WORD = r"[\w/&'’.]+(?:-\w+)*"
 _LABEL = re.compile(
-    rf"(?:[#*=_\[]{{1,3}} ?|\d\d?[.)] ?|[-+] ?)?(?P<name>[A-Za-z][\w/&'’.]*(?:-\w+)*(?:,? (?:{_WORD}|\({_WORD}\))){{0,6}})"
+    r"(?:[#*=_\[]{1,3} ?|\d\d?[.)] ?|[-+] ?)?"
+    rf"(?P<name>[A-Za-z][\w/&'’.]*(?:-\w+)*(?:,? (?:{_WORD}|\({_WORD}\))){{0,6}})"
     r"[*=_\]]{0,3}(?:(?P<colon> ?:)|(?P<dash> ?[-–—=](?=\s))|(?P<alone>(?=[ \xa0]?(?:[\t\n\r]|$)|\s\s|,\S)))?"
 )
 _KEY = re.compile(r"[a-z]+")

@@ -4,6 +4,7 @@ import functools
 import string
 from collections.abc import Iterable, Mapping
 
+from english_words import get_english_words_set
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
@@ -12,12 +13,19 @@ from spellchecker import SpellChecker
 # every way in which a misspelling can start.
 HEAD = 7
 MOST_EDITS = 3
+_ENDINGS = (("s", ""), ("ies", "y"), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""))
 
 
 @functools.cache
 def english() -> Mapping[str, int]:
     """Ordinary words, with how common each is."""
     return SpellChecker(language="en").word_frequency.dictionary
+
+
+@functools.cache
+def _rare_words() -> set[str]:
+    """Webster's Second, which has much of medicine's vocabulary but no inflections."""
+    return set(get_english_words_set(["web2"], lower=True))
 
 
 def edit_budget(word: str) -> int:
@@ -55,13 +63,19 @@ class Speller:
         if len(written) < 5 or not written.isascii() or self.is_real(written):
             return {}
         close = process.extract(written, self._fuzzy, scorer=OSA.distance, score_cutoff=MOST_EDITS, limit=None)
-        return {
-            word: int(edits)
-            for word, edits, _ in close
-            if edits <= self._budgets[word] and _starts_alike(written, word)
-        }
+        found = {w: int(edits) for w, edits, _ in close if edits <= self._budgets[w] and _starts_alike(written, w)}
+        return {} if found and _is_rare_word(written) else found
+
+
+def _is_rare_word(written: str) -> bool:
+    """In the larger word list, as it stands or with a regular ending."""
+    stems = [written.removesuffix(ending) + stem for ending, stem in _ENDINGS if written.endswith(ending)]
+    return not _rare_words().isdisjoint([written, *stems])
 
 
 def _starts_alike(written: str, word: str) -> bool:
+    # Another first letter makes another word, or a brand name, more often than a slip.
+    if written[0] != word[0] and written[1] == word[1]:
+        return False
     head = word[:HEAD]
     return any(OSA.distance(written[:length], head) <= 1 for length in range(len(head) - 1, len(head) + 2))

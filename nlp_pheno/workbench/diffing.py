@@ -213,7 +213,7 @@ def _mention_changes(
     def readings(of: PhenotypeFolder) -> str:
         reading = "CASE WHEN status = 'affirmed' AND NOT counts THEN 'affirmed, not counted' ELSE status END"
         quote = f"""'note ' || note_id || ': "' || {QUOTE} || '"'"""
-        return f'(SELECT patient_id, note_id, concept, start, "end", {quote} AS quote, {reading} AS reading FROM {parquet(of.mentions)})'
+        return f"(SELECT *, {quote} AS quote, {reading} AS reading FROM {parquet(of.mentions)})"
 
     rows = db.sql(f"""
         SELECT coalesce(a.concept, b.concept), coalesce(a.reading, 'no mention'), coalesce(b.reading, 'no mention'),

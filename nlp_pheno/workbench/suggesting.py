@@ -78,7 +78,8 @@ def _unlisted_codes(db: DuckDBPyConnection, folder: PhenotypeFolder, lexicon: Le
     listed = [group.codes for group in lexicon.all_code_groups.values()] + [lexicon.ignore_codes, lexicon.exclude_codes]
     db.execute(f"""
         CREATE TEMP TABLE people AS
-        SELECT patient_id, evidence_encounters > 0 AS is_seed, (row_number() OVER (ORDER BY patient_id) - 1)::INT AS place
+        SELECT patient_id, evidence_encounters > 0 AS is_seed,
+               (row_number() OVER (ORDER BY patient_id) - 1)::INT AS place
         FROM {parquet(folder.patients)};
         CREATE TEMP VIEW coded AS SELECT * FROM (
             SELECT patient_id, system, code, NULL AS text FROM diagnoses

@@ -87,10 +87,12 @@ def near_misses(folder: PhenotypeFolder, vocabulary: Vocabulary, matcher: TermMa
             if word[:2] == target[:2].lower() and not matcher.speller.corrections(word):
                 found[word] = min(found.get(word, (99, "")), (int(edits), target))
     ranked = sorted(found, key=lambda word: (matcher.speller.is_real(word), found[word][0], word))[:most]
-    remarks = {
-        word: f"{found[word][0]} edit{'s' * (found[word][0] > 1)} from {found[word][1]}{', but a real word' * matcher.speller.is_real(word)}"
-        for word in ranked
-    }
+    remarks = {}
+    for word in ranked:
+        edits, target = found[word]
+        remarks[word] = (
+            f"{edits} edit{'s' * (edits > 1)} from {target}{', but a real word' * matcher.speller.is_real(word)}"
+        )
     return list(_described(folder, vocabulary, remarks))
 
 

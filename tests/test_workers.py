@@ -1,0 +1,134 @@
+"""The same tables whatever the shards, row order and workers, and after any process is killed."""
+
+import csv
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import psutil
+import pytest
+
+from nlp_pheno.simulate import write_extract
+from tests.extracts import command
+
+TABLES = ["mentions", "evidence", "features", "patients"]
+# The command, with shards of a given size and a given way to start workers.
+SCRIPT = """
+import multiprocessing, sys
+from nlp_pheno.cli.app import main
+from nlp_pheno.readers import shards
+
+size, method = int(sys.argv.pop(1)), sys.argv.pop(1)
+shards.SHARD_BYTES = shards._GROUP_BYTES = size
+if method != "default":
+    multiprocessing.set_start_method(method)
+main()
+"""
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("workers") / "data"
+    write_extract(folder, patients=400, seed=3)
+    (folder / "labels.csv").unlink()
+    return folder
+
+
+@pytest.fixture(scope="module")
+def expected(data):
+    assert command("run", data, "-p", "xfs", "-o", data.parent / "study", "--workers", 1).exit_code == 0
+    return data.parent / "study"
+
+
+def start(data, study, *options, size=20_000, method="default"):
+    arguments = [sys.executable, "-c", SCRIPT, size, method, "run", data, "-p", "xfs", "-o", study, *options]
+    return subprocess.Popen(
+        list(map(str, arguments)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, start_new_session=True
+    )
+
+
+def finish(process):
+    errors = process.communicate(timeout=300)[1]
+    assert process.returncode == 0, errors
+
+
+def assert_same(study, expected):
+    for table in TABLES:
+        pd.testing.assert_frame_equal(*(pd.read_parquet(each / f"xfs/{table}.parquet") for each in (study, expected)))
+    assert (study / "xfs/scores.csv").read_bytes() == (expected / "xfs/scores.csv").read_bytes()
+
+
+def wait_for_first_readings(study, process):
+    while not list((study / ".readings").glob("[!.]*")):
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.01)
+
+
+@pytest.mark.parametrize(("method", "size"), [("fork", 9_000), ("spawn", 150_000)])
+def test_shuffled_rows_on_two_workers(data, expected, tmp_path, method, size):
+    (tmp_path / "data").mkdir()
+    for table in data.glob("*.csv"):
+        with (
+            table.open(newline="", encoding="utf-8") as source,
+            (tmp_path / "data" / table.name).open("w", newline="", encoding="utf-8") as copy,
+        ):
+            header, *rows = csv.reader(source)
+            random.Random(size).shuffle(rows)
+            csv.writer(copy).writerows([header, *rows])
+    finish(start(tmp_path / "data", tmp_path / "study", "--workers", 2, size=size, method=method))
+    assert_same(tmp_path / "study", expected)
+
+
+@pytest.mark.parametrize(("victim", "status"), [("parent", -signal.SIGKILL), ("worker", 1), ("ctrl-c", 130)])
+def test_a_killed_run_resumes(data, expected, tmp_path, victim, status):
+    process = start(data, tmp_path, "--workers", 2)
+    wait_for_first_readings(tmp_path, process)
+    children = psutil.Process(process.pid).children()
+    if victim == "parent":
+        process.kill()
+    elif victim == "worker":
+        max(children, key=lambda child: child.memory_info().rss).kill()
+    else:
+        os.killpg(process.pid, signal.SIGINT)
+    # The pipe closes only when every worker has ended too.
+    errors = process.communicate(timeout=60)[1]
+    assert process.returncode == status and "Traceback" not in errors, errors
+    assert command("audit", tmp_path, "P000001").exit_code == 2
+    finish(start(data, tmp_path, "--workers", 1))
+    assert_same(tmp_path, expected)
+
+
+def test_a_dask_cluster_that_loses_a_worker(data, expected, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, processes=True) as cluster:
+        address = cluster.scheduler_address
+        arguments = [
+            sys.executable,
+            "-m",
+            "distributed.cli.dask_worker",
+            address,
+            "--host",
+            "127.0.0.1",
+            "--nthreads",
+            "1",
+            "--no-nanny",
+            "--no-dashboard",
+        ]
+        workers = [subprocess.Popen(arguments, stderr=subprocess.DEVNULL) for _ in range(2)]
+        try:
+            with distributed.Client(address) as client:
+                client.wait_for_workers(2, timeout=120)
+            process = start(data, tmp_path, "--scheduler", address)
+            wait_for_first_readings(tmp_path, process)
+            workers[0].kill()
+            assert not (tmp_path / "xfs/mentions.parquet").exists()
+            finish(process)
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+    assert_same(tmp_path, expected)

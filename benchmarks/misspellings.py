@@ -41,9 +41,7 @@ def main() -> None:
             exact += not hit.distance
             if hit.distance:
                 taken[text[hit.start : hit.end].lower(), hit.term] += 1
-    print(
-        f"In the notes, {len(terms)} terms: {exact:,} exact hits, {taken.total():,} inexact, in {len(taken)} forms. Read them:"
-    )
+    print(f"In the notes, {len(terms)} terms: {exact:,} exact hits, {taken.total():,} inexact in {len(taken)} forms:")
     print(", ".join(f"{written} > {term} ({count})" for (written, term), count in taken.most_common()))
 
 

@@ -15,7 +15,7 @@ def replies(*requests, options=()):
 
 def test_one_text():
     output = command("annotate", "-p", "xfs", "Lens: no PXF OD").stdout
-    assert output.split() == ['9-12', 'negated', 'PXF:', 'exfoliation,', 'lens', 'section,', 'right,', 'rule', 'negation.no,', 'cue', '"no"']
+    assert " ".join(output.split()) == '9-12 negated PXF: exfoliation, lens section, right, rule negation.no, cue "no"'
 
 
 def test_one_line_out_for_each_line_in():

@@ -34,8 +34,8 @@ def print_run(console: Console, summary: RunSummary) -> None:
 
 def _limits(limits: Limits) -> str:
     parts = [
-        limits.start and f"from {limits.start}",
-        limits.until and f"until {limits.until}",
+        f"from {limits.start}" if limits.start else None,
+        f"until {limits.until}" if limits.until else None,
         None if limits.minimum_age is None else f"age {limits.minimum_age:g} or more",
     ]
     return ", ".join(filter(None, parts)) or "none"

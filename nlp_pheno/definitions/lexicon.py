@@ -40,16 +40,16 @@ class Lexicon(Definition):
     words: dict[Name, list[str]] = Field(default={})
     """Named lists of wordings. Elsewhere in the file, <name> stands for any one of them."""
     concepts: dict[Name, Concept] = Field(default={})
-    codes: Codes = Field(default={})
+    codes: Codes = Field(default=Codes())
     """The condition's own codes. They count for the first defining concept."""
     code_groups: dict[Name, CodeGroup] = Field(default={})
-    ignore_codes: Codes = Field(default={})
+    ignore_codes: Codes = Field(default=Codes())
     """Codes that never count, though a pattern covers them."""
-    exclude_codes: Codes = Field(default={})
+    exclude_codes: Codes = Field(default=Codes())
     """A patient with one of these is kept out of the cohort."""
     code_sides: dict[Side, Codes] = Field(default={})
     """Codes that name the right side, the left or both."""
-    seed_codes: Codes = Field(default={})
+    seed_codes: Codes = Field(default=Codes())
     """The seed of Fellegi-Sunter weights. Left out, it is `codes`."""
     pool: OneOrMore[str] = Field(default=[])
     """Concepts or code groups whose codes put a patient in the bic-lasso pool. Left out, the defining ones."""

@@ -26,12 +26,11 @@ def mentions_query(lexicon: Lexicon, readings: str) -> str:
     that cannot be told, and `copied` is null.
     """
     is_new = "NOT coalesce(copied, false)" if lexicon.copied_text == "ignored" else "true"
+    wording = r"md5_number(regexp_replace(lower(sentence), '[\s\xa0]+', ' ', 'g'))"
     return f"""
         SELECT {columns_of(MENTIONS)} FROM (
             SELECT *, {counts_as_evidence(lexicon)} AND {is_new} AS counts FROM (
-                SELECT *, date > min(date) OVER (
-                    PARTITION BY patient_id, section, md5_number(regexp_replace(lower(sentence), '[\\s\\xa0]+', ' ', 'g'))
-                ) AS copied
+                SELECT *, date > min(date) OVER (PARTITION BY patient_id, section, {wording}) AS copied
                 FROM {readings} JOIN notes USING (shard, "row")
             )
         ) ORDER BY patient_id, date, note_id, start, "end", concept

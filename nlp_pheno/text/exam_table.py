@@ -82,7 +82,7 @@ class CellFinder:
             repeated = next(
                 (n for n, (a, b) in enumerate(zip(plain, plain[index:], strict=False)) if a != b), len(plain) - index
             )
-            score = 2 * min(repeated, 3)
+            score = 2.0 * min(repeated, 3)
             score += 3 * (word[0][0].isupper() and word[0][1:2].islower())
             score += 2 * bool(_GRADE.match(word[0]))
             score += 1.5 * (word[0].isupper() and word[0][0].isalpha() and not self._sides.at(text, word.start()))

@@ -57,5 +57,5 @@ class Reader:
             passages = [Passage(self.grammar, layout, 0, len(layout.text), mentions)]
         else:
             by_sentence = groupby(mentions, lambda mention: mention.sentence)
-            passages = [Passage(self.grammar, layout, *sentence, list(group)) for sentence, group in by_sentence]
+            passages = [Passage(self.grammar, layout, a, b, list(group)) for (a, b), group in by_sentence]
         read_passages(self.grammar, passages)

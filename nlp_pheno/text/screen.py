@@ -33,7 +33,10 @@ class FoldedNotes:
 
 
 class Screen:
-    """Each term has an anchor: a word that anchors a shorter term, or else its rarest. The scan finds every way in which an anchor can start."""
+    """Each term has an anchor: a word that anchors a shorter term, or else its rarest.
+
+    The scan finds every way in which an anchor can start.
+    """
 
     def __init__(self, matcher: TermMatcher) -> None:
         self._matcher = matcher

@@ -23,7 +23,7 @@ class Tokenizer:
 
     def __init__(self, vocab: Vocab) -> None:
         self.vocab = vocab
-        vocab.lex_attr_getters = {**vocab.lex_attr_getters, NORM: _norm}
+        vocab.lex_attr_getters = {**vocab.lex_attr_getters, NORM: _norm}  # type: ignore[attr-defined]
 
     def __call__(self, text: str) -> Doc:
         tokens = _TOKEN.findall(text)

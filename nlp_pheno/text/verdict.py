@@ -1,16 +1,16 @@
 """From a mention's section, marks and cues to its status."""
 
-from nlp_pheno.definitions.rules import Meaning
+from nlp_pheno.definitions.rules import Meaning, Status
 from nlp_pheno.text.grammar import Grammar
 from nlp_pheno.text.layout import Layout
 from nlp_pheno.text.mention import Mention, Reason
 
-_PRECEDENCE = ("family", "negated", "hypothetical", "uncertain")
+_PRECEDENCE: tuple[Status, ...] = ("excluded", "family", "negated", "hypothetical", "uncertain", "affirmed")
 
 
 def decide(grammar: Grammar, layout: Layout, mention: Mention, cues: dict[Meaning, Reason]) -> None:
     """Fill in the mention. `cues` holds the nearest ConText cue of each meaning that reaches it."""
-    reasons: dict[str, Reason] = {**cues}  # type: ignore[dict-item]
+    reasons: dict[str, Reason] = {str(means): reason for means, reason in cues.items()}
     section = layout.section(mention.start)
     if section and (means := section.heading.means) and ("patient" not in cues or means == "historical"):
         reasons.setdefault(means, Reason(section.heading.id, layout.text[section.start : section.label.end]))
@@ -23,13 +23,13 @@ def decide(grammar: Grammar, layout: Layout, mention: Mention, cues: dict[Meanin
     else:
         in_exam_row = section is not None and section.heading.extent == "row"
         if mark := grammar.marks.first(layout.text, mention.start, mention.end, in_exam_row):
-            status, reason = mark
-            if status in ("affirmed", "excluded"):
+            marked, reason = mark
+            if marked in ("affirmed", "excluded"):
                 reasons = {kept: reasons[kept] for kept in ("family", "historical") if kept in reasons}
-            reasons[status] = reason
+            reasons[marked] = reason
 
     mention.historical = "historical" in reasons
-    for status in ("excluded", *_PRECEDENCE, "affirmed"):
+    for status in _PRECEDENCE:
         if status in reasons:
             mention.status, mention.reason = status, reasons[status]
             break

@@ -1,0 +1,45 @@
+"""Time and memory for many patients with codes and no notes: the run, a Fellegi-Sunter fit, and an audit."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import duckdb
+from speed import timed
+
+from nlp_pheno.sql import literal, usable_cores
+
+
+def write_codes(path: Path, patients: int, rows: int) -> None:
+    """Ten dated visits a patient, and 5,000 codes of which a few are common. One patient in 20 gets asthma codes."""
+    query = f"""
+        SELECT 'p' || (i % {patients}) AS patient_id, patient_id || '-' || (i // {patients} % 10) AS encounter_id,
+               DATE '2016-01-01' + (i // {patients} % 10 * 90)::INT AS date, 'icd10cm' AS system,
+               CASE WHEN i % {patients} % 20 = 0 AND hash(i) % 8 = 0 THEN 'J45.909'
+                    ELSE 'M' || (1000 + floor(5000 * pow(hash(i + 1) % 100000 / 100000, 3)))::INT END AS code
+        FROM range({rows}) AS numbers(i)
+    """
+    duckdb.execute(f"SET enable_progress_bar = false; COPY ({query}) TO {literal(path)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--patients", type=int, default=1_000_000)
+    parser.add_argument("--rows", type=int, default=30_000_000)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        codes, study = Path(folder, "diagnoses.csv"), str(Path(folder, "study"))
+        write_codes(codes, args.patients, args.rows)
+        for title, arguments in {
+            "--help": ["--help"],
+            "run": ["run", str(codes), "-p", "asthma", "-o", study],
+            "audit": ["audit", study, "p20"],
+            "train --model fellegi-sunter": ["train", study, "--model", "fellegi-sunter"],
+            "audit under that model": ["audit", study, "p20"],
+        }.items():
+            seconds, peak = timed(arguments, usable_cores())
+            print(f"{title:30} {seconds:7.2f} s {peak:5.2f} GB", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""Time the whole `run` process on a notes file, beside medspaCy and beside only reading the file.
+
+Each is a process of its own, pinned to one core unless it has more workers. medspaCy gets the same terms, reads the
+first megabytes only, and is not charged for its start-up. Linux only.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+PEER = Path(__file__).with_name("speed_peers.py")
+
+
+def launch(command: list[str], cores: int) -> psutil.Popen:
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    pin = lambda: os.sched_setaffinity(0, allowed)  # noqa: E731
+    return psutil.Popen(command, preexec_fn=pin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+
+
+def peer(name: str, notes: Path, megabytes: float, phenotypes: list[str]) -> tuple[float, float]:
+    """Megabytes of text, and the seconds that they took."""
+    output, _ = launch([sys.executable, str(PEER), name, str(notes), str(megabytes), *phenotypes], 1).communicate()
+    read, seconds = map(float, output.split()[-2:])
+    return read, seconds
+
+
+def timed(arguments: list[str], cores: int) -> tuple[float, float]:
+    """Seconds, and the peak resident gigabytes of the command's largest process."""
+    start = time.perf_counter()
+    process = launch([sys.executable, "-m", "nlp_pheno", *arguments], cores)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"nlp-pheno {' '.join(arguments)} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1e6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("notes", type=Path, help="a CSV file with patient_id and text columns")
+    parser.add_argument("-p", "--phenotype", action="append", required=True)
+    parser.add_argument("--workers", type=int, nargs="+", default=[1, 2])
+    parser.add_argument("--repeats", type=int, default=3, help="the median run is shown")
+    parser.add_argument("--peer-megabytes", type=float, default=1)
+    args = parser.parse_args()
+
+    size, floor = peer("read", args.notes, float("inf"), [])
+    rates = {"only reading the file": size / floor}
+    for name, title in (("stock", "stock medspaCy"), ("sentencizer", "medspaCy with a sentencizer")):
+        read, seconds = peer(name, args.notes, args.peer_megabytes, args.phenotype)
+        rates[title] = read / seconds
+    stock = rates["stock medspaCy"]
+    print(f"{size:,.0f} MB of text, {' '.join(args.phenotype)}")
+    for title, rate in rates.items():
+        print(f"{title:30} {rate:8.3f} MB/s {rate / stock:7,.0f} times stock")
+
+    options = [part for name in args.phenotype for part in ("-p", name)]
+    for workers in args.workers:
+        runs = []
+        for _ in range(args.repeats):
+            with tempfile.TemporaryDirectory() as study:
+                command = ["run", str(args.notes), *options, "-o", study, "--workers", str(workers)]
+                runs.append((*timed(command, workers), timed(command, workers)[0]))
+        seconds, peak, again = sorted(runs)[len(runs) // 2]
+        print(
+            f"{f'run --workers {workers}':30} {size / seconds:8.3f} MB/s {size / seconds / stock:7,.0f} times stock"
+            f"   {seconds:.1f} s, {peak:.2f} GB; run again {again:.1f} s"
+        )
+
+
+if __name__ == "__main__":
+    main()

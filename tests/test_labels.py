@@ -94,6 +94,11 @@ def test_a_corrected_label_keeps_its_purpose(clinic):
     assert (reading.label, reading.purpose) == ("definite", "validation")
 
 
+def test_an_export_does_not_overwrite_the_users_own_file(clinic):
+    with pytest.raises(UserError, match="holds something else"):
+        clinic.command("labels", "--export", clinic.labels(["0002"]))
+
+
 def test_imported_labels_survive_a_rerun_and_a_round_trip(clinic):
     labels = clinic.labels([FORMULA, "0002", "nobody"], label=["yes", "possible", "0"])
     printed = clinic.command("labels", "--import", labels, "--reviewer", "@ann")

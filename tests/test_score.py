@@ -6,6 +6,7 @@ import pytest
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.study.explaining import explain
+from nlp_pheno.study.scoring import score
 from tests.models.clinic import FORMULA, LEXICON, Clinic, copy_of_clinic
 
 clinic = pytest.fixture(copy_of_clinic)
@@ -36,11 +37,14 @@ def test_with_little_evidence_patients_are_only_ranked(clinic):
 def test_run_follows_the_extracts_labels_and_then_rests(clinic):
     clinic.labels(clinic.enriched, "data/labels.csv")
     assert clinic.run().model == "cv-lasso"
-    clinic.folder.report.write_text("current")
     assert clinic.run().action == "unchanged"
-    assert clinic.folder.report.exists()
     (clinic.data / "labels.csv").unlink()
     assert clinic.run().model == "phenorm"
+
+
+def test_new_scores_withdraw_the_report(clinic):
+    clinic.folder.report.write_text("of the old scores")
+    score(clinic.folder, threshold=0.8)
     assert not clinic.folder.report.exists()
 
 

@@ -99,8 +99,8 @@ def test_a_site_with_no_seed_patient_is_reported_and_not_scored(clinic):
 
 def test_unknown_patients_and_undetermined_charts_are_counted(clinic):
     labels = clinic.labels([*clinic.enriched, "nobody"])
-    labels.write_text(labels.read_text() + "0899,undetermined\n")
-    printed = clinic.command("train", "--labels", labels)
+    labels.write_text(labels.read_text() + f"{clinic.coded[1]},undetermined\n")
+    printed = clinic.command("train", "--model", "bic-lasso", "--labels", labels)
     assert "not in the study 1" in printed
     assert "undetermined 1" in printed
 

@@ -12,6 +12,12 @@ from nlp_pheno.study.population import database_beside
 
 
 def write_table(table: pa.Table, path: Path) -> None:
+    """Write to a path that the user named. Only an earlier table of the same kind is overwritten."""
+    if path.is_file():
+        header = ",".join(table.column_names[:5]).encode()
+        with path.open("rb") as file:
+            if file.read(len(header)) not in (header, b""):
+                raise UserError(f"{path} exists and holds something else. Name another file, or delete it first.")
     with database_beside(path) as db:
         db.register("listed", table)
         write_csv(db, "FROM listed", path)

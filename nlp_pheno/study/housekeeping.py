@@ -20,7 +20,7 @@ _WITHDRAWN = ".withdrawn"
 def sweep(study: StudyFolder) -> None:
     """Delete what a killed run left behind."""
     for pattern in (f"{study.work.name}-*", f"*/{_WITHDRAWN}", f".*{PARTIAL_SUFFIX}", f"*/.*{PARTIAL_SUFFIX}"):
-        for path in study.path.glob(pattern):
+        for path in list(study.path.glob(pattern)):
             if path.is_dir():
                 shutil.rmtree(path, ignore_errors=True)
             else:

@@ -100,7 +100,7 @@ class BreakFinder:
             return None
         if text[end : end + 1].isupper() and (label or _QUESTION.match(text, end)):
             return found
-        return None if gap[0] == "," or self._is_wrap(text, found) else found
+        return None if "," in gap[:2] or self._is_wrap(text, found) else found
 
     def _ends_sentence(self, text: str, gap: Break, word: str) -> bool:
         if text[gap.start - 1] == "?":

@@ -8,6 +8,8 @@ import argparse
 import numpy as np
 
 from nlp_pheno.models import CVLasso
+from nlp_pheno.models.enrichment import intercept_shifts
+from nlp_pheno.models.odds import expit
 from nlp_pheno.validation.accuracy import Review, estimate_accuracy
 from nlp_pheno.validation.design import (
     LOWEST_BAND_SHARE,
@@ -48,17 +50,20 @@ def draw(bands, charts, purpose, random):
     )
 
 
-def train(features, cases, bands, charts, random):
+def train(features, cases, has_evidence, bands, charts, random):
     rows = draw(bands, charts, "training", random)
     weights = post_stratify(np.ones(len(rows)), bands.index[rows], bands.sizes)
-    return CVLasso(resamples=0).fit(features[rows], cases[rows], weights).predict_proba(features)[:, 1]
+    features = np.column_stack([features, has_evidence])
+    log_odds = CVLasso(resamples=0).fit(features[rows], cases[rows]).decision_function(features)
+    without, with_evidence = intercept_shifts(log_odds[rows], cases[rows], weights, has_evidence[rows])
+    return expit(log_odds + np.where(has_evidence, with_evidence, without))
 
 
 def measure(name, reviews, trainings, charts):
     random = np.random.default_rng(1)
     features, cases, codes, mentions = population(*CONDITIONS[name], random)
     ranked = ranking_bands(np.log1p(codes) + np.log1p(mentions), evidence_strata(codes > 0, mentions > 0, codes > 0))
-    models = [train(features, cases, ranked, charts, random) for _ in range(trainings)]
+    models = [train(features, cases, codes + mentions > 0, ranked, charts, random) for _ in range(trainings)]
     ratios = np.array([probability.mean() / cases.mean() for probability in models])
     within = (abs(ratios - 1) <= 0.2).sum()
     print(

@@ -24,13 +24,14 @@ def main() -> None:
         "folder", type=Path, help="the CMS lists, gzipped, with a code and its description on each line"
     )
     parser.add_argument("--show", action="store_true", help="print what each pattern takes")
+    parser.add_argument("-p", "--phenotype", action="append", help="a lexicon, in place of all the bundled ones")
     args = parser.parse_args()
     lists = {
         system: gzip.decompress(next(args.folder.glob(name)).read_bytes()).decode("latin-1")
         for system, name in LISTS.items()
     }
     checked, unknown = 0, []
-    for name in bundled_lexicons():
+    for name in args.phenotype or bundled_lexicons():
         lexicon = load_lexicon(name)
         groups = [group.codes for group in lexicon.all_code_groups.values()]
         for codes in (
@@ -42,7 +43,7 @@ def main() -> None:
         ):
             for system in lists.keys() & codes.keys():
                 for pattern in by_system(codes)[system]:
-                    code = pattern_regex(pattern).replace(".", r"\w")
+                    code = pattern_regex(pattern, system).replace(".", r"\w")
                     taken = re.findall(rf"^{code} .*", lists[system], re.MULTILINE)
                     checked += 1
                     if not taken:

@@ -82,11 +82,6 @@ concepts:
 
 rules:
   cues:
-    # The general rule passes over "without retinopathy", as part of the name of a diagnosis. Here it is the denial.
-    - id: dr.without
-      means: negated
-      phrases: [without, w/o, w/out]
-      forward: {words: 8, lists: closed, not_between: [with, w/, and, but]}
     - {id: dr.referred, means: uncertain, phrases: [referred for (|an) evaluation of], forward: {words: 2}}
 
 codes:

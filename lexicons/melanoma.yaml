@@ -11,7 +11,7 @@ concepts:
       - id: melanoma.non_melanoma
         when: {before: [non]}
       - id: melanoma.laboratory
-        when: {after: [marker*, antigen*, cocktail, panel, stain*, differentiation associated, associated antigen*]}
+        when: {after: [marker*, antigen*, cocktail, panel, stain*, black, differentiation associated, associated antigen*]}
       - id: melanoma.abbreviation_needs_the_skin
         terms: [MIS, LMM, SSM]
         unless: {near: [bcc, scc, derm*, skin, breslow, wle, mohs, nevus, nevi, naevus, melanocytic, excis*]}

@@ -48,7 +48,7 @@ concepts:
         unless: {before: [<history> (|of), known, severe, "(cad|chf|htn|dm|ckd|copd|hld)(,|/| and)"], after: [s/p, (with|w/) claudication, ", (cad|chf|htn|dm|ckd|copd|hld)"]}
       - id: pad.intensive_care
         terms: [PAD]
-        when: {near: [pas, pcwp, wedge, cvp, swan, agitation]}
+        when: {near: [pas, pcwp, wedge, cvp, swan]}
       - id: pad.other_arteries
         terms: [arterial occlusive disease]
         when: {near: [carotid*, coronary, cerebral, renal, mesenteric, retinal, vertebral, subclavian, intracranial, upper extremit*]}
@@ -145,6 +145,7 @@ examples:
   - {text: "Diabetes and [[peripheral arterial disease]] of the left leg.", laterality: left}
   - {text: "PMH: CAD, [[PVD]], gout"}
   - {text: "Flashes and a new floater: [[PVD]] OS", status: none}
+  - {text: "Known primary antibody deficiency ([[PAD]]).", status: none}
   - {text: "A foam [[pad]] was applied.", status: none}
   - {text: "She denies rest pain or [[claudication]].", concept: claudication, status: negated}
   - {text: "Lumbar stenosis with neurogenic [[claudication]].", status: none}

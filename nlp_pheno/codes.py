@@ -33,6 +33,10 @@ def dotted(code: str, system: str | None) -> str:
     return f"{code[:category]}.{code[category:]}".rstrip(".")
 
 
-def pattern_regex(pattern: str) -> str:
-    """A lexicon's code as a regular expression for stored codes: `*` is any ending, `?` any one character."""
-    return normalise(pattern).replace("?", ".").replace("*", ".*")
+def pattern_regex(pattern: str, system: str) -> str:
+    """A lexicon's code as a regular expression for stored codes: `*` is any ending, `?` any one character.
+
+    An ICD code takes in its subdivisions even with no `*`. Only those are billed, and each year adds some.
+    """
+    stem = normalise(pattern).replace("?", ".").removesuffix("*")
+    return f"{stem}.*" if pattern.strip().endswith("*") or system.startswith("icd") else stem

@@ -4,7 +4,7 @@ cues:
     means: uncertain
     phrases:
       - (possible|poss|possibly|probable|prob|probably|presumed|presumptive|presumably|questionable|query|equivocal|potential|perhaps|maybe)
-      - (borderline for|indeterminate for|provisional diagnosis of|working diagnosis of|tentative diagnosis of)
+      - (borderline for|equivocal for|indeterminate for|provisional diagnosis of|working diagnosis of|tentative diagnosis of)
     forward: {words: 5, not_between: &cause [(due to|from|because of|related to|secondary to|2/2|of|in|for|with|and) (her|his|their|known), (of|in|for|with|and|after)]}
     backward: {words: 3, preceded_by: [<was>, remains, seems, appears, "\\("], not_between: [(with|which|and)], not_followed_by: [(due|related|from|secondary|the|a|to|that|caused|triggered)]}
   - id: doubt.either_side
@@ -56,14 +56,18 @@ cues:
       - (not yet confirmed|unconfirmed|(to|should|must) be (excluded|ruled out|considered|confirmed))
       - (is|was|remains) (|also|still) (a possibility|a consideration|a concern|considered|being considered|in question|uncertain)
       - (in|on) the differential
-    backward: {words: 9, lists: closed, not_between: [(with|but|so|recurrence|metasta*|progression)]}
+    backward: {words: 9, lists: closed, not_between: [(with|but|so|recurrence|metasta*|progression|contribut*|caus*)]}
 
   - id: risk.of
     means: hypothetical
     phrases:
       - (risk|risks|chance|chances|likelihood|odds|danger|potential) (of|for)
-      - (risk|risks|complications) (|discussed|reviewed|explained|of surgery|of the procedure) (include|includes|including|included|incl|such as)
+      - (risk|risks|possible complications|potential complications) (|discussed|reviewed|explained|of surgery|of the procedure) (include|includes|including|included|incl|such as)
+      - complications (include|can include|may include)
       - (risks|complications) (were|are) (discussed|reviewed|explained)
+      - (risks|complications) (discussed|reviewed|explained)
+      - (side|adverse) effects (include|includes|including|such as)
+      - were (he|she|they) to (develop|have)
       - (r/b/a|rba|risks and benefits|risks, benefits)
       - (predispose|predisposes|predisposed|predisposition|prone|susceptible) to
       - (can|may|might|could|will|would) (|also|go on to|later|sometimes|eventually) (cause|lead to|develop|result in|progress to|become|turn into|trigger|get|worsen|aggravate)
@@ -72,7 +76,7 @@ cues:
     forward:
       words: 35
       lists: always
-      not_between: [(due to|because of|given|from|with|in|2/2|secondary to|in view of|related to|and) (her|his|their|known), (due to|because of|given|2/2|secondary to|in view of|in the setting of|recurrence of|underlying|known)]
+      not_between: [(due to|because of|given|from|with|in|2/2|secondary to|in view of|related to|and) (her|his|their|known), (due to|because of|given|2/2|secondary to|in view of|in the setting of|recurrence of|underlying|known|related to|in this)]
     backward: {words: 1, opens_sentence: true, not_between: [(at|high|low|increased|with|and)]}
   - id: risk.factors
     means: hypothetical
@@ -104,6 +108,7 @@ cues:
     means: hypothetical
     phrases:
       - (call|return|rtc|come back|notify|seek (care|help|attention)) (|the office|us|the clinic|to clinic|to the er|to the ed|immediately|sooner) (for|with) (any|new|worsening|increased|signs)
+      - (return|go|come back) to (|the) (ed|er|emergency department|emergency room|a&e) for
       - (call|notify) (|also|the office|us|the clinic) for
       - (warned|cautioned) (about|of|regarding)
     forward: {words: 60, lists: always, not_between: [(her|his|their|known)]}
@@ -117,11 +122,31 @@ cues:
   - id: teaching.definition
     means: hypothetical
     phrases:
-      - is (a|an|the) (|very|relatively) (common|rare|chronic|systemic|serious|leading|most common|commonest|age-related|age related|aggressive|major|type of|form of|condition|disease|disorder)
+      - is the (most common|commonest|leading|main cause)
       - (is characterized by|is characterised by|is defined as|occurs when|happens when|is caused by|can occur|may occur|can happen|accounts for|affects)
     backward: {words: 3, opens_sentence: true, not_between: [(which|that|with)], not_followed_by: [(her|his|their|the|both|mainly|only|sleep)]}
+  - id: teaching.is_a
+    means: hypothetical
+    phrases: [is a, is an, is among, is one of, remains a, remains an, remains one of]
+    backward:
+      words: 2
+      opens_sentence: true
+      not_between: [(which|that|with)]
+      not_followed_by: [(problem|concern|contraindication|issue|factor|possibility|consideration|new|known|stage|clark|little|bit|lot|<number>)]
+      not_in_sentence: &the_patient [(he|she|his|her|him|patient|pt|i|we|our|you|year old|today|here|this)]
+  # The wording of a textbook or a paper's introduction, in a sentence that is about nobody.
+  - id: teaching.general
+    means: hypothetical
+    phrases:
+      - (is|are) (frequently|often|commonly|rarely|typically|usually|easily|best) (mistaken|associated|seen|diagnosed|caused|found|overlooked|missed|reported|described|encountered)
+      - (typically|usually|often|commonly|classically|frequently|rarely) (presents|manifests|arises|affects)
+      - (has|have) (|also|rarely|previously) been (described|associated|linked|implicated)
+      - (have been reported|has been reported in|licensed for|approved for the treatment|in the literature|worldwide|cases of|population)
+      - (physicians|clinicians|surgeons) (should|must)
+    forward: {words: 30, lists: always, not_in_sentence: *the_patient}
+    backward: {words: 30, lists: always, not_in_sentence: *the_patient}
   - id: pseudo.doubt
     phrases:
-      - (as soon as|as far as|if at all|where|when) possible
+      - (as soon as|as far as|if|if at all|where|when) possible
       - glaucoma suspect
       - (as if|even if)

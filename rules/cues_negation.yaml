@@ -6,12 +6,15 @@ cues:
     forward:
       words: 30
       lists: closed
+      not_followed_by: ["-"]
       not_between: &new_subject
+        - <was> <seen> (in|within|on|at)
         - (for|of|from|with|in|to|since|about|regarding|on|despite) (his|her|their|my|your|the patient's|pt's)
         - (medication*|meds|treatment*|therapy|inhaler*|drops|surgery|admission*|hospitali*|visits|steroids|relief|intubat*) for
+        - and (with|w/)
         - (related|attributable|attributed) to
         # Denying something about a condition leaves the condition standing.
-        - (change|changes|increase|decrease|progression|improvement|worsening|deterioration|difference) (in|of|to)
+        - (change|changes|increase|decrease|progression|improvement|worsening|deterioration|difference|recurrence|relapse) (in|of|to)
         - (problem*|issue*|trouble|difficult*|complication*|flare*|exacerbation*|relief) (with|from|of|related to|controlling|managing)
         - (needed|required|used|taken|taking|using|tolerat*|respond*|compliant|adherent)
   # Names of diagnoses hold it, as in "migraine without aura", and other diagnoses follow them.
@@ -22,7 +25,9 @@ cues:
       words: 30
       lists: closed
       not_between: *new_subject
-      not_followed_by: [(|mention of|acute|any) (complication*|aura|esophagitis|oesophagitis|exacerbation|retinopathy|sciatica|angina pectoris|myelopathy|obstruction|behavioral|residual|difficulty|incident)]
+      not_followed_by:
+        - (|mention of|acute|any) (complication*|aura|esophagitis|exacerbation|sciatica|angina pectoris)(,| and)
+        - (myelopathy|obstruction|behavioral disturbance|residual deficit*|difficulty|incident)(,| and)
   - id: negation.nor
     means: negated
     phrases: [nor]
@@ -58,8 +63,12 @@ cues:
     forward: {words: 60, lists: always, not_between: *new_subject}
   - id: negation.not
     means: negated
-    phrases: [not, isn't, wasn't, aren't, non, never]
+    phrases: [not, isn't, wasn't, aren't, never]
     forward: {words: 2, not_between: [(her|his|their|the), (for|of|from|with|by|to|on|in|since)]}
+  - id: negation.non
+    means: negated
+    phrases: [non]
+    forward: {words: 0}
   - id: negation.not_that
     means: negated
     phrases:
@@ -67,10 +76,10 @@ cues:
       - not (|been|yet) (diagnosed with|known to have|known to be|found to have|felt to be|felt to have|thought to be|thought to have)
       - (do not|don't|does not|did not) (think|believe|feel|suspect) (|that) (|he has|she has|this is|it is|the patient has)
       - (does not|did not) (appear|seem) to (have|be)
-      - (inconsistent with|rather than|instead of|no longer has|no longer have|no longer reports|no further|no more)
+      - (inconsistent with|rather than|instead of|no longer has|no longer have|no longer reports|no longer gets|no further|no more)
       - (rules|ruled) (|him|her) out for
-      - (rules out|excludes|(argue|argues|arguing|speaks) against|resolution of)
-    forward: {words: 8, lists: closed}
+      - (rules out|excludes|effectively excluding|thereby excluding|thus excluding|(argue|argues|arguing|speaks) against|resolution of)
+    forward: {words: 8, lists: closed, not_between: [(we|you|her|his)]}
   - id: negation.ruled_out
     means: negated
     phrases: [ruled out, excluded, "r/o'd"]

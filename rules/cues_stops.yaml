@@ -31,6 +31,10 @@ cues:
     stops: [negated, family]
   - id: stop.present
     phrases:
-      - (presents|presented|presenting|comes in|came in|is here|here for|seen today|returns|admitted|referred|now with|who now|coming in)
+      - (presents|presented|presenting|returns|admitted|referred)
+    stops: [negated, uncertain, historical, hypothetical]
+  - id: stop.new_topic
+    phrases:
+      - (comes in|came in|coming in|is here|here for|seen today|now with|who now)
       - (assessment|impression|social history|physical exam|review of systems|chief complaint)
     stops: [negated, uncertain, family, historical, hypothetical]

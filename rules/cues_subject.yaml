@@ -11,19 +11,20 @@ cues:
     means: family
     phrases: [<relative>]
     forward:
-      words: 30
+      words: 20
       lists: always
-      between:
+      between: &links
         - (has|had|have|having|with|w/|died|dies|dx*|diagnos*|suffer*|treated|<history>|lost|positive|develop*|passed|deceased|succumb*|battl*)
-        - (is|was|are|were|got|gets|carries|underwent|affected|\(|:|'s|’s|;)
+        - (is|was|are|were|got|gets|carries|underwent|affected|sustained|experienced|survived|\(|:|'s|’s|;)
       # A relative who only reports, brings or helps is not the subject.
       not_preceded_by:
         - (like|unlike|per|by|according to|from|told|with|w/|to|at|for) (|<their>) (|<kin>)
+        - (he|she|patient|pt) and (her|his)
         - (year old|yo|y.o.|y/o|single|married|working|widowed)
       not_followed_by: &helps
         - (|also|and <relative>) (say*|said|state*|report*|denies|denied|deny|note*|notic*|feel*|felt|think*|thought|believe*|recall*|mention*|tell*|told|describ*|confirm*|endorse*|admit*|explain*|ask*|request*|call*|phon*|rang|wonder*|want*)
         - (|who) (bring*|brought|drive*|drove|accompan*|interpret*|translat*|help*|give*|gave|administer*|manag*|provid*|understand*|agree*|verbali*)
-        - (|is|was|are|were) (present|here|concerned|worried|aware|unsure|at bedside|in the room|educated|counsel*|advised|instructed|informed|taught)
+        - (|is|was|are|were) (present|here|concerned|worried|aware|unsure|at bedside|in the room|educated|counsel*|advised|instructed|informed|taught|told|warned|reassured)
         - (has|have|had) (noticed|noted|been giving|been using|given|concerns|questions)
         - of (<count>|twins)
         - (will|to)
@@ -32,7 +33,7 @@ cues:
       words: 14
       lists: closed
       preceded_by:
-        - (in|affecting|affected|affects|among|of|as (does|did|do|has|had)) (|<their>) (|<their>) (|<kin>) (|<kin>)
+        - (in|affecting|affected|affects|among|of|as (does|did|do|has|had)) (|<their>) (|<their>) (|<kin>|*ed|*ic) (|<kin>)
         - (\(|:|-|–|—|=) (|<their>) (|<kin>)
         - on (|<their>)
       not_followed_by: *helps
@@ -40,8 +41,12 @@ cues:
   - id: family.relative_who
     means: family
     phrases: [who]
-    forward: {words: 15, lists: closed, preceded_by: ["<relative>(|,)"], not_followed_by: *helps}
+    forward: {words: 15, lists: closed, between: *links, preceded_by: ["<relative>(|,)"], not_followed_by: *helps}
     stops: [negated, uncertain]
+  - id: family.born_to
+    means: family
+    phrases: [born to, (infant|baby|child|neonate) of a]
+    forward: {words: 10, between: [with, who]}
   - id: family.after
     means: family
     phrases:

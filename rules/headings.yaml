@@ -84,7 +84,7 @@ headings:
     means: hypothetical
     extent: list
     needs_colon: true
-    phrases: [(risks|possible complications|potential complications|risks discussed|risks include|watch for|call for)]
+    phrases: [(risks|possible complications|potential complications|risks discussed|risks explained|risks include|watch for|call for)]
   - id: section.denied
     section: denied
     means: negated

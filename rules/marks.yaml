@@ -50,6 +50,7 @@ marks:
     after: '(?=[,;.)]|[ \xa0]?[\n\r]|\s\s| [-+]\w)'
   - {id: sign.minus_among_pluses, means: negated, before: '\s\+[a-z][^\n]{0,40}\s+[-–−]', after: '(?=[,;.]|[ \xa0]?[\n\r]|\s\s| [-+]\w)'}
   - {id: sign.plus, means: affirmed, before: '(?:[\s,:(]|\d)\+'}
+  - {id: family.possessive, means: family, before: "\\b<relative>['’]s (?:[a-z]+ )?"}
   - {id: risk.should, means: hypothetical, before: '\bshould (?:[a-z]+ ){0,2}', after: ' (?:develop|occur|arise|appear|be found)\b'}
   - {id: doubt.confirmed, means: affirmed, before: '\bsuspected (?:[a-z]+ )?', after: ',? (?:was|is|now|later) (?:\w+ )?(?<!not )(?<!never )confirmed'}
   - {id: sign.query, means: uncertain, before: '(?:[\s(,:/-]\?{1,3} ?|\w\?)(?:[a-z]+ )?'}

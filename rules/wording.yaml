@@ -1,13 +1,16 @@
 wording:
   # A full stop after these does not end a sentence.
+  titles: [(dr|mr|mrs|ms|prof|st|vs|v|e.g|i.e|eg|ie|cf|y.o)]
+  # Nor after these, unless a capitalised word follows.
   abbreviations:
-    - (dr|mr|mrs|ms|prof|st|vs|v|e.g|i.e|eg|ie|cf|approx|pt|hx|h.o|fam|neg|pos|poss|prob|susp|incl|ant|post|mat|pat)
-    - (y.o|yo|r|l|rt|lt|bilat|ca|dx|sx|ref|mod)
+    - (approx|pt|hx|h.o|fam|neg|pos|poss|prob|susp|incl|ant|post|mat|pat)
+    - (yo|r|l|rt|lt|bilat|ca|dx|sx|ref|mod)
   # A line that ends in one of these, or whose next line starts with one of those, was wrapped in mid-sentence.
   run_on_after:
     - (a|an|the|of|for|to|in|on|at|by|from|with|without|w/|w/o|and|or|nor|but|as|than|that|which|who|if|vs|versus)
     - (no|not|any|is|was|are|were|has|had|have|been|be|denies|denied|including|include|includes|her|his|their)
     - (known|possible|probable|suspected|never|h/o|r/o|s/p|significant|new|other|shows|showed|reveals|revealed)
+    - (suggest|suggests|indicate|exclude|regarding|about|against|develop|developed|underlying)
   run_on_before: [(of|or|nor|and|for|to|is|was|are|were|that|which|in|with|at|on)]
   # Inside a line, a heading's word after one of these is part of a phrase.
   no_heading_after:
@@ -28,15 +31,20 @@ wording:
   list_closers: [or, nor, and/or, etc]
   # An item of a list with one of these says something of its own, and a cue before the list does not reach it.
   own_statement:
-    - (has|had|have|is|was|are|still|now|known|positive|present|noted|confirmed|diagnosed|reports|reported|admits)
+    - (the|this|has|had|have|is|was|were|are|still|now|known|positive|present|noted|confirmed|diagnosed|reports|reported|admits)
     - (longstanding|long standing|lifelong|stable|controlled|well controlled|worse|worsening|improving|improved)
     - (mild|moderate|severe|trace|early|marked|dense|only|just|since|s/p|status post|acting|flar*|treated|her|his)
     - (on|takes|taking|uses|using|continue*|h/o|hx)
+  # A cue in mid-sentence does not reach past the sentence's own verb.
+  main_verbs:
+    - (presents|presented|presenting|returns|underwent)
+    - <was> (|later|then|subsequently|recently|being) (diagnosed|admitted|referred|found to have|treated|seen|transferred|brought)
+    - ", (was|is|had been|has been|developed)"
 
   sides:
     right: [right, rt, od, o.d., rle, rue]
     left: [left, lt, os, o.s., lle, lue]
-    both: [both, bilateral, bilaterally, bilat, ou, o.u., b/l, ble, either eye, neither eye, each eye, either leg, neither leg]
+    both: [both, bilateral, bilaterally, bilat, ou, o.u., b/l, ble, either eye, neither eye, each eye, either leg, neither leg, either side]
   # Only in capitals. LE is also the lower extremity, so a side just before it wins.
   cased_sides:
     right: [RE, R]
@@ -49,7 +57,7 @@ wording:
   # What may stand beside a side in a label that opens one side's block, as in RIGHT EYE or "Left leg:".
   side_headings: [eye, leg, side, foot, (|lower|upper) (extremity|limb)]
   # A side beyond one of these belongs to something else.
-  side_stops: [s/p, status post, but, and, plan, no, not, after, without, ;, refer*, start*, cont*, due to]
+  side_stops: [s/p, status post, but, and, plan, no, after, without, ;, refer*, start*, cont*, due to]
 
   # A number right after one of these is no result.
   reference_words:

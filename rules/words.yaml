@@ -3,7 +3,7 @@ words:
   relative:
     - (mother|father|mom|mum|dad|parent|sister|brother|sibling|sib|twin|son|daughter|aunt|uncle|cousin|niece|nephew)(|s)
     - (grand|grand-|great grand)(mother|father|parent|parents|ma|pa|son|daughter|child)
-    - (wife|husband|spouse|partner|boyfriend|girlfriend|friend|roommate|neighbor|neighbour|coworker|colleague|donor)
+    - (wife|husband|spouse|partner|boyfriend|girlfriend|friend|roommate|flatmate|housemate|classmate|neighbor|neighbour|coworker|colleague|donor)
     - (relative|relatives|family member|family members|mgm|mgf|pgm|pgf|granny|nana)
     - (one|another|two|three|her|his|their|both) (child|children|kids)
   their: [his, her, their, the, a, an, one, two, both, my, your, "patient's", "the patient's", "pt's", several, multiple]

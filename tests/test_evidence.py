@@ -154,3 +154,11 @@ def test_the_side_comes_from_notes_and_codes(tmp_path):
     )
     study = Study(tmp_path / "study")
     assert study.run(data, "xfs")["laterality"].fillna("").tolist() == ["both", "left", ""]
+
+
+def test_an_icd_category_takes_in_its_subdivisions(run):
+    study = run(
+        'code_groups: {other: {role: defining, codes: {icd10cm: ["M11"]}}}\n',
+        diagnoses=["patient_id|code", "a|M11.20", "b|M12.00"],
+    )
+    assert study.patients()["billing"].tolist() == [1, 0]

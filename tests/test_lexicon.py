@@ -64,6 +64,7 @@ def test_check_reports_every_mistake_at_once(tmp_path, line, words):
         "name: x",
         "name: x\nextends: lexicon.yaml",
         "name: x\nextends: xfz",
+        "name: x\nconcepts:\n  x:\n    terms: gout, podagra",
     ],
 )
 def test_a_file_that_is_no_lexicon(tmp_path, text):
@@ -182,3 +183,10 @@ def test_diff_shows_who_moves_and_leaves_the_study_as_it_was(study, tmp_path):
     assert 'leaves m (reviewed: no): "Podagar again."' in output
     assert "1 -> 2 of 2 cases, 1 -> 0 of 1 non-cases" in output
     assert contents(study) == before
+
+
+@pytest.mark.parametrize(("text", "status"), [("Mild DR Smith saw her.", "excluded"), ("Mild DR OU", "affirmed")])
+def test_a_pattern_as_a_neighbour(tmp_path, text, status):
+    sense = "[DR]\n    other_senses: [{id: doctor, when: {after_pattern: ' [A-Z][a-z]'}}]"
+    lexicon = load_lexicon(write_lexicon(tmp_path, GOUT.replace("[gout, gouty arthritis, podagra]", sense)))
+    assert [row["status"] for row in Reader(lexicon).read(text)] == [status]

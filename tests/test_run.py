@@ -194,3 +194,10 @@ def test_a_run_that_stopped_resumes_without_redoing_the_text(job, monkeypatch, f
         assert job.command().exit_code in (1, 130)
     assert job.run().shards_read == 0
     assert job.with_evidence() == ["a"]
+
+
+def test_an_edited_lexicon_does_not_pass_for_the_one_that_was_run(job, tmp_path):
+    job.run()
+    assert command("audit", job.path, "a", "-p", tmp_path / "lexicon.yaml").exit_code == 0
+    result = command("audit", job.path, "a", "-p", write_lexicon(tmp_path, GOUT.replace("podagra", "tophi")))
+    assert result.exit_code == 2 and "has changed since" in result.stderr

@@ -16,7 +16,9 @@ def audit(
     study: StudyPath,
     patient: Annotated[str, typer.Argument(metavar="PATIENT", help="The patient's id.")],
     phenotype: Phenotype = None,
-    form: Annotated[Literal["text", "json", "html"], typer.Option("--format")] = "text",
+    form: Annotated[
+        Literal["text", "json", "html"] | None, typer.Option("--format", help="By default text, or as -o ends.")
+    ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")] = None,
 ) -> None:
     """One patient's score, with every code, problem entry and sentence behind it."""
@@ -27,7 +29,12 @@ def audit(
     from nlp_pheno.study.folder import StudyFolder
 
     found = audit(StudyFolder(study).phenotype(phenotype), patient)
-    text = found.model_dump_json(indent=2) if form == "json" else (audit_html if form == "html" else audit_text)(found)
+    chosen = form or (output.suffix.lower()[1:] if output else "text")
+    text = (
+        found.model_dump_json(indent=2)
+        if chosen == "json"
+        else (audit_html if chosen in ("html", "htm") else audit_text)(found)
+    )
     if output:
         write_text(output, text + "\n")
     else:

@@ -47,7 +47,7 @@ def _tally_lines(tally: Tally) -> Iterator[str]:
     )
     yield f"By source: {', '.join(sources)}"
     if tally.without_code is None:
-        yield "The extract has no billing codes, so what codes alone would miss is not known."
+        yield "The extract or the lexicon has no billing codes, so what codes alone would miss is not known."
     elif tally.with_evidence:
         share = tally.without_code / tally.with_evidence
         yield f"Billing codes alone would have missed {tally.without_code:,} of them ({share:.0%})."

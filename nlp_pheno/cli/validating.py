@@ -1,5 +1,6 @@
 """`sample`, `labels` and `validate`, and the two views of where evidence comes from."""
 
+import shlex
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal
@@ -125,6 +126,9 @@ def validate(
         typer.echo(validation.model_dump_json(indent=2))
     else:
         print_validation(Console(), validation)
+        typer.echo(
+            f"Next: put this in a new report, with `nlp-pheno report {shlex.quote(str(study))} -p {folder.name}`."
+        )
 
 
 @app.command()

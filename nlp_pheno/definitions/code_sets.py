@@ -62,7 +62,7 @@ def by_system(codes: Codes) -> dict[str, list[str]]:
 def has_code(codes: Codes) -> str:
     """An SQL condition on the columns `system` and `code`. Checked codes hold no sign that needs quoting."""
     tests = [
-        f"(system = '{system}' AND regexp_full_match(code, '{'|'.join(map(pattern_regex, patterns))}'))"
+        f"(system = '{system}' AND regexp_full_match(code, '{'|'.join(pattern_regex(p, system) for p in patterns)}'))"
         for system, patterns in by_system(codes).items()
         if patterns
     ]

@@ -43,6 +43,10 @@ class Surroundings(Definition):
     """In its sentence, at most 80 characters away."""
     around: OneOrMore[Neighbour] = Field(default=[])
     """At most 300 characters away, in any sentence."""
+    before_pattern: Pattern | None = None
+    """A regular expression, in exact case, that ends where the mention starts, within 80 characters."""
+    after_pattern: Pattern | None = None
+    """A regular expression, in exact case, that starts where the mention ends, within 80 characters."""
     sections: OneOrMore[str] = Field(default=[])
 
 

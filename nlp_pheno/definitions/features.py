@@ -9,6 +9,8 @@ from nlp_pheno.definitions.base import Definition, OneOrMore
 
 Source = Literal["billing", "problem_list", "procedure", "exam", "text"]
 SOURCES: tuple[Source, ...] = get_args(Source)
+# What a model may read beside the lexicon's features: whether the patient has any defining evidence.
+HAS_EVIDENCE = "has_evidence"
 
 
 class Selection(Definition):

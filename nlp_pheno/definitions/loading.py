@@ -54,7 +54,8 @@ def _read_with_parents(name: str, base: Path, mistakes: list[Mistake], children:
         source = read_yaml(bundled[name.lower()], f"lexicons/{name.lower()}.yaml", mistakes)
     elif not path.is_file():
         origin = f"{children[-1]} extends `{name}`, which" if children else f"`{name}`"
-        raise UserError(f"{origin} is neither a file nor a bundled lexicon; {nearest(name, bundled)}")
+        choices = [*bundled, *(file.name for file in base.glob("*.y*ml"))]
+        raise UserError(f"{origin} is neither a file nor a bundled lexicon; {nearest(name, choices)}")
     elif path.resolve() in [child.resolve() for child in children]:
         raise UserError(f"{path} extends itself. Remove one `extends`.")
     else:

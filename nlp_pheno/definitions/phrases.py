@@ -58,7 +58,7 @@ def _check(phrase: str) -> str:
     while _CHOICE.search(bare):
         bare = _CHOICE.sub("", bare)
     if re.search(r"[()|]", bare):
-        raise ValueError("has an unfinished choice; write choices as (this|that)")
+        raise ValueError("has an unfinished choice; write choices as (this|that), in quotes if they hold a comma")
     return phrase
 
 

@@ -1,15 +1,17 @@
 """Checks that the names a lexicon uses are defined. They read raw data, so as to run beside all other checks."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from nlp_pheno.definitions.features import HAS_EVIDENCE
 from nlp_pheno.definitions.mistakes import nearest
 from nlp_pheno.definitions.phrases import expand
-from nlp_pheno.definitions.rules import Rules
+from nlp_pheno.definitions.rules import SPELLED_OTHERWISE, Rules
 from nlp_pheno.definitions.sources import Mistake, Sourced
 
 # Names that the study folder and its tables need for themselves.
-_RESERVED_FEATURES = {"patient_id"}
+_RESERVED_FEATURES = {"patient_id", HAS_EVIDENCE}
 
 
 def _at(source: Sourced, *path: str) -> Iterator[Sourced]:
@@ -71,6 +73,10 @@ def check_references(source: Sourced, rules: Rules) -> Iterator[Mistake]:
 
     for concept in concepts.values():
         terms = _wordings(_texts(concept, "terms") + _texts(concept, "cased_terms"))
+        for item in (*_at(concept, "terms"), *_at(concept, "cased_terms")):
+            if not item.place.is_quoted and "," in re.sub(r"\(.*\)", "", item.place.written):
+                mend = "list terms in brackets, as in [one, two], or quote a term that holds a comma"
+                yield Mistake(item.place, f"`{item.place.written}` is read as one term; {mend}")
         for item in _at(concept, "other_senses", "terms"):
             for wording in sorted(_wordings(_texts(item)) - terms):
                 yield Mistake(item.place, f"`{wording}` is no term of this concept; {nearest(wording, terms)}")
@@ -79,4 +85,4 @@ def check_references(source: Sourced, rules: Rules) -> Iterator[Mistake]:
         ids = {rule.id for group in (rules.headings, rules.cues, rules.marks) for rule in group}
         ids |= set(_texts(source, "concepts", "*", "other_senses", "id")) | set(_texts(source, "rules", "*", "id"))
         phrases = _wordings([phrase for group in (rules.headings, rules.cues) for r in group for phrase in r.phrases])
-        yield from _unknown(_at(source, "rules", "disable"), ids | phrases, "rule id or phrase")
+        yield from _unknown(_at(source, "rules", "disable"), ids | phrases | {SPELLED_OTHERWISE}, "rule id or phrase")

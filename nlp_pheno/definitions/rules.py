@@ -11,6 +11,9 @@ Status = Literal["affirmed", "negated", "uncertain", "hypothetical", "family", "
 Side = Literal["right", "left", "both"]
 Meaning = Literal["negated", "uncertain", "hypothetical", "family", "historical", "patient"]
 
+# The id of the one rule that is not in YAML: an abbreviation that the note spells out as something else.
+SPELLED_OTHERWISE = "abbreviation.spelled_otherwise"
+
 
 class Heading(Definition):
     id: RuleId
@@ -38,6 +41,7 @@ class Reach(Definition):
     between: list[Neighbour] = Field(default=[])
     """If any words stand between cue and mention, one of these must."""
     not_between: list[Neighbour] = Field(default=[])
+    not_in_sentence: list[Neighbour] = Field(default=[])
 
 
 class Cue(Definition):
@@ -86,6 +90,7 @@ class MaskedRow(Definition):
 class Wording(Definition):
     """Word lists for layout, lists, sides and numbers. rules/wording.yaml explains each."""
 
+    titles: list[Phrase]
     abbreviations: list[Phrase]
     run_on_after: list[Phrase]
     run_on_before: list[Phrase]
@@ -94,6 +99,7 @@ class Wording(Definition):
     whole_cells: list[Neighbour]
     list_closers: list[Neighbour]
     own_statement: list[Neighbour]
+    main_verbs: list[Neighbour]
     sides: dict[Side, list[Neighbour]]
     cased_sides: dict[Side, list[Neighbour]]
     not_sides: list[Neighbour]

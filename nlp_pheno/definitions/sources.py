@@ -24,6 +24,7 @@ class Place:
     file: str
     line: int
     written: str = ""
+    is_quoted: bool = False
 
 
 @dataclass(frozen=True, order=True)
@@ -114,7 +115,7 @@ def read_yaml(file: Traversable, name: str, mistakes: list[Mistake]) -> Sourced:
         if isinstance(node, ScalarNode):
             is_typed = str(node.tag).rpartition(":")[2] in ("int", "float", "bool", "null")
             value = yaml.constructor.construct_object(node) if is_typed else node.value
-            return Sourced(value, Place(name, line, node.value))
+            return Sourced(value, Place(name, line, node.value, node.style in ("'", '"')))
         if isinstance(node, SequenceNode):
             return Sourced(
                 [convert(item, item.start_mark.line + 1, depth + 1) for item in node.value], Place(name, line)

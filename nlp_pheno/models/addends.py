@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from nlp_pheno.definitions.features import SOURCES
+from nlp_pheno.definitions.features import HAS_EVIDENCE, SOURCES
 from nlp_pheno.models import mixtures
 from nlp_pheno.models.odds import Array
 from nlp_pheno.models.stored import Linear, Ranking, Rule, Votes
@@ -49,7 +49,9 @@ def addends(
     """The baseline and the parts, from columns of patients.parquet and features.parquet with NaN for null."""
     if isinstance(parameters, Linear):
         return parameters.intercept, [
-            Addend(part.name, part.title, features[part.name], part.weight, part.missing_as, column=part.name)
+            Addend(part.name, part.title, features[part.name], part.weight, sources=list(SOURCES))
+            if part.name == HAS_EVIDENCE
+            else Addend(part.name, part.title, features[part.name], part.weight, part.missing_as, column=part.name)
             for part in parameters.coefficients
         ]
     if isinstance(parameters, Votes):

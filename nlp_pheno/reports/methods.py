@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from nlp_pheno.definitions.features import HAS_EVIDENCE
 from nlp_pheno.models.stored import CodeWeights, Linear, Rule, Votes
 from nlp_pheno.reports.estimates import RANGE_MARK, in_prose, shown_measures
 from nlp_pheno.reports.masking import FEWEST, MASKED, Count, alone, mask_numbers, whole_and_parts
@@ -119,7 +120,10 @@ def _method(facts: StudyFacts) -> str:
             "logistic regression, whose variables were chosen by the Bayesian information criterion along a LASSO "
             f"path and then refitted without the penalty{pool and f'.{pool}'}"
         )
-    return "logistic regression with a LASSO penalty, which was chosen by cross-validation"
+    lasso = "logistic regression with a LASSO penalty, which was chosen by cross-validation"
+    if HAS_EVIDENCE in facts.model.definitions:
+        return f"{lasso}. Its intercepts for patients with and without evidence were then set by the charts' weights"
+    return lasso
 
 
 def _modes_in_words(modes: dict[str, Count | None]) -> str:

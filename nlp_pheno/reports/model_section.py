@@ -49,7 +49,7 @@ def _effect(change: str, log_odds: float) -> str:
 def _coefficients(facts: StudyFacts, model: Linear, painter: Painter) -> list[Block]:
     def change(part: Coefficient) -> tuple[str, float]:
         feature = facts.lexicon.all_features.get(part.name.partition(":")[0])
-        words, size = _CHANGES.get(feature.measure if feature else "count", ("if so", 1.0))
+        words, size = _CHANGES.get(feature.measure if feature else "flag", ("if so", 1.0))
         return words, size * part.weight
 
     parts = sorted(model.coefficients, key=lambda part: -change(part)[1])

@@ -23,14 +23,14 @@ _ADJUDICATED = {
 QUOTAS = {("xfs", "coded"): 40, ("xfs", "written"): 55, ("xfs", "no evidence"): 105, ("pad", "coded"): 300}
 
 
-def review(folder: Path, phenotype: str, patient_ids: Iterable[str], seed: int = 0) -> dict[str, str]:
+def review(folder: str | Path, phenotype: str, patient_ids: Iterable[str], seed: int = 0) -> dict[str, str]:
     """Label patients of a synthetic extract from its truth, with a reviewer's mistakes.
 
     A label depends only on the seed, the phenotype and the patient. Another seed is a second reviewer.
     """
     if phenotype not in PHENOTYPES:
         raise UserError(f"The simulator has no truth for {phenotype!r}. Choose one of {', '.join(PHENOTYPES)}.")
-    path = folder / "truth.csv"
+    path = Path(folder, "truth.csv")
     if not path.is_file():
         raise UserError(f"{path} is missing. Give a folder that `nlp-pheno simulate` wrote.")
     wanted = dict.fromkeys(patient_ids)

@@ -1,11 +1,14 @@
 """A feature in words."""
 
+from nlp_pheno.definitions.features import HAS_EVIDENCE
 from nlp_pheno.definitions.lexicon import Lexicon
 
 _DEMOGRAPHICS = {"age": "age in years", "female": "female", "white": "white", "encounters": "number of encounters"}
 
 
 def feature_title(lexicon: Lexicon, column: str) -> str:
+    if column == HAS_EVIDENCE:
+        return "any evidence of the condition"
     name, _, codes = column.partition(":")
     feature = lexicon.all_features[name]
     if codes:

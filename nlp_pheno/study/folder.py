@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.errors import UserError
 from nlp_pheno.evidence.records import connect
-from nlp_pheno.files import write_text
+from nlp_pheno.files import fingerprint, write_text
 from nlp_pheno.readers.extract import Extract
 
 if TYPE_CHECKING:
@@ -146,7 +146,12 @@ class StudyFolder:
         elif str(name) not in known and Path(name).is_file():
             from nlp_pheno.definitions.loading import load_lexicon
 
-            name = load_lexicon(name).name
+            path, lexicon = name, load_lexicon(name)
+            name = lexicon.name
+            if name in known and known[name].lexicon_hash != fingerprint(lexicon.model_dump()):
+                raise UserError(
+                    f"{path} has changed since {self.path} was run. Run it again, or give -p {name} for the old one."
+                )
         key = str(name).lower()
         if key not in known:
             raise UserError(f"{self.path} has no phenotype {name}. It holds: {', '.join(known)}.")

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.model_selection import train_test_split
 
+from nlp_pheno.definitions.features import HAS_EVIDENCE
 from nlp_pheno.errors import UserError
 from nlp_pheno.models.cv_lasso import CVLasso
+from nlp_pheno.models.enrichment import intercept_shifts
 from nlp_pheno.models.odds import Array, expit
 from nlp_pheno.models.stored import Coefficient, Linear
 from nlp_pheno.study.charts import Charts, Weighting, weigh_to_population
@@ -63,21 +65,31 @@ def train_cv_lasso(
         weighting = Weighting(np.ones(len(charts.ids)), True, words)
     elif as_published:
         weighting = _unweighted(charts)
-    matrix = _matrix(inputs, charts, inputs.columns, weighting.weights)
-    lasso = CVLasso().fit(matrix.values, charts.cases, weighting.weights)
+    is_enriched = bool(np.ptp(weighting.weights))
+    matrix = _matrix(inputs, charts, inputs.columns + [HAS_EVIDENCE] * is_enriched, weighting.weights)
+    lasso = CVLasso().fit(matrix.values, charts.cases)
+    _selected(lasso.coef_[0], charts)
+    slopes, has_evidence = lasso.coef_[0].copy(), population.has_evidence[charts.rows]
+    without = with_evidence = shift
+    if is_enriched:
+        fitted = lasso.decision_function(matrix.values)
+        without, with_evidence = intercept_shifts(fitted, charts.cases, weighting.weights, has_evidence)
+        if HAS_EVIDENCE in matrix.names:
+            slopes[matrix.names.index(HAS_EVIDENCE)] += with_evidence - without
     coefficients = [
-        matrix.coefficient(inputs, column, lasso.coef_[0, column]).model_copy(
+        matrix.coefficient(inputs, column, slopes[column]).model_copy(
             update={"stability": float(lasso.stability_[column])}
         )
-        for column in _selected(lasso.coef_[0], charts)
+        for column in np.flatnonzero(slopes).tolist()
     ]
     parameters = Linear(
-        intercept=lasso.intercept_[0] + shift,
+        intercept=lasso.intercept_[0] + without,
         coefficients=coefficients,
         needs_evidence=bool((population.has_evidence | population.in_pool)[charts.rows].all()),
     )
-    # With an intercept shift, accuracy is counted at that prevalence too.
-    weights, held_out = weighting.weights * np.exp(shift * charts.cases), expit(lasso.held_out_ + shift)
+    # With a stated prevalence, accuracy is counted at that prevalence too.
+    weights = weighting.weights * np.exp(shift * charts.cases)
+    held_out = expit(lasso.held_out_ + np.where(has_evidence, with_evidence, without))
     training = _training("cv-lasso", charts, matrix).model_copy(
         update={
             "penalty": lasso.penalty_,

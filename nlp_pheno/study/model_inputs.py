@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nlp_pheno.definitions.features import SOURCES, Feature
+from nlp_pheno.definitions.features import HAS_EVIDENCE, SOURCES, Feature
 from nlp_pheno.features.definitions import definition_hashes
 from nlp_pheno.files import fingerprint
 from nlp_pheno.models.odds import Array
@@ -55,6 +55,7 @@ class ModelInputs:
             FINDINGS: Feature(measure="flag", concept=everything, source=list(SOURCES)),
             POOL: Feature(measure="flag", concept=lexicon.pool, source=["billing"]),
             RULE: Feature(measure="flag"),
+            HAS_EVIDENCE: Feature(measure="flag"),
         }
         hashes = definition_hashes(lexicon.model_copy(update={"features": as_features}), record.rules_hash)
         hashes[RULE] = fingerprint(hashes[RULE], lexicon.rule)
@@ -97,4 +98,8 @@ def read_features(folder: PhenotypeFolder, names: list[str], only: list[str] | N
         return {}
     present = set(column_names(folder.features))
     found = read_columns(folder.features, [name for name in names if name in present], only=only)
+    if HAS_EVIDENCE in names:
+        counts = read_columns(folder.patients, ["evidence_encounters"], only=only)["evidence_encounters"]
+        found[HAS_EVIDENCE] = (counts > 0).astype(float)
+        present.add(HAS_EVIDENCE)
     return {name: found[name] if name in present else np.zeros(len(found["patient_id"])) for name in names}

@@ -139,6 +139,6 @@ def _plan(
 def _build(study: StudyFolder, record: StudyRecord, lexicon: Lexicon, readings: list[Path]) -> None:
     with study.connect() as db:
         write_tables(db, PhenotypeFolder(study, lexicon.name), lexicon, record, readings)
-        record.phenotypes[lexicon.name].tally = count_evidence(db, record)
+        record.phenotypes[lexicon.name].tally = count_evidence(db, record, lexicon)
     record.phenotypes[lexicon.name].complete = True
     study.save(record)

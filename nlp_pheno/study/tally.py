@@ -3,21 +3,23 @@
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.definitions.features import SOURCES
+from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.study.folder import StudyRecord, Tally
 
 
-def count_evidence(db: DuckDBPyConnection, record: StudyRecord) -> Tally:
+def count_evidence(db: DuckDBPyConnection, record: StudyRecord, lexicon: Lexicon) -> Tally:
     """Needs the native views, `mentions` and `summary`."""
     by_source = ", ".join(f"sum(({source} > 0)::INT)" for source in SOURCES)
     patients, with_evidence, uncoded, *counts = db.sql(f"""
         SELECT count(*), count(*) FILTER (evidence_encounters > 0),
                sum((evidence_encounters > 0 AND billing = 0)::INT), {by_source} FROM summary
     """).fetchall()[0]
+    has_codes = any(any(group.codes.values()) for group in lexicon.all_code_groups.values())
     return Tally(
         patients=patients,
         with_evidence=with_evidence,
         by_source=dict(zip(SOURCES, counts, strict=True)),
-        without_code=uncoded if "diagnoses" in record.extract.tables else None,
+        without_code=uncoded if "diagnoses" in record.extract.tables and has_codes else None,
         mentions=dict(db.sql("SELECT status, count(*) AS n FROM mentions GROUP BY 1 ORDER BY n DESC, 1").fetchall()),
         ineligible=dict(
             db.sql(

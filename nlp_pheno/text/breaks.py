@@ -17,6 +17,7 @@ _LISTED = re.compile(r"[-–*#>](?![\d)])|\(?\d\d?[.)] {0,2}[A-Za-z]|[a-zA-Z][.)
 _LAST_WORD = re.compile(r"[\w/.'’]*")
 _FIRST_WORD = re.compile(r"[\w/]*")
 _QUESTION = re.compile(r"[A-Z](?:[\w/*'-]| (?! )){1,50}\?")
+_CAPITALISED = re.compile(r"[A-Z][a-z]")
 _ANSWER = re.compile(r"(?i:yes|no)\b")
 _PROSE = re.compile(r"\b(?:[Hh]e|[Ss]he|[Tt]here|[Pp]atient) (?:is|was|has|had|did|does|denie[sd])\b[^.]*$")
 _WIDE_GAP = re.compile(r"[^\s.]\s\s+(?=\S)")
@@ -43,6 +44,7 @@ class BreakFinder:
             {wording for phrase in phrases for wording in expand(phrase)}
             for phrases in (rules.wording.abbreviations, rules.wording.run_on_after, rules.wording.run_on_before)
         )
+        self._titles = {wording for phrase in rules.wording.titles for wording in expand(phrase)}
         rows = "|".join(sorted(word.title() for word in self._labels.row_starts if len(word) > 3))
         label = rf"(?=[A-Z*])(?:[A-Z][A-Za-z/&]*(?: [A-Za-z/&]+){{0,3}}:|(?:{rows})\b)"
         # Every run of separators, but for a plain space or comma and space inside a sentence.
@@ -106,7 +108,8 @@ class BreakFinder:
         if text[gap.start - 1] == "?":
             is_prefix = gap.start < 2 or text[gap.start - 2] in " (\n?"
             return not ((is_prefix and gap.end - gap.start == 1) or _ANSWER.match(text, gap.end))
-        if word.lower().rstrip(".") in self._abbreviations:
+        short = word.lower().rstrip(".")
+        if short in self._titles or (short in self._abbreviations and not _CAPITALISED.match(text, gap.end)):
             return gap.kind != "sentence" and not text[gap.end : gap.end + 1].islower()
         return not (text[gap.start] == "," and text[gap.end : gap.end + 1].islower() and gap.end - gap.start == 2)
 

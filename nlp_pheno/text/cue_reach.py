@@ -13,7 +13,10 @@ _ASIDE = re.compile(r"\([^()]*\)")
 _NEW_ITEM = re.compile(r"\w.*?(?:\s[-–—]+\s?\w|\w[-–—]+\s|--|\s\d\d?[.)]\s)", re.DOTALL)
 _NEW_LABEL = re.compile(r"\w(?<!including)(?<!for)(?<!of)(?<!include)(?<!includes) ?:(?!\d)")
 _CLOSING_COMMA = re.compile(r",\s*(?:(?:was|were|is|are|has been|have been|now)\s*)?$")
-_OPENING = re.compile(r"\W*(?:(?!(?:her|his|their|your|the|this)\b)[a-z]+ )?", re.IGNORECASE)
+_OPENING = re.compile(
+    r"\W*(?:\w+: +)?(?:(?!(?:her|his|their|your|the|this|has|had|with)\b)[a-z-]+ ){0,2}", re.IGNORECASE
+)
+_CLAUSE_END = re.compile(r" ?(?:[.,;)\n]|$)| (?:by|on|with|given) ")
 _GRADE = re.compile(r"\d\+|\+\w|\(\+\)")
 
 
@@ -21,7 +24,7 @@ class _Side:
     def __init__(self, reach: Reach) -> None:
         self.reach = reach
         self.preceded_by, self.not_preceded_by = Phrases(reach.preceded_by), Phrases(reach.not_preceded_by)
-        self.not_followed_by = Phrases(reach.not_followed_by)
+        self.not_followed_by, self.not_in_sentence = Phrases(reach.not_followed_by), Phrases(reach.not_in_sentence)
         self.between, self.not_between = Phrases(reach.between), Phrases(reach.not_between)
 
 
@@ -31,6 +34,7 @@ class CueReach:
         self._backward = _Side(cue.backward) if cue.backward else None
         self._means = cue.means
         self._closers = Phrases(wording.list_closers)
+        self._main_verbs = Phrases(wording.main_verbs)
         self._own_statement = Phrases(wording.own_statement)
 
     def reaches(self, layout: Layout, cue: tuple[int, int], mention: tuple[int, int]) -> bool:
@@ -41,7 +45,7 @@ class CueReach:
         if not side or end - start > _FARTHEST:
             return False
         between = _ASIDE.sub("", text[start:end])
-        if not is_forward:
+        if not is_forward and _CLAUSE_END.match(text, cue[1]):
             between = _CLOSING_COMMA.sub("", between)
         words = len(_WORDS.findall(between))
         first, last = layout.sentence(*mention)
@@ -51,10 +55,13 @@ class CueReach:
             or (side.reach.opens_sentence and not _OPENING.fullmatch(text, first, mention[0]))
             or (side.preceded_by and not side.preceded_by.before(text, cue[0]))
             or side.not_preceded_by.before(text, cue[0], first)
-            or side.not_followed_by.after(text, cue[1])
+            or side.not_in_sentence.within(text, first, last)
+            or side.not_followed_by.after(text, cue[1], end if is_forward else None)
             or (side.between and words and not side.between.within(text, start, end))
             or side.not_between.within(text, own_item if is_forward and self._means == "negated" else start, end)
         ):
+            return False
+        if is_forward and self._main_clause_resumes(text, first, cue, end):
             return False
         if is_forward and ")" in between and text.rfind("(", first, cue[0]) > text.rfind(")", first, cue[0]):
             return False
@@ -71,6 +78,13 @@ class CueReach:
             is_closed = self._closers.within(text, start, end) or " and " in between.rpartition(",")[2]
             return side.reach.lists == "always" or bool(is_closed)
         return self._is_in_list(layout, side.reach, cue, mention, (first, last))
+
+    def _main_clause_resumes(self, text: str, sentence: int, cue: tuple[int, int], end: int) -> bool:
+        """As in "A man whose father had gout was admitted with ...": the cue belongs to an aside that has ended."""
+        if len(_WORDS.findall(text, sentence, cue[0])) < 3:
+            return False
+        verbs = self._main_verbs.pattern.finditer(text, cue[1], end)
+        return any(len(_WORDS.findall(text, cue[1], verb.start())) >= 2 or verb[0][0] == "," for verb in verbs)
 
     def _is_in_list(
         self, layout: Layout, reach: Reach, cue: tuple[int, int], mention: tuple[int, int], sentence: tuple[int, int]

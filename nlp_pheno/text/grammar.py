@@ -23,7 +23,7 @@ class Grammar:
         self.rules_key = lexicon.rules.model_dump_json()
         self.layout = LayoutRules(self.rules)
         self.terms = TermMatcher(lexicon)
-        self.senses = Senses(lexicon)
+        self.senses = Senses(lexicon, self.terms.terms)
         self.marks = Marks(self.rules.marks)
         self.laterality = Laterality(self.rules.wording)
         self._numbers = {

@@ -8,7 +8,7 @@ from nlp_pheno.text.mention import Mention
 from nlp_pheno.text.neighbours import Phrases
 from nlp_pheno.text.side_words import joined
 
-_REACH = 90
+_REACH = 200
 _EXPLAINS = re.compile(r"(?:consistent with|c/w|typical of|diagnostic of) $")
 _WORDS = re.compile(r"\w+")
 _COMPARED = re.compile(
@@ -72,7 +72,7 @@ class Laterality:
         if is_adjacent or is_labelled:
             return before[-1][0]
         # "The left eye, however, shows ...": the side is the subject, where in a list it ends another item.
-        opens_sentence = bool(before) and len(_WORDS.findall(text, mention.sentence[0], before[0][1])) <= 4
+        opens_sentence = bool(before) and len(_WORDS.findall(text, mention.sentence[0], before[0][1])) <= 6
         is_list = bool(re.match(r"\s*[,;]", lead))
         # A diagnosis that is offered explains the finding before it.
         if (mention.status == "uncertain" or _EXPLAINS.search(lead)) and len(sides) == len(before) == 1:

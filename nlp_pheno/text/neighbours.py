@@ -7,8 +7,32 @@ from functools import cached_property
 import regex
 
 from nlp_pheno.definitions.phrases import as_regex
+from nlp_pheno.errors import UserError
 
 TOUCHING = 80
+_SECONDS = 5
+
+
+class Touching:
+    """A regular expression for what stands right before or after a mention. A user's may be slow, so it is timed."""
+
+    def __init__(self, pattern: str, is_before: bool, flags: int = 0) -> None:
+        self._pattern = regex.compile(pattern, flags | (regex.REVERSE if is_before else 0))
+
+    def match(self, beside: str) -> str | None:
+        try:
+            found = self._pattern.match(beside, timeout=_SECONDS)
+        except TimeoutError:
+            raise UserError(
+                f"The pattern `{self._pattern.pattern}` is too slow. Remove repeats inside repeats, such as (a+)+."
+            ) from None
+        return found[0] if found else None
+
+
+def beside(text: str, start: int, end: int) -> tuple[str, str]:
+    """The text before and after a span. The edges of the note read as line breaks, which spares patterns a case."""
+    before = text[start - TOUCHING : start] if start >= TOUCHING else "\n" + text[:start]
+    return before, text[end : end + TOUCHING] if end + TOUCHING < len(text) else text[end:] + "\n"
 
 
 class Phrases:

@@ -1,13 +1,21 @@
 """Telling a term from its other senses, by what stands around it."""
 
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
 from nlp_pheno.definitions.concepts import OtherSense, Surroundings
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.definitions.phrases import expand
+from nlp_pheno.definitions.phrases import WORD, expand
+from nlp_pheno.definitions.rules import SPELLED_OTHERWISE
 from nlp_pheno.text.mention import Mention, Reason
-from nlp_pheno.text.neighbours import Phrases
+from nlp_pheno.text.neighbours import Phrases, Touching, beside
+from nlp_pheno.text.terms import Term
 
 _NEAR = 80
 _AROUND = 300
+_BEFORE_BRACKET = re.compile(r"^(.*\w) \($", re.DOTALL)
+_IN_BRACKETS = re.compile(r" \(([^()]+)\)")
 
 
 class _Fit:
@@ -15,11 +23,16 @@ class _Fit:
         self._sections = set(surroundings.sections)
         self._before, self._after = Phrases(surroundings.before), Phrases(surroundings.after)
         self._near, self._around = Phrases(surroundings.near), Phrases(surroundings.around)
+        patterns = (surroundings.before_pattern, surroundings.after_pattern)
+        self._patterns = [(side, Touching(pattern, side == 0)) for side, pattern in enumerate(patterns) if pattern]
 
     def cue(self, text: str, mention: Mention) -> str | None:
         if mention.section in self._sections:
             return f"{mention.section} section"
         start, end = mention.start, mention.end
+        for side, pattern in self._patterns:
+            if (found := pattern.match(beside(text, start, end)[side])) is not None:
+                return found.strip() or "its pattern"
         first, last = mention.sentence
         return (
             self._before.before(text, start, first)
@@ -40,11 +53,29 @@ class _Sense:
 
 
 class Senses:
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, terms: list[Term]) -> None:
         self._senses = {
             name: [_Sense(sense) for sense in concept.other_senses if sense.id not in lexicon.rules.disable]
             for name, concept in lexicon.concepts.items()
         }
+        self._spelled_out: dict[tuple[str, str], set[str]] = defaultdict(set)
+        if SPELLED_OTHERWISE not in lexicon.rules.disable:
+            for term in terms:
+                if len(term.words) > 1:
+                    self._spelled_out[term.concept, _initials(term.words)].update(word.lower() for word in term.words)
+
+    def _spelled_otherwise(self, text: str, mention: Mention) -> str | None:
+        """The words that the note gives in brackets for an abbreviation, if they share none with the lexicon's."""
+        short = text[mention.start : mention.end]
+        if not (ours := self._spelled_out.get((mention.concept, short))):
+            return None
+        before = _BEFORE_BRACKET.search(text[max(mention.start - _NEAR, 0) : mention.start])
+        after = _IN_BRACKETS.match(text, mention.end, mention.end + _NEAR)
+        for found in filter(None, (before, after)):
+            words = WORD.findall(found[1])[-len(short) :]
+            if _initials(words) == short and ours.isdisjoint(word.lower() for word in words):
+                return " ".join(words)
+        return None
 
     def exclude_if_other(self, text: str, mention: Mention) -> None:
         for sense in self._senses.get(mention.concept, ()):
@@ -54,3 +85,9 @@ class Senses:
             if cue and not (sense.unless and sense.unless.cue(text, mention)):
                 mention.status, mention.reason = "excluded", Reason(sense.id, cue)
                 return
+        if cue := self._spelled_otherwise(text, mention):
+            mention.status, mention.reason = "excluded", Reason(SPELLED_OTHERWISE, cue)
+
+
+def _initials(words: Sequence[str]) -> str:
+    return "".join(word[0] for word in words).upper()

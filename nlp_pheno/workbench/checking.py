@@ -61,13 +61,14 @@ def _warnings(lexicon: Lexicon, source: Sourced) -> Iterator[Mistake]:
         for index, phrase in enumerate(concept.terms):
             place = source.find(["concepts", name, "terms", index])
             for term in expand(phrase):
-                if is_ordinary_word(term):
+                is_guarded = term in guarded or any(not sense.terms and sense.unless for sense in concept.other_senses)
+                if is_ordinary_word(term) and not is_guarded:
                     yield Mistake(
                         place,
-                        f"`{term}` is also the ordinary word `{term.lower()}`, so it is found in capitals only"
-                        + ("" if term in guarded else "; for notes typed all in capitals, give it `other_senses`"),
+                        f"`{term}` is also the ordinary word `{term.lower()}`, so it is found in capitals only; "
+                        "for notes typed all in capitals, give it `other_senses`",
                     )
-                elif len(term) <= 3 and term.isalpha() and term not in guarded and (len(term) < 3 or term in english()):
+                elif len(term) <= 3 and term.isalpha() and not is_guarded and (len(term) < 3 or term in english()):
                     yield Mistake(
                         place, f"`{term}` is short, and likely to mean other things too; give it `other_senses`"
                     )

@@ -99,7 +99,8 @@ def near_misses(folder: PhenotypeFolder, vocabulary: Vocabulary, matcher: TermMa
 def telling_words(folder: PhenotypeFolder, vocabulary: Vocabulary, matcher: TermMatcher, most: int) -> list[Word]:
     """Words common among patients with evidence and rare among the rest. Likely abbreviations of a term come first."""
     known = {word.lower() for term in matcher.terms for word in term.words}
-    wordings = list(dict.fromkeys(term.wording.lower() for term in matcher.terms))
+    defining = folder.lexicon().defining
+    wordings = list(dict.fromkeys(term.wording.lower() for term in matcher.terms if term.concept in defining))
     cases, others = vocabulary.patients[True], vocabulary.patients[False]
     ranked = []
     for word, count in vocabulary.counts[True].items():

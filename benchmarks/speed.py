@@ -60,16 +60,18 @@ def main() -> None:
         print(f"{title:30} {rate:8.3f} MB/s {rate / stock:7,.0f} times stock")
 
     options = [part for name in args.phenotype for part in ("-p", name)]
-    for workers in args.workers:
-        runs = []
-        for _ in range(args.repeats):
-            with tempfile.TemporaryDirectory() as study:
-                command = ["run", str(args.notes), *options, "-o", study, "--workers", str(workers)]
-                runs.append((*timed(command, workers), timed(command, workers)[0]))
-        seconds, peak, again = sorted(runs)[len(runs) // 2]
+    runs = {workers: [] for workers in args.workers}
+    # Taking turns keeps a slow spell of the machine from falling on one count of workers.
+    for workers in args.workers * args.repeats:
+        with tempfile.TemporaryDirectory() as study:
+            command = ["run", str(args.notes), *options, "-o", study, "--workers", str(workers)]
+            runs[workers].append((*timed(command, workers), timed(command, workers)[0]))
+    for workers, timings in runs.items():
+        seconds, peak, again = sorted(timings)[len(timings) // 2]
         print(
             f"{f'run --workers {workers}':30} {size / seconds:8.3f} MB/s {size / seconds / stock:7,.0f} times stock"
-            f"   {seconds:.1f} s, {peak:.2f} GB; run again {again:.1f} s"
+            f"   {seconds:.1f} s ({min(timings)[0]:.1f} to {max(timings)[0]:.1f}), {peak:.2f} GB;"
+            f" run again {again:.1f} s"
         )
 
 

@@ -279,8 +279,8 @@ def test_a_users_words_stay_text(tmp_path):
     assert page.tree.css_first("h1").text() == title
     assert title in "".join(ElementTree.parse(folder.path / "report/figure-coefficients.svg").getroot().itertext())
     with (folder.path / "report/table-coefficients.csv").open(encoding="utf-8") as file:
-        _, feature, intercept = csv.reader(file)
-    assert feature[0] == f"'{title}"
+        _, *features, intercept = csv.reader(file)
+    assert f"'{title}" in [feature[0] for feature in features]
     assert float(intercept[1]) < 0
 
 

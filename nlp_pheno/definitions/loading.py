@@ -51,7 +51,7 @@ def _read_with_parents(name: str, base: Path, mistakes: list[Mistake], children:
     bundled = bundled_lexicons()
     path = base / name
     if name.lower() in bundled:
-        source = read_yaml(bundled[name.lower()], f"lexicons/{name.lower()}.yaml", mistakes)
+        source = read_yaml(bundled[name.lower()], f"lexicons/{name.lower()}.yaml", mistakes, is_bundled=True)
     elif not path.is_file():
         origin = f"{children[-1]} extends `{name}`, which" if children else f"`{name}`"
         choices = [*bundled, *(file.name for file in base.glob("*.y*ml"))]
@@ -90,7 +90,7 @@ def _validate(model: type[Model], source: Sourced, mistakes: list[Mistake]) -> M
 @functools.cache
 def bundled_rules() -> Rules:
     mistakes: list[Mistake] = []
-    parts = [read_yaml(file, f"rules/{file.name}", mistakes) for file in bundled_rule_files()]
+    parts = [read_yaml(file, f"rules/{file.name}", mistakes, is_bundled=True) for file in bundled_rule_files()]
     source = functools.reduce(Sourced.extended_by, parts)
     _fill_in_words(source, {})
     return _validate(Rules, source, mistakes)

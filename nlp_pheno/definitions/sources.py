@@ -89,12 +89,13 @@ _NAMED_LIST = re.compile(r"(?<!\(\?P)<(\w+)>")
 _REPLACED = {"plausible", "rule", "concept", "source", "system", "section"}
 
 
-def read_yaml(file: Traversable, name: str, mistakes: list[Mistake]) -> Sourced:
+def read_yaml(file: Traversable, name: str, mistakes: list[Mistake], is_bundled: bool = False) -> Sourced:
     with file.open("rb") as stream:
         content = stream.read(LARGEST_FILE + 1)
     if len(content) > LARGEST_FILE:
-        raise UserError(f"{name} is over {LARGEST_FILE:,} bytes, too large for a lexicon. Is it the right file?")
-    yaml = YAML(typ="safe", pure=True)
+        raise UserError(f"{name} is over {LARGEST_FILE:,} bytes, too large to be the right file. Check the path.")
+    # The C parser is seven times as fast, but a file that nests too deep would crash it.
+    yaml = YAML(typ="safe", pure=not is_bundled)
     try:
         root = yaml.compose(str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()))
     except MarkedYAMLError as error:
@@ -104,7 +105,7 @@ def read_yaml(file: Traversable, name: str, mistakes: list[Mistake]) -> Sourced:
     except (YAMLError, RecursionError):
         raise UserError(f"{name} is not a YAML text file. Save it as plain text in UTF-8.") from None
     if not isinstance(root, MappingNode):
-        raise UserError(f"{name}, line 1: expected keys such as `name:`. Start one with: nlp-pheno lexicon new NAME")
+        raise UserError(f"{name}, line 1: expected lines of the form `key: value`. Check that it is the right file.")
     values = 0
 
     def convert(node: Node, line: int, depth: int) -> Sourced:

@@ -97,10 +97,6 @@ def load_mapping(path: Path | None) -> Mapping:
         raise UserError(f"{path} cannot be read: {error.strerror}.") from None
     except ValidationError as error:
         raise DefinitionError([*mistakes, *explain(error, Mapping, source)]) from None
-    except UserError as error:
-        if "lexicon" not in str(error).removeprefix(str(path)):
-            raise
-        raise UserError(f"{path} is not a mapping file, which has keys such as `tables:` and `columns:`.") from None
     places: list[tuple[Location, Iterable[str], Collection[str]]] = [
         (["columns"], mapping.columns, {field for fields in COLUMNS.values() for field in fields})
     ]

@@ -1,7 +1,8 @@
 """Reading a study's notes shard by shard. What a shard gave is kept, so that no text work is done twice."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, as_completed
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -15,30 +16,34 @@ from nlp_pheno.study.workers import cluster_workers, local_workers
 from nlp_pheno.text.batch import reading_hash, reading_part
 
 Progress = Callable[[str], None]
+Failures = dict[int, str]
 
 # A worker takes seconds to start, which fewer shards than this do not repay.
-_SHARDS_PER_WORKER = 3
+_SHARDS_FOR_WORKERS = 4
 _MOST_NAMED = 10
 
 
 class NoteReading:
-    """Shards may be offered while the extract is still being staged; `finish` does the rest."""
+    """Shards may be offered while the extract is still being staged; `finish` does the rest.
+
+    This process is one of the workers, so `workers` of 2 starts one more. On a cluster it only waits.
+    """
 
     def __init__(
         self, study: StudyFolder, lexicons: Sequence[Lexicon], workers: int | None, scheduler: str | None
     ) -> None:
         self._study, self._cache = study, study.readings.absolute()
         self._lexicons = {reading_hash(lexicon): reading_part(lexicon) for lexicon in lexicons if lexicon.concepts}
-        self._workers, self._scheduler = workers, scheduler
+        self._others, self._scheduler = (workers or usable_cores()) - 1, scheduler
+        self._fewest_shards = 1 if workers or scheduler else _SHARDS_FOR_WORKERS
         self._stack = ExitStack()
         self._pool: Executor | None = None
         self._offered: set[str] = set()
-        self._waiting: dict[str, list[Job]] = {}
-        self._running: dict[Future[dict[int, str]], str] = {}
+        self._waiting: deque[tuple[str, list[Job]]] = deque()
+        self._running: dict[Future[Failures], str] = {}
+        self._done: dict[str, Failures] = {}
 
     def close(self) -> None:
-        for future in self._running:
-            future.cancel()
         self._stack.close()
 
     def files(self, lexicon: Lexicon, shards: Iterable[str]) -> list[Path]:
@@ -46,58 +51,57 @@ class NoteReading:
         return [self._cache / f"{key}-{shard}" for shard in shards if lexicon.concepts]
 
     def offer(self, shard: str) -> None:
-        if shard not in self._offered:
+        jobs = [Job(part, key, self._cache / f"{key}-{shard}") for key, part in self._lexicons.items()]
+        if shard not in self._offered and (jobs := [job for job in jobs if not job.output.exists()]):
             self._offered.add(shard)
-            jobs = [Job(part, key, self._cache / f"{key}-{shard}") for key, part in self._lexicons.items()]
-            if jobs := [job for job in jobs if not job.output.exists()]:
-                self._cache.mkdir(exist_ok=True)
-                self._waiting[shard] = jobs
-        if self._pool is None:
-            self._pool = self._start_pool()
-        while self._pool and self._waiting:
-            name = next(iter(self._waiting))
-            try:
-                self._running[self._pool.submit(read_shard, self._path(name), self._waiting.pop(name))] = name
-            except BrokenExecutor:
-                raise _worker_died() from None
+            self._cache.mkdir(exist_ok=True)
+            self._waiting.append((shard, jobs))
+            self._hand_out()
 
     def finish(self, extract: Extract, progress: Progress) -> int:
         """Read what is left, and return how many shards were read in all."""
         for shard in extract.shards:
             self.offer(shard)
-        total = len(self._running) + len(self._waiting)
-        failures: dict[tuple[str, int], str] = {}
-        if total:
-            progress(f"Reading notes: 0 of {total:,} shards")
-        for done, (shard, failed) in enumerate(self._results(), 1):
-            failures |= {(shard, row): error for row, error in failed.items() if shard in extract.shards}
-            progress(f"Reading notes: {done:,} of {total:,} shards")
+        while self._waiting or self._running:
+            progress(f"Reading notes: {len(self._done):,} of {len(self._offered):,} shards")
+            if self._waiting:
+                shard, jobs = self._waiting.popleft()
+                self._done[shard] = read_shard(self._path(shard), jobs)
+            else:
+                wait(self._running, return_when=FIRST_COMPLETED)
+            self._hand_out()
+        failures = {(shard, row): error for shard in extract.shards for row, error in self._done.get(shard, {}).items()}
         if failures:
             raise RunError(self._name_failures(extract, failures))
-        return total
+        return len(self._done)
 
     def _path(self, shard: str) -> Path:
         return (self._study.extract / shard).absolute()
 
-    def _start_pool(self) -> Executor | None:
-        if self._scheduler and self._waiting:
-            return self._stack.enter_context(cluster_workers(self._scheduler))
-        count = self._workers or usable_cores()
-        # Processes start as work arrives, so a large count costs a small job nothing.
-        if count > 1 and len(self._waiting) >= (1 if self._workers else _SHARDS_PER_WORKER):
-            return self._stack.enter_context(local_workers(count))
-        return None
+    def _hand_out(self) -> None:
+        self._collect()
+        if not self._pool and len(self._waiting) >= self._fewest_shards and (self._scheduler or self._others):
+            workers = cluster_workers(self._scheduler) if self._scheduler else local_workers(self._others)
+            self._pool = self._stack.enter_context(workers)
+        while self._pool and self._waiting and self._has_room():
+            shard, jobs = self._waiting.popleft()
+            try:
+                self._running[self._pool.submit(read_shard, self._path(shard), jobs)] = shard
+            except BrokenExecutor:
+                raise _worker_died() from None
 
-    def _results(self) -> Iterator[tuple[str, dict[int, str]]]:
-        for shard, jobs in self._waiting.items():
-            yield shard, read_shard(self._path(shard), jobs)
-        for future in as_completed(self._running):
-            error = future.exception()
+    def _has_room(self) -> bool:
+        """The others queue their share of what is known, so that all finish together, and at least two shards each."""
+        return bool(self._scheduler) or len(self._running) < self._others * max(len(self._waiting) - 2, 2)
+
+    def _collect(self) -> None:
+        for future in [future for future in self._running if future.done()]:
+            error = CancelledError() if future.cancelled() else future.exception()
             if isinstance(error, UserError | RunError | OSError):
                 raise error from None
             if error:
                 raise _worker_died(type(error).__name__) from None
-            yield self._running[future], future.result()
+            self._done[self._running.pop(future)] = future.result()
 
     def _name_failures(self, extract: Extract, failures: dict[tuple[str, int], str]) -> str:
         places = ", ".join(f"({literal(shard)}, {row}, {literal(error)})" for (shard, row), error in failures.items())

@@ -13,7 +13,7 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
 from nlp_pheno.tables import READING
 from nlp_pheno.text.reader import Reader, Row
-from nlp_pheno.text.screen import FoldedNotes
+from nlp_pheno.text.screen import Scan
 from nlp_pheno.version import VERSION
 
 ROW_READINGS = pa.schema([pa.field("row", pa.int64()), *READING])
@@ -45,13 +45,17 @@ def reader_for(part: str) -> Reader:
     return Reader(Lexicon.model_validate_json(part))
 
 
+@functools.lru_cache(maxsize=8)
+def _scan_for(readers: tuple[Reader, ...]) -> Scan:
+    return Scan([reader.grammar.screen for reader in readers])
+
+
 def read_batch(notes: pa.Array, readers: Sequence[Reader], first_row: int = 0) -> list[Readings]:
     """One result for each reader."""
-    folded = FoldedNotes(notes)
     results = []
-    for reader in readers:
+    for reader, found_at in zip(readers, _scan_for(tuple(readers)).places(notes), strict=True):
         result = Readings([], {})
-        for row, places in reader.grammar.screen.places(folded):
+        for row, places in found_at.items():
             try:
                 text = notes[row].as_py()
                 found = reader.read_hits(text, reader.grammar.screen.hits(text, places))

@@ -3,7 +3,7 @@
 import re
 import string
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -22,16 +22,6 @@ _CONTINUATION = bytes(range(0x80, 0xC0))
 Places = dict[int, int]
 
 
-class FoldedNotes:
-    """A batch of notes as one run of folded bytes, each note between spaces. All lexicons share it."""
-
-    def __init__(self, notes: pa.Array) -> None:
-        self.notes = notes
-        padded = pc.binary_join_element_wise(" ", notes.cast(pa.string()), " ", "")
-        self.starts = np.frombuffer(padded.buffers()[1], np.int32, len(padded) + 1)
-        self.data: bytes = padded.buffers()[2].to_pybytes().translate(_FOLD)
-
-
 class Screen:
     """Each term has an anchor: a word that anchors a shorter term, or else its rarest.
 
@@ -44,13 +34,12 @@ class Screen:
         for term in sorted(matcher.terms, key=lambda term: len(term.words)):
             anchor, lead = _anchor(term, leads)
             leads[anchor] = max(leads[anchor], lead)
-        starts: dict[bytes, int] = defaultdict(int)
+        self.starts: dict[bytes, int] = {}
         for anchor, lead in leads.items():
             for start in self._starts(anchor):
                 folded = f" {start}".encode().translate(_FOLD)
-                starts[folded] = max(starts[folded], lead)
-        self._leads = np.array(list(starts.values()), dtype=np.int64)
-        self._scan = BytesAhoCorasick(list(starts), implementation=Implementation.DFA)
+                self.starts[folded] = max(self.starts.get(folded, 0), lead)
+        self.needs_every_note = bool(matcher.patterns)
 
     def _starts(self, anchor: str) -> set[str]:
         starts = {f"{word} " for word in (anchor, plural(anchor), *self._matcher.joined_forms(anchor)) if word}
@@ -64,23 +53,35 @@ class Screen:
                 starts |= {f"{head}{letter} " for letter in string.ascii_lowercase}
         return starts
 
-    def places(self, batch: FoldedNotes) -> Iterator[tuple[int, Places]]:
-        """The rows that may hold a term, each with where."""
-        found = np.array(self._scan.find_matches_as_indexes(batch.data, overlapping=True), dtype=np.int64).reshape(
-            -1, 3
-        )
-        rows = np.searchsorted(batch.starts, found[:, 1] + 1, side="right") - 1
-        rows = np.minimum(rows, len(batch.notes) - 1)
-        places: dict[int, Places] = defaultdict(dict)
-        offsets = np.maximum(found[:, 1] - batch.starts[rows], 0)
-        for row, offset, lead in zip(rows.tolist(), offsets.tolist(), self._leads[found[:, 0]].tolist(), strict=True):
-            places[row][offset] = max(lead, places[row].get(offset, 0))
-        for row in range(len(batch.notes)) if self._matcher.patterns else sorted(places):
-            yield row, places.get(row, {})
-
     def hits(self, text: str, places: Places) -> list[Hit]:
         """The same hits as TermMatcher finds in the whole note."""
         return self._matcher.find(text, _first_words(text, places))
+
+
+class Scan:
+    """One pass over a batch of notes for any number of screens."""
+
+    def __init__(self, screens: Sequence[Screen]) -> None:
+        self._screens = screens
+        starts = sorted({start for screen in screens for start in screen.starts})
+        self._leads = [np.array([screen.starts.get(start, -1) for start in starts], np.int64) for screen in screens]
+        self._automaton = BytesAhoCorasick(starts, implementation=Implementation.DFA)
+
+    def places(self, notes: pa.Array) -> Iterator[dict[int, Places]]:
+        """For each screen, the rows that may hold a term, in order, each with where."""
+        # One run of bytes, each note between spaces.
+        padded = pc.binary_join_element_wise(" ", notes.cast(pa.string()), " ", "")
+        note_starts = np.frombuffer(padded.buffers()[1], np.int32, len(padded))
+        matches = self._automaton.find_matches_as_indexes(padded.buffers()[2].to_pybytes().translate(_FOLD), True)
+        patterns, starts, _ = np.array(matches, np.int64).reshape(-1, 3).T
+        rows = np.searchsorted(note_starts, starts + 1, side="right") - 1
+        offsets = np.maximum(starts - note_starts[rows], 0)
+        for screen, leads in zip(self._screens, self._leads, strict=True):
+            places: dict[int, Places] = {row: {} for row in range(len(notes) * screen.needs_every_note)}
+            for row, offset, lead in np.column_stack([rows, offsets, leads[patterns]])[leads[patterns] >= 0].tolist():
+                own = places.setdefault(row, {})
+                own[offset] = max(lead, own.get(offset, 0))
+            yield dict(sorted(places.items()))
 
 
 def _anchor(term: Term, anchors: Container[str]) -> tuple[str, int]:

@@ -7,7 +7,8 @@ from pathlib import Path
 import duckdb
 from speed import timed
 
-from nlp_pheno.sql import literal, usable_cores
+from nlp_pheno.machine import usable_cores
+from nlp_pheno.sql import literal
 
 
 def write_codes(path: Path, patients: int, rows: int) -> None:

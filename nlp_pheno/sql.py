@@ -1,6 +1,5 @@
 """Opening DuckDB within bounds, and putting values into its SQL as text."""
 
-import os
 import uuid
 from collections.abc import Iterable
 from datetime import date
@@ -11,13 +10,10 @@ import duckdb
 import pyarrow as pa
 
 from nlp_pheno.files import replacing
+from nlp_pheno.machine import usable_cores
 
 MEMORY_LIMIT = "1GB"
 _TYPES = {"string": "VARCHAR", "int64": "BIGINT", "double": "DOUBLE", "bool": "BOOLEAN", "date32[day]": "DATE"}
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def open_database(work: Path) -> duckdb.DuckDBPyConnection:

@@ -56,4 +56,7 @@ marks:
   - {id: sign.query, means: uncertain, before: '(?:[\s(,:/-]\?{1,3} ?|\w\?)(?:[a-z]+ )?'}
   - {id: sign.query_after, means: uncertain, after: '(?:(?:/| or )\w+| (?:od|os|ou))?(?:\?(?!\w)| ?\(\?\)| \?(?=\s*[\n\r,.;]))'}
   # Columns of a family history table.
+  - id: table.relative
+    means: family
+    after: '[ \t\xa0]+(?=(?-i:[A-Z]))(?:<kin> )?<relative>(?=[ \xa0]?[\n\r\t]|\s\s| \d\d\b)'
   - {id: table.negative_family_history, means: family, after: '\s+neg hx\b'}

@@ -10,10 +10,10 @@ from typer.testing import CliRunner
 from nlp_pheno.cli.export import app
 from nlp_pheno.errors import UserError
 from nlp_pheno.reports import workbook_export
-from nlp_pheno.study.exporting import OmopOptions, export
 from nlp_pheno.study.folder import StudyFolder
-from nlp_pheno.study.run import run
-from nlp_pheno.study.training import train
+from nlp_pheno.study.modelling.training import train
+from nlp_pheno.study.results.exporting import OmopOptions, export
+from nlp_pheno.study.running.run import run
 from tests.readers.postgres import scratch_database
 
 LEXICON = """

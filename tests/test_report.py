@@ -14,23 +14,15 @@ from typer.testing import CliRunner
 
 from nlp_pheno.cli.app import app
 from nlp_pheno.study.folder import StudyFolder
-from nlp_pheno.study.labels import add_label
-from nlp_pheno.study.reporting import write_report
-from nlp_pheno.study.run import run
-from nlp_pheno.study.sampling import draw_sample
-from nlp_pheno.study.scoring import score
-from nlp_pheno.study.training import train
-from nlp_pheno.study.validating import validate
+from nlp_pheno.study.labelling.labels import add_label
+from nlp_pheno.study.labelling.sampling import draw_sample
+from nlp_pheno.study.modelling.scoring import score
+from nlp_pheno.study.modelling.training import train
+from nlp_pheno.study.modelling.validating import validate
+from nlp_pheno.study.results.reporting import write_report
+from nlp_pheno.study.running.run import run
+from tests.extracts import GOUT
 
-SMALLEST = """
-name: gout
-concepts:
-  gout:
-    terms: [gout, gouty arthritis, podagra]
-codes:
-  icd9cm: ["274.*"]
-  icd10cm: ["M10.*", "M1A.*"]
-"""
 IDS = [f"MRN{number:04}" for number in range(600)]
 # 150 have a code, 150 a mention, and 90 both. Most with both are cases, and some of the others.
 CODED, WRITTEN = IDS[:150], IDS[60:210]
@@ -58,7 +50,7 @@ def write_extract(data, tables):
         frame.to_csv(data / f"{table}.csv", index=False)
 
 
-def make_study(root, lexicon=SMALLEST, tables=("diagnoses", "notes", "patients")):
+def make_study(root, lexicon=GOUT, tables=("diagnoses", "notes", "patients")):
     if not (root / "data").exists():
         write_extract(root / "data", tables)
     (root / "gout.yaml").write_text(lexicon)
@@ -161,7 +153,7 @@ def test_a_code_weight_is_said_in_words(folder):
 
 
 def test_a_rule_keeps_its_own_numbers(tmp_path):
-    folder = make_study(tmp_path, SMALLEST + "rule: [{codes: 2}]", ["diagnoses"])
+    folder = make_study(tmp_path, GOUT + "rule: [{codes: 2}]", ["diagnoses"])
     train(folder, "rule")
     assert "codes on 2 days" in Page(folder).text
 
@@ -169,10 +161,10 @@ def test_a_rule_keeps_its_own_numbers(tmp_path):
 @pytest.mark.parametrize(
     ("tables", "lexicon", "said"),
     [
-        (["diagnoses"], SMALLEST, "The extract has no notes."),
-        (["notes"], SMALLEST, "cannot tell what codes alone would miss"),
-        (["diagnoses"], SMALLEST.replace("274", "275"), "No eligible patient has evidence"),
-        (["diagnoses", "patients"], SMALLEST + "minimum_age: 99", "Left out: younger than 99 600"),
+        (["diagnoses"], GOUT, "The extract has no notes."),
+        (["notes"], GOUT, "cannot tell what codes alone would miss"),
+        (["diagnoses"], GOUT.replace("274", "275"), "No eligible patient has evidence"),
+        (["diagnoses", "patients"], GOUT + "minimum_age: 99", "Left out: younger than 99 600"),
     ],
     ids=["codes only", "notes only", "no evidence", "nobody eligible"],
 )
@@ -257,7 +249,7 @@ def test_labels_that_changed_since_the_validation_are_pointed_out(reported):
 
 def test_a_stale_model_is_called_stale(tmp_path):
     train(make_study(tmp_path, tables=["diagnoses"]), "fellegi-sunter")
-    page = Page(make_study(tmp_path, SMALLEST.replace("274.*", "274.9")))
+    page = Page(make_study(tmp_path, GOUT.replace("274.*", "274.9")))
     assert "is stale" in page.text
     assert not page.has("table-code-weights")
     assert "Predicted cases" not in page.table("patient-flow")
@@ -272,7 +264,7 @@ def test_a_synthetic_study_says_so_in_every_file(folder):
 def test_a_users_words_stay_text(tmp_path):
     title = "=1+1 <script>$x^$</script> 痛风"
     features = f"title: '{title}'\nfeatures:\n  billed: {{measure: log, source: billing, title: '{title}'}}"
-    folder = make_study(tmp_path, SMALLEST + features, ["diagnoses"])
+    folder = make_study(tmp_path, GOUT + features, ["diagnoses"])
     train(folder, "cv-lasso", labels(folder, IDS[:300]))
     page = Page(folder, files=True)
     assert not page.tree.css("script")
@@ -286,7 +278,7 @@ def test_a_users_words_stay_text(tmp_path):
 
 def test_the_command_reports_on_every_phenotype_with_no_heavy_import(tmp_path):
     write_extract(tmp_path / "data", ["diagnoses"])
-    (tmp_path / "gout.yaml").write_text(SMALLEST)
+    (tmp_path / "gout.yaml").write_text(GOUT)
     run(StudyFolder(tmp_path / "study"), tmp_path / "data", [tmp_path / "gout.yaml", "asthma"], workers=1)
     script = "import sys; from nlp_pheno.cli.app import app; app(standalone_mode=False); print(*sys.modules)"
     said = subprocess.check_output([sys.executable, "-c", script, "report", tmp_path / "study"], text=True).split()

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from nlp_pheno import RunError, Study, UserError
-from nlp_pheno.study import phenotype_tables, run
 from nlp_pheno.study.folder import StudyFolder
+from nlp_pheno.study.running import phenotype_tables, run
 from nlp_pheno.text.reader import Reader
 from tests.extracts import GOUT, SAMPLE, command, contents, write_extract, write_lexicon
 

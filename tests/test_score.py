@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.study.explaining import explain
-from nlp_pheno.study.scoring import score
+from nlp_pheno.study.modelling.explaining import explain
+from nlp_pheno.study.modelling.scoring import score
 from tests.models.clinic import FORMULA, LEXICON, Clinic, copy_of_clinic
 
 clinic = pytest.fixture(copy_of_clinic)
@@ -131,12 +131,14 @@ def test_ids_stay_text_in_the_csv(clinic):
 
 def test_scoring_without_labels_imports_no_statistics_library(clinic):
     clinic.folder.model.unlink()
-    imported = clinic.imports_after("from nlp_pheno.study.scoring import score_after_run; score_after_run(folder)")
+    imported = clinic.imports_after(
+        "from nlp_pheno.study.modelling.scoring import score_after_run; score_after_run(folder)"
+    )
     assert not imported & {"sklearn", "scipy", "statsmodels"}
 
 
 def test_explaining_imports_nothing_heavy(trained):
     imported = trained.imports_after(
-        f"from nlp_pheno.study.explaining import explain; explain(folder, '{trained.coded[0]}')"
+        f"from nlp_pheno.study.modelling.explaining import explain; explain(folder, '{trained.coded[0]}')"
     )
     assert not imported & {"pandas", "sklearn", "scipy"}

@@ -4,9 +4,9 @@ from math import log, log2
 import pytest
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.study.explaining import explain
-from nlp_pheno.study.labels import verdicts
-from nlp_pheno.study.model_files import read_training
+from nlp_pheno.study.labelling.labels import verdicts
+from nlp_pheno.study.modelling.explaining import explain
+from nlp_pheno.study.modelling.model_files import read_training
 from tests.models.clinic import CHILD, FORMULA, copy_of_clinic
 
 clinic = pytest.fixture(copy_of_clinic)

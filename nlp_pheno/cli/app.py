@@ -1,6 +1,8 @@
 """The `nlp-pheno` command, and the one place where errors become messages and exit statuses."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 import traceback
@@ -12,6 +14,7 @@ from typer.core import TyperGroup
 
 from nlp_pheno.cli import annotate, audit, demo, export, lexicon, modelling, report, review, run, simulate, validating
 from nlp_pheno.errors import RunError, UserError, printable
+from nlp_pheno.machine import collect_garbage_seldom
 from nlp_pheno.version import VERSION
 
 _USERS_OWN = (errno.EACCES, errno.EPERM, errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EROFS, errno.ENAMETOOLONG)
@@ -79,4 +82,7 @@ def main() -> None:
     # Everything that a command writes may hold patient data.
     os.umask(0o077)
     sys.excepthook = _report_fault
+    collect_garbage_seldom()
+    # Frozen objects are not collected one by one at exit, which with spaCy loaded takes half a second.
+    atexit.register(gc.freeze)
     typer.main.get_command(app)()

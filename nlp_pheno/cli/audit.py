@@ -25,8 +25,8 @@ def audit(
     from nlp_pheno.files import write_text
     from nlp_pheno.reports.audit_html import audit_html
     from nlp_pheno.reports.audit_text import audit_text
-    from nlp_pheno.study.auditing import audit
     from nlp_pheno.study.folder import StudyFolder
+    from nlp_pheno.study.results.auditing import audit
 
     found = audit(StudyFolder(study).phenotype(phenotype), patient)
     chosen = form or (output.suffix.lower()[1:] if output else "text")

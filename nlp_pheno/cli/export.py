@@ -44,8 +44,8 @@ def export(
     ] = None,
 ) -> None:
     """Write the cohort, features and evidence as CSV, xlsx or Parquet, or OMOP's NOTE_NLP and COHORT."""
-    from nlp_pheno.study import exporting
     from nlp_pheno.study.folder import StudyFolder
+    from nlp_pheno.study.results import exporting
 
     omop = exporting.OmopOptions(cohort_id, first_id, dict(map(_concept, concept_id or [])))
     # The library checks these words, for callers from Python too.

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from nlp_pheno.cli.options import Phenotype, StudyPath
-from nlp_pheno.study.training_options import Trainable, TrainingOptions
+from nlp_pheno.study.modelling.training_options import Trainable, TrainingOptions
 
 app = typer.Typer()
 
@@ -57,9 +57,9 @@ def train(
 
     from nlp_pheno.cli.scores import print_scoring
     from nlp_pheno.cli.training_results import print_training
-    from nlp_pheno.study import training
     from nlp_pheno.study.folder import StudyFolder
-    from nlp_pheno.study.model_files import ModelFiles, read_training
+    from nlp_pheno.study.modelling import training
+    from nlp_pheno.study.modelling.model_files import ModelFiles, read_training
 
     options = TrainingOptions(
         as_published=as_published,
@@ -94,7 +94,7 @@ def score(
     from rich.console import Console
 
     from nlp_pheno.cli.scores import print_scoring
-    from nlp_pheno.study import scoring
     from nlp_pheno.study.folder import StudyFolder
+    from nlp_pheno.study.modelling import scoring
 
     print_scoring(Console(), scoring.score(StudyFolder(study).phenotype(phenotype), model_file, threshold))

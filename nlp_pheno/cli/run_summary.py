@@ -7,7 +7,7 @@ from rich.console import Console
 from nlp_pheno.cli.reading import print_reading
 from nlp_pheno.cli.scores import print_label_import, print_scoring, say
 from nlp_pheno.study.folder import Limits, Tally
-from nlp_pheno.study.run import RunSummary
+from nlp_pheno.study.running.run import RunSummary
 
 
 def print_run(console: Console, summary: RunSummary) -> None:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from nlp_pheno.study.labels import ImportSummary
-    from nlp_pheno.study.model_files import ScoringSummary
+    from nlp_pheno.study.labelling.labels import ImportSummary
+    from nlp_pheno.study.modelling.model_files import ScoringSummary
 
 _DONE = {
     "fitted": "Fitted {model} and scored {scored:,} patients.",

@@ -41,7 +41,7 @@ def sample(
     from nlp_pheno.cli.scores import say
     from nlp_pheno.cli.validation_results import print_sample
     from nlp_pheno.study.folder import StudyFolder
-    from nlp_pheno.study.sampling import draw_sample, write_worksheet
+    from nlp_pheno.study.labelling.sampling import draw_sample, write_worksheet
 
     folder, console = StudyFolder(study).phenotype(phenotype), Console()
     if output and (output.exists() or not output.parent.is_dir()):
@@ -75,8 +75,8 @@ def labels(
 
     from nlp_pheno.cli.scores import print_label_import, say
     from nlp_pheno.study.folder import StudyFolder
-    from nlp_pheno.study.label_files import export_labels, import_labels
-    from nlp_pheno.study.labels import verdicts
+    from nlp_pheno.study.labelling.label_files import export_labels, import_labels
+    from nlp_pheno.study.labelling.labels import verdicts
 
     if not source and (purpose or reviewer or settle):
         raise UserError("--for, --reviewer and --settle describe the labels in --import FILE.")
@@ -116,8 +116,8 @@ def validate(
     from rich.console import Console
 
     from nlp_pheno.cli.validation_results import print_validation
-    from nlp_pheno.study import validating
     from nlp_pheno.study.folder import StudyFolder
+    from nlp_pheno.study.modelling import validating
     from nlp_pheno.validation.planning import Wishes
 
     folder = StudyFolder(study).phenotype(phenotype)
@@ -137,8 +137,8 @@ def overlap(study: StudyPath, phenotype: Phenotype = None) -> None:
     from rich.console import Console
 
     from nlp_pheno.cli.validation_results import print_overlap
-    from nlp_pheno.study import sources
     from nlp_pheno.study.folder import StudyFolder
+    from nlp_pheno.study.results import sources
 
     print_overlap(Console(), sources.overlap(StudyFolder(study).phenotype(phenotype)))
 
@@ -155,7 +155,7 @@ def uncoded(
     from nlp_pheno.cli.scores import say
     from nlp_pheno.cli.validation_results import print_uncoded
     from nlp_pheno.study.folder import StudyFolder
-    from nlp_pheno.study.sources import uncoded_cases
+    from nlp_pheno.study.results.sources import uncoded_cases
     from nlp_pheno.study.spreadsheets import write_table
 
     cases, console = uncoded_cases(StudyFolder(study).phenotype(phenotype)), Console()

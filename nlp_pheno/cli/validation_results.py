@@ -7,7 +7,7 @@ from rich.console import Console
 
 from nlp_pheno.cli.result_tables import MEASURE_TITLES, decimal_interval, percent, percent_interval, print_table
 from nlp_pheno.cli.scores import say
-from nlp_pheno.study.samples import OUTSIDE, Sample
+from nlp_pheno.study.labelling.samples import OUTSIDE, Sample
 from nlp_pheno.validation.results import Accuracy, Measure, Overlap, Validation
 
 _LISTED = 20

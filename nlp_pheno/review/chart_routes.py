@@ -13,8 +13,8 @@ from nlp_pheno.review.searching import LONGEST_SEARCH, matches, search
 from nlp_pheno.review.strip import strip_of
 from nlp_pheno.review.timeline import days_of
 from nlp_pheno.review.worklist import Item
-from nlp_pheno.study.patient_chart import Note, PatientChart, Reading, Term
-from nlp_pheno.study.spans import RIGHT_STATUSES, RightStatus, Span, mark_span, marked_status, unmark_span
+from nlp_pheno.study.labelling.patient_chart import Note, PatientChart, Reading, Term
+from nlp_pheno.study.labelling.spans import RIGHT_STATUSES, RightStatus, Span, mark_span, marked_status, unmark_span
 
 LONGEST_COMMENT = 10_000
 

@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field
 
 from nlp_pheno.sql import fetch, holds_any, literal, open_database, parquet
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.study.label_entries import Label, Verdict
-from nlp_pheno.study.model_files import ModelFiles
+from nlp_pheno.study.labelling.label_entries import Label, Verdict
+from nlp_pheno.study.modelling.model_files import ModelFiles
 
 PAGE_SIZE = 50
 

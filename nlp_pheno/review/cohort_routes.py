@@ -11,8 +11,8 @@ from nlp_pheno.review.desk import Refusal, steady
 from nlp_pheno.review.guard import standalone_policy
 from nlp_pheno.review.pages import Visiting
 from nlp_pheno.review.worklist import chart_key
-from nlp_pheno.study.auditing import audit
-from nlp_pheno.study.model_files import ModelFiles
+from nlp_pheno.study.modelling.model_files import ModelFiles
+from nlp_pheno.study.results.auditing import audit
 
 router = APIRouter(prefix="/{phenotype}")
 

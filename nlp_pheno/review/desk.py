@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from nlp_pheno.errors import UserError
 from nlp_pheno.review.worklist import Item, Worklist
 from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
-from nlp_pheno.study.label_entries import LabelEntry
-from nlp_pheno.study.patient_chart import PatientChart, read_chart
+from nlp_pheno.study.labelling.label_entries import LabelEntry
+from nlp_pheno.study.labelling.patient_chart import PatientChart, read_chart
 
 LONGEST_NAME = 80
 _HOLD_SECONDS = 15 * 60

@@ -9,8 +9,8 @@ from nlp_pheno.review.chart_routes import LONGEST_COMMENT, chart_page
 from nlp_pheno.review.desk import Refusal
 from nlp_pheno.review.pages import Visit, Visiting, go
 from nlp_pheno.review.worklist import Item
-from nlp_pheno.study.label_entries import Label
-from nlp_pheno.study.labels import add_label, undo_label
+from nlp_pheno.study.labelling.label_entries import Label
+from nlp_pheno.study.labelling.labels import add_label, undo_label
 
 router = APIRouter(prefix="/{phenotype}")
 

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from nlp_pheno.review.desk import Desk, Refusal
 from nlp_pheno.review.worklist import Item, Worklist
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.study.label_entries import LABELS
+from nlp_pheno.study.labelling.label_entries import LABELS
 
 _TEMPLATES = Environment(
     loader=PackageLoader("nlp_pheno.review"),

@@ -6,7 +6,7 @@ from itertools import islice
 
 from nlp_pheno.review.highlighting import Mark, excerpts, words_pattern
 from nlp_pheno.review.timeline import NoteRow, Passage
-from nlp_pheno.study.patient_chart import PatientChart
+from nlp_pheno.study.labelling.patient_chart import PatientChart
 
 LONGEST_SEARCH = 200
 _MOST_PASSAGES = 500

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nlp_pheno.study.patient_chart import PatientChart, Term
+from nlp_pheno.study.labelling.patient_chart import PatientChart, Term
 
 _LANES = ("Codes", "Problems", "Exam", "Text", "Related", "Terms", "Notes")
 # Of several things in one place, the first of these is drawn.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 
 from nlp_pheno.review.highlighting import around, excerpts, one_line, term_marks
-from nlp_pheno.study.patient_chart import Coded, Note, PatientChart, Reading, Term
+from nlp_pheno.study.labelling.patient_chart import Coded, Note, PatientChart, Reading, Term
 
 _SENTENCE_REACH = 160
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from nlp_pheno.files import fingerprint
-from nlp_pheno.study.charts import validation_patients
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.study.label_entries import LabelEntry, Verdict, settle, standing
-from nlp_pheno.study.labels import label_history
-from nlp_pheno.study.samples import samples
+from nlp_pheno.study.labelling.charts import validation_patients
+from nlp_pheno.study.labelling.label_entries import LabelEntry, Verdict, settle, standing
+from nlp_pheno.study.labelling.labels import label_history
+from nlp_pheno.study.labelling.samples import samples
 
 _UNREAD = Verdict(None, [], None)
 

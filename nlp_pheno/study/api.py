@@ -9,21 +9,14 @@ import pandas as pd
 
 from nlp_pheno.readers.options import DateOrder, ReadOptions
 from nlp_pheno.reports.audit import Audit
-from nlp_pheno.study import (
-    auditing,
-    exporting,
-    label_files,
-    reporting,
-    sampling,
-    scoring,
-    sources,
-    training,
-    validating,
-)
 from nlp_pheno.study.folder import Limits, StudyFolder
-from nlp_pheno.study.model_files import ModelFiles
-from nlp_pheno.study.run import run
-from nlp_pheno.study.training_options import Trainable, TrainingOptions
+from nlp_pheno.study.labelling import label_files, sampling
+from nlp_pheno.study.modelling import scoring, training, validating
+from nlp_pheno.study.modelling.model_files import ModelFiles
+from nlp_pheno.study.modelling.training_options import Trainable, TrainingOptions
+from nlp_pheno.study.results import auditing, exporting, reporting, sources
+from nlp_pheno.study.running.run import run
+from nlp_pheno.study.running.workers import Workers
 from nlp_pheno.validation.results import Validation
 
 Phenotype = str | Path | None
@@ -56,7 +49,7 @@ class Study:
         """Do the main job, and return the scores of the study's phenotypes, with a `phenotype` column."""
         names = [phenotypes] if isinstance(phenotypes, str | Path) else phenotypes
         options = ReadOptions(_path(mapping), dates, encoding)
-        run(self.folder, data, names, Limits.parse(start, until, minimum_age), options, workers, scheduler)
+        run(self.folder, data, names, Limits.parse(start, until, minimum_age), options, Workers(workers, scheduler))
         return pd.concat([self.scores(name).assign(phenotype=name) for name in self.phenotypes], ignore_index=True)
 
     def mentions(self, phenotype: Phenotype = None) -> pd.DataFrame:

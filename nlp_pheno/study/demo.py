@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from nlp_pheno.errors import UserError
 from nlp_pheno.simulate import review, write_extract
 from nlp_pheno.study.folder import StudyFolder
-from nlp_pheno.study.labels import add_label
-from nlp_pheno.study.note_reading import Progress
-from nlp_pheno.study.reporting import write_report
-from nlp_pheno.study.run import RunSummary, run
-from nlp_pheno.study.samples import samples
-from nlp_pheno.study.sampling import draw_sample
-from nlp_pheno.study.sources import uncoded_cases
-from nlp_pheno.study.training import train
-from nlp_pheno.study.training_options import Trainable
-from nlp_pheno.study.validating import validate
+from nlp_pheno.study.labelling.labels import add_label
+from nlp_pheno.study.labelling.samples import samples
+from nlp_pheno.study.labelling.sampling import draw_sample
+from nlp_pheno.study.modelling.training import train
+from nlp_pheno.study.modelling.training_options import Trainable
+from nlp_pheno.study.modelling.validating import validate
+from nlp_pheno.study.results.reporting import write_report
+from nlp_pheno.study.results.sources import uncoded_cases
+from nlp_pheno.study.running.note_reading import Progress
+from nlp_pheno.study.running.run import RunSummary, run
 from nlp_pheno.validation.results import Validation
 
 EXTRACT = "synthetic-extract"

@@ -68,7 +68,7 @@ class BreakFinder:
 
     def _judge(self, text: str, gap: str, start: int, end: int) -> Break | None:
         last = text[start - 1] if start else "\n"
-        word = _LAST_WORD.match(text[max(start - 20, 0) : start][::-1])[0][::-1]  # type: ignore[index]
+        word = _leading(_LAST_WORD, text[max(start - 20, 0) : start][::-1])[::-1]
         if gap in (" ", ", ", "\xa0") and start and last not in ".!?" and not (last == ":" and gap == ", "):
             label = self._labels.inside_line(text, end, word)
             return Break(start, end, "spaces", label) if label and (last != ":" or label.has_colon) else None
@@ -76,33 +76,33 @@ class BreakFinder:
         kind = _kind(gap, last) if start else "line"
         is_blank = gap.count("\n") > 1 or gap.count("\r") > 1 or ("\n" not in gap and len(gap) > 3 and "," not in gap)
         is_bullet = bool(gap.strip(" ,\t\r\n\xa0")) or (kind != "sentence" and bool(_LISTED.match(text, end)))
-        label = self._labels.at(text, end)
-        found = Break(start, end, kind, label, is_blank and not is_bullet, is_bullet)
+        found = Break(start, end, kind, self._labels.at(text, end), is_blank and not is_bullet, is_bullet)
         if is_bullet or not start or gap.count("\n") > 1:
             return found
         runs_on = word.lower() in self._run_on_after and word != "A" and not self._is_answer(text, start, word)
-        if label and (label.heading or label.side) and not (runs_on and text[end].islower()):
-            is_doubtful = label.needs_table and (runs_on or gap[0] == "," or text[end].islower()) and kind != "line"
-            if not is_doubtful and not (runs_on and label.needs_table and not label.is_masked):
+        if found.label and (found.label.heading or found.label.side):
+            if _is_heading(text, found, found.label, runs_on):
                 return found
             found.label = None
+        return found if self._ends_here(text, found, word, runs_on) else None
+
+    def _ends_here(self, text: str, found: Break, word: str, runs_on: bool) -> bool:
+        """For a gap with no bullet or heading after it. `runs_on`: the word before it cannot end a sentence."""
+        gap, last = text[found.start : found.end], text[found.start - 1]
         if last in ".!?":
-            return found if self._ends_sentence(text, found, word) else None
+            return self._ends_sentence(text, found, word)
         if last == ":":
-            return found if kind == "line" and "," not in gap and (label or len(word) < 3 or not runs_on) else None
+            return found.kind == "line" and "," not in gap and bool(found.label or len(word) < 3 or not runs_on)
         if gap == ",":
-            return (
-                found
-                if text[end : end + 2].istitle() and (label or word.islower()) and text[end + 1 : end + 2].islower()
-                else None
-            )
-        if kind == "tab":
-            return found
+            # A line break that became a comma, unlike a list typed without spaces, comes before a capitalised word.
+            return bool(_CAPITALISED.match(text, found.end) and (found.label or word.islower()))
+        if found.kind == "tab":
+            return True
         if runs_on:
-            return None
-        if text[end : end + 1].isupper() and (label or _QUESTION.match(text, end)):
-            return found
-        return None if "," in gap[:2] or self._is_wrap(text, found) else found
+            return False
+        if text[found.end : found.end + 1].isupper() and (found.label or _QUESTION.match(text, found.end)):
+            return True
+        return "," not in gap[:2] and not self._is_wrap(text, found)
 
     def _ends_sentence(self, text: str, gap: Break, word: str) -> bool:
         if text[gap.start - 1] == "?":
@@ -124,7 +124,7 @@ class BreakFinder:
         return len(re.split(r"[\n\t:?-]|  ", before)[-1].split()) < 2
 
     def _is_wrap(self, text: str, gap: Break) -> bool:
-        following = _FIRST_WORD.match(text, gap.end, gap.end + 30)[0]  # type: ignore[index]
+        following = _leading(_FIRST_WORD, text[gap.end : gap.end + 30])
         if following in self._run_on_before:
             return True
         if not following or following.istitle():
@@ -136,6 +136,19 @@ class BreakFinder:
         if following.islower() and following not in ("no", "not"):
             return len(line) >= _WRAPPED_LINE - 10 or bool(_PROSE.search(line))
         return len(line) >= _WRAPPED_LINE + 5 and not _LISTED.match(line.lstrip()) and not _WIDE_GAP.search(line)
+
+
+def _is_heading(text: str, gap: Break, label: Label, runs_on: bool) -> bool:
+    """A heading's word may only be the next word of a sentence, as in "on the / lens capsule"."""
+    is_small = text[gap.end].islower()
+    if runs_on and (is_small or (label.needs_table and not label.is_masked)):
+        return False
+    return gap.kind == "line" or not (label.needs_table and (runs_on or is_small or text[gap.start] == ","))
+
+
+def _leading(pattern: re.Pattern[str], text: str) -> str:
+    found = pattern.match(text)
+    return found[0] if found else ""
 
 
 def _kind(gap: str, last: str) -> Kind:

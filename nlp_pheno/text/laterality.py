@@ -49,39 +49,31 @@ class Laterality:
         sides = words.within(text, first, last)
         if not sides:
             return None
-        before = [side for side in sides if side[2] <= mention.start]
-        inside = [side for side in sides if mention.start <= side[1] < mention.end]
-        after = [side for side in sides if side[1] >= mention.end]
-        if inside:
+        if inside := [side for side in sides if mention.start <= side[1] < mention.end]:
             return joined(inside)
-        lead = text[before[-1][2] : mention.start] if before else ""
-        is_labelled = bool(before) and lead.lstrip().startswith(":")
-        is_adjacent = bool(before) and len(_WORDS.findall(lead)) <= 3 and not re.search(r"[,;]", lead)
-        is_adjacent = is_adjacent and not self._stops.within(lead, 0, len(lead))
-        if (
-            after
-            and self._belongs(text, mention.end, after[0][1])
-            and not (is_labelled and text[after[0][2] : after[0][2] + 1] == ":")
-        ):
+        before = [side for side in sides if side[2] <= mention.start]
+        after = [side for side in sides if side[1] >= mention.end]
+        lead = text[before[-1][2] : mention.start] if before else None
+        is_label = lead is not None and lead.lstrip().startswith(":")
+        is_adjacent = lead is not None and self._is_adjacent(lead)
+        if after and self._belongs(text, mention.end, after[0][1]):
             gap = text[mention.end : after[0][1]]
-            if not is_adjacent or (len(_WORDS.findall(gap)) <= 2 and "," not in gap):
-                is_pair = len(after) > 1 and _COMPARED.fullmatch(text, after[0][2], after[1][1])
-                return joined(after[:2] if is_pair else after[:1])
-        if len(before) > 1 and is_adjacent and _COMPARED.fullmatch(text, before[-2][2], before[-1][1]):
-            return joined(before[-2:])
-        if is_adjacent or is_labelled:
-            return before[-1][0]
-        # "The left eye, however, shows ...": the side is the subject, where in a list it ends another item.
-        opens_sentence = bool(before) and len(_WORDS.findall(text, mention.sentence[0], before[0][1])) <= 6
-        is_list = bool(re.match(r"\s*[,;]", lead))
+            opens_next_label = is_label and text[after[0][2] : after[0][2] + 1] == ":"
+            if not opens_next_label and (not is_adjacent or (len(_WORDS.findall(gap)) <= 2 and "," not in gap)):
+                return joined(after[:2] if _are_compared(text, after[:2]) else after[:1])
+        if is_adjacent or is_label:
+            return joined(before[-2:] if is_adjacent and _are_compared(text, before[-2:]) else before[-1:])
+        if lead is None or len(before) > 1:
+            return None
         # A diagnosis that is offered explains the finding before it.
-        if (mention.status == "uncertain" or _EXPLAINS.search(lead)) and len(sides) == len(before) == 1:
-            return before[0][0]
-        return (
-            before[0][0]
-            if len(before) == 1 and (("," not in lead and ";" not in lead) or (opens_sentence and not is_list))
-            else None
-        )
+        explains = not after and (mention.status == "uncertain" or bool(_EXPLAINS.search(lead)))
+        # In "The left eye, however, shows ..." the side is the subject, where in a list it ends another item.
+        is_subject = len(_WORDS.findall(text, mention.sentence[0], before[0][1])) <= 6 and lead.lstrip()[:1] not in ",;"
+        return before[0][0] if explains or is_subject or not re.search(r"[,;]", lead) else None
+
+    def _is_adjacent(self, lead: str) -> bool:
+        is_parted = re.search(r"[,;]", lead) or self._stops.within(lead, 0, len(lead))
+        return len(_WORDS.findall(lead)) <= 3 and not is_parted
 
     def _belongs(self, text: str, end: int, side_start: int) -> bool:
         """A side after the mention is its own if no other item or clause comes first."""
@@ -93,3 +85,8 @@ class Laterality:
         if len(items) == 1:
             return len(_WORDS.findall(items[0])) <= 9
         return len(items) <= 3 and all(_GRADING.fullmatch(item) for item in items[1:])
+
+
+def _are_compared(text: str, pair: list[tuple[Side, int, int]]) -> bool:
+    """As in OD>OS, or "right and left"."""
+    return len(pair) == 2 and bool(_COMPARED.fullmatch(text, pair[0][2], pair[1][1]))

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError, model_validator
 from nlp_pheno.definitions.rules import Status
 from nlp_pheno.errors import UserError
 from nlp_pheno.study.folder import StudyFolder
-from nlp_pheno.study.spans import read_spans
+from nlp_pheno.study.labelling.spans import read_spans
 from nlp_pheno.text.reader import Reader, Row
 
 

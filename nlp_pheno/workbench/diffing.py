@@ -16,12 +16,13 @@ from nlp_pheno.files import write_text
 from nlp_pheno.models.stored import CodeWeights, Ranking
 from nlp_pheno.sql import fetch, one_of, parquet
 from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
-from nlp_pheno.study.labels import verdicts
-from nlp_pheno.study.model_files import ModelFiles
-from nlp_pheno.study.model_inputs import ModelInputs
-from nlp_pheno.study.note_reading import NoteReading, Progress
-from nlp_pheno.study.phenotype_tables import write_tables
-from nlp_pheno.study.scores import apply_model
+from nlp_pheno.study.labelling.labels import verdicts
+from nlp_pheno.study.modelling.model_files import ModelFiles
+from nlp_pheno.study.modelling.model_inputs import ModelInputs
+from nlp_pheno.study.modelling.scores import apply_model
+from nlp_pheno.study.running.note_reading import NoteReading, Progress
+from nlp_pheno.study.running.phenotype_tables import write_tables
+from nlp_pheno.study.running.workers import Workers
 from nlp_pheno.workbench.suggesting import QUOTE
 
 
@@ -103,7 +104,8 @@ def _try(folder: PhenotypeFolder, lexicon: Lexicon, scratch: Path, progress: Pro
     trial = PhenotypeFolder(study, folder.name)
     trial.path.mkdir()
     write_text(trial.stored_lexicon, lexicon.model_dump_json())
-    with closing(NoteReading(study, [lexicon], None, None)) as notes:
+    with closing(Workers()) as workers:
+        notes = NoteReading(study, [lexicon], workers)
         readings = notes.files(lexicon, record.extract.shards)
         study.readings.mkdir()
         for path in readings:

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from nlp_pheno.cli import modelling, validating
 from nlp_pheno.study.folder import StudyFolder
-from nlp_pheno.study.run import run
+from nlp_pheno.study.running.run import run
 
 LEXICON = """
 name: gout

@@ -8,7 +8,7 @@ import pytest
 
 from nlp_pheno.simulate import write_extract
 from nlp_pheno.study.folder import StudyFolder
-from nlp_pheno.study.run import run
+from nlp_pheno.study.running.run import run
 from tests.readers import layouts
 from tests.readers.postgres import scratch_database
 

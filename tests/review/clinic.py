@@ -9,8 +9,8 @@ from nlp_pheno.review.desk import Desk
 from nlp_pheno.review.server import create_app
 from nlp_pheno.review.worklist import chart_key
 from nlp_pheno.study.folder import StudyFolder
-from nlp_pheno.study.run import run
-from nlp_pheno.study.samples import Band, Chart, Sample, store_sample
+from nlp_pheno.study.labelling.samples import Band, Chart, Sample, store_sample
+from nlp_pheno.study.running.run import run
 
 PORT, TOKEN = 8123, "the-token"
 ADDRESS = f"http://127.0.0.1:{PORT}"

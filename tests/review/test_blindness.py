@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from nlp_pheno.study.labels import verdicts
-from nlp_pheno.study.spans import read_spans
+from nlp_pheno.study.labelling.labels import verdicts
+from nlp_pheno.study.labelling.spans import read_spans
 from tests.review.clinic import ODD_ID, Reviewer, attributes, draw, start, texts
 
 READINGS = re.compile(

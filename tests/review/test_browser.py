@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 
 from nlp_pheno.cli.app import app as command
 from nlp_pheno.study.folder import StudyFolder
-from nlp_pheno.study.labels import verdicts
-from nlp_pheno.study.spans import read_spans
+from nlp_pheno.study.labelling.labels import verdicts
+from nlp_pheno.study.labelling.spans import read_spans
 from tests.review.clinic import LEXICON, MARKUP, ODD_ID, draw
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")

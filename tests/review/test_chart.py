@@ -2,7 +2,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from nlp_pheno.review.highlighting import Mark, excerpts, whole_note
-from nlp_pheno.study.labels import verdicts
+from nlp_pheno.study.labelling.labels import verdicts
 from tests.review.clinic import NOTES, attributes, draw, run_clinic, texts
 
 

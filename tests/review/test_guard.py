@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from nlp_pheno.cli.app import app as command
 from nlp_pheno.review import chart_routes
-from nlp_pheno.study.labels import verdicts
+from nlp_pheno.study.labelling.labels import verdicts
 from tests.review.clinic import ADDRESS, MARKUP, ODD_ID, PORT, TOKEN, Reviewer, attributes, draw, texts
 
 

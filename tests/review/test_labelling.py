@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.study.label_files import import_labels
-from nlp_pheno.study.labels import verdicts
-from nlp_pheno.study.spans import read_spans
+from nlp_pheno.study.labelling.label_files import import_labels
+from nlp_pheno.study.labelling.labels import verdicts
+from nlp_pheno.study.labelling.spans import read_spans
 from tests.review.clinic import NOTES, Reviewer, attributes, draw, run_clinic, texts
 
 

@@ -1,0 +1,13 @@
+"""This process and its machine."""
+
+import gc
+import os
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def collect_garbage_seldom() -> None:
+    """For processes of our own. At Python's default, the collector walks the libraries' objects again and again."""
+    gc.set_threshold(100_000, 20, 100)

@@ -1,0 +1,1 @@
+"""Drawing charts, showing them, and storing what reviewers say."""

@@ -1,0 +1,158 @@
+"""Adding, undoing and reading labels. None of it needs the study's lock."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, fields, replace
+from math import inf
+
+import pyarrow as pa
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
+from nlp_pheno.study.labelling.label_database import Purpose, now, transaction
+from nlp_pheno.study.labelling.label_entries import LABELS, UNNAMED, Label, LabelEntry, Verdict, settle, standing
+from nlp_pheno.study.population import known_patients
+
+_COLUMNS = [column.name for column in fields(LabelEntry)]
+
+
+@dataclass
+class ImportSummary:
+    added: int = 0
+    unchanged: int = 0
+    retracted: int = 0
+    unknown_patients: int = 0
+    """Stored all the same, since a later extract may hold them."""
+    other_phenotypes: int = 0
+
+
+def add_label(
+    folder: PhenotypeFolder,
+    patient_id: str,
+    label: Label,
+    reviewer: str,
+    *,
+    comment: str | None = None,
+    purpose: Purpose | None = None,
+    mode: str | None = None,
+    adjudication: bool = False,
+) -> LabelEntry:
+    """Store one label. It is on disk when this returns. A sampled chart takes its sample's purpose."""
+    if label not in LABELS:
+        raise UserError(f"A label is one of: {', '.join(LABELS)}.")
+    if not reviewer.strip():
+        raise UserError("A label needs the reviewer's name.")
+    entry = LabelEntry(
+        folder.name, patient_id, label, reviewer.strip(), comment or None, purpose, mode, None, adjudication
+    )
+    with transaction(folder.study, write=True) as db:
+        return append(db, entry)
+
+
+def undo_label(folder: PhenotypeFolder, reviewer: str, patient_id: str | None = None) -> LabelEntry | None:
+    """Retract the last label that this reviewer gave in review, and return it. Any label it replaced stands again."""
+    with transaction(folder.study, write=True) as db:
+        for entry in reversed(standing(read_history(db, folder.name))):
+            if (entry.reviewer, entry.source) == (reviewer.strip(), "review") and patient_id in (
+                None,
+                entry.patient_id,
+            ):
+                _retract(db, entry)
+                return entry
+    return None
+
+
+def label_history(folder: PhenotypeFolder) -> list[LabelEntry]:
+    with transaction(folder.study) as db:
+        return read_history(db, folder.name)
+
+
+def verdicts(folder: PhenotypeFolder) -> dict[str, Verdict]:
+    """The current label of each labelled patient, by id."""
+    return settle(label_history(folder))
+
+
+def check_labels(labels: pa.Table, phenotypes: list[str], where: str = "The labels table") -> None:
+    """Refuse labels whose phenotype or meaning is in doubt."""
+    entries_by_phenotype(labels, phenotypes, where)
+
+
+def entries_by_phenotype(labels: pa.Table, phenotypes: list[str], where: str) -> dict[str, list[LabelEntry]]:
+    found: dict[tuple[str, str, str], LabelEntry] = {}
+    rows = labels.to_pylist()
+    unnamed = sum(row["phenotype"] is None for row in rows)
+    candidates = sorted({*phenotypes, *(row["phenotype"].lower() for row in rows if row["phenotype"])})
+    if unnamed and len(candidates) != 1:
+        raise UserError(
+            f"{where} has {unnamed:,} labels with no phenotype, which could be for {' or '.join(candidates)}. "
+            "Add a `phenotype` column, and fill it in on every row."
+        )
+    for row in rows:
+        phenotype, patient = (row["phenotype"] or candidates[0]).lower(), row["patient_id"]
+        if row["weight"] is not None and not 0 < row["weight"] < inf:
+            raise UserError(f"{where} gives patient {patient} the weight {row['weight']}. A weight must be above 0.")
+        entry = LabelEntry(
+            phenotype, patient, row["label"], row["reviewer"] or UNNAMED, weight=row["weight"], source="file"
+        )
+        earlier = found.setdefault((phenotype, patient, entry.reviewer), entry)
+        if (earlier.label, earlier.weight) != (entry.label, entry.weight):
+            raise UserError(
+                f"{where} has rows for patient {patient} that disagree. "
+                "Keep one of them, or give each its own name in a `reviewer` column."
+            )
+    return {name: [found[key] for key in sorted(found) if key[0] == name] for name in candidates}
+
+
+def import_extract_labels(study: StudyFolder, labels: pa.Table, phenotypes: list[str]) -> ImportSummary:
+    """Make the labels that came from the extract match its labels table. Labels from anywhere else are untouched."""
+    grouped = entries_by_phenotype(labels, phenotypes, "The labels table")
+    summary = ImportSummary(other_phenotypes=sum(len(grouped[name]) for name in grouped if name not in phenotypes))
+    with transaction(study, write=labels.num_rows > 0) as db:
+        for phenotype in phenotypes:
+            wanted = {_content(entry): entry for entry in grouped[phenotype]}
+            for entry in standing(read_history(db, phenotype)):
+                if entry.source != "extract":
+                    continue
+                if wanted.pop(_content(entry), None):
+                    summary.unchanged += 1
+                else:
+                    _retract(db, entry)
+                    summary.retracted += 1
+            for entry in wanted.values():
+                append(db, replace(entry, source="extract"))
+            summary.added += len(wanted)
+            summary.unknown_patients += count_unknown(PhenotypeFolder(study, phenotype), grouped[phenotype])
+    return summary
+
+
+def count_unknown(folder: PhenotypeFolder, entries: Iterable[LabelEntry]) -> int:
+    labelled = Counter(entry.patient_id for entry in entries)
+    if not labelled or not folder.patients.exists():
+        return 0
+    return sum(labelled[patient] for patient in labelled.keys() - known_patients(folder, list(labelled)))
+
+
+def read_history(db: sqlite3.Connection, phenotype: str) -> list[LabelEntry]:
+    rows = db.execute("SELECT * FROM labels WHERE phenotype = ? ORDER BY id", [phenotype])
+    return [replace(LabelEntry(**row), adjudication=bool(row["adjudication"])) for row in rows]
+
+
+def append(db: sqlite3.Connection, entry: LabelEntry) -> LabelEntry:
+    sampled = db.execute(
+        "SELECT purpose FROM samples JOIN charts ON charts.sample = samples.id WHERE phenotype = ? AND patient_id = ?",
+        [entry.phenotype, entry.patient_id],
+    ).fetchone()
+    entry = replace(entry, purpose=entry.purpose or (sampled["purpose"] if sampled else None))
+    values = ", ".join(f":{column}" for column in _COLUMNS)
+    return replace(
+        entry, id=db.execute(f"INSERT INTO labels ({', '.join(_COLUMNS)}) VALUES ({values})", asdict(entry)).lastrowid
+    )
+
+
+def _retract(db: sqlite3.Connection, entry: LabelEntry) -> None:
+    append(db, replace(entry, label=None, comment=None, retracts=entry.id, time=now(), id=None))
+
+
+def _content(entry: LabelEntry) -> tuple[object, ...]:
+    return entry.patient_id, entry.reviewer, entry.label, entry.weight

@@ -1,0 +1,107 @@
+"""The samples that have been drawn for review, as they are stored."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.labelling.label_database import Purpose, transaction
+from nlp_pheno.validation.design import Round
+
+Design = Literal["bands", "uncertain", "pool", "above-threshold"]
+# The band of the patients whom a design does not draw from.
+OUTSIDE = "outside"
+
+
+@dataclass(frozen=True)
+class Band:
+    name: str
+    patients: int
+    drawn: int
+
+
+@dataclass(frozen=True)
+class Chart:
+    patient_id: str
+    band: str
+    """It gives the score away, so a reviewer must not see it."""
+    chance: float
+    """Of being drawn in this sample."""
+    two_reviewers: bool
+
+
+@dataclass(frozen=True)
+class Sample:
+    purpose: Purpose
+    design: Design
+    seed: int
+    model_id: str
+    time: str
+    bands: list[Band]
+    charts: list[Chart]
+    """In the order to review them, which is random, so that a review that stops early is still a fair sample."""
+    id: int = 0
+
+    @property
+    def largest_band(self) -> str:
+        return max(self.bands, key=lambda band: band.patients).name
+
+
+def samples(folder: PhenotypeFolder) -> list[Sample]:
+    """Oldest first. No patient is in two of them."""
+    with transaction(folder.study) as db:
+        rows = db.execute("SELECT * FROM samples WHERE phenotype = ? ORDER BY id", [folder.name]).fetchall()
+        return [_sample(db, row) for row in rows]
+
+
+def _sample(db: sqlite3.Connection, row: sqlite3.Row) -> Sample:
+    drawn = db.execute("SELECT * FROM charts WHERE sample = ? ORDER BY position", [row["id"]])
+    charts = [
+        Chart(chart["patient_id"], chart["band"], chart["chance"], bool(chart["two_reviewers"])) for chart in drawn
+    ]
+    bands = [Band(**band) for band in json.loads(row["bands"])]
+    return Sample(row["purpose"], row["design"], row["seed"], row["model_id"], row["time"], bands, charts, row["id"])
+
+
+def store_sample(folder: PhenotypeFolder, sample: Sample, members: Iterable[tuple[str, str]]) -> int:
+    """`members` gives the band of each patient outside the largest one."""
+    bands = json.dumps([asdict(band) for band in sample.bands])
+    with transaction(folder.study, write=True) as db:
+        values = folder.name, sample.purpose, sample.design, sample.seed, sample.model_id, sample.time, bands
+        number = db.execute("INSERT INTO samples VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid or 0
+        db.executemany(
+            "INSERT INTO charts VALUES (?, ?, ?, ?, ?, ?)",
+            [
+                (number, chart.patient_id, position, chart.band, chart.chance, chart.two_reviewers)
+                for position, chart in enumerate(sample.charts)
+            ],
+        )
+        db.executemany("INSERT INTO band_members VALUES (?, ?, ?)", ((number, *member) for member in members))
+    return number
+
+
+def rounds(folder: PhenotypeFolder, drawn: Sequence[Sample], patients: Sequence[str]) -> list[Round]:
+    """Each sample with the band that each of these patients was in when it was drawn."""
+    found = []
+    with transaction(folder.study) as db:
+        for sample in drawn:
+            listed = db.execute(
+                "SELECT patient_id, band FROM band_members WHERE sample = ? "
+                "AND patient_id IN (SELECT value FROM json_each(?))",
+                [sample.id, json.dumps(patients)],
+            )
+            band_of = dict.fromkeys(patients, sample.largest_band) | dict(map(tuple, listed))
+            sizes = {band.name: band.patients for band in sample.bands}
+            found.append(Round(sizes, band_of, {chart.patient_id for chart in sample.charts}))
+    return found
+
+
+def could_be_drawn(folder: PhenotypeFolder, labelled: Collection[str], patients: Sequence[str]) -> list[bool]:
+    """Whether each patient was open to any of the samples that the labelled charts came from."""
+    used = [sample for sample in samples(folder) if any(chart.patient_id in labelled for chart in sample.charts)]
+    if any(sample.design == "bands" for sample in used):
+        return [True] * len(patients)
+    drawn = rounds(folder, used, patients)
+    return [any(draw.band_of[patient] != OUTSIDE for draw in drawn) for patient in patients]

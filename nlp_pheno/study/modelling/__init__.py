@@ -1,0 +1,1 @@
+"""Training, scoring, explaining and validating a study's model."""

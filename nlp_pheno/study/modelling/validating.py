@@ -1,0 +1,162 @@
+"""`validate`: how right the study's scores are, judged on charts that did not train the model."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.models.odds import Array
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.labelling.charts import Charts, labels_hash, trained_on, usable_charts, validation_patients
+from nlp_pheno.study.labelling.label_entries import Verdict, settle
+from nlp_pheno.study.labelling.label_files import read_label_file, store_entries
+from nlp_pheno.study.labelling.labels import verdicts
+from nlp_pheno.study.labelling.samples import could_be_drawn, samples
+from nlp_pheno.study.modelling.model_files import ModelFiles
+from nlp_pheno.study.modelling.scores import ScoredPopulation, read_scored
+from nlp_pheno.study.modelling.validations import save_validation
+from nlp_pheno.study.population import WRITTEN, Population, read_columns
+from nlp_pheno.study.results.report_files import forget_report
+from nlp_pheno.validation.accuracy import Review, estimate_accuracy
+from nlp_pheno.validation.discrimination import band_yields, curves, population_scores, yield_by_probability
+from nlp_pheno.validation.intervals import agreement
+from nlp_pheno.validation.planning import Wishes, plan_more_charts, threshold_estimates, wanted_thresholds
+from nlp_pheno.validation.results import Accuracy, Estimate, Possible, Validation
+
+_DESIGNS = {
+    "design": "Charts were drawn at random, and are weighted by their chance of being drawn.",
+    "file": "Charts are weighted by the weights given with them, scaled to the size of each score band.",
+    "nothing": "These charts were not drawn by `sample`. They are weighted to the size of each score band, "
+    "which is right only if they were chosen at random within it.",
+}
+
+
+def validate(
+    folder: PhenotypeFolder, labels: Path | None = None, possible: Possible = "non-case", wishes: Wishes | None = None
+) -> Validation:
+    """Judge the scores by the study's validation charts, or by the labels in a file, and store the result."""
+    wishes = wishes or Wishes()
+    with folder.study.writing():
+        files = ModelFiles(folder)
+        model, summary = files.current()
+        if summary.stale:
+            raise UserError(f"{summary.stale} Train again, or undo the change, before you validate.")
+        entries, trained = read_label_file(folder, labels)[0] if labels else [], trained_on(folder, model.id)
+        labelled, notes = (settle(entries), []) if labels else _validation_labels(folder)
+        charts = _usable(folder, labelled, trained)
+        store_entries(
+            folder, [replace(entry, purpose="validation") for entry in entries if entry.patient_id not in trained]
+        )
+
+        scored, predicts = read_scored(folder), summary.predicted is not None
+        strict = _review(folder, scored, charts)
+        lenient = replace(strict, cases=charts.labels != "no")
+        review, reverse = (strict, lenient) if possible == "non-case" else (lenient, strict)
+
+        def judge(charts: Review, name: str, among: Array | None = None) -> Accuracy:
+            found = estimate_accuracy(charts, scored.predicted, name, among)
+            return found if predicts else _prevalence_only(found)
+
+        accuracy = judge(review, model.name)
+        auc, brier, ratio = population_scores(review, scored.score, scored.probability)
+        partial = accuracy.measures["prevalence"].why_not if review.unreviewed.any() else None
+        if partial:
+            auc, brier, ratio = (Estimate(why_not=found.why_not or partial) for found in (auc, brier, ratio))
+        thresholds = threshold_estimates(review, scored.score, scored.probability) if model.name != "rule" else []
+        twice = [
+            (found.readings[0].label, found.readings[1].label) for found in labelled.values() if found.readings[1:]
+        ]
+        validation = Validation(
+            time=datetime.now(UTC),
+            phenotype=folder.name,
+            model=model.name,
+            model_id=model.id,
+            threshold=model.threshold,
+            scores_hash=summary.scores_hash,
+            labels_hash=labels_hash(folder),
+            synthetic=folder.study.record().synthetic,
+            design=_DESIGNS[charts.weighted_by],
+            charts=len(charts.ids),
+            left_out=charts.left_out,
+            review_modes=Counter(labelled[patient].entries[-1].mode or "imported" for patient in charts.ids),
+            possible=possible,
+            accuracy=accuracy,
+            possible_reversed=judge(reverse, model.name),
+            with_evidence=judge(review, model.name, scored.population.has_evidence | scored.population.in_pool),
+            auc=auc,
+            brier=brier,
+            calibration_ratio=ratio,
+            calibration=yield_by_probability(review, scored.probability),
+            bands=band_yields(review),
+            curves=None if partial else curves(scored.score[review.rows], review.cases, review.stands_for),
+            thresholds=thresholds,
+            wanted=wanted_thresholds(thresholds, wishes),
+            baselines=[estimate_accuracy(review, rule, name) for name, rule in _baselines(scored.population).items()],
+            subgroups={
+                column: [judge(review, group or "unknown", groups == group) for group in sorted(set(groups))]
+                for column, groups in _subgroups(folder, scored).items()
+            },
+            agreement=agreement([(str(first), str(second)) for first, second in twice]) if twice else None,
+            more_charts=plan_more_charts(review, scored.predicted, accuracy, wishes),
+            notes=[*notes, *charts.notes],
+        )
+        forget_report(folder)
+        files.save_model(model.model_copy(update={"kept": predicts}))
+        save_validation(folder, validation)
+        return validation
+
+
+def _validation_labels(folder: PhenotypeFolder) -> tuple[dict[str, Verdict], list[str]]:
+    """Those set aside for validation or, when none of those is labelled yet, all."""
+    labelled = verdicts(folder)
+    set_aside = validation_patients(labelled, samples(folder))
+    waiting = len(set_aside - labelled.keys())
+    notes = [f"{waiting:,} validation charts have no label yet."] if waiting else []
+    labelled = {patient: found for patient, found in labelled.items() if patient in set_aside} or labelled
+    if any(found.label is None for found in labelled.values()):
+        notes.append("Settle the charts on which reviewers disagree: leaving out hard charts flatters the model.")
+    return labelled, notes
+
+
+def _usable(folder: PhenotypeFolder, labelled: Mapping[str, Verdict], trained: set[str]) -> Charts:
+    charts = usable_charts(folder, Population.read(folder), labelled, {"used to train this model": trained})
+    if not charts.ids:
+        mend = (
+            f"Draw some with `nlp-pheno sample {folder.study.path} -p {folder.name} --for validation`, and label them."
+        )
+        raise UserError(" ".join(["No labelled chart can judge this model.", *charts.notes, mend]))
+    return charts
+
+
+def _review(folder: PhenotypeFolder, scored: ScoredPopulation, charts: Charts) -> Review:
+    bands = scored.bands
+    if charts.weighted_by == "design":
+        is_open = np.array(could_be_drawn(folder, set(charts.ids), scored.population.ids.tolist()))
+        bands = bands.split_off(~is_open, ", not open to the sample")
+    return Review(bands, scored.population.rows(charts.ids), charts.cases, charts.weights)
+
+
+def _prevalence_only(accuracy: Accuracy) -> Accuracy:
+    withheld = dict.fromkeys(accuracy.measures, Estimate(why_not="a ranking predicts nobody; see the thresholds"))
+    return accuracy.model_copy(update={"measures": withheld | {"prevalence": accuracy.measures["prevalence"]}})
+
+
+def _baselines(population: Population) -> dict[str, Array]:
+    rules: dict[str, Array] = {}
+    if population.available(["billing"]):
+        rules |= {"one code": population.count(["billing"]) >= 1, "two codes": population.count(["billing"]) >= 2}
+    if population.available(WRITTEN):
+        rules["text alone"] = population.count(WRITTEN) >= 1
+    if not np.isnan(population.columns["meets_rule"]).all():
+        rules["lexicon's rule"] = population.columns["meets_rule"] == 1
+    return rules
+
+
+def _subgroups(folder: PhenotypeFolder, scored: ScoredPopulation) -> dict[str, Array]:
+    columns = read_columns(folder.patients, texts=["site", "sex", "race"])
+    rows = np.searchsorted(columns.pop("patient_id"), scored.population.ids)
+    return {name: values[rows] for name, values in columns.items() if len(set(values[rows])) > 1}

@@ -1,0 +1,1 @@
+"""Gathering what audits, reports and exports show."""

@@ -1,0 +1,75 @@
+"""Counting patients and mentions for the report. DuckDB aggregates, so no row for a patient reaches Python."""
+
+import numpy as np
+from duckdb import DuckDBPyConnection
+
+from nlp_pheno.definitions.features import SOURCES
+from nlp_pheno.models.stored import StoredModel
+from nlp_pheno.reports.study_facts import Census, TermCount
+from nlp_pheno.reports.wording import round_numbers
+from nlp_pheno.sql import parquet
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.modelling.model_files import ModelFiles
+
+_TEXTS = ("sex", "race", "ineligible", "unscored")
+_FLAGS = ("predicted", *SOURCES, "icd9cm", "icd10cm")
+_SCORE_BINS = 14
+
+
+def take_census(db: DuckDBPyConnection, folder: PhenotypeFolder, model: StoredModel) -> Census:
+    scores = parquet(ModelFiles(folder).scores)
+    edges = _edges(db, scores, model)
+    reached = " + ".join(f"(coalesce(probability, score) >= {edge!r}::DOUBLE)::INT" for edge in edges) or "0"
+    db.execute(f"""
+        CREATE TEMP TABLE census AS
+        WITH systems AS (
+            SELECT patient_id, bool_or(system = 'icd9cm') AS icd9cm, bool_or(system = 'icd10cm') AS icd10cm
+            FROM {parquet(folder.findings)} WHERE defining AND source = 'billing' GROUP BY ALL
+        )
+        SELECT coalesce(sex, '') AS sex, coalesce(race, '') AS race, coalesce(ineligible, '') AS ineligible,
+            CASE WHEN score IS NULL THEN coalesce(reason, 'no reason given') ELSE '' END AS unscored,
+            {", ".join(f"coalesce({flag}::BOOLEAN, false) AS {flag}" for flag in _FLAGS)},
+            coalesce({reached}, 0) AS bin, floor(age)::INT AS age, count(*) AS patients
+        FROM {parquet(folder.patients)} people JOIN {scores} scores USING (patient_id)
+        LEFT JOIN systems USING (patient_id)
+        GROUP BY ALL
+    """)
+    names = [*_TEXTS, *_FLAGS, "bin"]
+    rows = db.sql(f"SELECT {', '.join(names)}, sum(patients) FROM census GROUP BY ALL ORDER BY ALL").fetchall()
+    columns = {name: [row[number] for row in rows] for number, name in enumerate([*names, "patients"])}
+    return Census(
+        patients=np.array(columns["patients"], dtype=int),
+        texts={name: np.array(columns[name], dtype=object) for name in _TEXTS},
+        flags={name: np.array(columns[name], dtype=bool) for name in _FLAGS},
+        bin=np.array(columns["bin"], dtype=int),
+        edges=edges,
+        ages=db.sql(f"""
+            SELECT predicted, {" OR ".join(SOURCES)}, bin, age, sum(patients) FROM census
+            WHERE ineligible = '' AND age IS NOT NULL GROUP BY ALL ORDER BY ALL
+        """).fetchall(),
+    )
+
+
+def _edges(db: DuckDBPyConnection, scores: str, model: StoredModel) -> list[float]:
+    """Round numbers and the threshold. For other scores than probabilities they span all but the outliers."""
+    threshold = [] if model.stale or model.threshold is None else [model.threshold]
+    if model.gives_probabilities and not model.stale:
+        return sorted({*(tenth / 10 for tenth in range(1, 10)), *threshold})
+    ((low, high),) = db.sql(f"""
+        SELECT max(score) FILTER (place = 0), max(score) FILTER (place = 1) FROM (
+            (SELECT score, 0 AS place FROM {scores} WHERE score IS NOT NULL ORDER BY score LIMIT 10) UNION ALL
+            (SELECT min(score), 1 FROM (SELECT score FROM {scores} ORDER BY score DESC NULLS LAST LIMIT 10)))
+    """).fetchall()
+    if low is None or (model.name == "rule" and not model.stale):
+        return []
+    return sorted(
+        {
+            *(edge for edge in round_numbers(low, max(high, low + _SCORE_BINS / 2), _SCORE_BINS) if edge > low),
+            *threshold,
+        }
+    )
+
+
+def count_terms(db: DuckDBPyConnection, folder: PhenotypeFolder) -> list[TermCount]:
+    query = f"SELECT concept, coalesce(term, ''), status, count(*) FROM {parquet(folder.mentions)}"
+    return [TermCount(*row) for row in db.sql(f"{query} GROUP BY ALL ORDER BY ALL").fetchall()]

@@ -1,0 +1,59 @@
+"""`report`: one page that can be shared, and its figures and tables as files."""
+
+import re
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from nlp_pheno.files import write_text
+from nlp_pheno.reports.document import Report, Table
+from nlp_pheno.reports.study_report import report_html, study_report
+from nlp_pheno.sql import identifier, literal, open_database
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.results.report_facts import gather_facts
+from nlp_pheno.study.results.report_files import files_folder, forget_report
+from nlp_pheno.study.spreadsheets import write_csv
+
+# A spreadsheet opens a CSV file in the machine's own encoding, which garbles these.
+_PLAIN = str.maketrans({"−": "-", "–": "-", "“": "'", "”": "'", "†": " (range)"})
+
+
+def write_report(folder: PhenotypeFolder, files: bool = True) -> Path:
+    """Write report.html and, with `files`, its parts into the folder `report` beside it."""
+    with folder.study.writing():
+        report = study_report(gather_facts(folder))
+        page = report_html(report)
+        forget_report(folder)
+        write_text(folder.report, page)
+        if files:
+            _write_files(folder, report)
+    return folder.report
+
+
+def _write_files(folder: PhenotypeFolder, report: Report) -> None:
+    place = files_folder(folder)
+    place.mkdir(exist_ok=True)
+    for chart in report.charts:
+        write_text(place / f"figure-{chart.name}.svg", chart.svg)
+    with open_database(folder.study.work) as db:
+        for table in report.tables:
+            _write_table(db, table, report.synthetic, place / f"table-{table.name}.csv")
+    write_text(place / "methods.txt", "\n\n".join([*report.methods, "Limits. " + " ".join(report.limits)]) + "\n")
+
+
+def _write_table(db: DuckDBPyConnection, table: Table, synthetic: bool, path: Path) -> None:
+    columns = {
+        name.translate(_PLAIN): _values([row.cells[number].translate(_PLAIN) for row in table.rows])
+        for number, name in enumerate(table.columns)
+    }
+    if synthetic:
+        columns["Data"] = _values(["synthetic"] * len(table.rows))
+    selected = (f"unnest([{', '.join(values)}]) AS {identifier(name)}" for name, values in columns.items())
+    write_csv(db, f"SELECT {', '.join(selected)}", path)
+
+
+def _values(cells: list[str]) -> list[str]:
+    """As SQL. A column of decimals is written as numbers, or those with a sign would be guarded as formulas."""
+    if all(re.fullmatch(r"[+-]?\d+\.\d+", cell) for cell in cells):
+        return cells
+    return [literal(re.sub(r"^\d{1,3}(,\d{3})+$", lambda n: n[0].replace(",", ""), c)) if c else "NULL" for c in cells]

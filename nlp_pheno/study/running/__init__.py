@@ -1,0 +1,1 @@
+"""The main job: staging, reading notes on workers, and building each phenotype's tables."""

@@ -1,0 +1,109 @@
+"""Reading a study's notes shard by shard. What a shard gave is kept, so that no text work is done twice."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
+from pathlib import Path
+
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.errors import RunError, UserError
+from nlp_pheno.readers.extract import Extract
+from nlp_pheno.sql import literal, open_database, parquet
+from nlp_pheno.study.folder import StudyFolder
+from nlp_pheno.study.running.shard_work import Job, read_shard
+from nlp_pheno.study.running.workers import Workers
+from nlp_pheno.text.batch import reading_hash, reading_part
+
+Progress = Callable[[str], None]
+Failures = dict[int, str]
+
+# A worker takes seconds to start, which fewer shards than this do not repay.
+_SHARDS_FOR_WORKERS = 4
+_MOST_NAMED = 10
+
+
+class NoteReading:
+    """Shards may be offered while the extract is still being staged; `finish` does the rest."""
+
+    def __init__(self, study: StudyFolder, lexicons: Sequence[Lexicon], workers: Workers) -> None:
+        self._study, self._cache, self._workers = study, study.readings.absolute(), workers
+        self._lexicons = {reading_hash(lexicon): reading_part(lexicon) for lexicon in lexicons if lexicon.concepts}
+        self._offered: set[str] = set()
+        self._waiting: deque[tuple[str, list[Job]]] = deque()
+        self._running: dict[Future[Failures], str] = {}
+        self._done: dict[str, Failures] = {}
+
+    def files(self, lexicon: Lexicon, shards: Iterable[str]) -> list[Path]:
+        key = reading_hash(lexicon)
+        return [self._cache / f"{key}-{shard}" for shard in shards if lexicon.concepts]
+
+    def offer(self, shard: str) -> None:
+        jobs = [Job(part, key, self._cache / f"{key}-{shard}") for key, part in self._lexicons.items()]
+        if shard not in self._offered and (jobs := [job for job in jobs if not job.output.exists()]):
+            self._offered.add(shard)
+            self._cache.mkdir(exist_ok=True)
+            self._waiting.append((shard, jobs))
+            self._hand_out()
+
+    def finish(self, extract: Extract, progress: Progress) -> int:
+        """Read what is left, and return how many shards were read in all."""
+        for shard in extract.shards:
+            self.offer(shard)
+        while self._waiting or self._running:
+            progress(f"Reading notes: {len(self._done):,} of {len(self._offered):,} shards")
+            if self._waiting:
+                shard, jobs = self._waiting.popleft()
+                self._done[shard] = read_shard(self._path(shard), jobs)
+            else:
+                wait(self._running, return_when=FIRST_COMPLETED)
+            self._hand_out()
+        failures = {(shard, row): error for shard in extract.shards for row, error in self._done.get(shard, {}).items()}
+        if failures:
+            raise RunError(self._name_failures(extract, failures))
+        return len(self._done)
+
+    def _path(self, shard: str) -> Path:
+        return (self._study.extract / shard).absolute()
+
+    def _hand_out(self) -> None:
+        self._collect()
+        if len(self._waiting) >= (1 if self._workers.were_asked_for else _SHARDS_FOR_WORKERS):
+            self._workers.start()
+        while (pool := self._workers.pool) and self._waiting and self._has_room():
+            shard, jobs = self._waiting.popleft()
+            try:
+                self._running[pool.submit(read_shard, self._path(shard), jobs)] = shard
+            except BrokenExecutor:
+                raise _worker_died() from None
+
+    def _has_room(self) -> bool:
+        """The others queue their share of what is known, so that all finish together, and at least two shards each."""
+        return self._workers.is_cluster or len(self._running) < self._workers.others * max(len(self._waiting) - 2, 2)
+
+    def _collect(self) -> None:
+        for future in [future for future in self._running if future.done()]:
+            error = CancelledError() if future.cancelled() else future.exception()
+            if isinstance(error, UserError | RunError | OSError):
+                raise error from None
+            if error:
+                raise _worker_died(type(error).__name__) from None
+            self._done[self._running.pop(future)] = future.result()
+
+    def _name_failures(self, extract: Extract, failures: dict[tuple[str, int], str]) -> str:
+        places = ", ".join(f"({literal(shard)}, {row}, {literal(error)})" for (shard, row), error in failures.items())
+        with open_database(self._study.work) as db:
+            named = db.sql(f"""
+                SELECT note_id, patient_id, error FROM {parquet(extract.paths(self._study.extract)["notes"])}
+                JOIN (VALUES {places}) failed(shard, "row", error) USING (shard, "row") ORDER BY ALL LIMIT {_MOST_NAMED}
+            """).fetchall()
+        listed = "; ".join(f"note {note} of patient {patient} ({error})" for note, patient, error in named)
+        return (
+            f"{len(failures):,} notes could not be read, so the run is not complete: {listed}. "
+            "Please report this. To go on meanwhile, take them out of the extract and run again."
+        )
+
+
+def _worker_died(kind: str = "it was killed") -> RunError:
+    return RunError(
+        f"A worker stopped ({kind}), perhaps for lack of memory. Run again to resume, with fewer --workers."
+    )

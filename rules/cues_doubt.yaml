@@ -6,7 +6,7 @@ cues:
       - (possible|poss|possibly|probable|prob|probably|presumed|presumptive|presumably|questionable|query|equivocal|potential|perhaps|maybe)
       - (borderline for|equivocal for|indeterminate for|provisional diagnosis of|working diagnosis of|tentative diagnosis of)
     forward: {words: 5, not_between: &cause [(due to|from|because of|related to|secondary to|2/2|of|in|for|with|and) (her|his|their|known), (of|in|for|with|and|after)]}
-    backward: {words: 3, preceded_by: [<was>, remains, seems, appears, "\\("], not_between: [(with|which|and)], not_followed_by: [(due|related|from|secondary|the|a|to|that|caused|triggered)]}
+    backward: {words: 3, preceded_by: [<was>, remains, seems, appears, "\\("], not_between: [(with|which|and)], not_followed_by: [(due|related|from|secondary|the|a|to|that|*ed|*ing|worse|better)]}
   - id: doubt.either_side
     means: uncertain
     phrases: [(suspect|suspected|susp|likely|unlikely|doubtful|favored|favoured|less likely|most likely|questioned|queried)]
@@ -71,7 +71,7 @@ cues:
       - (r/b/a|rba|risks and benefits|risks, benefits)
       - (predispose|predisposes|predisposed|predisposition|prone|susceptible) to
       - (can|may|might|could|will|would) (|also|go on to|later|sometimes|eventually) (cause|lead to|develop|result in|progress to|become|turn into|trigger|get|worsen|aggravate)
-      - (|more|less) likely to (develop|get)
+      - (|more|less) likely to (|go on to) (develop|get)
       - (prevent|prevents|preventing|prevention of|prophylaxis for|prophylaxis against|to avoid|protect against)
     forward:
       words: 35

@@ -78,7 +78,7 @@ cues:
       - (does not|did not) (appear|seem) to (have|be)
       - (inconsistent with|rather than|instead of|no longer has|no longer have|no longer reports|no longer gets|no further|no more)
       - (rules|ruled) (|him|her) out for
-      - (rules out|excludes|effectively excluding|thereby excluding|thus excluding|(argue|argues|arguing|speaks) against|resolution of)
+      - (rules out|excludes|effectively excluding|thereby excluding|thus excluding|thereby ruling out|thus ruling out|effectively ruling out|(argue|argues|arguing|speaks) against|resolution of)
     forward: {words: 8, lists: closed, not_between: [(we|you|her|his)]}
   - id: negation.ruled_out
     means: negated

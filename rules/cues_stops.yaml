@@ -27,7 +27,7 @@ cues:
       - (with known|w/ known|with a known|and known|followed for|treated for|on treatment for)
     stops: [negated, uncertain]
   - id: stop.the_patient
-    phrases: ["(and|,) the patient", the patient (is|was)]
+    phrases: ["(and|,) the patient", the patient (is|was), the child's]
     stops: [negated, family]
   - id: stop.present
     phrases:

@@ -6,7 +6,7 @@ words:
   # The rest of a question or label, after the term: a few words, or other items after a slash.
   rest: ['(?: ?\([^()\n]{1,30}\))?(?:(?: ?/ ?|,? or |,? and |, | )[\w-]+){0,4}?']
   # A short answer ends here, where "no" in "Asthma: no attacks" does not.
-  stop: ['(?=[ \xa0]?(?:[\n\r\t;,.(|/]|-\s)|\s\s|(?: (?-i:[A-Z])[\w/]*)(?: [\w/]+){0,3}[:?])']
+  stop: ['(?=[ \xa0]?(?:[\n\r\t;,.(|/]|-\s)|\s\s|(?: (?-i:[A-Z])[\w/]*)(?: [\w/]+){0,3}(?:[:?]| - ))']
   line: ['(?:[\n\r]|[ \xa0]{2})[ \t]*']
   modifiers: ['(?:[a-z][a-z/]+ ){0,2}']
 marks:
@@ -51,6 +51,8 @@ marks:
   - {id: sign.minus_among_pluses, means: negated, before: '\s\+[a-z][^\n]{0,40}\s+[-–−]', after: '(?=[,;.]|[ \xa0]?[\n\r]|\s\s| [-+]\w)'}
   - {id: sign.plus, means: affirmed, before: '(?:[\s,:(]|\d)\+'}
   - {id: family.possessive, means: family, before: "\\b<relative>['’]s (?:[a-z]+ )?"}
+  - {id: name.of_a_body, means: excluded, before: '\b(?:initiative|society|foundation|institute|association) for '}
+  - {id: doubt.like, means: uncertain, after: '[- ]like (?:symptom|ep|ill|feat|les|att)|-like\b'}
   - {id: risk.should, means: hypothetical, before: '\bshould (?:[a-z]+ ){0,2}', after: ' (?:develop|occur|arise|appear|be found)\b'}
   - {id: doubt.confirmed, means: affirmed, before: '\bsuspected (?:[a-z]+ )?', after: ',? (?:was|is|now|later) (?:\w+ )?(?<!not )(?<!never )confirmed'}
   - {id: sign.query, means: uncertain, before: '(?:[\s(,:/-]\?{1,3} ?|\w\?)(?:[a-z]+ )?'}

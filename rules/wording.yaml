@@ -66,5 +66,10 @@ wording:
     - (by|drop of|decrease of|change of|fall of)
   limit_words: ["<", "<=", ≤, ">", ">=", ≥, </=, ">/=", below, above, under, over, (less|greater|more|lower) than (|or equal to), at (least|most)]
   limit_words_after: [(or|and) (less|more|below|above|lower|higher|greater|under|over)]
+  # The last word before a measurement's number must be its name, a side or one of these. Any other names something else.
+  number_links:
+    - (of|is|was|are|were|at|to|from|and|vs|then|now|today|prior|previous*|baseline|about|approx*|only|just|respectively)
+    - (measur*|show*|reveal*|calculated|obtained|result*|value*|level*|index|ratio|score|reading*|remain*|rest*|exercise)
+    - (leg|extremity|limb|side|foot|ankle|eye|pt|dp|tibial|pedis|normal|low|high|elevated|reduced|borderline|pre|post)
   # A number before one of these measures something else.
   other_units: [cm, mm, miles, mile, km, blocks, years, year, yrs, yr, months, month, mo, weeks, days, hours, minutes, min, mph, am, pm]

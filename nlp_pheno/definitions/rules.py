@@ -108,6 +108,7 @@ class Wording(Definition):
     reference_words: list[Neighbour]
     limit_words: list[Neighbour]
     limit_words_after: list[Neighbour]
+    number_links: list[Neighbour]
     other_units: list[Neighbour]
 
 

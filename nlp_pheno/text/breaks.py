@@ -12,7 +12,7 @@ from nlp_pheno.text.side_words import SideWords
 Kind = Literal["sentence", "spaces", "wide", "tab", "line"]
 
 _BULLETS = "•·▪●◦‣►➢"
-_SEPARATOR = rf"[\s,{_BULLETS}]"
+_SEPARATOR = rf"[\s,|{_BULLETS}]"
 _LISTED = re.compile(r"[-–*#>](?![\d)])|\(?\d\d?[.)] {0,2}[A-Za-z]|[a-zA-Z][.)]\s|[☐☒☑□■✓✔]|\[[ xX]?\]")
 _LAST_WORD = re.compile(r"[\w/.'’]*")
 _FIRST_WORD = re.compile(r"[\w/]*")
@@ -74,8 +74,8 @@ class BreakFinder:
             return Break(start, end, "spaces", label) if label and (last != ":" or label.has_colon) else None
 
         kind = _kind(gap, last) if start else "line"
-        is_blank = gap.count("\n") > 1 or gap.count("\r") > 1 or ("\n" not in gap and len(gap) > 3 and "," not in gap)
-        is_bullet = bool(gap.strip(" ,\t\r\n\xa0")) or (kind != "sentence" and bool(_LISTED.match(text, end)))
+        is_blank = gap.count("\n") > 1 or gap.count("\r") > 1 or ("\n" not in gap and len(gap) > 3 and gap.isspace())
+        is_bullet = bool(gap.strip(" ,|\t\r\n\xa0")) or (kind != "sentence" and bool(_LISTED.match(text, end)))
         found = Break(start, end, kind, self._labels.at(text, end), is_blank and not is_bullet, is_bullet)
         if is_bullet or not start or gap.count("\n") > 1:
             return found
@@ -119,9 +119,9 @@ class BreakFinder:
         if word.lower() != "no":
             return False
         before = text[max(start - 60, 0) : start - 2]
-        if word == "No":
-            return not (start == 2 or before.rstrip(" ").endswith("."))
-        return len(re.split(r"[\n\t:?-]|  ", before)[-1].split()) < 2
+        if start == 2 or before.rstrip(" ").endswith("."):
+            return False
+        return word == "No" or len(re.split(r"[\n\t:?-]|  ", before)[-1].split()) < 2
 
     def _is_wrap(self, text: str, gap: Break) -> bool:
         following = _leading(_FIRST_WORD, text[gap.end : gap.end + 30])
@@ -154,7 +154,7 @@ def _leading(pattern: re.Pattern[str], text: str) -> str:
 def _kind(gap: str, last: str) -> Kind:
     if "\n" in gap or "\r" in gap or gap == "," or ("," in gap and last in ".:?!"):
         return "line"
-    if "\t" in gap:
+    if "\t" in gap or "|" in gap:
         return "tab"
     if len(gap) > 2:
         return "wide"

@@ -52,7 +52,11 @@ class CellFinder:
         gaps = [gap.end() for gap in _WIDE.finditer(text, body, body + len(first_line))]
         if text[label_end:body].count("\t") > 1:
             return [Cell(body, header.second)]
-        if "\n" in text[max(start - 80, 0) : start] and "\t" not in first_line and (gaps or body - label_end > 2):
+        if (
+            "\n" in text[max(start - 80, 0) : start]
+            and not re.search(r"[\t|]", first_line)
+            and (gaps or body - label_end > 2)
+        ):
             return self._aligned(text, body, end, header)
         cut = gaps[0] if len(gaps) == 1 else self._cut_at_a_space(text, body, body + len(first_line))
         return [Cell(body, header.first), Cell(cut, header.second)] if cut else []

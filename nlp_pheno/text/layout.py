@@ -122,7 +122,7 @@ class Layout:
         after = self._row(self.breaks_from(found.end, found.end + _ROWS_APART), label)
         if label.is_masked:
             masked = self.rules.masked_row
-            fits = (before, after) == (masked.after, masked.before) and found.kind in ("wide", "line")
+            fits = (before, after) == (masked.after, masked.before) and (found.kind != "spaces" or label.has_colon)
             return label.heading if fits else None
         return label.heading if after else None
 
@@ -183,7 +183,7 @@ class Layout:
             return bool(found.label and found.label.side and self._stands_alone(found.label))
         if found.kind == "line":
             is_indented = self._indent(found.end) > self._indent(opening.end) and self.text[found.end - 1] in " \t"
-            return found.is_blank or not (is_indented or (found.is_bullet and self._stands_alone(label)))
+            return found.is_blank or not (is_indented or (not found.label and self._stands_alone(label)))
         return label.has_colon and found.kind != "tab" and not self._is_on_lines(found)
 
     def _has_columns(self, opening: Break) -> bool:

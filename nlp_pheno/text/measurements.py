@@ -18,6 +18,7 @@ _RANGE_AFTER = re.compile(r" ?(?:-|–|to) ?\.?\d")
 _RANGE_BEFORE = re.compile(r"\d ?(?:-|–|to) ?$")
 _CHANGE = re.compile(r"from +[\d.]+ +(?:to +)?$|from +$")
 _ABOVE = re.compile(r"(?:[>≥]=?|above|over|(?:greater|more) than)\s*$")
+_ANY_WORD = re.compile(r"[^\W\d_]+")
 _WORDS = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -36,6 +37,7 @@ class NumberFinder:
         self._reference = Phrases(wording.reference_words)
         self._limit = Phrases(wording.limit_words)
         self._limit_after = Phrases(wording.limit_words_after)
+        self._links = Phrases(wording.number_links + wording.reference_words + wording.limit_words)
         self._other_units = Phrases(wording.other_units)
 
     def after(self, layout: Layout, name: Hit, next_name: int) -> list[Number]:
@@ -43,7 +45,7 @@ class NumberFinder:
         end = min(self._end(layout, name), next_name)
         if stop := self._ends_at.pattern.search(text, name.end, end):
             end = stop.start()
-        found = list(self._numbers(text, name, end))
+        found = list(self._numbers(layout, name, end))
         references = [self._reference_words(layout, name, *number.span()) for number in found]
         results = [number.span() for number, words in zip(found, references, strict=True) if not words]
         sides = dict(zip(results, _sides(layout, name, results, end), strict=True))
@@ -67,7 +69,8 @@ class NumberFinder:
                 return found.start
         return min(name.end + _REACH, len(layout.text))
 
-    def _numbers(self, text: str, name: Hit, end: int) -> Iterator[re.Match[str]]:
+    def _numbers(self, layout: Layout, name: Hit, end: int) -> Iterator[re.Match[str]]:
+        text = layout.text
         low, high = self._measurement.plausible
         dates = [date.span() for date in _DATE.finditer(text, name.end, end)]
         previous = name.end
@@ -80,6 +83,7 @@ class NumberFinder:
                 or (is_whole and self._measurement.needs_decimals)
                 or any(start <= number.start() < stop for start, stop in dates)
                 or self._other_units.after(text, number.end())
+                or self._is_of_something_else(layout, name, number.start())
             ):
                 continue
             # Without decimals to go by, a whole number further on is more likely something else.
@@ -87,6 +91,12 @@ class NumberFinder:
                 return
             previous = number.end()
             yield number
+
+    def _is_of_something_else(self, layout: Layout, name: Hit, start: int) -> bool:
+        words = list(_ANY_WORD.finditer(layout.text, name.end, start))
+        if not words or layout.rules.sides.at(layout.text, words[-1].start()):
+            return False
+        return not self._links.before(layout.text, words[-1].end())
 
     def _reference_words(self, layout: Layout, name: Hit, start: int, end: int) -> str | None:
         text = layout.text

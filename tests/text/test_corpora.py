@@ -22,6 +22,12 @@ def test_lexicon_example(reader, name, example):
     assert example_fault(reader(name), example) is None
 
 
+def reading_of(reader, case):
+    if "phenotype" not in case:
+        return reader("asthma").qualify(case["text"], [(case["start"], case["end"])])[0]
+    return reading_at(reader(case["phenotype"]).read(case["text"]), case["start"], case["end"], case["concept"]) or {}
+
+
 @pytest.mark.parametrize(
     ("corpus", "field", "floor"),
     [
@@ -33,6 +39,8 @@ def test_lexicon_example(reader, name, example):
             for field, floor in (("status", 0.99), ("section", 1), ("laterality", 0.96), ("value", 1))
         ],
         ("wordings", "status", 0.94),
+        ("reports_and_notes", "status", 0.96),
+        ("other_diseases", "status", 0.97),
     ],
 )
 def test_corpus(reader, corpus, field, floor):
@@ -40,9 +48,7 @@ def test_corpus(reader, corpus, field, floor):
     cases = [case for case in cases if field == "status" or (field in case and case["status"] != "none")]
     wrong = []
     for case in cases:
-        found = (
-            reading_at(reader(case["phenotype"]).read(case["text"]), case["start"], case["end"], case["concept"]) or {}
-        )
+        found = reading_of(reader, case)
         value = found.get(field)
         if field == "status" and value in (None, "excluded"):
             value = "none"

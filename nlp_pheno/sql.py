@@ -1,7 +1,8 @@
 """Opening DuckDB within bounds, and putting values into its SQL as text."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
+from nlp_pheno.errors import RunError
 from nlp_pheno.files import replacing
 from nlp_pheno.machine import usable_cores
 
@@ -28,6 +30,18 @@ def open_database(work: Path) -> duckdb.DuckDBPyConnection:
     db = duckdb.connect(config=config)  # type: ignore[arg-type]
     db.execute("SET enable_progress_bar = false")
     return db
+
+
+@contextmanager
+def explaining_limits() -> Iterator[None]:
+    """A full disk or too little memory, said without DuckDB's own message, which is long and could quote a row."""
+    try:
+        yield
+    except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+        cause = "There was not enough memory"
+        if isinstance(error, duckdb.IOException):
+            cause = "The disk is full" if "No space left" in str(error) else "A file could not be read or written"
+        raise RunError(f"{cause}. Mend that and run again; finished work is kept.") from None
 
 
 def literal(value: str | Path | date | float) -> str:

@@ -96,8 +96,10 @@ def read_yaml(file: Traversable, name: str, mistakes: list[Mistake], is_bundled:
         raise UserError(f"{name} is over {LARGEST_FILE:,} bytes, too large to be the right file. Check the path.")
     # The C parser is seven times as fast, but a file that nests too deep would crash it.
     yaml = YAML(typ="safe", pure=not is_bundled)
+    text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best())
     try:
-        root = yaml.compose(str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()))
+        # Text pasted from a web page has non-breaking spaces, which YAML does not take for spaces.
+        root = yaml.compose(text.replace("\xa0", " "))
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         mend = "Check the indents and brackets, use spaces for tabs, and quote text that holds : # * ? or a comma."

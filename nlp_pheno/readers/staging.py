@@ -26,6 +26,7 @@ from nlp_pheno.readers.merged import Merged, of
 from nlp_pheno.readers.options import DEFAULTS, ReadOptions
 from nlp_pheno.readers.parts import Part
 from nlp_pheno.readers.workspace import Step, Workspace
+from nlp_pheno.sql import explaining_limits
 from nlp_pheno.tables import NativeTable
 from nlp_pheno.version import VERSION
 
@@ -80,15 +81,11 @@ def stage_extract(
 
     with closing(Workspace(folder, on_shard)) as workspace:
         try:
-            return workspace.once(key, _Staged, stage).extract
+            with explaining_limits():
+                return workspace.once(key, _Staged, stage).extract
         except duckdb.Error as error:
             # DuckDB's message may quote a row.
-            cause = (
-                str(error)
-                if isinstance(error, duckdb.IOException | duckdb.OutOfMemoryException)
-                else type(error).__name__
-            )
-            raise RunError(f"Reading {origin} stopped: {cause.splitlines()[0]}") from None
+            raise RunError(f"Reading {origin} stopped: {type(error).__name__}") from None
 
 
 def prune(folder: Path, keep: Extract | None) -> None:

@@ -17,6 +17,7 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.evidence.records import connect
 from nlp_pheno.files import fingerprint, write_text
 from nlp_pheno.readers.extract import Extract
+from nlp_pheno.sql import explaining_limits
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -132,7 +133,8 @@ class StudyFolder:
         except Timeout:
             raise UserError(f"Another nlp-pheno command is working on {self.path}. Wait for it to end.") from None
         try:
-            yield
+            with explaining_limits():
+                yield
         finally:
             self._lock.release()
 

@@ -83,13 +83,13 @@ def reading_at(rows: Iterable[Row], start: int, end: int, concept: str | None) -
 
 def score_cases(reader: Reader, cases: list[Case]) -> CaseScores:
     name, read = reader.grammar.lexicon.name, lru_cache(maxsize=64)(reader.read)
-    own = [case for case in cases if case.phenotype in (None, name)]
+    own = [case for case in cases if (case.phenotype or name).strip().lower() == name]
     if not own:
         raise UserError(f"There are no labelled spans for {name}. Mark some in `review`, or give a file that has them.")
     right = wanted = given = 0
     misreadings = []
     for case in own:
-        found = reading_at(read(case.text), case.start, case.end, case.concept)
+        found = reading_at(read(case.text), case.start, case.end, case.concept and case.concept.strip().lower())
         got, want = (_or_none(status) for status in (found["status"] if found else "none", case.status))
         want = got if got in case.also else want
         right, wanted, given = (

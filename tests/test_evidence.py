@@ -162,3 +162,13 @@ def test_an_icd_category_takes_in_its_subdivisions(run):
         diagnoses=["patient_id|code", "a|M11.20", "b|M12.00"],
     )
     assert study.patients()["billing"].tolist() == [1, 0]
+
+
+def test_a_stay_that_began_before_the_window_counts_for_its_rows_inside(run):
+    study = run(
+        limits={"start": "2020-01-02", "until": "2020-03-01"},
+        encounters=VISITS,
+        diagnoses=["patient_id|encounter_id|date|code", "a|e1|2020-01-05|M10.9"],
+    )
+    assert evidence(study) == [("e1", "billing", 1)]
+    assert study.features()["billing_share"].item() == 1

@@ -53,9 +53,12 @@ def connect(
           AND CASE WHEN encounter_id IS NOT NULL THEN {inside}
                    ELSE {f"coalesce(resolved >= {literal(start)}, true)" if start else "true"} END
     """)
+    # A stay that straddles the window's edge counts when any of its rows lies inside.
+    rows = " UNION ALL ".join(f"SELECT patient_id, encounter_id FROM {n}" for n in ("notes", "diagnoses", "procedures"))
+    or_has_rows = f" OR (patient_id, encounter_id) IN ({rows})" if start or until else ""
     db.execute(f"""
         CREATE VIEW encounters AS
-        SELECT patient_id, encounter_id, date, specialty FROM named_encounters WHERE {inside}
+        SELECT patient_id, encounter_id, date, specialty FROM named_encounters WHERE {inside}{or_has_rows}
         UNION ALL SELECT DISTINCT patient_id, encounter_id, date, NULL FROM (
             SELECT patient_id, encounter_id, date, is_formed FROM notes
             UNION ALL SELECT patient_id, encounter_id, date, is_formed FROM diagnoses

@@ -40,7 +40,7 @@ def make_study(folder, notes):
     (folder / "gout.yaml").write_text(LEXICON)
     with (folder / "notes.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("patient_id", "note_id", "date", "text"), *notes])
-    run(StudyFolder(folder / "study"), folder / "notes.csv", [folder / "gout.yaml"], workers=1)
+    run(StudyFolder(folder / "study"), folder / "notes.csv", [folder / "gout.yaml"])
     return StudyFolder(folder / "study").phenotype()
 
 

@@ -54,7 +54,7 @@ def make_study(root, lexicon=GOUT, tables=("diagnoses", "notes", "patients")):
     if not (root / "data").exists():
         write_extract(root / "data", tables)
     (root / "gout.yaml").write_text(lexicon)
-    run(StudyFolder(root / "study"), root / "data", [root / "gout.yaml"], workers=1)
+    run(StudyFolder(root / "study"), root / "data", [root / "gout.yaml"])
     return StudyFolder(root / "study").phenotype()
 
 
@@ -279,7 +279,7 @@ def test_a_users_words_stay_text(tmp_path):
 def test_the_command_reports_on_every_phenotype_with_no_heavy_import(tmp_path):
     write_extract(tmp_path / "data", ["diagnoses"])
     (tmp_path / "gout.yaml").write_text(GOUT)
-    run(StudyFolder(tmp_path / "study"), tmp_path / "data", [tmp_path / "gout.yaml", "asthma"], workers=1)
+    run(StudyFolder(tmp_path / "study"), tmp_path / "data", [tmp_path / "gout.yaml", "asthma"])
     script = "import sys; from nlp_pheno.cli.app import app; app(standalone_mode=False); print(*sys.modules)"
     said = subprocess.check_output([sys.executable, "-c", script, "report", tmp_path / "study"], text=True).split()
     assert {str(tmp_path / "study" / name / "report.html") for name in ("gout", "asthma")} <= set(said)

@@ -1,5 +1,6 @@
 """The spaCy pipeline: layout, terms, medspaCy's Sectionizer, other senses, medspaCy's ConText, the verdict."""
 
+import threading
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,9 @@ from nlp_pheno.text.tokens import Passage, Tokenizer
 _MEDSPACY = {"rules": None, "input_span_type": "group", "span_group_name": SPANS, "span_attrs": None}
 # spaCy's vocabulary never forgets a word, so a shared pipeline is renewed at this size.
 _LARGEST_VOCABULARY = 300_000
-# Lexicons with the same rules share a pipeline.
+# Lexicons with the same rules share a pipeline, which one thread uses at a time.
 _shared: dict[str, tuple[Language, ContextRules]] = {}
+_sharing = threading.Lock()
 
 
 def load(phenotype: str | Path) -> Language:
@@ -34,17 +36,18 @@ def load(phenotype: str | Path) -> Language:
 
 def read_passages(grammar: Grammar, passages: Iterable[Passage]) -> None:
     """Qualify the mentions of each passage, in place."""
-    key = grammar.rules_key
-    if key not in _shared or len(_shared[key][0].vocab) > _LARGEST_VOCABULARY:
-        _shared[key] = _build(grammar)
-    nlp, cues = _shared[key]
-    # The first component makes a passage of a whole Doc, and the last only serves callers of `load`.
-    components = [component for _, component in nlp.pipeline[1:-1]]
-    for passage in passages:
-        doc = passage.attach(nlp.tokenizer(passage.layout.text[passage.start : passage.end]))
-        cues.add_for(doc)
-        for component in components:
-            component(doc)
+    with _sharing:
+        key = grammar.rules_key
+        if key not in _shared or len(_shared[key][0].vocab) > _LARGEST_VOCABULARY:
+            _shared[key] = _build(grammar)
+        nlp, cues = _shared[key]
+        # The first component makes a passage of a whole Doc, and the last only serves callers of `load`.
+        components = [component for _, component in nlp.pipeline[1:-1]]
+        for passage in passages:
+            doc = passage.attach(nlp.tokenizer(passage.layout.text[passage.start : passage.end]))
+            cues.add_for(doc)
+            for component in components:
+                component(doc)
 
 
 def _build(grammar: Grammar) -> tuple[Language, ContextRules]:

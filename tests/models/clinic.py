@@ -77,7 +77,7 @@ class Clinic:
         return self.coded[::2] + sorted(set(self.truth.index) - {*self.coded, CHILD})[:40]
 
     def run(self):
-        return run(StudyFolder(self.study), self.data, [self.lexicon], workers=1).scoring["gout"]
+        return run(StudyFolder(self.study), self.data, [self.lexicon]).scoring["gout"]
 
     def command(self, name, *arguments):
         """What the command prints, on one line. A mistake is raised."""

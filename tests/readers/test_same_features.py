@@ -37,7 +37,7 @@ def cohort(tmp_path_factory):
 
 
 def features(data, study):
-    run(StudyFolder(study), data, PHENOTYPES, workers=1)
+    run(StudyFolder(study), data, PHENOTYPES)
     return {name: pq.ParquetFile(study / name / "features.parquet").read().to_pylist() for name in PHENOTYPES}
 
 

@@ -55,7 +55,7 @@ def run_clinic(place, notes=NOTES):
     for name, rows in (TABLES | {"notes": [("patient_id", "date", "note_type", "text"), *notes]}).items():
         with (place / "data" / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(rows)
-    run(StudyFolder(place / "study"), place / "data", [place / "gout.yaml"], workers=1)
+    run(StudyFolder(place / "study"), place / "data", [place / "gout.yaml"])
 
 
 def draw(folder, patients, purpose="training", twice=False, band="secret band"):

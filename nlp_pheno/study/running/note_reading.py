@@ -77,8 +77,10 @@ class NoteReading:
                 raise _worker_died() from None
 
     def _has_room(self) -> bool:
-        """The others queue their share of what is known, so that all finish together, and at least two shards each."""
-        return self._workers.is_cluster or len(self._running) < self._workers.others * max(len(self._waiting) - 2, 2)
+        """The others queue their share of what is known, so that all finish together."""
+        waiting = len(self._waiting)
+        share = max(waiting - 2, 2) if waiting > 2 else 1
+        return self._workers.is_cluster or len(self._running) < self._workers.others * share
 
     def _collect(self) -> None:
         for future in [future for future in self._running if future.done()]:

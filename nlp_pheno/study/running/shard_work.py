@@ -1,6 +1,5 @@
 """What one worker does with one shard. It reads and writes files itself, so no note text passes between processes."""
 
-import threading
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,17 +19,8 @@ class Job(NamedTuple):
     output: Path
 
 
-# A process has one spaCy pipeline, and a Dask worker may have many threads.
-_ONE_AT_A_TIME = threading.Lock()
-
-
 def read_shard(shard: Path, jobs: list[Job]) -> dict[int, str]:
     """Write each job's readings, unless some note broke the pipeline: then return those rows and their errors."""
-    with _ONE_AT_A_TIME:
-        return _read(shard, jobs)
-
-
-def _read(shard: Path, jobs: list[Job]) -> dict[int, str]:
     if not shard.is_file():
         raise RunError(f"A worker cannot see {shard}. Every worker needs the study folder at that same path.")
     readers = [reader_for(job.lexicon) for job in jobs]

@@ -9,6 +9,7 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from nlp_pheno.reports.wording import plural
 from nlp_pheno.review.desk import Desk, Refusal
 from nlp_pheno.review.worklist import Item, Worklist
 from nlp_pheno.study.folder import PhenotypeFolder
@@ -23,7 +24,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals["LABELS"] = LABELS
-_TEMPLATES.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}"
+_TEMPLATES.filters["counted"] = plural
 _TEMPLATES.filters["grouped"] = "{:,}".format
 
 

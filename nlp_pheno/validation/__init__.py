@@ -1,1 +1,1 @@
-"""."""
+"""Sampling designs, and accuracy with intervals from reviewed charts."""

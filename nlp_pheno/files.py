@@ -32,3 +32,8 @@ def write_text(path: Path, text: str) -> None:
 def fingerprint(*values: object) -> str:
     """A short hash of JSON-like values."""
     return hashlib.sha256(json.dumps(values, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

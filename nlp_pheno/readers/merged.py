@@ -10,9 +10,9 @@ from pydantic import Field
 
 from nlp_pheno.readers.parts import Part
 from nlp_pheno.readers.workspace import Step, Workspace
+from nlp_pheno.sql import columns_of
 from nlp_pheno.tables import NATIVE, NativeTable
 
-_SQL_TYPES = {"string": "VARCHAR", "date32[day]": "DATE", "int64": "BIGINT", "double": "DOUBLE"}
 # A row's `place` is its part's number and its own, in one integer that sorts in reading order.
 ROWS_IN_PART = 10**12
 _GROUP_ROWS = 122_880
@@ -49,8 +49,7 @@ def place_in(parts: Sequence[Part], place: int) -> str:
 
 def store(workspace: Workspace, table: NativeTable, query: str) -> Merged:
     """Write a query's distinct rows with the table's schema. Sorted, they are the same whatever order they came in."""
-    columns = ", ".join(f'"{field.name}"::{_SQL_TYPES[str(field.type)]} AS "{field.name}"' for field in NATIVE[table])
-    ordered = workspace.db.sql(f"SELECT {columns} FROM ({query}) ORDER BY ALL")
+    ordered = workspace.db.sql(f"SELECT {columns_of(NATIVE[table])} FROM ({query}) ORDER BY ALL")
     path, rows = workspace.scratch(), 0
     # DuckDB's own writer would mark columns as never null, and cut row groups by how its threads ran.
     with pq.ParquetWriter(path, NATIVE[table]) as file:

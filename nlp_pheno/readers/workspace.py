@@ -1,6 +1,5 @@
 """The staging folder: its files, its record of finished steps, and a DuckDB that works inside it."""
 
-import hashlib
 import json
 import os
 import shutil
@@ -14,7 +13,7 @@ import duckdb
 from pydantic import BaseModel
 
 from nlp_pheno import sql
-from nlp_pheno.files import PARTIAL_SUFFIX, write_text
+from nlp_pheno.files import PARTIAL_SUFFIX, file_hash, write_text
 
 # Working files are written once and read a few times, so speed counts for more than size.
 QUICK_PARQUET = "FORMAT parquet, COMPRESSION lz4, DICTIONARY_SIZE_LIMIT 0, USE_TMP_FILE false"
@@ -88,9 +87,7 @@ class Workspace:
         return self.keep_by_content(path, "part")
 
     def keep_by_content(self, path: Path, prefix: str) -> str:
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        return self.keep(path, f"{prefix}-{digest[:24]}.parquet")
+        return self.keep(path, f"{prefix}-{file_hash(path)[:24]}.parquet")
 
     def scan(self, *files: str | Path) -> str:
         """SQL that reads staged files."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from nlp_pheno.errors import printable
 from nlp_pheno.reports.audit import Audit, Entry
+from nlp_pheno.reports.wording import plural
 
 
 def audit_text(audit: Audit) -> str:
@@ -16,7 +17,7 @@ def _heading(audit: Audit) -> Iterator[str]:
     facts = [
         audit.sex,
         None if audit.age is None else f"age {audit.age:g}",
-        f"{audit.encounters:,} encounter{'' if audit.encounters == 1 else 's'}",
+        plural(audit.encounters, "encounter"),
         audit.first_evidence and f"first evidence {audit.first_evidence}",
         audit.laterality and f"side: {audit.laterality}",
     ]

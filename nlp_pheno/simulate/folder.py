@@ -1,11 +1,10 @@
 """The marker that calls a folder synthetic, and lets the simulator tell its own files from a user's."""
 
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.files import write_text
+from nlp_pheno.files import file_hash, write_text
 
 MARKER = "SYNTHETIC.txt"
 _NOTICE = "This extract is synthetic. No real patient is in it, and no figure from it describes real care."
@@ -43,5 +42,4 @@ def mark(folder: Path, names: Iterable[str], patients: int, seed: int) -> None:
 
 
 def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return f"{hashlib.file_digest(file, 'sha256').hexdigest()}  {path.name}"
+    return f"{file_hash(path)}  {path.name}"

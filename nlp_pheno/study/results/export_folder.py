@@ -1,13 +1,12 @@
 """The folder that an export goes to. Its export.json says what made each file, and so which may be replaced."""
 
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.files import write_text
+from nlp_pheno.files import file_hash, write_text
 
 
 class Origin(BaseModel):
@@ -48,7 +47,7 @@ class ExportFolder:
 
     def wrote(self, name: str) -> None:
         (self.path / name).chmod(0o600)
-        self._record.files[name] = self.origin.model_copy(update={"sha256": _sha256(self.path / name)})
+        self._record.files[name] = self.origin.model_copy(update={"sha256": file_hash(self.path / name)})
         write_text(self._record_file, self._record.model_dump_json(indent=2))
 
     def remove(self, name: str) -> None:
@@ -60,10 +59,5 @@ class ExportFolder:
     def _is_ours(self, name: str) -> bool:
         known, path = self._record.files.get(name), self.path / name
         return bool(
-            known and known.phenotype == self.origin.phenotype and path.is_file() and known.sha256 == _sha256(path)
+            known and known.phenotype == self.origin.phenotype and path.is_file() and known.sha256 == file_hash(path)
         )
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -4,7 +4,7 @@ words:
   ticked: ['\[ ?[x✓✔+] ?\]', '[☒☑✓✔■⊠]', '\( ?x ?\)']
   unticked: ['\[[ _]{0,3}\]', '[☐□❑○]', '\( {1,3}\)']
   # The rest of a question or label, after the term: a few words, or other items after a slash.
-  rest: ['(?: ?\([^()\n]{1,30}\))?(?:(?: ?/ ?|,? or |,? and |, | )[\w-]+){0,4}?']
+  rest: ['(?: ?\([^()\n]{1,30}\))?(?:(?: ?/ ?|,? or |,? and |, | )(?:\w++|-)+){0,4}?']
   # A short answer ends here, where "no" in "Asthma: no attacks" does not.
   stop: ['(?=[ \xa0]?(?:[\n\r\t;,.(|/]|-\s)|\s\s|(?: (?-i:[A-Z])[\w/]*)(?: [\w/]+){0,3}(?:[:?]| - ))']
   line: ['(?:[\n\r]|[ \xa0]{2})[ \t]*']

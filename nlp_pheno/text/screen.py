@@ -1,14 +1,16 @@
 """A compiled scan of many notes for every place where a term, however spelled, could be."""
 
+import functools
 import re
 import string
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from ahocorasick_rs import BytesAhoCorasick, Implementation
+from numpy.typing import NDArray
 
 from nlp_pheno.definitions.phrases import WORD
 from nlp_pheno.text.spelling import HEAD, MOST_EDITS, english, one_edit_away
@@ -16,6 +18,7 @@ from nlp_pheno.text.terms import LONGEST_GAP, SPLITS, Hit, Term, TermMatcher, pl
 
 # Small letters stay, capitals become small, and every other byte becomes a space.
 _FOLD = bytes(ord(chr(byte).lower() if chr(byte) in string.ascii_letters else " ") for byte in range(256))
+_LETTERS = re.compile(rb"[A-Za-z]*")
 _CONTINUATION = bytes(range(0x80, 0xC0))
 
 # For the byte offset of each anchor in a note, the most characters by which a term can start before it.
@@ -40,9 +43,17 @@ class Screen:
                 folded = f" {start}".encode().translate(_FOLD)
                 self.starts[folded] = max(self.starts.get(folded, 0), lead)
         self.needs_every_note = bool(matcher.patterns)
+        self._anchors = set(leads)
+        self._beginnings = {
+            form.encode()[:cut] for anchor in leads for form in self._forms(anchor) for cut in range(len(form) + 1)
+        }
+        self._may_be_anchor = functools.lru_cache(maxsize=50_000)(self._could_be_anchor)
+
+    def _forms(self, anchor: str) -> list[str]:
+        return [word for word in (anchor, plural(anchor), *self._matcher.joined_forms(anchor)) if word]
 
     def _starts(self, anchor: str) -> set[str]:
-        starts = {f"{word} " for word in (anchor, plural(anchor), *self._matcher.joined_forms(anchor)) if word}
+        starts = {f"{word} " for word in self._forms(anchor)}
         if self._matcher.speller.is_fuzzy(anchor):
             head = anchor[:HEAD]
             # A short word allows one edit in all, so the misspelling ends where the word does.
@@ -53,9 +64,21 @@ class Screen:
                 starts |= {f"{head}{letter} " for letter in string.ascii_lowercase}
         return starts
 
+    def _could_be_anchor(self, letters: bytes) -> bool:
+        """Most words that start as an anchor might are other words. One that is split or accented stops short."""
+        word = letters.lower()
+        return word in self._beginnings or not self._anchors.isdisjoint(
+            self._matcher.speller.corrections(word.decode())
+        )
+
     def hits(self, text: str, places: Places) -> list[Hit]:
         """The same hits as TermMatcher finds in the whole note."""
         return self._matcher.find(text, _first_words(text, places))
+
+    def is_worth_reading(self, data: bytes, start: int) -> bool:
+        """Whether the letters at a place that the scan found may be an anchor."""
+        letters = _LETTERS.match(data, start)
+        return not letters or self._may_be_anchor(letters[0])
 
 
 class Scan:
@@ -69,19 +92,28 @@ class Scan:
 
     def places(self, notes: pa.Array) -> Iterator[dict[int, Places]]:
         """For each screen, the rows that may hold a term, in order, each with where."""
-        # One run of bytes, each note between spaces.
-        padded = pc.binary_join_element_wise(" ", notes.cast(pa.string()), " ", "")
-        note_starts = np.frombuffer(padded.buffers()[1], np.int32, len(padded))
-        matches = self._automaton.find_matches_as_indexes(padded.buffers()[2].to_pybytes().translate(_FOLD), True)
+        data, note_starts = _folded(notes)
+        matches = self._automaton.find_matches_as_indexes(data, overlapping=True)
         patterns, starts, _ = np.array(matches, np.int64).reshape(-1, 3).T
         rows = np.searchsorted(note_starts, starts + 1, side="right") - 1
         offsets = np.maximum(starts - note_starts[rows], 0)
         for screen, leads in zip(self._screens, self._leads, strict=True):
             places: dict[int, Places] = {row: {} for row in range(len(notes) * screen.needs_every_note)}
-            for row, offset, lead in np.column_stack([rows, offsets, leads[patterns]])[leads[patterns] >= 0].tolist():
-                own = places.setdefault(row, {})
-                own[offset] = max(lead, own.get(offset, 0))
+            found = np.column_stack([starts, rows, offsets, leads[patterns]])[leads[patterns] >= 0]
+            for start, row, offset, lead in found.tolist():
+                if screen.is_worth_reading(data, start + 1):
+                    own = places.setdefault(row, {})
+                    own[offset] = max(lead, own.get(offset, 0))
             yield dict(sorted(places.items()))
+
+
+def _folded(notes: pa.Array) -> tuple[bytes, NDArray[np.int64]]:
+    """One run of folded bytes with a space on each side of each note, and where the space before each note is."""
+    _, offsets, values = notes.cast(pa.string()).buffers()
+    ends = np.frombuffer(offsets, np.int32, len(notes) + 1, 4 * notes.offset).astype(np.int64)
+    view = memoryview(values or b"")
+    data = b"  ".join([b"", *(view[start:end] for start, end in pairwise(ends.tolist())), b""])
+    return data.translate(_FOLD), ends[:-1] - ends[0] + 2 * np.arange(len(notes)) + 1
 
 
 def _anchor(term: Term, anchors: Container[str]) -> tuple[str, int]:
@@ -89,7 +121,7 @@ def _anchor(term: Term, anchors: Container[str]) -> tuple[str, int]:
     words = [word.lower() for word in term.words]
     anchor = min(
         (word for word in words if word.isalpha()),
-        key=lambda word: (word not in anchors, not word.isascii(), len(word) < 3, english().get(word, 0), -len(word)),
+        key=lambda word: (word not in anchors, not word.isascii(), len(word) < 2, english().get(word, 0), -len(word)),
     )
     return anchor, sum(len(word) + MOST_EDITS + LONGEST_GAP for word in words[: words.index(anchor)])
 

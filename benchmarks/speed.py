@@ -5,14 +5,20 @@ first megabytes only, and is not charged for its start-up. Linux only.
 """
 
 import argparse
+import compileall
 import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
 import psutil
+
+import nlp_pheno
 
 PEER = Path(__file__).with_name("speed_peers.py")
 
@@ -34,10 +40,20 @@ def timed(arguments: list[str], cores: int) -> tuple[float, float]:
     """Seconds, and the peak resident gigabytes of the command's largest process."""
     start = time.perf_counter()
     process = launch([sys.executable, "-m", "nlp_pheno", *arguments], cores)
+    peaks, ended = [0], threading.Event()
+
+    def watch() -> None:
+        """A fork server's workers are missing from the command's own account of its children."""
+        while not ended.wait(0.5):
+            with suppress(psutil.Error):
+                peaks.extend(child.memory_info().rss for child in process.children(recursive=True))
+
+    threading.Thread(target=watch, daemon=True).start()
     _, status, usage = os.wait4(process.pid, 0)
+    ended.set()
     if status:
         sys.exit(f"nlp-pheno {' '.join(arguments)} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1e6
+    return time.perf_counter() - start, max(usage.ru_maxrss * 1024, *peaks) / 1e9
 
 
 def main() -> None:
@@ -49,6 +65,8 @@ def main() -> None:
     parser.add_argument("--peer-megabytes", type=float, default=1)
     args = parser.parse_args()
 
+    # As pip does for an installed package.
+    compileall.compile_dir(Path(nlp_pheno.__file__).parent, quiet=1)
     size, floor = peer("read", args.notes, float("inf"), [])
     rates = {"only reading the file": size / floor}
     for name, title in (("stock", "stock medspaCy"), ("sentencizer", "medspaCy with a sentencizer")):
@@ -73,6 +91,10 @@ def main() -> None:
             f"   {seconds:.1f} s ({min(timings)[0]:.1f} to {max(timings)[0]:.1f}), {peak:.2f} GB;"
             f" run again {again:.1f} s"
         )
+    fewest, *others = args.workers
+    for workers in others:
+        gains = [few[0] / many[0] for few, many in zip(runs[fewest], runs[workers], strict=True)]
+        print(f"gain from {workers} workers: {median(gains):.2f} (by turn: {', '.join(f'{g:.2f}' for g in gains)})")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
 """Opening DuckDB within bounds, and putting values into its SQL as text."""
 
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 import pyarrow as pa
@@ -15,21 +15,44 @@ from nlp_pheno.files import replacing
 from nlp_pheno.machine import usable_cores
 
 MEMORY_LIMIT = "1GB"
+_FRUGAL_LIMIT = "80MB"
 _TYPES = {"string": "VARCHAR", "int64": "BIGINT", "double": "DOUBLE", "bool": "BOOLEAN", "date32[day]": "DATE"}
+
+T = TypeVar("T")
+
+
+def threads() -> int:
+    """Not many, since each needs its own share of the memory limit."""
+    return min(usable_cores(), 4)
 
 
 def open_database(work: Path) -> duckdb.DuckDBPyConnection:
     """An empty database that spills beside `work`, inside the private study, and never reaches for the network."""
-    # Each thread needs its own share of the memory limit.
     config = {
         "memory_limit": MEMORY_LIMIT,
-        "threads": min(usable_cores(), 4),
+        "threads": threads(),
         "temp_directory": f"{work}-{uuid.uuid4().hex}",
         "autoinstall_known_extensions": False,
     }
     db = duckdb.connect(config=config)  # type: ignore[arg-type]
     db.execute("SET enable_progress_bar = false")
     return db
+
+
+def frugally(db: duckdb.DuckDBPyConnection, step: Callable[[], T]) -> T:
+    """Take a step that sorts or groups all notes in little memory, so that it spills and does not grow with them.
+
+    DuckDB cannot promise to manage in so little. If it does not, the step is taken again with the usual limit.
+    """
+    try:
+        db.execute(f"SET threads = 1; SET memory_limit = '{_FRUGAL_LIMIT}'")
+        return step()
+    # Rows that are streamed through Arrow report it as an OSError.
+    except (duckdb.OutOfMemoryException, OSError):
+        pass
+    finally:
+        db.execute(f"SET memory_limit = '{MEMORY_LIMIT}'; SET threads = {threads()}")
+    return step()
 
 
 @contextmanager
@@ -85,9 +108,13 @@ def select_nothing(schema: pa.Schema) -> str:
 
 
 def write_parquet(db: duckdb.DuckDBPyConnection, query: str, path: Path) -> None:
-    """Small row groups let one patient be read from a sorted table at once."""
     with replacing(path) as partial:
-        db.execute(f"COPY ({query}) TO {literal(partial)} (FORMAT parquet, ROW_GROUP_SIZE 30000, USE_TMP_FILE false)")
+        write_scratch(db, query, partial)
+
+
+def write_scratch(db: duckdb.DuckDBPyConnection, query: str, path: Path) -> None:
+    """Parquet that no one else reads yet. Small row groups let one patient be read from a sorted table at once."""
+    db.execute(f"COPY ({query}) TO {literal(path)} (FORMAT parquet, ROW_GROUP_SIZE 30000, USE_TMP_FILE false)")
 
 
 def fetch(db: duckdb.DuckDBPyConnection, query: str) -> list[dict[str, Any]]:

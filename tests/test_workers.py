@@ -83,22 +83,49 @@ def test_shuffled_rows_on_two_workers(data, expected, tmp_path, method, size):
     assert_same(tmp_path / "study", expected)
 
 
-@pytest.mark.parametrize(("victim", "status"), [("parent", -signal.SIGKILL), ("worker", 1), ("ctrl-c", 130)])
+def test_a_temporary_folder_too_deep_for_a_socket(data, expected, tmp_path, monkeypatch):
+    (deep := tmp_path / ("deep" * 30)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(deep))
+    finish(start(data, tmp_path / "study", "--workers", 2))
+    assert_same(tmp_path / "study", expected)
+
+
+def test_a_script_with_no_main_guard_runs_once(data, expected, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import sys, nlp_pheno\nprint('ran')\nnlp_pheno.Study(sys.argv[2]).run(sys.argv[1], 'xfs', workers=2)"
+    )
+    result = subprocess.run([sys.executable, script, data, tmp_path / "study"], capture_output=True, text=True)
+    assert result.stdout == "ran\n", result.stderr
+    assert_same(tmp_path / "study", expected)
+
+
+@pytest.mark.parametrize(
+    ("victim", "status"), [("parent", -signal.SIGKILL), ("worker", 1), ("fork server", 1), ("ctrl-c", 130)]
+)
 def test_a_killed_run_resumes(data, expected, tmp_path, victim, status):
-    process = start(data, tmp_path, "--workers", 2)
+    if victim == "fork server" and sys.platform != "linux":
+        pytest.skip("only Linux has one")
+    process = start(data, tmp_path, "--workers", 2, size=4_000)
     wait_for_first_readings(tmp_path, process)
-    children = psutil.Process(process.pid).children()
+    # Held still, so that the run cannot end before its victim is found.
+    os.killpg(process.pid, signal.SIGSTOP)
+    descendants = psutil.Process(process.pid).children(recursive=True)
+    readers = [each for each in descendants if each.nice() > psutil.Process().nice()]
     if victim == "parent":
         process.kill()
     elif victim == "worker":
-        max(children, key=lambda child: child.memory_info().rss).kill()
+        next(each for each in readers if not each.children()).kill()
+    elif victim == "fork server":
+        next(each for each in readers if each.children()).kill()
     else:
         os.killpg(process.pid, signal.SIGINT)
+    os.killpg(process.pid, signal.SIGCONT)
     # The pipe closes only when every worker has ended too.
     errors = process.communicate(timeout=60)[1]
     assert process.returncode == status and "Traceback" not in errors, errors
     assert command("audit", tmp_path, "P000001").exit_code == 2
-    finish(start(data, tmp_path, "--workers", 1))
+    finish(start(data, tmp_path, "--workers", 1, size=4_000))
     assert_same(tmp_path, expected)
 
 

@@ -36,10 +36,8 @@ def run(
     """From an extract to scored patients. Run again, it does only what changed."""
     from nlp_pheno.study.running.workers import Workers
 
-    with closing(Workers(workers, scheduler)) as pool:
-        # Workers that were asked for do their imports while this process does its own.
-        if workers and not scheduler:
-            pool.start()
+    with closing(Workers(workers, scheduler, in_command=True)) as pool:
+        pool.prepare()
         from rich.console import Console
 
         from nlp_pheno.cli.progress import showing_progress

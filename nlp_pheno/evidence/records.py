@@ -16,21 +16,35 @@ FORMED_PREFIX = "~"
 def connect(
     tables: Mapping[NativeTable, list[Path]], work: Path, start: date | None, until: date | None
 ) -> duckdb.DuckDBPyConnection:
+    db = open_database(work)
+    create_records(db, tables, start, until)
+    return db
+
+
+def create_records(
+    db: duckdb.DuckDBPyConnection,
+    tables: Mapping[NativeTable, list[Path]],
+    start: date | None,
+    until: date | None,
+    only: str | None = None,
+) -> None:
     """Views named as the native tables, empty where the extract has none.
 
     `encounters` holds the listed encounters and those that rows name or form. `patients` holds everyone in any table.
     A problem keeps a null encounter when it names none, since it then counts for a span of visits.
+    `only` is a condition on patient_id that leaves few enough rows to hold, so that they are worked out once.
     """
-    db = open_database(work)
+    held = "TABLE" if only else "VIEW"
     for name, schema in NATIVE.items():
         source = parquet(tables[name]) if name in tables else f"({select_nothing(schema)})"
-        db.execute(f"CREATE VIEW all_{name} AS SELECT * FROM {source}")
+        kind = held if name in tables else "VIEW"
+        db.execute(f"CREATE TEMP {kind} all_{name} AS SELECT * FROM {source} WHERE {only or 'true'}")
     # An undated row cannot be shown to lie inside a window, so it stays out.
     inside = " AND ".join(
         [f"date {sign} {literal(day)}" for sign, day in ((">=", start), ("<=", until)) if day] or ["true"]
     )
-    db.execute("""
-        CREATE VIEW named_encounters AS
+    db.execute(f"""
+        CREATE TEMP {held} named_encounters AS
         SELECT patient_id, encounter_id, any_value(specialty) AS specialty,
                coalesce(min(date) FILTER (listed), min(date)) AS date
         FROM (
@@ -42,10 +56,10 @@ def connect(
         ) WHERE encounter_id IS NOT NULL GROUP BY ALL
     """)
     for name, undated in (("notes", "'note ' || note_id"), ("diagnoses", "'undated'"), ("procedures", "'undated'")):
-        db.execute(f"CREATE VIEW placed_{name} AS {_placed(name, undated)}")
-        db.execute(f"CREATE VIEW {name} AS SELECT * FROM placed_{name} WHERE {inside}")
+        db.execute(f"CREATE TEMP VIEW placed_{name} AS {_placed(name, undated)}")
+        db.execute(f"CREATE TEMP VIEW {name} AS SELECT * FROM placed_{name} WHERE {inside}")
     db.execute(f"""
-        CREATE VIEW problems AS SELECT * FROM (
+        CREATE TEMP VIEW problems AS SELECT * FROM (
             SELECT p.* REPLACE (CASE WHEN p.encounter_id IS NULL THEN p.date ELSE coalesce(e.date, p.date) END AS date),
                    greatest(p.date, e.date) AS known_from
             FROM all_problems p LEFT JOIN named_encounters e USING (patient_id, encounter_id)
@@ -57,7 +71,7 @@ def connect(
     rows = " UNION ALL ".join(f"SELECT patient_id, encounter_id FROM {n}" for n in ("notes", "diagnoses", "procedures"))
     or_has_rows = f" OR (patient_id, encounter_id) IN ({rows})" if start or until else ""
     db.execute(f"""
-        CREATE VIEW encounters AS
+        CREATE TEMP {held} encounters AS
         SELECT patient_id, encounter_id, date, specialty FROM named_encounters WHERE {inside}{or_has_rows}
         UNION ALL SELECT DISTINCT patient_id, encounter_id, date, NULL FROM (
             SELECT patient_id, encounter_id, date, is_formed FROM notes
@@ -66,9 +80,8 @@ def connect(
         ) WHERE is_formed
     """)
     everyone = " UNION ".join(f"SELECT patient_id FROM all_{name}" for name in NATIVE if name != "labels")
-    db.execute(f"CREATE VIEW patients AS SELECT * FROM ({everyone}) LEFT JOIN all_patients USING (patient_id)")
-    db.execute("CREATE VIEW labels AS SELECT * FROM all_labels")
-    return db
+    db.execute(f"CREATE TEMP VIEW patients AS SELECT * FROM ({everyone}) LEFT JOIN all_patients USING (patient_id)")
+    db.execute("CREATE TEMP VIEW labels AS SELECT * FROM all_labels")
 
 
 def _placed(table: str, undated: str) -> str:

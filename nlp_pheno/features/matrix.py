@@ -26,9 +26,11 @@ _COUNTS = {
 }
 
 
-def features_query(db: DuckDBPyConnection, lexicon: Lexicon, sources: Collection[Source]) -> str:
-    """Needs the tables `findings`, `visits` and `summary`, which has the columns of `tables.PATIENTS`."""
-    has_specialties = bool(db.sql("SELECT 1 FROM visits WHERE specialty IS NOT NULL LIMIT 1").fetchall())
+def features_query(db: DuckDBPyConnection, lexicon: Lexicon, sources: Collection[Source], has_specialties: bool) -> str:
+    """A query of the tables `findings` and `summary`, which has the columns of `tables.PATIENTS`.
+
+    `db` holds the whole study's `findings`, which decide the columns. The query may be run on any of its patients.
+    """
     columns: dict[str, str] = {}
     counted = ["SELECT NULL::VARCHAR AS patient_id, NULL::VARCHAR AS name, NULL::BIGINT AS n WHERE false"]
     for name, feature in lexicon.all_features.items():

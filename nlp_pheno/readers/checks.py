@@ -8,6 +8,7 @@ from nlp_pheno.readers.merged import place_in, union
 from nlp_pheno.readers.names import plain
 from nlp_pheno.readers.parts import Part
 from nlp_pheno.readers.workspace import Workspace
+from nlp_pheno.sql import frugally
 from nlp_pheno.tables import NativeTable
 
 # One or two ids that fail to join may be different patients.
@@ -19,12 +20,13 @@ def check_encounters(workspace: Workspace, parts: Sequence[Part]) -> None:
     if not parts:
         return
     rows = union(workspace, parts)
-    (encounter,) = workspace.one(f"""
+    shared = f"""
         SELECT min(encounter_id) FROM (
             SELECT encounter_id FROM {rows} WHERE encounter_id NOT NULL AND patient_id NOT NULL
-            GROUP BY 1 HAVING min(patient_id) != max(patient_id)
+            GROUP BY 1 HAVING min(hash(patient_id)) != max(hash(patient_id))
         )
-    """)
+    """
+    (encounter,) = frugally(workspace.db, lambda: workspace.one(shared))
     if encounter is not None:
         found = workspace.db.execute(
             f"""SELECT patient_id, min(place) FROM {rows} WHERE encounter_id = ? AND patient_id NOT NULL

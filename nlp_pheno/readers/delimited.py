@@ -14,9 +14,10 @@ import pyarrow as pa
 import pyarrow.csv
 import regex
 
+from nlp_pheno.arrays import integers
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.decoding import TextFile
-from nlp_pheno.readers.rows import ROW_LIMIT, TOO_LONG, Rows, integers
+from nlp_pheno.readers.rows import ROW_LIMIT, TOO_LONG, Rows
 
 SEPARATORS = {",": "comma", "\t": "tab", ";": "semicolon", "|": "pipe"}
 HEADER_WITHIN = 30

@@ -13,10 +13,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
+from nlp_pheno.arrays import integers
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.decoding import TextFile
 from nlp_pheno.readers.delimited import HEADER_WITHIN, Familiar
-from nlp_pheno.readers.rows import BATCH_BYTES, ROW_LIMIT, TOO_LONG, Record, Rows, as_text, from_records, integers
+from nlp_pheno.readers.rows import BATCH_BYTES, ROW_LIMIT, TOO_LONG, Record, Rows, as_text, from_records
 
 _CELL_LIMIT = 32_767
 

@@ -15,7 +15,8 @@ from nlp_pheno.tables import NATIVE, NativeTable
 
 # A row's `place` is its part's number and its own, in one integer that sorts in reading order.
 ROWS_IN_PART = 10**12
-_GROUP_ROWS = 122_880
+# Few enough to sort in little memory, and for a slice of patients to read little but its own.
+_GROUP_ROWS = 30_720
 
 
 class Merged(Step):

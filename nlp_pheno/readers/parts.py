@@ -16,7 +16,7 @@ from nlp_pheno.readers.recognising import Plan, layout_of
 from nlp_pheno.readers.rows import BATCH_BYTES, Rows
 from nlp_pheno.readers.shards import ShardWriter
 from nlp_pheno.readers.systems import named_by_column
-from nlp_pheno.readers.workspace import QUICK_PARQUET, Workspace, literal
+from nlp_pheno.readers.workspace import Workspace, literal
 
 
 class Part(BaseModel):
@@ -44,19 +44,20 @@ def copy_rows(
     text = notes.columns["text"][0] if notes else None
     shards = ShardWriter(workspace, rows.notices, lambda one: f"{rows.name}, {rows.unit} {one['row'][0].as_py()}")
     tables: Iterable[pa.Table] = rows.batches(wanted)
-    if notes and not notes.in_pieces():
+    is_index = notes is not None and not notes.in_pieces()
+    if is_index:
         tables = shards.divert(tables, f"c{text}")
     raw = spool(workspace, tables)
     uses, parts, count = [Use(table=plan.table, columns=_taken(rows, plan)) for plan in plans], [], 0
     if raw:
-        source, count = _tidy(workspace, rows, raw, [index for index in wanted if index != text], plans[0])
+        source, count = _tidy(workspace, rows, raw, [index for index in wanted if index != text], plans[0], is_index)
         given = next((plan.settings.dates for plan in plans if plan.settings.dates), order)
         order = date_order(workspace, rows, plans, workspace.scan(source), given)
         for plan, use in zip(plans, uses, strict=True):
             query = _select(Cells(workspace, rows, plan, workspace.scan(source), order), mapping)
             part = Part(
                 table="note_pieces" if plan is notes and plan.in_pieces() else plan.table,
-                file=workspace.write(query, _group_rows(source)),
+                file=workspace.write(query, _group_rows(source, is_index), frugal=is_index),
                 source=rows.name,
                 unit=rows.unit,
                 fields=list(plan.columns),
@@ -101,7 +102,9 @@ def _taken(rows: Rows, plan: Plan) -> dict[str, list[str]]:
     return {field: [rows.columns[index] for index in columns] for field, columns in plan.columns.items()}
 
 
-def _tidy(workspace: Workspace, rows: Rows, raw: Path, columns: list[int], plan: Plan) -> tuple[Path, int]:
+def _tidy(
+    workspace: Workspace, rows: Rows, raw: Path, columns: list[int], plan: Plan, is_index: bool
+) -> tuple[Path, int]:
     """Trims the cells, and marks as `noise` empty rows, rules of dashes, totals and repeats of the header."""
     define_macros(workspace)
     stored = pq.read_schema(raw).names
@@ -114,18 +117,16 @@ def _tidy(workspace: Workspace, rows: Rows, raw: Path, columns: list[int], plan:
         if name not in cells and name[0] in "cd"
     ]
     key = next(index for found in plan.columns.values() for index in found if index in columns)
-    tidy = workspace.scratch()
-    workspace.run(f"""
-        COPY (
-            SELECT *, CASE
-                WHEN coalesce({", ".join(cells)}) IS NULL THEN 'empty'
-                WHEN starts_with(c{key}, '--') AND trim(c{key}, '-') = '' THEN 'empty'
-                WHEN c{key} IN ('Total', 'TOTAL', 'Totals', 'Grand Total', 'Grand total') THEN 'a total'
-                WHEN c{key} = {literal(rows.columns[key])} THEN 'the header again'
-            END AS noise
-            FROM (SELECT * REPLACE ({nulled}) FROM (SELECT * REPLACE ({trimmed}) FROM {workspace.scan(raw)}))
-        ) TO {literal(tidy)} ({QUICK_PARQUET}, ROW_GROUP_SIZE {_group_rows(raw)})
-    """)
+    query = f"""
+        SELECT *, CASE
+            WHEN coalesce({", ".join(cells)}) IS NULL THEN 'empty'
+            WHEN starts_with(c{key}, '--') AND trim(c{key}, '-') = '' THEN 'empty'
+            WHEN c{key} IN ('Total', 'TOTAL', 'Totals', 'Grand Total', 'Grand total') THEN 'a total'
+            WHEN c{key} = {literal(rows.columns[key])} THEN 'the header again'
+        END AS noise
+        FROM (SELECT * REPLACE ({nulled}) FROM (SELECT * REPLACE ({trimmed}) FROM {workspace.scan(raw)}))
+    """
+    tidy = workspace.copy(query, _group_rows(raw, is_index), frugal=is_index)
     raw.unlink()
     counts = dict(workspace.all(f"SELECT noise, count(*) FROM {workspace.scan(tidy)} GROUP BY 1"))
     count = counts.pop(None, 0)
@@ -133,11 +134,11 @@ def _tidy(workspace: Workspace, rows: Rows, raw: Path, columns: list[int], plan:
     return tidy, count
 
 
-def _group_rows(path: Path) -> int:
-    """Few rows to a group when they carry the text of note pieces."""
+def _group_rows(path: Path, is_index: bool) -> int:
+    """Few rows to a group when they carry the text of note pieces, or index notes, which is done in little memory."""
     metadata = pq.read_metadata(path)
     size = sum(metadata.row_group(number).total_byte_size for number in range(metadata.num_row_groups))
-    return int(max(2048, min(122_880, 8 * BATCH_BYTES * metadata.num_rows // (size + 1))))
+    return int(max(2048, min(30_720 if is_index else 122_880, 8 * BATCH_BYTES * metadata.num_rows // (size + 1))))
 
 
 def _select(cells: Cells, mapping: Mapping) -> str:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
-import numpy as np
 import pyarrow as pa
+
+from nlp_pheno.arrays import integers, strings
 
 NOTE_LIMIT = 10_000_000
 """Characters in one note."""
@@ -52,19 +53,6 @@ class Source:
     stamp: object
     """Changes when the content may have."""
     open: Callable[[], Iterable[Rows]]
-
-
-def integers(values: Iterable[int]) -> pa.Array:
-    """`pa.array` would import pandas, which takes longer than reading most extracts."""
-    array = np.arange(values.start, values.stop) if isinstance(values, range) else np.fromiter(values, np.int64)
-    return pa.Array.from_buffers(pa.int64(), len(array), [None, pa.py_buffer(array.astype(np.int64))])
-
-
-def strings(values: Iterable[str]) -> pa.Array:
-    # JSON can spell half a surrogate pair, which UTF-8 cannot.
-    encoded = [value.encode(errors="replace") for value in values]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    return pa.StringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
 
 
 def from_records(rows: Rows, records: Iterable[Record], wanted: list[int]) -> Iterator[pa.Table]:

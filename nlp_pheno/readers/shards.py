@@ -11,9 +11,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from nlp_pheno.arrays import integers, strings
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.markup import MARKED_UP, to_text
-from nlp_pheno.readers.rows import NOTE_LIMIT, TOO_LONG, integers, strings
+from nlp_pheno.readers.rows import NOTE_LIMIT, TOO_LONG
 from nlp_pheno.readers.workspace import Workspace
 
 SHARD_BYTES = 8 << 20

@@ -16,7 +16,7 @@ from nlp_pheno import sql
 from nlp_pheno.files import PARTIAL_SUFFIX, file_hash, write_text
 
 # Working files are written once and read a few times, so speed counts for more than size.
-QUICK_PARQUET = "FORMAT parquet, COMPRESSION lz4, DICTIONARY_SIZE_LIMIT 0, USE_TMP_FILE false"
+_QUICK_PARQUET = "FORMAT parquet, COMPRESSION lz4, DICTIONARY_SIZE_LIMIT 0, USE_TMP_FILE false"
 
 
 class Step(BaseModel):
@@ -80,11 +80,19 @@ class Workspace:
             path.replace(self.folder / name)
         return name
 
-    def write(self, query: str, group_rows: int = 122_880) -> str:
-        """Store a query's rows as a part, and return the file's name."""
+    def copy(self, query: str, group_rows: int, frugal: bool) -> Path:
+        """Write a query's rows to a scratch file."""
         path = self.scratch()
-        self.run(f"COPY ({query}) TO {literal(path)} ({QUICK_PARQUET}, ROW_GROUP_SIZE {group_rows})")
-        return self.keep_by_content(path, "part")
+        statement = f"COPY ({query}) TO {literal(path)} ({_QUICK_PARQUET}, ROW_GROUP_SIZE {group_rows})"
+        if frugal:
+            sql.frugally(self.db, lambda: self.run(statement))
+        else:
+            self.run(statement)
+        return path
+
+    def write(self, query: str, group_rows: int = 122_880, frugal: bool = False) -> str:
+        """Store a query's rows as a part, and return the file's name."""
+        return self.keep_by_content(self.copy(query, group_rows, frugal), "part")
 
     def keep_by_content(self, path: Path, prefix: str) -> str:
         return self.keep(path, f"{prefix}-{file_hash(path)[:24]}.parquet")
@@ -107,8 +115,6 @@ class Workspace:
         """A small table of text for SQL to join with. Returns its name."""
         name = f"lookup_{uuid.uuid4().hex}"
         cells = ", ".join(f'cells[{place}] AS "{column}"' for place, column in enumerate(columns, 1))
-        self.db.execute(
-            f"""CREATE TEMP TABLE {name} AS SELECT {cells} FROM (SELECT unnest(from_json(?, '[["VARCHAR"]]')) cells)""",
-            [json.dumps(list(rows))],
-        ).fetchall()
+        listed = f"""from_json({literal(json.dumps(list(rows)))}, '[["VARCHAR"]]')"""
+        self.run(f"CREATE TEMP TABLE {name} AS SELECT {cells} FROM (SELECT unnest({listed}) cells)")
         return name

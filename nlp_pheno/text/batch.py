@@ -1,11 +1,13 @@
 """Screening and reading a batch of notes. Plain tables go in and out, so that any process can do it."""
 
 import functools
+import json
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.json
 
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.loading import rules_hash
@@ -48,6 +50,20 @@ def reader_for(part: str) -> Reader:
 @functools.lru_cache(maxsize=8)
 def _scan_for(readers: tuple[Reader, ...]) -> Scan:
     return Scan([reader.grammar.screen for reader in readers])
+
+
+def as_table(rows: Sequence[Row]) -> pa.Table:
+    """By way of JSON, since `Table.from_pylist` would import pandas, which takes as long as several shards."""
+    lines = "\n".join(map(json.dumps, rows)).encode() + b"\n"
+    reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines))
+    return pyarrow.json.read_json(pa.py_buffer(lines), reading, pyarrow.json.ParseOptions(ROW_READINGS))
+
+
+def warm_up() -> None:
+    """Load and compile what is the same for every lexicon: spaCy, the word lists and the bundled rules."""
+    lexicon = Lexicon.model_validate({"name": "warm_up", "concepts": {"example": {"terms": ["example"]}}})
+    reading_hash(lexicon)
+    Reader(lexicon).read("No exampel.")
 
 
 def read_batch(notes: pa.Array, readers: Sequence[Reader], first_row: int = 0) -> list[Readings]:

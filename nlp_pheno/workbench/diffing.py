@@ -20,8 +20,8 @@ from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
 from nlp_pheno.study.modelling.scores import apply_model
+from nlp_pheno.study.running.building import build_tables
 from nlp_pheno.study.running.note_reading import NoteReading, Progress
-from nlp_pheno.study.running.phenotype_tables import write_tables
 from nlp_pheno.study.running.workers import Workers
 from nlp_pheno.workbench.suggesting import QUOTE
 
@@ -112,8 +112,7 @@ def _try(folder: PhenotypeFolder, lexicon: Lexicon, scratch: Path, progress: Pro
             if (folder.study.readings / path.name).exists():
                 shutil.copyfile(folder.study.readings / path.name, path)
         notes.finish(record.extract, progress)
-    with study.connect() as db:
-        write_tables(db, trial, lexicon, record, readings)
+    build_tables(study, record, [lexicon], notes)
     return trial
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
+from nlp_pheno.arrays import floats, strings
 from nlp_pheno.errors import UserError
 from nlp_pheno.models.addends import addends, feature_columns
 from nlp_pheno.models.odds import Array, expit
@@ -81,8 +82,8 @@ def write_scores(folder: PhenotypeFolder, ids: Array, scores: Scores, model_name
         from nlp_pheno.study.modelling.code_scores import write_terms
 
         write_terms(files.score_terms, scores.terms)
-    numbers = {name: getattr(scores, name) for name in ("score", "probability", "predicted")}
-    texts = {"patient_id": pa.array(ids, pa.string()), "reason": pa.array(scores.reason, pa.string())}
+    numbers = {name: floats(getattr(scores, name)) for name in ("score", "probability", "predicted")}
+    texts = {"patient_id": strings(ids), "reason": strings(scores.reason)}
     with database_beside(files.scores) as db:
         db.register("scores", pa.table(texts | numbers))
         query = f"""

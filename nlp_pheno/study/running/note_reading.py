@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from pathlib import Path
+from queue import SimpleQueue
 
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.errors import RunError, UserError
@@ -31,6 +32,7 @@ class NoteReading:
         self._offered: set[str] = set()
         self._waiting: deque[tuple[str, list[Job]]] = deque()
         self._running: dict[Future[Failures], str] = {}
+        self._ended: SimpleQueue[Future[Failures]] = SimpleQueue()
         self._done: dict[str, Failures] = {}
 
     def files(self, lexicon: Lexicon, shards: Iterable[str]) -> list[Path]:
@@ -51,12 +53,12 @@ class NoteReading:
             self.offer(shard)
         while self._waiting or self._running:
             progress(f"Reading notes: {len(self._done):,} of {len(self._offered):,} shards")
-            if self._waiting:
+            if self._workers.pool:
+                self._submit(self._workers.pool)
+                self._collect(self._ended.get())
+            else:
                 shard, jobs = self._waiting.popleft()
                 self._done[shard] = read_shard(self._path(shard), jobs)
-            else:
-                wait(self._running, return_when=FIRST_COMPLETED)
-            self._hand_out()
         failures = {(shard, row): error for shard in extract.shards for row, error in self._done.get(shard, {}).items()}
         if failures:
             raise RunError(self._name_failures(extract, failures))
@@ -66,30 +68,31 @@ class NoteReading:
         return (self._study.extract / shard).absolute()
 
     def _hand_out(self) -> None:
-        self._collect()
+        while not self._ended.empty():
+            self._collect(self._ended.get())
         if len(self._waiting) >= (1 if self._workers.were_asked_for else _SHARDS_FOR_WORKERS):
             self._workers.start()
-        while (pool := self._workers.pool) and self._waiting and self._has_room():
+        if self._workers.pool and self._workers.pool.done():
+            self._submit(self._workers.pool)
+
+    def _submit(self, pool: Future[Executor]) -> None:
+        while self._waiting:
             shard, jobs = self._waiting.popleft()
             try:
-                self._running[pool.submit(read_shard, self._path(shard), jobs)] = shard
-            except BrokenExecutor:
+                future = pool.result().submit(read_shard, self._path(shard), jobs)
+            # The last two are how a fork server's death shows.
+            except (BrokenExecutor, EOFError, ConnectionError):
                 raise _worker_died() from None
+            self._running[future] = shard
+            future.add_done_callback(self._ended.put)
 
-    def _has_room(self) -> bool:
-        """The others queue their share of what is known, so that all finish together."""
-        waiting = len(self._waiting)
-        share = max(waiting - 2, 2) if waiting > 2 else 1
-        return self._workers.is_cluster or len(self._running) < self._workers.others * share
-
-    def _collect(self) -> None:
-        for future in [future for future in self._running if future.done()]:
-            error = CancelledError() if future.cancelled() else future.exception()
-            if isinstance(error, UserError | RunError | OSError):
-                raise error from None
-            if error:
-                raise _worker_died(type(error).__name__) from None
-            self._done[self._running.pop(future)] = future.result()
+    def _collect(self, future: Future[Failures]) -> None:
+        error = CancelledError() if future.cancelled() else future.exception()
+        if isinstance(error, UserError | RunError | OSError):
+            raise error from None
+        if error:
+            raise _worker_died(type(error).__name__) from None
+        self._done[self._running.pop(future)] = future.result()
 
     def _name_failures(self, extract: Extract, failures: dict[tuple[str, int], str]) -> str:
         places = ", ".join(f"({literal(shard)}, {row}, {literal(error)})" for (shard, row), error in failures.items())

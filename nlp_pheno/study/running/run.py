@@ -1,7 +1,6 @@
 """The main job, from extract to scores. Each step is skipped when what it is made from has not changed."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,22 +17,18 @@ from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.options import DEFAULTS, ReadOptions
 from nlp_pheno.readers.staging import stage_extract
 from nlp_pheno.simulate import MARKER
-from nlp_pheno.study.folder import Limits, PhenotypeFolder, PhenotypeRecord, StudyFolder, StudyRecord, Tally
+from nlp_pheno.study.folder import Limits, PhenotypeFolder, PhenotypeRecord, StudyFolder, StudyRecord
 from nlp_pheno.study.labelling.labels import ImportSummary, check_labels, import_extract_labels
 from nlp_pheno.study.modelling.model_files import ScoringSummary
 from nlp_pheno.study.modelling.scoring import score_after_run
 from nlp_pheno.study.results.reporting import write_report
+from nlp_pheno.study.running.building import build_tables
 from nlp_pheno.study.running.housekeeping import sweep, tidy, undone_by_mistakes, withdraw
 from nlp_pheno.study.running.note_reading import NoteReading, Progress
-from nlp_pheno.study.running.phenotype_tables import write_tables
-from nlp_pheno.study.running.tally import count_evidence
 from nlp_pheno.study.running.workers import Workers
 from nlp_pheno.tables import NATIVE
 from nlp_pheno.text.batch import reading_hash
 from nlp_pheno.version import VERSION
-
-_SMALL_EXTRACT = 500_000
-_MOST_TOGETHER = 3
 
 
 @dataclass(frozen=True)
@@ -77,7 +72,9 @@ def run(
             shards_read = notes.finish(extract, progress)
         if changed:
             progress("Building the features")
-            _build(study, record, changed, notes, min(workers.others + 1, len(changed)))
+            for name, tally in build_tables(study, record, changed, notes).items():
+                record.phenotypes[name].tally, record.phenotypes[name].complete = tally, True
+            study.save(record)
         imported = import_extract_labels(study, labels, list(lexicons))
         progress("Scoring")
         scoring = {name: score_after_run(study.phenotype(name)) for name in lexicons}
@@ -138,18 +135,3 @@ def _plan(
             )
         )
     return record
-
-
-def _build(study: StudyFolder, record: StudyRecord, changed: list[Lexicon], notes: NoteReading, cores: int) -> None:
-    def build(lexicon: Lexicon) -> Tally:
-        with study.connect() as db:
-            readings = notes.files(lexicon, record.extract.shards)
-            write_tables(db, PhenotypeFolder(study, lexicon.name), lexicon, record, readings)
-            return count_evidence(db, record, lexicon)
-
-    # Small queries leave cores idle, so phenotypes go side by side. Large ones each need all of their memory.
-    together = min(cores, _MOST_TOGETHER) if sum(record.extract.rows.values()) <= _SMALL_EXTRACT else 1
-    with ThreadPoolExecutor(together) as threads:
-        for lexicon, tally in zip(changed, (threads.map if together > 1 else map)(build, changed), strict=True):
-            record.phenotypes[lexicon.name].tally, record.phenotypes[lexicon.name].complete = tally, True
-            study.save(record)

@@ -1,18 +1,25 @@
 """The counts with which a run ends."""
 
+from collections import Counter
+
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.definitions.features import SOURCES
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.study.folder import StudyRecord, Tally
+from nlp_pheno.sql import parquet
+from nlp_pheno.study.folder import PhenotypeFolder, StudyRecord, Tally
+
+_DATED = ("notes", "diagnoses", "procedures", "problems")
 
 
-def count_evidence(db: DuckDBPyConnection, record: StudyRecord, lexicon: Lexicon) -> Tally:
-    """Needs the native views, `mentions` and `summary`."""
+def count_evidence(
+    db: DuckDBPyConnection, folder: PhenotypeFolder, record: StudyRecord, lexicon: Lexicon, left_out: dict[str, int]
+) -> Tally:
+    summary, mentions = parquet(folder.patients), parquet(folder.mentions)
     by_source = ", ".join(f"sum(({source} > 0)::INT)" for source in SOURCES)
     patients, with_evidence, uncoded, *counts = db.sql(f"""
         SELECT count(*), count(*) FILTER (evidence_encounters > 0),
-               sum((evidence_encounters > 0 AND billing = 0)::INT), {by_source} FROM summary
+               sum((evidence_encounters > 0 AND billing = 0)::INT), {by_source} FROM {summary}
     """).fetchall()[0]
     has_codes = any(any(group.codes.values()) for group in lexicon.all_code_groups.values())
     return Tally(
@@ -20,24 +27,32 @@ def count_evidence(db: DuckDBPyConnection, record: StudyRecord, lexicon: Lexicon
         with_evidence=with_evidence,
         by_source=dict(zip(SOURCES, counts, strict=True)),
         without_code=uncoded if "diagnoses" in record.extract.tables and has_codes else None,
-        mentions=dict(db.sql("SELECT status, count(*) AS n FROM mentions GROUP BY 1 ORDER BY n DESC, 1").fetchall()),
+        mentions=dict(db.sql(f"SELECT status, count(*) AS n FROM {mentions} GROUP BY 1 ORDER BY n DESC, 1").fetchall()),
         ineligible=dict(
             db.sql(
-                "SELECT ineligible, count(*) FROM summary WHERE ineligible IS NOT NULL GROUP BY 1 ORDER BY 1"
+                f"SELECT ineligible, count(*) FROM {summary} WHERE ineligible IS NOT NULL GROUP BY 1 ORDER BY 1"
             ).fetchall()
         ),
-        left_out=_outside_window(db) if record.limits.start or record.limits.until else {},
+        left_out=left_out,
     )
 
 
-def _outside_window(db: DuckDBPyConnection) -> dict[str, int]:
-    counts = {}
-    for table in ("notes", "diagnoses", "procedures", "problems"):
+def count_dates(db: DuckDBPyConnection) -> Counter[tuple[str, str]]:
+    """For each table, the rows that the window leaves out, and the undated among them. Slices' counts add up."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for table in _DATED:
         whole = "all_problems" if table == "problems" else f"placed_{table}"
         (everything, undated), (inside, undated_inside) = (
             db.sql(f"SELECT count(*), count(*) - count(date) FROM {name}").fetchall()[0] for name in (whole, table)
         )
-        undated = max(min(undated - undated_inside, everything - inside), 0)
-        counts[f"{table} outside the window"] = everything - inside - undated
+        counts[table, "out"], counts[table, "undated"] = everything - inside, undated - undated_inside
+    return counts
+
+
+def outside_window(dates: Counter[tuple[str, str]]) -> dict[str, int]:
+    counts = {}
+    for table in _DATED:
+        undated = min(dates[table, "undated"], dates[table, "out"])
+        counts[f"{table} outside the window"] = dates[table, "out"] - undated
         counts[f"{table} with no date, which may lie outside the window"] = undated
     return {reason: count for reason, count in counts.items() if count}

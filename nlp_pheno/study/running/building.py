@@ -1,0 +1,70 @@
+"""Building phenotypes' tables: the slices of patients go side by side, and all phenotypes share each one's records."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+from pathlib import Path
+from typing import TypeVar
+
+from duckdb import DuckDBPyConnection
+
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.evidence.records import create_records
+from nlp_pheno.sql import threads
+from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder, StudyRecord, Tally
+from nlp_pheno.study.running.note_reading import NoteReading
+from nlp_pheno.study.running.phenotype_tables import PhenotypeTables
+from nlp_pheno.study.running.slices import slices_of
+from nlp_pheno.study.running.tally import count_dates, count_evidence, outside_window
+
+T = TypeVar("T")
+
+
+def build_tables(
+    study: StudyFolder, record: StudyRecord, lexicons: Sequence[Lexicon], notes: NoteReading
+) -> dict[str, Tally]:
+    """Write each lexicon's tables, and return its counts."""
+    native, limits = record.extract.paths(study.extract), record.limits
+    # The parts hold patient data, so they stay inside the private study, under a name that the next run sweeps up.
+    with (
+        tempfile.TemporaryDirectory(prefix=f"{study.work.name}-", dir=study.path) as scratch,
+        study.connect() as whole,
+    ):
+        slices = slices_of(whole, native, threads())
+        phenotypes = [
+            PhenotypeTables(PhenotypeFolder(study, lexicon.name), lexicon, record, Path(scratch), len(slices))
+            for lexicon in lexicons
+        ]
+        wordings = whole.sql("SELECT DISTINCT text FROM all_problems WHERE text IS NOT NULL").to_arrow_table()["text"]
+        for tables in phenotypes:
+            tables.take_readings(whole, notes.files(tables.lexicon, record.extract.shards), wordings)
+
+        def write_slice(db: DuckDBPyConnection, number: int, only: str) -> Counter[tuple[str, str]]:
+            create_records(db, native, limits.start, limits.until, only)
+            for tables in phenotypes:
+                tables.write_slice(db, number, only)
+            return count_dates(db) if limits.start or limits.until else Counter()
+
+        dates = sum(_side_by_side(whole, write_slice, enumerate(slices)), Counter[tuple[str, str]]())
+        for tables in phenotypes:
+            with whole.cursor() as db:
+                query = tables.plan_features(db)
+            _side_by_side(whole, tables.write_features, product(range(len(slices)), [query]))
+            _side_by_side(whole, tables.join_parts, product(tables.folder.tables()))
+        return {
+            tables.lexicon.name: count_evidence(whole, tables.folder, record, tables.lexicon, outside_window(dates))
+            for tables in phenotypes
+        }
+
+
+def _side_by_side(db: DuckDBPyConnection, step: Callable[..., T], arguments: Iterable[tuple[object, ...]]) -> list[T]:
+    """Each call gets a connection of its own, whose temporary tables no other sees."""
+
+    def call(own: tuple[object, ...]) -> T:
+        with db.cursor() as cursor:
+            return step(cursor, *own)
+
+    with ThreadPoolExecutor(threads()) as pool:
+        return list(pool.map(call, arguments))

@@ -1,0 +1,38 @@
+"""Cutting a study's patients into slices, so that their tables take the same memory however many there are."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from math import ceil
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from nlp_pheno.sql import literal, parquet
+from nlp_pheno.tables import NativeTable
+
+SLICE_NOTES = 100_000
+# Nearly every note or listed encounter makes an encounter, where several codes share one.
+_ROWS_LIKE_A_NOTE: dict[NativeTable, int] = {"diagnoses": 5, "procedures": 5, "problems": 5}
+_MARKS_IN_SLICE = 50
+# A slice smaller than this is not worth a core of its own.
+_FEWEST_MARKS = 10
+
+
+def slices_of(db: DuckDBPyConnection, tables: Mapping[NativeTable, Sequence[Path]], cores: int) -> list[str]:
+    """Conditions on patient_id that take each patient once, in order.
+
+    The tables are sorted by patient, so a slice reads little more than its own rows, and evenly spaced rows mark where
+    to cut.
+    """
+    apart = ceil(SLICE_NOTES / _MARKS_IN_SLICE)
+    marked = (
+        f"SELECT patient_id FROM {parquet(paths)} WHERE file_row_number % {apart * _ROWS_LIKE_A_NOTE.get(name, 1)} = 0"
+        for name, paths in tables.items()
+    )
+    marks = [patient for (patient,) in db.sql(f"{' UNION ALL '.join(marked)} ORDER BY 1").fetchall()]
+    count = max(ceil(len(marks) / _MARKS_IN_SLICE), min(cores, len(marks) // _FEWEST_MARKS))
+    cuts = dict.fromkeys(literal(marks[len(marks) * number // count]) for number in range(1, count))
+    return [
+        " AND ".join(f"patient_id {sign} {cut}" for sign, cut in ((">=", first), ("<", after)) if cut) or "true"
+        for first, after in pairwise([None, *cuts, None])
+    ]

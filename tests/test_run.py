@@ -4,6 +4,9 @@ import errno
 import json
 import shutil
 import stat
+import subprocess
+import sys
+from importlib.resources import files
 
 import pandas as pd
 import pytest
@@ -12,7 +15,7 @@ from nlp_pheno import RunError, Study, UserError
 from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.study.running import phenotype_tables, run
 from nlp_pheno.text.reader import Reader
-from tests.extracts import GOUT, SAMPLE, command, contents, write_extract, write_lexicon
+from tests.extracts import CORPORA, GOUT, SAMPLE, command, contents, write_extract, write_lexicon
 
 NOTES = ["patient_id|note_id|text", "a|n1|Gout in the left toe.", "b|n2|No gout. Tophi on the ear."]
 
@@ -89,10 +92,25 @@ def test_a_change_of_terms_does_not_read_the_source_files_again(job, monkeypatch
     assert job.with_evidence() == ["a", "b"]
 
 
-def test_another_version_redoes_the_text(job, monkeypatch):
+@pytest.mark.parametrize(
+    ("file", "edit", "redone"),
+    [
+        ("version.py", "VERSION = '99'", {"notes.csv", "Reading notes:", "Building"}),
+        ("text/verdict.py", "# edited", {"Reading notes:", "Building"}),
+        ("readers/dates.py", "# edited", {"notes.csv"}),
+        ("features/matrix.py", "# edited", {"Building"}),
+    ],
+)
+def test_other_code_redoes_the_steps_that_it_takes(job, tmp_path, file, edit, redone):
     job.run()
-    monkeypatch.setattr("nlp_pheno.text.batch.VERSION", "99")
-    assert job.run().shards_read == 1
+    copy = shutil.copytree(files("nlp_pheno"), tmp_path / "nlp_pheno")
+    for data in ("lexicons", "rules"):
+        shutil.copytree(CORPORA.parent / data, copy / data, dirs_exist_ok=True)
+    with (copy / file).open("a") as source:
+        source.write(edit)
+    arguments = [sys.executable, "-m", "nlp_pheno", "run", job.data, "-p", "lexicon.yaml", "-o", job.path]
+    progress = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+    assert {step for step in ("notes.csv", "Reading notes:", "Building") if step in progress} == redone
 
 
 def test_removed_input_leaves_nothing_behind(job):

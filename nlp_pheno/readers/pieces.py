@@ -14,7 +14,7 @@ from nlp_pheno.readers.parts import Part, spool
 from nlp_pheno.readers.rows import ROW_LIMIT, TOO_LONG
 from nlp_pheno.readers.shards import ShardWriter
 from nlp_pheno.readers.workspace import Workspace, literal
-from nlp_pheno.version import VERSION
+from nlp_pheno.version import code_version
 
 _KEY = "coalesce(note_id, to_json([patient_id, encounter_id, date::VARCHAR, note_type])::VARCHAR)"
 # Versions sort as numbers where they are numbers.
@@ -39,7 +39,7 @@ def joined_notes(workspace: Workspace, pieces: list[Part], headers: list[Part]) 
     """)
     together = [part for number, part in enumerate(pieces) if (number,) in sharing]
     for group in filter(None, [together, *([part] for part in pieces if part not in together)]):
-        key = fingerprint("pieces", VERSION, [part.model_dump() for part in group + headers])
+        key = fingerprint("pieces", code_version("readers"), [part.model_dump() for part in group + headers])
         yield group, workspace.once(key, Merged, lambda group=group: _join(workspace, group, headers))  # type: ignore[misc]
 
 

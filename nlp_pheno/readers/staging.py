@@ -28,7 +28,7 @@ from nlp_pheno.readers.parts import Part
 from nlp_pheno.readers.workspace import Step, Workspace
 from nlp_pheno.sql import explaining_limits
 from nlp_pheno.tables import NativeTable
-from nlp_pheno.version import VERSION
+from nlp_pheno.version import code_version
 
 _MADE_FROM: dict[NativeTable, tuple[str, ...]] = {
     "notes": ("notes", "note_pieces", "note_headers"),
@@ -61,7 +61,7 @@ def stage_extract(
     """
     _check(options)
     mapping = load_mapping(options.mapping)
-    settings = fingerprint(VERSION, mapping.model_dump(), options.date_order, options.encoding)
+    settings = fingerprint(code_version("readers"), mapping.model_dump(), options.date_order, options.encoding)
     database = database_at(data)
     files = [] if database else list_files(Path(data), folder)
     if options.mapping:
@@ -122,7 +122,9 @@ def _merge(
     merged: dict[NativeTable, Merged] = {}
     for table, kinds in _MADE_FROM.items():
         parts = of(copied.parts, *kinds)
-        key = fingerprint(table, VERSION, mapping.omop.problem_types, [part.model_dump() for part in parts])
+        key = fingerprint(
+            table, code_version("readers"), mapping.omop.problem_types, [part.model_dump() for part in parts]
+        )
         merged[table] = workspace.once(key, Merged, partial(_merge_table, workspace, table, parts, mapping))
     files = {table: result.file for table, result in merged.items() if result.file}
     if not files.keys() - {"labels"}:

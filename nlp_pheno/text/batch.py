@@ -16,7 +16,7 @@ from nlp_pheno.files import fingerprint
 from nlp_pheno.tables import READING
 from nlp_pheno.text.reader import Reader, Row
 from nlp_pheno.text.screen import Scan
-from nlp_pheno.version import VERSION
+from nlp_pheno.version import code_version
 
 ROW_READINGS = pa.schema([pa.field("row", pa.int64()), *READING])
 
@@ -34,7 +34,8 @@ def reading_part(lexicon: Lexicon) -> str:
 
 
 def reading_hash(lexicon: Lexicon) -> str:
-    return fingerprint(reading_part(lexicon), rules_hash(lexicon.rules), VERSION, _library_versions())
+    code = code_version("text", "definitions")
+    return fingerprint(reading_part(lexicon), rules_hash(lexicon.rules), code, _library_versions())
 
 
 @functools.cache

@@ -28,7 +28,7 @@ from nlp_pheno.study.running.note_reading import NoteReading, Progress
 from nlp_pheno.study.running.workers import Workers
 from nlp_pheno.tables import NATIVE
 from nlp_pheno.text.batch import reading_hash
-from nlp_pheno.version import VERSION
+from nlp_pheno.version import VERSION, code_version
 
 
 @dataclass(frozen=True)
@@ -115,10 +115,11 @@ def _plan(
     """The study's new record, in which each phenotype whose tables must be made again is not complete."""
     is_synthetic = ((data if data.is_dir() else data.parent) / MARKER).is_file()
     record = StudyRecord(version=VERSION, extract=extract, limits=limits, synthetic=is_synthetic)
+    code = code_version("evidence", "features")
     for name, lexicon in sorted(lexicons.items()):
         lexicon_hash, rules = fingerprint(lexicon.model_dump()), rules_hash(lexicon.rules)
         tables_hash = fingerprint(
-            extract.fingerprint, limits.model_dump(), lexicon_hash, reading_hash(lexicon), is_synthetic
+            extract.fingerprint, limits.model_dump(), lexicon_hash, reading_hash(lexicon), is_synthetic, code
         )
         old = earlier.phenotypes.get(name) if earlier else None
         record.phenotypes[name] = (

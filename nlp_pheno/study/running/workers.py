@@ -68,8 +68,8 @@ def _choose_start(in_command: bool) -> str:
     if in_command and sys.platform == "linux":
         from multiprocessing import forkserver
 
-        # The server would otherwise import from the working folder first.
-        os.environ["PYTHONSAFEPATH"] = "1"
+        # The server must import what this process does, and would look in the working folder first.
+        os.environ.update(PYTHONSAFEPATH="1", PYTHONPATH=os.pathsep.join(sys.path))
         forkserver.set_forkserver_preload(["loky", __name__, _WORKER_START])
         # It needs a socket in the temporary folder, whose path may be too long for one.
         with suppress(OSError):

@@ -1,5 +1,8 @@
 """The errors that front ends show as a message. None may quote note text."""
 
+import traceback
+from pathlib import Path
+
 
 class UserError(Exception):
     """A mistake that the user can mend. The message names the file, the place and the mend."""
@@ -7,6 +10,13 @@ class UserError(Exception):
 
 class RunError(Exception):
     """A run that stopped for a reason outside the user's input. Running again resumes it."""
+
+
+def fault_report(error: BaseException) -> str:
+    """Where a fault happened, without its message, which could quote a note."""
+    frames = traceback.extract_tb(error.__traceback__)
+    places = "".join(f"  {Path(frame.filename).name}:{frame.lineno} in {frame.name}\n" for frame in frames)
+    return f"nlp-pheno met a fault of its own ({type(error).__name__}). Please report these lines:\n{places}"
 
 
 def printable(text: str) -> str:

@@ -5,15 +5,13 @@ import errno
 import gc
 import os
 import sys
-import traceback
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 from nlp_pheno.cli import annotate, audit, demo, export, lexicon, modelling, report, review, run, simulate, validating
-from nlp_pheno.errors import RunError, UserError, printable
+from nlp_pheno.errors import RunError, UserError, fault_report, printable
 from nlp_pheno.machine import collect_garbage_seldom
 from nlp_pheno.version import VERSION
 
@@ -69,19 +67,10 @@ def options(
     """Find which patients really have a condition, from EHR notes, billing codes and problem lists."""
 
 
-def _report_fault(kind: type[BaseException], error: BaseException, trace: Any) -> None:
-    """Where a fault happened, without its message, which could quote a note."""
-    places = [f"  {Path(frame.filename).name}:{frame.lineno} in {frame.name}" for frame in traceback.extract_tb(trace)]
-    typer.echo(
-        "\n".join([f"nlp-pheno met a fault of its own ({kind.__name__}). Please report these lines:", *places]),
-        err=True,
-    )
-
-
 def main() -> None:
     # Everything that a command writes may hold patient data.
     os.umask(0o077)
-    sys.excepthook = _report_fault
+    sys.excepthook = lambda _kind, error, _trace: sys.stderr.write(fault_report(error))
     collect_garbage_seldom()
     # Frozen objects are not collected one by one at exit, which with spaCy loaded takes half a second.
     atexit.register(gc.freeze)

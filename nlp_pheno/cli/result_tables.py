@@ -8,16 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from nlp_pheno.cli.scores import say
-from nlp_pheno.validation.results import Estimate, Measure
-
-MEASURE_TITLES: dict[Measure, str] = {
-    "sensitivity": "sensitivity",
-    "specificity": "specificity",
-    "ppv": "PPV",
-    "npv": "NPV",
-    "f1": "F",
-    "prevalence": "prevalence",
-}
+from nlp_pheno.reports import estimates
+from nlp_pheno.validation.results import Estimate
 
 
 def print_table(console: Console, title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -33,17 +25,9 @@ def print_table(console: Console, title: str, columns: Sequence[str], rows: Iter
         console.print()
 
 
-def percent(share: float | None) -> str:
-    """In percent, with a second decimal where one would round to 0 or 100."""
-    if share is None:
-        return "n/a"
-    return f"{100 * share:.{2 if 1e-9 < min(share, 1 - share) < 0.001 else 1}f}"
-
-
 def percent_interval(estimate: Estimate) -> str:
-    if estimate.value is None:
-        return "n/a"
-    return f"{percent(estimate.value)} ({percent(estimate.low)}-{percent(estimate.high)})"
+    """With a hyphen, which every terminal's encoding has."""
+    return estimates.percent_interval(estimate).replace("–", "-")
 
 
 def decimal_interval(estimate: Estimate) -> str:

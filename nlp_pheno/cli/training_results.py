@@ -5,9 +5,10 @@ from itertools import islice
 
 from rich.console import Console
 
-from nlp_pheno.cli.result_tables import decimal_interval, percent, percent_interval, print_table
+from nlp_pheno.cli.result_tables import decimal_interval, percent_interval, print_table
 from nlp_pheno.cli.scores import say
 from nlp_pheno.models.stored import CodeWeights, Linear, StoredModel
+from nlp_pheno.reports.estimates import percent
 from nlp_pheno.study.modelling.term_names import SEED_TERM, term_title, weight_in_words
 from nlp_pheno.validation.results import Counted, Training
 
@@ -73,11 +74,11 @@ def _print_code_weights(console: Console, parameters: CodeWeights, training: Tra
         for found in training.sweeps
         if found.site or not parameters.sites
     ]
-    _print_counted(console, f"Best F against {training.sweeps[0].reference}, in %", "threshold", best)
+    _print_counted(console, f"Best F1 against {training.sweeps[0].reference}, in %", "threshold", best)
     if training.cases:
         _print_counted(console, "With one threshold, chosen on other charts, in %", "", training.comparisons)
 
 
 def _print_counted(console: Console, title: str, first: str, rows: Iterable[Counted]) -> None:
     figures = [[row.name, *map(percent, (row.sensitivity, row.specificity, row.ppv, row.npv, row.f1))] for row in rows]
-    print_table(console, title, [first, "sensitivity", "specificity", "PPV", "NPV", "F"], figures)
+    print_table(console, title, [first, "sensitivity", "specificity", "PPV", "NPV", "F1"], figures)

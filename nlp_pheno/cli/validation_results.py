@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import pyarrow as pa
 from rich.console import Console
 
-from nlp_pheno.cli.result_tables import MEASURE_TITLES, decimal_interval, percent, percent_interval, print_table
+from nlp_pheno.cli.result_tables import decimal_interval, percent_interval, print_table
 from nlp_pheno.cli.scores import say
+from nlp_pheno.reports.estimates import MEASURE_TITLES, percent
 from nlp_pheno.study.labelling.samples import OUTSIDE, Sample
 from nlp_pheno.validation.results import Accuracy, Measure, Overlap, Validation
 

@@ -7,12 +7,12 @@ from nlp_pheno.reports.masking import FEWEST, MASKED, is_small
 from nlp_pheno.validation.results import Accuracy, Estimate, Measure
 
 MEASURE_TITLES: dict[Measure, str] = {
-    "sensitivity": "Sensitivity",
-    "specificity": "Specificity",
+    "sensitivity": "sensitivity",
+    "specificity": "specificity",
     "ppv": "PPV",
     "npv": "NPV",
     "f1": "F1",
-    "prevalence": "Prevalence",
+    "prevalence": "prevalence",
 }
 NOT_ESTIMABLE = "n/a"
 RANGE_MARK = "†"
@@ -24,8 +24,11 @@ RANGE_NOTE = (
 _MANY = 1000
 
 
-def percent(share: float) -> str:
-    return f"{100 * share:.{2 if 0 < min(share, 1 - share) < 0.001 else 1}f}"
+def percent(share: float | None) -> str:
+    """With a second decimal where one would round to 0 or 100."""
+    if share is None:
+        return NOT_ESTIMABLE
+    return f"{100 * share:.{2 if 1e-9 < min(share, 1 - share) < 0.001 else 1}f}"
 
 
 def percent_interval(estimate: Estimate) -> str:

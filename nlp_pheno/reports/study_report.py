@@ -61,7 +61,7 @@ def _headlines(facts: StudyFacts, counts: PatientCounts) -> Iterator[tuple[str, 
         for measure in ("ppv", "sensitivity"):
             value, interval = in_prose(shown[measure])
             if value:
-                yield value, MEASURE_TITLES[measure] + (interval and f" ({interval})")
+                yield value, sentence_case(MEASURE_TITLES[measure]) + (interval and f" ({interval})")
 
 
 def _cautions(facts: StudyFacts) -> Iterator[str]:

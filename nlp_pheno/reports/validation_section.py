@@ -79,9 +79,11 @@ def _measures(facts: StudyFacts, found: Validation) -> Table:
         ways |= {name: accuracy for name, accuracy in further.items() if not hides_a_count(accuracy)}
     columns = [shown_measures(accuracy) for accuracy in ways.values()]
     measures: list[Measure] = list(MEASURE_TITLES) if facts.predicts else ["prevalence"]
-    rows = [Row([MEASURE_TITLES[measure], *(column[measure] for column in columns)]) for measure in measures]
+    rows = [
+        Row([sentence_case(MEASURE_TITLES[measure]), *(column[measure] for column in columns)]) for measure in measures
+    ]
     notes = [
-        f"{MEASURE_TITLES[measure]} cannot be estimated: {why_not}."
+        f"{sentence_case(MEASURE_TITLES[measure])} cannot be estimated: {why_not}."
         for measure in measures
         if (why_not := found.accuracy.measures[measure].why_not)
     ]
@@ -96,7 +98,7 @@ def _comparison(
         Row([label, *map(shown_measures(accuracy).__getitem__, _COMPARED)], "strong" if label == "This model" else "")
         for label, accuracy in ways
     ]
-    columns = [first, *(MEASURE_TITLES[measure] for measure in _COMPARED)]
+    columns = [first, *(sentence_case(MEASURE_TITLES[measure]) for measure in _COMPARED)]
     return [Table(name, f"{title}, % (95% CI)", columns, rows, _with_marks(note, rows))] if rows else []
 
 

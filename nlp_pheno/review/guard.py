@@ -4,12 +4,12 @@ import base64
 import hashlib
 import secrets
 import sys
-import traceback
-from pathlib import Path
 
 from fastapi import Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
 from starlette.middleware.base import RequestResponseEndpoint
+
+from nlp_pheno.errors import fault_report
 
 _CLOSED = "default-src 'none'; base-uri 'none'; frame-ancestors 'none'"
 _HEADERS = {
@@ -86,8 +86,6 @@ def _refusal(message: str) -> Response:
 
 
 def _fault(error: Exception) -> Response:
-    frames = traceback.extract_tb(error.__traceback__)
-    places = "".join(f"  {Path(frame.filename).name}:{frame.lineno} in {frame.name}\n" for frame in frames)
+    sys.stderr.write(fault_report(error))
     summary = f"nlp-pheno met a fault of its own ({type(error).__name__})."
-    sys.stderr.write(f"{summary} Please report these lines:\n{places}")
     return PlainTextResponse(f"{summary} The terminal says where. Saved labels are safe.", 500)

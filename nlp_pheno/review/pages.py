@@ -7,22 +7,15 @@ from urllib.parse import unquote
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from nlp_pheno.reports.pages import templates_of
 from nlp_pheno.reports.wording import plural
 from nlp_pheno.review.desk import Desk, Refusal
 from nlp_pheno.review.worklist import Item, Worklist
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.label_entries import LABELS
 
-_TEMPLATES = Environment(
-    loader=PackageLoader("nlp_pheno.review"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+_TEMPLATES = templates_of("nlp_pheno.review")
 _TEMPLATES.globals["LABELS"] = LABELS
 _TEMPLATES.filters["counted"] = plural
 _TEMPLATES.filters["grouped"] = "{:,}".format

@@ -10,9 +10,9 @@ from pydantic import BaseModel, JsonValue, StrictInt, ValidationError
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.loading import load_lexicon
 from nlp_pheno.errors import UserError
+from nlp_pheno.readers.rows import NOTE_LIMIT
 from nlp_pheno.text.reader import Reader, Row
 
-LONGEST_TEXT = 10_000_000
 _IDS = ("patient_id", "encounter_id", "note_id")
 
 
@@ -58,8 +58,8 @@ class Annotator:
         return request.model_dump(include={"id"}, exclude_none=True) | {"mentions": [ids | row for row in rows]}
 
     def _rows(self, request: Request) -> list[Row]:
-        if len(request.text) > LONGEST_TEXT:
-            raise UserError(f"the text is over {LONGEST_TEXT:,} characters. Split it into notes.")
+        if len(request.text) > NOTE_LIMIT:
+            raise UserError(f"the text is over {NOTE_LIMIT:,} characters. Split it into notes.")
         if request.spans is None:
             return self.read(request.text, request.phenotype)
         for start, end in request.spans:

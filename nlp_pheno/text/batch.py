@@ -19,6 +19,7 @@ from nlp_pheno.text.screen import Scan
 from nlp_pheno.version import code_version
 
 ROW_READINGS = pa.schema([pa.field("row", pa.int64()), *READING])
+_ROWS_AT_ONCE = 10_000
 
 
 class Readings(NamedTuple):
@@ -55,9 +56,12 @@ def _scan_for(readers: tuple[Reader, ...]) -> Scan:
 
 def as_table(rows: Sequence[Row]) -> pa.Table:
     """By way of JSON, since `Table.from_pylist` would import pandas, which takes as long as several shards."""
-    lines = "\n".join(map(json.dumps, rows)).encode() + b"\n"
-    reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines))
-    return pyarrow.json.read_json(pa.py_buffer(lines), reading, pyarrow.json.ParseOptions(ROW_READINGS))
+    tables = []
+    for start in range(0, len(rows) or 1, _ROWS_AT_ONCE):
+        lines = "\n".join(map(json.dumps, rows[start : start + _ROWS_AT_ONCE])).encode() + b"\n"
+        reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines))
+        tables.append(pyarrow.json.read_json(pa.py_buffer(lines), reading, pyarrow.json.ParseOptions(ROW_READINGS)))
+    return pa.concat_tables(tables)
 
 
 def warm_up() -> None:

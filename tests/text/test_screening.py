@@ -8,7 +8,7 @@ import pytest
 
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.loading import bundled_lexicons
-from nlp_pheno.text.batch import read_batch
+from nlp_pheno.text.batch import ROW_READINGS, as_table, read_batch
 from nlp_pheno.text.reader import Reader
 from tests.extracts import CORPORA
 
@@ -124,3 +124,11 @@ def test_scrambled_notes(reader, name):
 def test_extreme_notes(reader, note, mentions):
     rows = screened(reader("asthma"), [note])
     assert len(rows) == mentions and max(len(row["sentence"]) for row in rows) < 1100
+
+
+@pytest.mark.parametrize("count", [0, 1, 10_001])
+def test_readings_reach_their_table_unchanged(reader, count):
+    (row,) = screened(reader("pad"), ['é😀\x00 "ABI" \\ 2020-01-01 \u2028 left ABI 0.57'])
+    rows = [row | {"row": number, "cue": "2020-01-01"} for number in range(count)]
+    assert row["value"] == 0.57
+    assert as_table(rows).equals(pa.Table.from_pylist(rows, ROW_READINGS))

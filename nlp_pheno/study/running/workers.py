@@ -70,7 +70,7 @@ def _choose_start(in_command: bool) -> str:
 
         # The server must import what this process does, and would look in the working folder first.
         os.environ.update(PYTHONSAFEPATH="1", PYTHONPATH=os.pathsep.join(sys.path))
-        forkserver.set_forkserver_preload(["loky", __name__, _WORKER_START])
+        forkserver.set_forkserver_preload([_WORKER_START, __name__, "loky"])
         # It needs a socket in the temporary folder, whose path may be too long for one.
         with suppress(OSError):
             forkserver.ensure_running()

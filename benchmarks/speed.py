@@ -44,7 +44,7 @@ def timed(arguments: list[str], cores: int) -> tuple[float, float]:
 
     def watch() -> None:
         """A fork server's workers are missing from the command's own account of its children."""
-        while not ended.wait(0.5):
+        while not ended.wait(1):
             with suppress(psutil.Error):
                 peaks.extend(child.memory_info().rss for child in process.children(recursive=True))
 

@@ -35,10 +35,9 @@ def create_records(
     `only` is a condition on patient_id that leaves few enough rows to hold, so that they are worked out once.
     """
     held = "TABLE" if only else "VIEW"
-    for name, schema in NATIVE.items():
-        source = parquet(tables[name]) if name in tables else f"({select_nothing(schema)})"
+    for name in NATIVE:
         kind = held if name in tables else "VIEW"
-        db.execute(f"CREATE TEMP {kind} all_{name} AS SELECT * FROM {source} WHERE {only or 'true'}")
+        db.execute(f"CREATE TEMP {kind} all_{name} AS FROM {native_table(tables, name)} WHERE {only or 'true'}")
     # An undated row cannot be shown to lie inside a window, so it stays out.
     inside = " AND ".join(
         [f"date {sign} {literal(day)}" for sign, day in ((">=", start), ("<=", until)) if day] or ["true"]
@@ -82,6 +81,11 @@ def create_records(
     everyone = " UNION ".join(f"SELECT patient_id FROM all_{name}" for name in NATIVE if name != "labels")
     db.execute(f"CREATE TEMP VIEW patients AS SELECT * FROM ({everyone}) LEFT JOIN all_patients USING (patient_id)")
     db.execute("CREATE TEMP VIEW labels AS SELECT * FROM all_labels")
+
+
+def native_table(tables: Mapping[NativeTable, list[Path]], name: NativeTable) -> str:
+    """A FROM clause for a table as it was staged."""
+    return parquet(tables[name]) if name in tables else f"({select_nothing(NATIVE[name])})"
 
 
 def _placed(table: str, undated: str) -> str:

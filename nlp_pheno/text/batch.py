@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.json
 
+from nlp_pheno.arrays import strings
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.loading import rules_hash
 from nlp_pheno.errors import UserError
@@ -68,7 +69,8 @@ def warm_up() -> None:
     """Load and compile what is the same for every lexicon: spaCy, the word lists and the bundled rules."""
     lexicon = Lexicon.model_validate({"name": "warm_up", "concepts": {"example": {"terms": ["example"]}}})
     reading_hash(lexicon)
-    Reader(lexicon).read("No exampel.")
+    (found,) = read_batch(strings(["No exampel."]), [Reader(lexicon)])
+    as_table(found.rows)
 
 
 def read_batch(notes: pa.Array, readers: Sequence[Reader], first_row: int = 0) -> list[Readings]:

@@ -11,8 +11,8 @@ from typing import TypeVar
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.evidence.records import create_records
-from nlp_pheno.sql import threads
+from nlp_pheno.evidence.records import create_records, native_table
+from nlp_pheno.sql import open_database, threads
 from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder, StudyRecord, Tally
 from nlp_pheno.study.running.note_reading import NoteReading
 from nlp_pheno.study.running.phenotype_tables import PhenotypeTables
@@ -30,16 +30,18 @@ def build_tables(
     # The parts hold patient data, so they stay inside the private study, under a name that the next run sweeps up.
     with (
         tempfile.TemporaryDirectory(prefix=f"{study.work.name}-", dir=study.path) as scratch,
-        study.connect() as whole,
+        open_database(study.work) as whole,
     ):
         slices = slices_of(whole, native, threads())
         phenotypes = [
             PhenotypeTables(PhenotypeFolder(study, lexicon.name), lexicon, record, Path(scratch), len(slices))
             for lexicon in lexicons
         ]
-        wordings = whole.sql("SELECT DISTINCT text FROM all_problems WHERE text IS NOT NULL").to_arrow_table()["text"]
+        problems = native_table(native, "problems")
+        wordings = whole.sql(f"SELECT DISTINCT text FROM {problems} WHERE text IS NOT NULL").to_arrow_table()["text"]
         for tables in phenotypes:
-            tables.take_readings(whole, notes.files(tables.lexicon, record.extract.shards), wordings)
+            files = notes.files(tables.lexicon, record.extract.shards)
+            tables.take_readings(whole, files, native_table(native, "notes"), wordings)
 
         def write_slice(db: DuckDBPyConnection, number: int, only: str) -> Counter[tuple[str, str]]:
             create_records(db, native, limits.start, limits.until, only)

@@ -36,14 +36,16 @@ class PhenotypeTables:
         self._readings, self._are_sorted = _NO_READINGS, False
         self._has_specialties = False
 
-    def take_readings(self, db: DuckDBPyConnection, files: Sequence[Path], wordings: pa.ChunkedArray) -> None:
-        """`db` holds the whole study's records, and `files` are what this lexicon's shards gave."""
+    def take_readings(
+        self, db: DuckDBPyConnection, files: Sequence[Path], notes: str, wordings: pa.ChunkedArray
+    ) -> None:
+        """`files` are what this lexicon's shards gave, and `notes` is a FROM clause for the index of all notes."""
         write_problem_readings(wordings, self.lexicon, self._problem_readings)
         if files:
             self._readings = parquet(files)
         if files and self._slices > _FEW_SLICES:
             query = f"""
-                SELECT patient_id, readings.* FROM {self._readings} readings JOIN all_notes USING (shard, "row")
+                SELECT patient_id, readings.* FROM {self._readings} readings JOIN {notes} USING (shard, "row")
                 ORDER BY patient_id
             """
             path = self._scratch / f"{self.folder.name}.readings"

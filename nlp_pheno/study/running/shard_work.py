@@ -10,6 +10,7 @@ from nlp_pheno.arrays import strings
 from nlp_pheno.errors import RunError
 from nlp_pheno.files import replacing
 from nlp_pheno.text.batch import as_table, read_batch, reader_for, reading_hash
+from nlp_pheno.text.reader import Row
 
 
 class Job(NamedTuple):
@@ -27,18 +28,18 @@ def read_shard(shard: Path, jobs: list[Job]) -> dict[int, str]:
     readers = [reader_for(job.lexicon) for job in jobs]
     if any(reading_hash(reader.grammar.lexicon) != job.reading_hash for reader, job in zip(readers, jobs, strict=True)):
         raise RunError("A worker has another version of nlp-pheno or its libraries. Install the same everywhere.")
-    tables: list[list[pa.Table]] = [[as_table([])] for _ in jobs]
+    readings: list[list[Row]] = [[] for _ in jobs]
     failures: dict[int, str] = {}
     first_row = 0
     with pq.ParquetFile(shard) as file:
         for group in range(file.num_row_groups):
             notes = file.read_row_group(group, columns=["text"], use_threads=False).column(0).combine_chunks()
-            for found, result in zip(tables, read_batch(notes, readers, first_row), strict=True):
-                found.append(as_table(result.rows))
+            for found, result in zip(readings, read_batch(notes, readers, first_row), strict=True):
+                found.extend(result.rows)
                 failures |= result.failures
             first_row += len(notes)
-    for job, found in zip(jobs, tables, strict=True) if not failures else ():
-        table = pa.concat_tables(found).combine_chunks()
+    for job, found in zip(jobs, readings, strict=True) if not failures else ():
+        table = as_table(found)
         with replacing(job.output) as partial:
             pq.write_table(table.append_column("shard", pa.repeat(strings([shard.name])[0], len(table))), partial)
     return failures

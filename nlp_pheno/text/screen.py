@@ -109,8 +109,10 @@ class Scan:
 
 def _folded(notes: pa.Array) -> tuple[bytes, NDArray[np.int64]]:
     """One run of folded bytes with a space on each side of each note, and where the space before each note is."""
-    _, offsets, values = notes.cast(pa.string()).buffers()
-    ends = np.frombuffer(offsets, np.int32, len(notes) + 1, 4 * notes.offset).astype(np.int64)
+    # Casting imports pyarrow.compute, which a worker has no other use for.
+    plain = notes if notes.type == pa.string() else notes.cast(pa.string())
+    _, offsets, values = plain.buffers()
+    ends = np.frombuffer(offsets, np.int32, len(plain) + 1, 4 * plain.offset).astype(np.int64)
     view = memoryview(values or b"")
     data = b"  ".join([b"", *(view[start:end] for start, end in pairwise(ends.tolist())), b""])
     return data.translate(_FOLD), ends[:-1] - ends[0] + 2 * np.arange(len(notes)) + 1

@@ -1,6 +1,7 @@
-"""Arrow arrays made without `pa.array`. It imports pandas, which takes longer than reading most extracts."""
+"""Arrow arrays made and read through their buffers. `pa.array` imports pandas, which is slow to load."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -22,3 +23,10 @@ def strings(values: Iterable[str]) -> pa.Array:
     encoded = [value.encode(errors="replace") for value in values]
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
     return pa.StringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+
+
+def utf8_views(texts: pa.StringArray) -> list[memoryview]:
+    """Each text's bytes, with no copy."""
+    _, offsets, data = texts.buffers()
+    ends, view = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset).tolist(), memoryview(data or b"")
+    return [view[start:end] for start, end in pairwise(ends)]

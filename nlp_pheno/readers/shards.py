@@ -3,7 +3,6 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from nlp_pheno.arrays import integers, strings
+from nlp_pheno.arrays import integers, strings, utf8_views
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.markup import MARKED_UP, to_text
 from nlp_pheno.readers.rows import NOTE_LIMIT, TOO_LONG
@@ -87,9 +86,7 @@ class ShardWriter:
 
 def _digests(texts: pa.Array) -> Iterator[bytes]:
     """hashlib uses the processor's SHA instructions, which makes this loop faster than DuckDB's md5."""
-    _, offsets, data = texts.buffers()
-    ends, view = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset).tolist(), memoryview(data or b"")
-    return (hashlib.sha256(view[start:end]).digest()[:_DIGEST_BYTES] for start, end in pairwise(ends))
+    return (hashlib.sha256(text).digest()[:_DIGEST_BYTES] for text in utf8_views(texts))
 
 
 def _numbers(array: pa.Array) -> NDArray[np.int32]:

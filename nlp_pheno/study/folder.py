@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -137,6 +138,12 @@ class StudyFolder:
                 yield
         finally:
             self._lock.release()
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder for patient data in passing: inside the private study, under a name that the next run sweeps up."""
+        with tempfile.TemporaryDirectory(prefix=f"{self.work.name}-", dir=self.path) as path:
+            yield Path(path)
 
     def phenotype(self, name: str | Path | None = None) -> PhenotypeFolder:
         """A phenotype whose run is complete, by name or lexicon path. A study's only one needs no name."""

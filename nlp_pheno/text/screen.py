@@ -5,20 +5,20 @@ import re
 import string
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 from numpy.typing import NDArray
 
+from nlp_pheno.arrays import utf8_views
 from nlp_pheno.definitions.phrases import WORD
 from nlp_pheno.text.spelling import HEAD, MOST_EDITS, english, one_edit_away
 from nlp_pheno.text.terms import LONGEST_GAP, SPLITS, Hit, Term, TermMatcher, plural
 
 # Small letters stay, capitals become small, and every other byte becomes a space.
 _FOLD = bytes(ord(chr(byte).lower() if chr(byte) in string.ascii_letters else " ") for byte in range(256))
-_LETTERS = re.compile(rb"[A-Za-z]*")
+_LETTERS = re.compile(rb"[a-z]*")
 _CONTINUATION = bytes(range(0x80, 0xC0))
 
 # For the byte offset of each anchor in a note, the most characters by which a term can start before it.
@@ -64,9 +64,8 @@ class Screen:
                 starts |= {f"{head}{letter} " for letter in string.ascii_lowercase}
         return starts
 
-    def _could_be_anchor(self, letters: bytes) -> bool:
+    def _could_be_anchor(self, word: bytes) -> bool:
         """Most words that start as an anchor might are other words. One that is split or accented stops short."""
-        word = letters.lower()
         return word in self._beginnings or not self._anchors.isdisjoint(
             self._matcher.speller.corrections(word.decode())
         )
@@ -76,7 +75,7 @@ class Screen:
         return self._matcher.find(text, _first_words(text, places))
 
     def is_worth_reading(self, data: bytes, start: int) -> bool:
-        """Whether the letters at a place that the scan found may be an anchor."""
+        """Whether the folded letters at a place that the scan found may be an anchor."""
         letters = _LETTERS.match(data, start)
         return not letters or self._may_be_anchor(letters[0])
 
@@ -110,12 +109,9 @@ class Scan:
 def _folded(notes: pa.Array) -> tuple[bytes, NDArray[np.int64]]:
     """One run of folded bytes with a space on each side of each note, and where the space before each note is."""
     # Casting imports pyarrow.compute, which a worker has no other use for.
-    plain = notes if notes.type == pa.string() else notes.cast(pa.string())
-    _, offsets, values = plain.buffers()
-    ends = np.frombuffer(offsets, np.int32, len(plain) + 1, 4 * plain.offset).astype(np.int64)
-    view = memoryview(values or b"")
-    data = b"  ".join([b"", *(view[start:end] for start, end in pairwise(ends.tolist())), b""])
-    return data.translate(_FOLD), ends[:-1] - ends[0] + 2 * np.arange(len(notes)) + 1
+    texts = utf8_views(notes if notes.type == pa.string() else notes.cast(pa.string()))
+    starts = np.cumsum([1, *(len(text) + 2 for text in texts)], dtype=np.int64)[:-1]
+    return b"  ".join([b"", *texts, b""]).translate(_FOLD), starts
 
 
 def _anchor(term: Term, anchors: Container[str]) -> tuple[str, int]:

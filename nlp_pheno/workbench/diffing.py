@@ -1,7 +1,6 @@
 """What another lexicon would change in a study. The study itself is left as it was."""
 
 import shutil
-import tempfile
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
@@ -77,9 +76,8 @@ class Difference:
 
 def diff(folder: PhenotypeFolder, lexicon: Lexicon, most: int = 30, progress: Progress = lambda _: None) -> Difference:
     study = folder.study
-    # The trial holds patient data, so it stays inside the private study, under a name that the next run sweeps up.
-    with study.writing(), tempfile.TemporaryDirectory(prefix=f"{study.work.name}-", dir=study.path) as scratch:
-        trial = _try(folder, lexicon, Path(scratch), progress)
+    with study.writing(), study.scratch() as scratch:
+        trial = _try(folder, lexicon, scratch, progress)
         cohorts, notes = _cohorts(folder, trial)
         settled = verdicts(folder)
         labels = {

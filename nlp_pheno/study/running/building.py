@@ -1,11 +1,9 @@
 """Building phenotypes' tables: the slices of patients go side by side, and all phenotypes share each one's records."""
 
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
-from pathlib import Path
 from typing import TypeVar
 
 from duckdb import DuckDBPyConnection
@@ -27,14 +25,10 @@ def build_tables(
 ) -> dict[str, Tally]:
     """Write each lexicon's tables, and return its counts."""
     native, limits = record.extract.paths(study.extract), record.limits
-    # The parts hold patient data, so they stay inside the private study, under a name that the next run sweeps up.
-    with (
-        tempfile.TemporaryDirectory(prefix=f"{study.work.name}-", dir=study.path) as scratch,
-        open_database(study.work) as whole,
-    ):
+    with study.scratch() as scratch, open_database(study.work) as whole:
         slices = slices_of(whole, native, threads())
         phenotypes = [
-            PhenotypeTables(PhenotypeFolder(study, lexicon.name), lexicon, record, Path(scratch), len(slices))
+            PhenotypeTables(PhenotypeFolder(study, lexicon.name), lexicon, record, scratch, len(slices))
             for lexicon in lexicons
         ]
         problems = native_table(native, "problems")

@@ -5,7 +5,11 @@ from pathlib import Path
 
 
 class UserError(Exception):
-    """A mistake that the user can mend. The message names the file, the place and the mend."""
+    """A mistake that the user can fix. The message names the file, the place and the fix.
+
+    It writes an option as Python does, in backticks: `dates="dmy"`, `pooled=True`, `encoding=`. The commands print
+    those as flags.
+    """
 
 
 class RunError(Exception):

@@ -11,6 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 from nlp_pheno.cli import annotate, audit, demo, export, lexicon, modelling, report, review, run, simulate, validating
+from nlp_pheno.cli.flags import with_flags
 from nlp_pheno.errors import RunError, UserError, fault_report, printable
 from nlp_pheno.machine import collect_garbage_seldom
 from nlp_pheno.version import VERSION
@@ -40,7 +41,7 @@ class Commands(TyperGroup):
 
 
 def _fail(message: str, status: int) -> typer.Exit:
-    typer.echo(printable(message), err=True)
+    typer.echo(printable(with_flags(message)), err=True)
     return typer.Exit(status)
 
 

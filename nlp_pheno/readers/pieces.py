@@ -39,7 +39,7 @@ def joined_notes(workspace: Workspace, pieces: list[Part], headers: list[Part]) 
     """)
     together = [part for number, part in enumerate(pieces) if (number,) in sharing]
     for group in filter(None, [together, *([part] for part in pieces if part not in together)]):
-        key = fingerprint("pieces", code_version("readers"), [part.model_dump() for part in group + headers])
+        key = fingerprint("pieces", code_version(), [part.model_dump() for part in group + headers])
         yield group, workspace.once(key, Merged, lambda group=group: _join(workspace, group, headers))  # type: ignore[misc]
 
 

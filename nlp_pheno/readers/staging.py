@@ -61,7 +61,7 @@ def stage_extract(
     """
     _check(options)
     mapping = load_mapping(options.mapping)
-    settings = fingerprint(code_version("readers"), mapping.model_dump(), options.date_order, options.encoding)
+    settings = fingerprint(code_version(), mapping.model_dump(), options.date_order, options.encoding)
     database = database_at(data)
     files = [] if database else list_files(Path(data), folder)
     if options.mapping:
@@ -123,7 +123,7 @@ def _merge(
     for table, kinds in _MADE_FROM.items():
         parts = of(copied.parts, *kinds)
         key = fingerprint(
-            table, code_version("readers"), mapping.omop.problem_types, [part.model_dump() for part in parts]
+            table, code_version(), mapping.omop.problem_types, [part.model_dump() for part in parts]
         )
         merged[table] = workspace.once(key, Merged, partial(_merge_table, workspace, table, parts, mapping))
     files = {table: result.file for table, result in merged.items() if result.file}

@@ -36,7 +36,7 @@ def reading_part(lexicon: Lexicon) -> str:
 
 
 def reading_hash(lexicon: Lexicon) -> str:
-    code = code_version("text", "definitions")
+    code = code_version()
     return fingerprint(reading_part(lexicon), rules_hash(lexicon.rules), code, _library_versions())
 
 

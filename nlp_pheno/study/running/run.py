@@ -115,7 +115,7 @@ def _plan(
     """The study's new record, in which each phenotype whose tables must be made again is not complete."""
     is_synthetic = ((data if data.is_dir() else data.parent) / MARKER).is_file()
     record = StudyRecord(version=VERSION, extract=extract, limits=limits, synthetic=is_synthetic)
-    code = code_version("evidence", "features")
+    code = code_version()
     for name, lexicon in sorted(lexicons.items()):
         lexicon_hash, rules = fingerprint(lexicon.model_dump()), rules_hash(lexicon.rules)
         tables_hash = fingerprint(

@@ -23,8 +23,8 @@ def audit(
 ) -> None:
     """One patient's score, with every code, problem entry and sentence behind it."""
     from nlp_pheno.files import write_text
-    from nlp_pheno.reports.audit_html import audit_html
-    from nlp_pheno.reports.audit_text import audit_text
+    from nlp_pheno.reports.audit.page import audit_html
+    from nlp_pheno.reports.audit.text import audit_text
     from nlp_pheno.study.folder import StudyFolder
     from nlp_pheno.study.results.auditing import audit
 

@@ -11,7 +11,7 @@ app = typer.Typer()
 def report(study: StudyPath, phenotypes: Phenotypes = None) -> None:
     """Write a report that can be shared, with its figures and tables as files. Without -p, for every phenotype."""
     from nlp_pheno.study.folder import StudyFolder
-    from nlp_pheno.study.results.report_files import files_folder
+    from nlp_pheno.study.report_files import files_folder
     from nlp_pheno.study.results.reporting import write_report
 
     found = StudyFolder(study)

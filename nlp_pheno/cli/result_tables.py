@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from nlp_pheno.cli.scores import say
-from nlp_pheno.reports import estimates
+from nlp_pheno.reports.masking import estimates
 from nlp_pheno.validation.results import Estimate
 
 

@@ -8,7 +8,7 @@ from rich.console import Console
 from nlp_pheno.cli.result_tables import decimal_interval, percent_interval, print_table
 from nlp_pheno.cli.scores import say
 from nlp_pheno.models.stored import CodeWeights, Linear, StoredModel
-from nlp_pheno.reports.estimates import percent
+from nlp_pheno.reports.masking.estimates import percent
 from nlp_pheno.study.modelling.term_names import SEED_TERM, term_title, weight_in_words
 from nlp_pheno.validation.results import Counted, Training
 

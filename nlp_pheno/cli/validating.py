@@ -41,7 +41,7 @@ def sample(
     from nlp_pheno.cli.scores import say
     from nlp_pheno.cli.validation_results import print_sample
     from nlp_pheno.study.folder import StudyFolder
-    from nlp_pheno.study.labelling.sampling import draw_sample, write_worksheet
+    from nlp_pheno.study.modelling.sampling import draw_sample, write_worksheet
 
     folder, console = StudyFolder(study).phenotype(phenotype), Console()
     if output and (output.exists() or not output.parent.is_dir()):

@@ -7,7 +7,7 @@ from rich.console import Console
 
 from nlp_pheno.cli.result_tables import decimal_interval, percent_interval, print_table
 from nlp_pheno.cli.scores import say
-from nlp_pheno.reports.estimates import MEASURE_TITLES, percent
+from nlp_pheno.reports.masking.estimates import MEASURE_TITLES, percent
 from nlp_pheno.study.labelling.samples import OUTSIDE, Sample
 from nlp_pheno.validation.results import Accuracy, Measure, Overlap, Validation
 

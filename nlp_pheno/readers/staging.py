@@ -122,9 +122,7 @@ def _merge(
     merged: dict[NativeTable, Merged] = {}
     for table, kinds in _MADE_FROM.items():
         parts = of(copied.parts, *kinds)
-        key = fingerprint(
-            table, code_version(), mapping.omop.problem_types, [part.model_dump() for part in parts]
-        )
+        key = fingerprint(table, code_version(), mapping.omop.problem_types, [part.model_dump() for part in parts])
         merged[table] = workspace.once(key, Merged, partial(_merge_table, workspace, table, parts, mapping))
     files = {table: result.file for table, result in merged.items() if result.file}
     if not files.keys() - {"labels"}:

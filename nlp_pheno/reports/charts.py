@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from nlp_pheno.reports.masking import MASKED, Count
+from nlp_pheno.reports.masking.counts import MASKED, Count
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

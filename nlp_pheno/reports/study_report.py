@@ -7,16 +7,16 @@ from markupsafe import Markup
 
 from nlp_pheno.reports.charts import Painter, inline
 from nlp_pheno.reports.document import Report
-from nlp_pheno.reports.estimates import MEASURE_TITLES, in_prose, shown_measures
-from nlp_pheno.reports.masking import MASKED
-from nlp_pheno.reports.mention_section import mention_section
-from nlp_pheno.reports.methods import limits, methods
-from nlp_pheno.reports.model_section import model_section
+from nlp_pheno.reports.masking.counts import MASKED
+from nlp_pheno.reports.masking.estimates import MEASURE_TITLES, in_prose, shown_measures
+from nlp_pheno.reports.masking.patient_counts import PatientCounts
 from nlp_pheno.reports.pages import render
-from nlp_pheno.reports.patient_counts import PatientCounts
-from nlp_pheno.reports.patient_sections import patients_section, score_distribution, sources_section
+from nlp_pheno.reports.sections.mentions import mention_section
+from nlp_pheno.reports.sections.methods import limits, methods
+from nlp_pheno.reports.sections.model import model_section
+from nlp_pheno.reports.sections.patients import patients_section, score_distribution, sources_section
+from nlp_pheno.reports.sections.validation import validation_section
 from nlp_pheno.reports.study_facts import StudyFacts
-from nlp_pheno.reports.validation_section import validation_section
 from nlp_pheno.reports.wording import MODEL_TITLES, sentence_case
 
 

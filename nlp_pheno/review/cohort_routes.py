@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse
 
-from nlp_pheno.reports.audit_html import audit_html
+from nlp_pheno.reports.audit.page import audit_html
 from nlp_pheno.review.cohort import GROUPS, Choice, list_cohort
 from nlp_pheno.review.desk import Refusal, steady
 from nlp_pheno.review.guard import standalone_policy

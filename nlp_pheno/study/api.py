@@ -8,10 +8,10 @@ from typing import Any
 import pandas as pd
 
 from nlp_pheno.readers.options import DateOrder, ReadOptions
-from nlp_pheno.reports.audit import Audit
+from nlp_pheno.reports.audit.trail import Audit
 from nlp_pheno.study.folder import Limits, StudyFolder
-from nlp_pheno.study.labelling import label_files, sampling
-from nlp_pheno.study.modelling import scoring, training, validating
+from nlp_pheno.study.labelling import label_files
+from nlp_pheno.study.modelling import sampling, scoring, training, validating
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.modelling.training_options import Trainable, TrainingOptions
 from nlp_pheno.study.results import auditing, exporting, reporting, sources

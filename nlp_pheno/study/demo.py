@@ -7,7 +7,7 @@ from nlp_pheno.simulate import review, write_extract
 from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.study.labelling.labels import add_label
 from nlp_pheno.study.labelling.samples import samples
-from nlp_pheno.study.labelling.sampling import draw_sample
+from nlp_pheno.study.modelling.sampling import draw_sample
 from nlp_pheno.study.modelling.training import train
 from nlp_pheno.study.modelling.training_options import Trainable
 from nlp_pheno.study.modelling.validating import validate

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +18,7 @@ from nlp_pheno.evidence.records import connect
 from nlp_pheno.files import fingerprint, write_text
 from nlp_pheno.readers.extract import Extract
 from nlp_pheno.sql import explaining_limits
+from nlp_pheno.storage import read_stored
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -114,11 +114,8 @@ class StudyFolder:
         if not self.exists():
             raise UserError(f"{self.path} is not a study. Make one with: nlp-pheno run DATA -p NAME -o {self.path}")
         try:
-            stored = json.loads((self.path / RECORD).read_bytes())
-            if stored["format"] > FORMAT:
-                raise UserError(f"{self.path} was made by a later nlp-pheno (format {stored['format']}). Upgrade.")
-            return StudyRecord.model_validate(stored)
-        except (ValueError, KeyError, TypeError):
+            return read_stored(self.path / RECORD, StudyRecord, FORMAT)
+        except ValueError:
             raise UserError(
                 f"{self.path / RECORD} is damaged. Delete it and run again: labels and models are kept."
             ) from None

@@ -9,8 +9,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from nlp_pheno.models.explanation import Contribution
-from nlp_pheno.reports.audit import Audit, Entry
-from nlp_pheno.reports.audit_html import audit_html
+from nlp_pheno.reports.audit.page import audit_html
+from nlp_pheno.reports.audit.trail import Audit, Entry
 
 MARKUP = '"><script>alert(1)</script>'
 
@@ -132,7 +132,7 @@ def test_markup_stays_text_and_the_page_needs_nothing_else():
 
 
 def test_the_page_needs_no_plotting_library():
-    script = "import sys, nlp_pheno.reports.audit_html; print(*sys.modules)"
+    script = "import sys, nlp_pheno.reports.audit.page; print(*sys.modules)"
     assert not {"matplotlib", "pandas"} & set(
         subprocess.check_output([sys.executable, "-c", script], text=True).split()
     )

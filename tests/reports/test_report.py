@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 from nlp_pheno.cli.app import app
 from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.study.labelling.labels import add_label
-from nlp_pheno.study.labelling.sampling import draw_sample
+from nlp_pheno.study.modelling.sampling import draw_sample
 from nlp_pheno.study.modelling.scoring import score
 from nlp_pheno.study.modelling.training import train
 from nlp_pheno.study.modelling.validating import validate

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from nlp_pheno.reports.estimates import shown_measures
-from nlp_pheno.reports.masking import Ledger, mask_numbers, merged_runs, whole_and_parts
+from nlp_pheno.reports.masking.counts import Ledger, mask_numbers, merged_runs, whole_and_parts
+from nlp_pheno.reports.masking.estimates import shown_measures
 from nlp_pheno.validation.results import Accuracy, Estimate
 
 

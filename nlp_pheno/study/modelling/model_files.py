@@ -11,7 +11,7 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint, replacing, write_text
 from nlp_pheno.models.stored import StoredModel, read_model
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.study.results.report_files import forget_report
+from nlp_pheno.study.report_files import forget_report
 from nlp_pheno.validation.results import Training
 
 if TYPE_CHECKING:

@@ -20,7 +20,7 @@ from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.modelling.scores import ScoredPopulation, read_scored
 from nlp_pheno.study.modelling.validations import save_validation
 from nlp_pheno.study.population import WRITTEN, Population, read_columns
-from nlp_pheno.study.results.report_files import forget_report
+from nlp_pheno.study.report_files import forget_report
 from nlp_pheno.validation.accuracy import Review, estimate_accuracy
 from nlp_pheno.validation.discrimination import band_yields, curves, population_scores, yield_by_probability
 from nlp_pheno.validation.intervals import agreement

@@ -13,7 +13,7 @@ from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.errors import UserError
 from nlp_pheno.features.selection import findings_of
 from nlp_pheno.models.explanation import Contribution
-from nlp_pheno.reports.audit import Audit, Entry
+from nlp_pheno.reports.audit.trail import Audit, Entry
 from nlp_pheno.sql import fetch, literal, one_of, open_database, parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.explaining import explain

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import replacing
-from nlp_pheno.reports.omop_export import Ids, cohort_query, integer_ids, note_nlp_query
+from nlp_pheno.reports.export.omop import Ids, cohort_query, integer_ids, note_nlp_query
 from nlp_pheno.sql import parquet, write_parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.model_files import ModelFiles
@@ -171,7 +171,7 @@ def _write(
     db: DuckDBPyConnection, queries: Mapping[str, str], target: ExportFolder, format: Format, result: Exported
 ) -> None:
     if format == "xlsx":
-        from nlp_pheno.reports.workbook_export import write_workbook
+        from nlp_pheno.reports.export.workbook import write_workbook
 
         name = f"{target.origin.phenotype}.xlsx"
         target.claim([name])

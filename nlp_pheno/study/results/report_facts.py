@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from nlp_pheno.definitions.features import SOURCES
 from nlp_pheno.models.stored import CodeWeights, StoredModel
-from nlp_pheno.reports.masking import FEWEST
+from nlp_pheno.reports.masking.counts import FEWEST
 from nlp_pheno.reports.study_facts import CodeWeight, StudyFacts
 from nlp_pheno.sql import open_database, parquet
 from nlp_pheno.study.folder import PhenotypeFolder, StudyRecord

@@ -10,8 +10,8 @@ from nlp_pheno.reports.document import Report, Table
 from nlp_pheno.reports.study_report import report_html, study_report
 from nlp_pheno.sql import identifier, literal, open_database
 from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.report_files import files_folder, forget_report
 from nlp_pheno.study.results.report_facts import gather_facts
-from nlp_pheno.study.results.report_files import files_folder, forget_report
 from nlp_pheno.study.spreadsheets import write_csv
 
 # A spreadsheet opens a CSV file in the machine's own encoding, which garbles these.

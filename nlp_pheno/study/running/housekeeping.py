@@ -12,7 +12,7 @@ from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.staging import prune
 from nlp_pheno.study.folder import RECORD, PhenotypeFolder, StudyFolder, StudyRecord
 from nlp_pheno.study.modelling.model_files import ModelFiles
-from nlp_pheno.study.results.report_files import forget_report
+from nlp_pheno.study.report_files import forget_report
 
 _WITHDRAWN = ".withdrawn"
 

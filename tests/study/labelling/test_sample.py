@@ -5,7 +5,7 @@ import pytest
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.study.labelling.samples import samples
-from nlp_pheno.study.labelling.sampling import draw_sample
+from nlp_pheno.study.modelling.sampling import draw_sample
 from tests.models.clinic import CHILD, PATIENTS, Clinic, copy_of_clinic
 
 clinic = pytest.fixture(copy_of_clinic)

@@ -5,8 +5,8 @@ import pytest
 from nlp_pheno.errors import UserError
 from nlp_pheno.study.labelling.charts import trained_on
 from nlp_pheno.study.labelling.labels import add_label
-from nlp_pheno.study.labelling.sampling import draw_sample
 from nlp_pheno.study.modelling.model_files import ModelFiles
+from nlp_pheno.study.modelling.sampling import draw_sample
 from nlp_pheno.study.modelling.validating import validate
 from nlp_pheno.study.modelling.validations import current_validation
 from nlp_pheno.study.results.sources import overlap, uncoded_cases

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from nlp_pheno.cli.export import app
 from nlp_pheno.errors import UserError
-from nlp_pheno.reports import workbook_export
+from nlp_pheno.reports.export import workbook as workbook_export
 from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.study.modelling.training import train
 from nlp_pheno.study.results.exporting import OmopOptions, export

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from nlp_pheno.errors import printable
-from nlp_pheno.reports.audit import Audit, Entry
+from nlp_pheno.reports.audit.trail import Audit, Entry
 from nlp_pheno.reports.wording import plural
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from nlp_pheno.reports.charts import Painter, Points
 from nlp_pheno.reports.document import Chart, Row, Table
-from nlp_pheno.reports.estimates import coarse
-from nlp_pheno.reports.masking import FEWEST, merged_runs
+from nlp_pheno.reports.masking.counts import FEWEST, merged_runs
+from nlp_pheno.reports.masking.estimates import coarse
 from nlp_pheno.reports.study_facts import StudyFacts
 from nlp_pheno.reports.wording import sentence_case
 from nlp_pheno.validation.results import Counted, Curves, Yield

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from nlp_pheno.models.odds import Array
-from nlp_pheno.reports.masking import FEWEST, Count, Ledger, is_small, merged_runs
+from nlp_pheno.reports.masking.counts import FEWEST, Count, Ledger, is_small, merged_runs
 from nlp_pheno.reports.study_facts import StudyFacts
 from nlp_pheno.reports.wording import SOURCE_NAMES, minus
 

@@ -3,12 +3,12 @@
 import math
 
 from nlp_pheno.models.stored import CodeWeights, Coefficient, Linear, Votes
-from nlp_pheno.reports import performance
 from nlp_pheno.reports.charts import Painter
 from nlp_pheno.reports.document import Block, Chart, Row, Section, Table
-from nlp_pheno.reports.estimates import NOT_ESTIMABLE, coarse, decimal_interval
-from nlp_pheno.reports.masking import FEWEST, mask_numbers
-from nlp_pheno.reports.methods import model_in_words
+from nlp_pheno.reports.masking.counts import FEWEST, mask_numbers
+from nlp_pheno.reports.masking.estimates import NOT_ESTIMABLE, coarse, decimal_interval
+from nlp_pheno.reports.sections import performance
+from nlp_pheno.reports.sections.methods import model_in_words
 from nlp_pheno.reports.study_facts import StudyFacts
 from nlp_pheno.reports.wording import odds_ratio, sentence_case, signed, times
 from nlp_pheno.validation.results import Training

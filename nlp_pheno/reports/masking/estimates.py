@@ -3,7 +3,7 @@
 import math
 from itertools import product
 
-from nlp_pheno.reports.masking import FEWEST, MASKED, is_small
+from nlp_pheno.reports.masking.counts import FEWEST, MASKED, is_small
 from nlp_pheno.validation.results import Accuracy, Estimate, Measure
 
 MEASURE_TITLES: dict[Measure, str] = {

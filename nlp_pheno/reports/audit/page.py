@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from nlp_pheno.evidence.records import FORMED_PREFIX
 from nlp_pheno.models.explanation import Contribution
 from nlp_pheno.reports import wording
-from nlp_pheno.reports.audit import Audit, Entry
+from nlp_pheno.reports.audit.trail import Audit, Entry
+from nlp_pheno.reports.audit.waterfall import MOST_BARS, Step, Waterfall, waterfall
 from nlp_pheno.reports.pages import render
-from nlp_pheno.reports.waterfall import MOST_BARS, Step, Waterfall, waterfall
 from nlp_pheno.version import VERSION
 
 _SYSTEMS = {

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from nlp_pheno.definitions.features import HAS_EVIDENCE
 from nlp_pheno.models.stored import CodeWeights, Linear, Rule, Votes
-from nlp_pheno.reports.estimates import RANGE_MARK, in_prose, shown_measures
-from nlp_pheno.reports.masking import FEWEST, MASKED, Count, alone, mask_numbers, whole_and_parts
-from nlp_pheno.reports.patient_counts import PatientCounts
+from nlp_pheno.reports.masking.counts import FEWEST, MASKED, Count, alone, mask_numbers, whole_and_parts
+from nlp_pheno.reports.masking.estimates import RANGE_MARK, in_prose, shown_measures
+from nlp_pheno.reports.masking.patient_counts import PatientCounts
 from nlp_pheno.reports.study_facts import StudyFacts
 from nlp_pheno.reports.wording import listed, minus, sentence_case
 from nlp_pheno.validation.results import Measure

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from nlp_pheno.models.explanation import Contribution
-from nlp_pheno.reports.audit import Audit
+from nlp_pheno.reports.audit.trail import Audit
 from nlp_pheno.reports.wording import chance, minus, round_numbers
 
 # audit.css has a rule for each bar's number.

@@ -2,8 +2,8 @@
 
 from nlp_pheno.reports.charts import Painter
 from nlp_pheno.reports.document import Block, Chart, Row, Section, Table
-from nlp_pheno.reports.masking import MASKED, Count, alone
-from nlp_pheno.reports.patient_counts import PatientCounts
+from nlp_pheno.reports.masking.counts import MASKED, Count, alone
+from nlp_pheno.reports.masking.patient_counts import PatientCounts
 from nlp_pheno.reports.study_facts import StudyFacts
 from nlp_pheno.reports.wording import SOURCE_NAMES, sentence_case
 

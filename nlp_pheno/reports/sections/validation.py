@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from nlp_pheno.reports import performance
 from nlp_pheno.reports.charts import Painter
 from nlp_pheno.reports.document import Block, Row, Section, Table
-from nlp_pheno.reports.estimates import (
+from nlp_pheno.reports.masking.counts import FEWEST, is_small, mask_numbers
+from nlp_pheno.reports.masking.estimates import (
     MEASURE_TITLES,
     NOT_ESTIMABLE,
     RANGE_MARK,
@@ -16,8 +16,8 @@ from nlp_pheno.reports.estimates import (
     rests_on_few,
     shown_measures,
 )
-from nlp_pheno.reports.masking import FEWEST, is_small, mask_numbers
-from nlp_pheno.reports.methods import validation_in_words
+from nlp_pheno.reports.sections import performance
+from nlp_pheno.reports.sections.methods import validation_in_words
 from nlp_pheno.reports.study_facts import StudyFacts
 from nlp_pheno.reports.wording import minus, sentence_case
 from nlp_pheno.validation.results import Accuracy, Counted, Measure, Validation

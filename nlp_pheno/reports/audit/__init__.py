@@ -1,0 +1,1 @@
+"""One patient's evidence trail, as data, text and a page."""

@@ -8,8 +8,8 @@ from pathlib import Path
 from notes import read_texts
 
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.text.spelling import edit_budget, english
-from nlp_pheno.text.terms import TermMatcher
+from nlp_pheno.text.matching.spelling import edit_budget, english
+from nlp_pheno.text.matching.terms import TermMatcher
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ def with_medspacy(path: Path, megabytes: float, phenotypes: list[str], is_stock:
     from medspacy.target_matcher import TargetRule
 
     from nlp_pheno.definitions.loading import load_lexicon
-    from nlp_pheno.text.terms import TermMatcher
+    from nlp_pheno.text.matching.terms import TermMatcher
 
     nlp = medspacy.load()
     nlp.add_pipe("medspacy_sectionizer")

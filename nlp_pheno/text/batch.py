@@ -15,8 +15,8 @@ from nlp_pheno.definitions.loading import rules_hash
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
 from nlp_pheno.tables import READING
+from nlp_pheno.text.matching.screen import Scan
 from nlp_pheno.text.reader import Reader, Row
-from nlp_pheno.text.screen import Scan
 from nlp_pheno.version import code_version
 
 ROW_READINGS = pa.schema([pa.field("row", pa.int64()), *READING])

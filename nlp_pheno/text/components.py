@@ -7,11 +7,11 @@ from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from nlp_pheno.definitions.rules import Meaning
+from nlp_pheno.text.assertion.verdict import decide
 from nlp_pheno.text.grammar import Grammar
-from nlp_pheno.text.layout import Layout
 from nlp_pheno.text.mention import Mention, Reason
+from nlp_pheno.text.segmentation.layout import Layout
 from nlp_pheno.text.tokens import Passage
-from nlp_pheno.text.verdict import decide
 
 SPANS = "mentions"
 NO_SECTION = "none"

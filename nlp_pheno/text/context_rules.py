@@ -8,7 +8,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from nlp_pheno.definitions.rules import Cue, Rules
-from nlp_pheno.text.cue_reach import CueReach
+from nlp_pheno.text.assertion.cue_reach import CueReach
 from nlp_pheno.text.medspacy_import import ConTextRule
 from nlp_pheno.text.tokens import WRAP, Passage, first_norms
 

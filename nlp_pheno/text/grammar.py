@@ -4,14 +4,14 @@ from functools import cached_property
 
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.loading import rules_with
-from nlp_pheno.text.laterality import Laterality
-from nlp_pheno.text.layout import Layout, LayoutRules
-from nlp_pheno.text.marks import Marks
-from nlp_pheno.text.measurements import NumberFinder
+from nlp_pheno.text.assertion.laterality import Laterality
+from nlp_pheno.text.assertion.marks import Marks
+from nlp_pheno.text.matching.measurements import NumberFinder
+from nlp_pheno.text.matching.screen import Screen
+from nlp_pheno.text.matching.senses import Senses
+from nlp_pheno.text.matching.terms import Hit, TermMatcher
 from nlp_pheno.text.mention import Mention, Reason
-from nlp_pheno.text.screen import Screen
-from nlp_pheno.text.senses import Senses
-from nlp_pheno.text.terms import Hit, TermMatcher
+from nlp_pheno.text.segmentation.layout import Layout, LayoutRules
 
 REFERENCE_RULE = "measurement.reference"
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.text.grammar import Grammar
-from nlp_pheno.text.layout import Layout
+from nlp_pheno.text.matching.terms import Hit
 from nlp_pheno.text.mention import Mention
-from nlp_pheno.text.terms import Hit
+from nlp_pheno.text.segmentation.layout import Layout
 
 Row = dict[str, Any]
 

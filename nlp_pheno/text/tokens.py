@@ -9,8 +9,8 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from nlp_pheno.text.grammar import Grammar
-from nlp_pheno.text.layout import Layout
 from nlp_pheno.text.mention import Mention
+from nlp_pheno.text.segmentation.layout import Layout
 
 # The norm of all white space but a single space, so that one variant of a cue covers every way to wrap it.
 WRAP = "\n"

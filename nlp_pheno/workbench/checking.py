@@ -11,9 +11,9 @@ from nlp_pheno.definitions.lexicon import Example, Lexicon
 from nlp_pheno.definitions.loading import load_sourced_lexicon
 from nlp_pheno.definitions.phrases import expand
 from nlp_pheno.definitions.sources import Mistake, Sourced
+from nlp_pheno.text.matching.spelling import edit_budget, english
+from nlp_pheno.text.matching.terms import is_ordinary_word
 from nlp_pheno.text.reader import Reader
-from nlp_pheno.text.spelling import edit_budget, english
-from nlp_pheno.text.terms import is_ordinary_word
 from nlp_pheno.workbench.cases import reading_at
 
 _MOST_LOOK_ALIKES = 6

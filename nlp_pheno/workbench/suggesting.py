@@ -12,7 +12,7 @@ from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.models.fellegi_sunter import FellegiSunter
 from nlp_pheno.sql import parquet
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.text.terms import TermMatcher
+from nlp_pheno.text.matching.terms import TermMatcher
 from nlp_pheno.workbench.vocabulary import Word, count_words, near_misses, telling_words
 
 # The words around a mention, as SQL on mentions.parquet.

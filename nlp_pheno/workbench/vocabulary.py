@@ -14,8 +14,8 @@ from scipy.special import xlogy
 from nlp_pheno.readers.notes import read_notes
 from nlp_pheno.sql import parquet
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.text.spelling import edit_budget, english
-from nlp_pheno.text.terms import TermMatcher
+from nlp_pheno.text.matching.spelling import edit_budget, english
+from nlp_pheno.text.matching.terms import TermMatcher
 
 # Each group, with evidence and without, is sampled down to this, so that any extract takes about the same time.
 MOST_PATIENTS = 3000

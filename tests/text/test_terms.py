@@ -3,7 +3,7 @@ import pytest
 import nlp_pheno
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.phrases import expand
-from nlp_pheno.text.terms import TermMatcher
+from nlp_pheno.text.matching.terms import TermMatcher
 
 TERMS = [
     "gout",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from nlp_pheno.definitions.phrases import expand
 from nlp_pheno.definitions.rules import Heading, Rules, Side
-from nlp_pheno.text.side_words import SideWords
+from nlp_pheno.text.segmentation.side_words import SideWords
 
 _WORD = r"[\w/&'’.]+(?:-\w+)*"
 _LABEL = re.compile(

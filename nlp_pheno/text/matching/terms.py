@@ -12,7 +12,7 @@ import regex
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.phrases import WORD, expand
 from nlp_pheno.errors import UserError
-from nlp_pheno.text.spelling import Speller, english
+from nlp_pheno.text.matching.spelling import Speller, english
 
 LONGEST_GAP = 10
 LONGEST_PATTERN_MATCH = 200

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nlp_pheno.definitions.phrases import expand
 from nlp_pheno.definitions.rules import Side, Wording
 from nlp_pheno.text.neighbours import Phrases
-from nlp_pheno.text.side_words import SideWords
+from nlp_pheno.text.segmentation.side_words import SideWords
 
 _HEADER_REACH = 1000
 _HEADER = re.compile(

@@ -6,8 +6,8 @@ from typing import Literal
 
 from nlp_pheno.definitions.phrases import expand
 from nlp_pheno.definitions.rules import Rules
-from nlp_pheno.text.labels import Label, Labels
-from nlp_pheno.text.side_words import SideWords
+from nlp_pheno.text.segmentation.labels import Label, Labels
+from nlp_pheno.text.segmentation.side_words import SideWords
 
 Kind = Literal["sentence", "spaces", "wide", "tab", "line"]
 

@@ -8,9 +8,9 @@ from nlp_pheno.definitions.concepts import OtherSense, Surroundings
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.phrases import WORD, expand
 from nlp_pheno.definitions.rules import SPELLED_OTHERWISE
+from nlp_pheno.text.matching.terms import Term
 from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.neighbours import Phrases, Touching, beside
-from nlp_pheno.text.terms import Term
 
 _NEAR = 80
 _AROUND = 300

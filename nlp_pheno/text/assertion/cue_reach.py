@@ -3,8 +3,8 @@
 import re
 
 from nlp_pheno.definitions.rules import Cue, Reach, Wording
-from nlp_pheno.text.layout import SENTENCE_REACH, Layout
 from nlp_pheno.text.neighbours import Phrases
+from nlp_pheno.text.segmentation.layout import SENTENCE_REACH, Layout
 
 # Short of the passage's edge, so that a cue cut by that edge can never count.
 _FARTHEST = SENTENCE_REACH - 60

@@ -3,10 +3,10 @@
 import re
 
 from nlp_pheno.definitions.rules import Side, Wording
-from nlp_pheno.text.layout import Layout
 from nlp_pheno.text.mention import Mention
 from nlp_pheno.text.neighbours import Phrases
-from nlp_pheno.text.side_words import joined
+from nlp_pheno.text.segmentation.layout import Layout
+from nlp_pheno.text.segmentation.side_words import joined
 
 _REACH = 200
 _EXPLAINS = re.compile(r"(?:consistent with|c/w|typical of|diagnostic of) $")

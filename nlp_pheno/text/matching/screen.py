@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from nlp_pheno.arrays import utf8_views
 from nlp_pheno.definitions.phrases import WORD
-from nlp_pheno.text.spelling import HEAD, MOST_EDITS, english, one_edit_away
-from nlp_pheno.text.terms import LONGEST_GAP, SPLITS, Hit, Term, TermMatcher, plural
+from nlp_pheno.text.matching.spelling import HEAD, MOST_EDITS, english, one_edit_away
+from nlp_pheno.text.matching.terms import LONGEST_GAP, SPLITS, Hit, Term, TermMatcher, plural
 
 # Small letters stay, capitals become small, and every other byte becomes a space.
 _FOLD = bytes(ord(chr(byte).lower() if chr(byte) in string.ascii_letters else " ") for byte in range(256))

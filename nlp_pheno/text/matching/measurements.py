@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from nlp_pheno.definitions.concepts import Measurement
 from nlp_pheno.definitions.rules import Side, Wording
-from nlp_pheno.text.layout import Layout
+from nlp_pheno.text.matching.terms import Hit
 from nlp_pheno.text.neighbours import Phrases
-from nlp_pheno.text.terms import Hit
+from nlp_pheno.text.segmentation.layout import Layout
 
 _REACH = 200
 _MOST_WORDS_APART = 10

@@ -2,8 +2,8 @@
 
 from nlp_pheno.definitions.rules import Meaning, Status
 from nlp_pheno.text.grammar import Grammar
-from nlp_pheno.text.layout import Layout
 from nlp_pheno.text.mention import Mention, Reason
+from nlp_pheno.text.segmentation.layout import Layout
 
 _PRECEDENCE: tuple[Status, ...] = ("excluded", "family", "negated", "hypothetical", "uncertain", "affirmed")
 

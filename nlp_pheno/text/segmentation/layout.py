@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from nlp_pheno.definitions.rules import Heading, Rules, Side
-from nlp_pheno.text.breaks import Break, BreakFinder
-from nlp_pheno.text.exam_table import Cell, CellFinder
-from nlp_pheno.text.labels import Label
-from nlp_pheno.text.side_words import SideWords
+from nlp_pheno.text.segmentation.breaks import Break, BreakFinder
+from nlp_pheno.text.segmentation.exam_table import Cell, CellFinder
+from nlp_pheno.text.segmentation.labels import Label
+from nlp_pheno.text.segmentation.side_words import SideWords
 
 BLOCK = 128
 SENTENCE_REACH = 500

@@ -1,0 +1,1 @@
+"""Status, time and side of a mention."""

@@ -1,0 +1,1 @@
+"""Finding terms and measured values, and ruling out other senses."""

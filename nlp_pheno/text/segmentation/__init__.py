@@ -1,0 +1,1 @@
+"""Sentences, headings, sections and table cells."""

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from nlp_pheno.definitions.rules import Meaning
-from nlp_pheno.text.assertion.verdict import decide
+from nlp_pheno.text.assertion.status import decide
 from nlp_pheno.text.grammar import Grammar
 from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.segmentation.layout import Layout
@@ -84,7 +84,10 @@ def set_status(doc: Doc) -> Doc:
     passage = Passage.of(doc)
     for span, mention in _with_mentions(doc):
         if mention.status != "excluded":
-            decide(passage.grammar, passage.layout, mention, _nearest_cues(span))
+            decide(passage.grammar.marks, passage.layout, mention, _nearest_cues(span))
+            concept = passage.grammar.lexicon.concepts.get(mention.concept)
+            if mention.value is None and (concept is None or concept.sided):
+                mention.laterality = passage.grammar.laterality.of(passage.layout, mention)
     return doc
 
 

@@ -1,7 +1,7 @@
-"""The spaCy pipeline: layout, terms, medspaCy's Sectionizer, other senses, medspaCy's ConText, the verdict."""
+"""The spaCy pipeline: layout, terms, medspaCy's Sectionizer, other senses, medspaCy's ConText, the status."""
 
 import threading
-from collections.abc import Iterable
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +13,13 @@ from nlp_pheno.text.components import NO_SECTION, SPANS, register_attributes
 from nlp_pheno.text.context_rules import ContextRules
 from nlp_pheno.text.grammar import Grammar
 from nlp_pheno.text.medspacy_import import SectionRule
+from nlp_pheno.text.mention import Mention
+from nlp_pheno.text.segmentation.layout import Layout
 from nlp_pheno.text.tokens import Passage, Tokenizer
 
 _MEDSPACY = {"rules": None, "input_span_type": "group", "span_group_name": SPANS, "span_attrs": None}
+# ConText compares every cue with every other, so a longer text goes in sentence by sentence.
+_LONGEST_DOC = 20_000
 # spaCy's vocabulary never forgets a word, so a shared pipeline is renewed at this size.
 _LARGEST_VOCABULARY = 300_000
 # Lexicons with the same rules share a pipeline, which one thread uses at a time.
@@ -34,8 +38,13 @@ def load(phenotype: str | Path) -> Language:
     return nlp
 
 
-def read_passages(grammar: Grammar, passages: Iterable[Passage]) -> None:
-    """Qualify the mentions of each passage, in place."""
+def read_mentions(grammar: Grammar, layout: Layout, mentions: list[Mention], is_whole: bool) -> None:
+    """Qualify the mentions in place, from one Doc of the whole note or from one Doc for each sentence."""
+    if is_whole and len(layout.text) <= _LONGEST_DOC:
+        passages = [Passage(grammar, layout, 0, len(layout.text), mentions)]
+    else:
+        by_sentence = groupby(mentions, lambda mention: mention.sentence)
+        passages = [Passage(grammar, layout, start, end, list(group)) for (start, end), group in by_sentence]
     with _sharing:
         key = grammar.rules_key
         if key not in _shared or len(_shared[key][0].vocab) > _LARGEST_VOCABULARY:

@@ -1,7 +1,6 @@
 """Reading notes with one lexicon: whole, or only the passages that the screen finds."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import Any
 
 from nlp_pheno.definitions.lexicon import Lexicon
@@ -11,9 +10,6 @@ from nlp_pheno.text.mention import Mention
 from nlp_pheno.text.segmentation.layout import Layout
 
 Row = dict[str, Any]
-
-# ConText compares every cue with every other, so a longer text goes in sentence by sentence.
-_LONGEST_DOC = 20_000
 
 
 class Reader:
@@ -50,12 +46,7 @@ class Reader:
     def _qualify(self, layout: Layout, mentions: list[Mention], is_whole: bool) -> None:
         if not mentions:
             return
-        from nlp_pheno.text.pipeline import read_passages
-        from nlp_pheno.text.tokens import Passage
+        # Imported late, so that a run with no text to read never loads spaCy.
+        from nlp_pheno.text.pipeline import read_mentions
 
-        if is_whole and len(layout.text) <= _LONGEST_DOC:
-            passages = [Passage(self.grammar, layout, 0, len(layout.text), mentions)]
-        else:
-            by_sentence = groupby(mentions, lambda mention: mention.sentence)
-            passages = [Passage(self.grammar, layout, a, b, list(group)) for (a, b), group in by_sentence]
-        read_passages(self.grammar, passages)
+        read_mentions(self.grammar, layout, mentions, is_whole)

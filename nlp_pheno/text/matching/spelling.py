@@ -74,7 +74,7 @@ def _is_rare_word(written: str) -> bool:
 
 
 def _starts_alike(written: str, word: str) -> bool:
-    # Another first letter makes another word, or a brand name, more often than a slip.
+    # Another first letter makes another word, or a brand name, more often than a typing error.
     if written[0] != word[0] and written[1] == word[1]:
         return False
     head = word[:HEAD]

@@ -1,7 +1,7 @@
 """One note's sentences and sections, worked out only where they are asked for.
 
 Breaks are found in fixed blocks of the note, and every search has a bounded reach. So an answer is the same
-whether the whole note is read or one passage of it, which is what makes screening invisible.
+whether the whole note is read or one passage of it, so screening changes no result.
 """
 
 from collections.abc import Iterator

@@ -22,8 +22,8 @@ def review(
     ] = False,
 ) -> None:
     """Label the sampled charts in a browser, and look through the cohort."""
-    from nlp_pheno.review.desk import Desk
     from nlp_pheno.review.server import serve
+    from nlp_pheno.review.session import Session
     from nlp_pheno.study.folder import StudyFolder
 
     folder = StudyFolder(study)
@@ -33,4 +33,4 @@ def review(
     def announce(address: str) -> None:
         typer.echo(f"Open {address}\nThe address is the key to the notes: give it to nobody else. Ctrl-C stops.")
 
-    serve(Desk(folder, only, reviewer, hide_readings), port, announce)
+    serve(Session(folder, only, reviewer, hide_readings), port, announce)

@@ -26,7 +26,7 @@ GROUPS: dict[Group, tuple[str, str]] = {
 }
 
 
-class Choice(BaseModel):
+class Filters(BaseModel):
     group: Group = "all"
     label: Label | Literal["", "unlabelled"] = ""
     find: str = Field(default="", max_length=200)
@@ -49,13 +49,13 @@ class Listing:
 
 
 def list_cohort(
-    folder: PhenotypeFolder, choice: Choice, verdicts: Mapping[str, Verdict], withheld: Collection[str]
+    folder: PhenotypeFolder, filters: Filters, verdicts: Mapping[str, Verdict], withheld: Collection[str]
 ) -> Listing:
-    tests = [GROUPS[choice.group][1]]
-    if choice.label:
-        tests.append("label IS NULL" if choice.label == "unlabelled" else f"label = {literal(choice.label)}")
-    if choice.find.strip():
-        tests.append(holds_any("patient_id", [choice.find.strip()]))
+    tests = [GROUPS[filters.group][1]]
+    if filters.label:
+        tests.append("label IS NULL" if filters.label == "unlabelled" else f"label = {literal(filters.label)}")
+    if filters.find.strip():
+        tests.append(holds_any("patient_id", [filters.find.strip()]))
     labels = {"patient_id": list(verdicts), "label": [found.label or "in dispute" for found in verdicts.values()]}
     with open_database(folder.study.work) as db:
         db.register("labels", pa.table(labels, pa.schema(dict.fromkeys(labels, pa.string()))))
@@ -68,7 +68,7 @@ def list_cohort(
         """
         [(patients,)] = db.sql(f"SELECT count(*) {chosen}").fetchall()
         pages = max(1, -(-patients // PAGE_SIZE))
-        page = min(choice.page, pages)
-        order = f"ORDER BY {choice.sort} {choice.order} NULLS LAST, patient_id"
+        page = min(filters.page, pages)
+        order = f"ORDER BY {filters.sort} {filters.order} NULLS LAST, patient_id"
         rows = fetch(db, f"{chosen} {order} LIMIT {PAGE_SIZE} OFFSET {(page - 1) * PAGE_SIZE}")
     return Listing(rows, patients, page, pages)

@@ -1,4 +1,4 @@
-"""What every request must pass, and what every response carries."""
+"""The token, host and origin checks on every request, and the security headers of every response."""
 
 import base64
 import hashlib
@@ -35,7 +35,7 @@ class Guard:
 
     async def __call__(self, request: Request, call_next: RequestResponseEndpoint) -> Response:
         try:
-            response = self._turn_back(request) or await call_next(request)
+            response = self._refuse(request) or await call_next(request)
         except Exception as error:
             # Left to the server, the message would be logged, and it could quote a note.
             response = _fault(error)
@@ -43,7 +43,7 @@ class Guard:
             response.headers.setdefault(name, value)
         return response
 
-    def _turn_back(self, request: Request) -> Response | None:
+    def _refuse(self, request: Request) -> Response | None:
         if request.headers.get("host") not in self._hosts:
             return _refusal("This server answers only at the address that it printed.")
         if not _is_own_origin(request):

@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from nlp_pheno.reports.pages import templates_of
 from nlp_pheno.reports.wording import plural
-from nlp_pheno.review.desk import Desk, Refusal
+from nlp_pheno.review.session import Refusal, Session
 from nlp_pheno.review.worklist import Item, Worklist
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.label_entries import LABELS
@@ -29,9 +29,9 @@ def go(address: str) -> RedirectResponse:
     return RedirectResponse(address, 303)
 
 
-def desk_of(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
+def session_of(request: Request) -> Session:
+    session: Session = request.app.state.session
+    return session
 
 
 def name_cookie(request: Request) -> str:
@@ -41,12 +41,12 @@ def name_cookie(request: Request) -> str:
 def reviewer_of(request: Request) -> str | None:
     """A name given to an earlier server on this port does not count: somebody else may be at the keyboard now."""
     start, _, name = request.cookies.get(name_cookie(request), "").partition(".")
-    return unquote(name) if start == request.app.state.start and name else desk_of(request).default_reviewer
+    return unquote(name) if start == request.app.state.start and name else session_of(request).default_reviewer
 
 
 @dataclass
-class Visit:
-    desk: Desk
+class Context:
+    session: Session
     folder: PhenotypeFolder
     reviewer: str
 
@@ -71,8 +71,8 @@ class Visit:
             root=self.root,
             reviewer=self.reviewer,
             condition=self.folder.lexicon().title or self.folder.name,
-            has_choice=len(self.desk.phenotypes()) > 1,
-            synthetic=self.desk.study.record().synthetic,
+            has_choice=len(self.session.phenotypes()) > 1,
+            synthetic=self.session.study.record().synthetic,
             done=sum(not item.waits_for(self.reviewer) for item in own),
             total=len(own),
             last=self.worklist.last_label(self.reviewer),
@@ -80,15 +80,15 @@ class Visit:
         )
 
 
-def _visit(request: Request, phenotype: str) -> Visit:
-    desk, reviewer = desk_of(request), reviewer_of(request)
-    folder = desk.folder(phenotype)
+def _context(request: Request, phenotype: str) -> Context:
+    session, reviewer = session_of(request), reviewer_of(request)
+    folder = session.folder(phenotype)
     if reviewer:
-        return Visit(desk, folder, reviewer)
+        return Context(session, folder, reviewer)
     # The page's script takes a redirect after a POST to mean "saved".
     if request.method != "GET":
         raise Refusal(403, "Give your name on the first page, then try again.")
     raise HTTPException(303, headers={"Location": "/reviewer"})
 
 
-Visiting = Annotated[Visit, Depends(_visit)]
+CurrentContext = Annotated[Context, Depends(_context)]

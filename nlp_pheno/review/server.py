@@ -12,19 +12,19 @@ from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.review import chart_routes, cohort_routes, label_routes, start_routes
-from nlp_pheno.review.desk import Desk, Refusal
 from nlp_pheno.review.guard import Guard
 from nlp_pheno.review.pages import render
+from nlp_pheno.review.routes import chart, cohort, labels, start
+from nlp_pheno.review.session import Refusal, Session
 
 _LOOPBACK = "127.0.0.1"
 
 
-def create_app(desk: Desk, port: int, token: str) -> FastAPI:
+def create_app(session: Session, port: int, token: str) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
-    app.state.desk, app.state.start = desk, secrets.token_hex(4)
+    app.state.session, app.state.start = session, secrets.token_hex(4)
     app.middleware("http")(Guard(port, token))
-    for routes in (start_routes, chart_routes, label_routes, cohort_routes):
+    for routes in (start, chart, labels, cohort):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(packages=[("nlp_pheno.review", "static")]))
     for kind in (Refusal, UserError, RequestValidationError, 404):
@@ -47,18 +47,18 @@ def _explain(request: Request, error: Exception) -> Response:
     return render("message.html", status, message=message, retries=status == 503)
 
 
-def serve(desk: Desk, port: int, announce: Callable[[str], None]) -> None:
+def serve(session: Session, port: int, announce: Callable[[str], None]) -> None:
     """Serve until Ctrl-C. Port 0 is any free one. `announce` gets the address once it can be opened."""
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
         reason = (error.strerror or "").partition(" (")[0]
-        raise UserError(f"Port {port} cannot be used: {reason}. Give another --port, or leave it out.") from None
+        raise UserError(f"Port {port} cannot be used: {reason}. Give another `port=`, or leave it out.") from None
     with listener, suppress(KeyboardInterrupt):
         port, token = listener.getsockname()[1], secrets.token_urlsafe(32)
         # An access log would hold the token.
         config = uvicorn.Config(
-            create_app(desk, port, token),
+            create_app(session, port, token),
             access_log=False,
             log_level="critical",
             proxy_headers=False,

@@ -1,11 +1,11 @@
-"""The sampled charts of one phenotype, and who has yet to read which. Bands and designs stay behind."""
+"""The sampled charts of one phenotype, and who has yet to read which. It holds no band or score."""
 
 from dataclasses import dataclass
 
 from nlp_pheno.files import fingerprint
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import validation_patients
-from nlp_pheno.study.labelling.label_entries import LabelEntry, Verdict, settle, standing
+from nlp_pheno.study.labelling.label_entries import LabelEntry, Verdict, settle, unretracted
 from nlp_pheno.study.labelling.labels import label_history
 from nlp_pheno.study.labelling.samples import samples
 
@@ -13,7 +13,7 @@ _UNREAD = Verdict(None, [], None)
 
 
 def chart_key(folder: PhenotypeFolder, patient_id: str) -> str:
-    """Stands for the chart in addresses, in place of the patient's id."""
+    """Identifies the chart in URLs, which must not hold the patient's id."""
     return fingerprint(folder.name, patient_id)
 
 
@@ -57,7 +57,7 @@ class Worklist:
     def __init__(self, folder: PhenotypeFolder) -> None:
         history = label_history(folder)
         self.verdicts = settle(history)
-        self._given_here = [entry for entry in standing(history) if entry.source == "review"]
+        self._given_here = [entry for entry in unretracted(history) if entry.source == "review"]
         drawn = samples(folder)
         # Imported labels can disagree on a chart that was never drawn.
         readers = {patient: 2 for patient, verdict in self.verdicts.items() if _differ(verdict)}
@@ -76,7 +76,7 @@ class Worklist:
         return next((item for item in self.items if item.key == key), None)
 
     def after(self, key: str) -> list[Item]:
-        """Every chart, starting behind this one and ending with it."""
+        """Every chart, from the one after `key` round to `key` itself."""
         start = next((place + 1 for place, item in enumerate(self.items) if item.key == key), 0)
         return self.items[start:] + self.items[:start]
 

@@ -5,8 +5,8 @@ import csv
 from fastapi.testclient import TestClient
 from selectolax.lexbor import LexborHTMLParser
 
-from nlp_pheno.review.desk import Desk
 from nlp_pheno.review.server import create_app
+from nlp_pheno.review.session import Session
 from nlp_pheno.review.worklist import chart_key
 from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.study.labelling.samples import Band, Chart, Sample, store_sample
@@ -64,7 +64,7 @@ def draw(folder, patients, purpose="training", twice=False, band="secret band"):
 
 
 def start(folder, hide_readings=False):
-    return create_app(Desk(folder.study, None, None, hide_readings), PORT, TOKEN)
+    return create_app(Session(folder.study, None, None, hide_readings), PORT, TOKEN)
 
 
 def texts(response, selector):
@@ -93,8 +93,8 @@ class Reviewer(TestClient):
         return self.post(self.address(patient, page), data=data, **options)
 
     def ask(self, patient, action, **data):
-        if "edition" not in data:
-            data["edition"] = attributes(self.chart(patient), "#chart")[0]["data-edition"]
+        if "version" not in data:
+            data["version"] = attributes(self.chart(patient), "#chart")[0]["data-version"]
         return self.post(f"{self.address(patient)}/{action}", data=data)
 
     def undo(self):

@@ -132,7 +132,7 @@ def test_a_chart_by_keyboard_alone(page, folder):
         expect(page.locator("h1")).to_have_text("rich")
         press_and_load(page, "2")
     keys.type("clast words\n3")
-    expect(page.locator("#trouble")).to_contain_text("The label was not saved")
+    expect(page.locator("#error")).to_contain_text("The label was not saved")
     expect(page.get_by_label("Comment")).to_have_value("last words")
     [(patient, found)] = verdicts(folder).items()
     assert (patient, found.label, found.readings[0].comment) == ("rich", "possible", "2 visits, sure")

@@ -1,7 +1,7 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from nlp_pheno.review.highlighting import Mark, excerpts, whole_note
+from nlp_pheno.review.chart.highlighting import Mark, excerpts, whole_note
 from nlp_pheno.study.labelling.labels import verdicts
 from tests.review.clinic import NOTES, attributes, draw, run_clinic, texts
 
@@ -73,9 +73,9 @@ def test_excerpts_show_every_mark_once():
 
 
 def test_after_a_rerun_an_old_page_is_refused_and_a_new_one_is_current(ann, tmp_path):
-    old = attributes(ann.chart("rich"), "#chart")[0]["data-edition"]
+    old = attributes(ann.chart("rich"), "#chart")[0]["data-version"]
     run_clinic(tmp_path, [("rich", "2018-01-01", "clinic", "Possible gout."), *NOTES[:4]])
-    assert ann.ask("rich", "note", note=0, edition=old).status_code == 409
+    assert ann.ask("rich", "note", note=0, version=old).status_code == 409
     assert texts(ann.chart("rich"), ".passage mark.uncertain") == ["gout"]
     assert texts(ann.chart("plain"), "#timeline") == ["This patient is no longer in the extract."]
 

@@ -5,7 +5,7 @@ from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
 from nlp_pheno.cli.app import app as command
-from nlp_pheno.review import chart_routes
+from nlp_pheno.review.routes import chart as chart_routes
 from nlp_pheno.study.labelling.labels import verdicts
 from tests.review.clinic import ADDRESS, MARKUP, ODD_ID, PORT, TOKEN, Reviewer, attributes, draw, texts
 

@@ -2,31 +2,31 @@
 
 import { isBox, isShortcut } from "./keys.js";
 
-const [chart, timeline, found, note, search, everything, label, trouble] = [
-  "chart", "timeline", "found", "note", "search", "everything", "label", "trouble",
+const [chart, timeline, found, note, search, everything, label, error] = [
+  "chart", "timeline", "found", "note", "search", "everything", "label", "error",
 ].map((id) => document.getElementById(id));
 
 let current = null;
 let searched = "";
 const latest = new Map();
 
-// The response, or null once the trouble has been shown.
+// The response, or null once the error has been shown.
 async function post(address, values, failure) {
   let reason = "The server does not answer. Start it again, and open the address that it prints.";
   try {
     const response = await fetch(address, { method: "POST", body: new URLSearchParams(values), redirect: "manual" });
     if (response.ok || response.type === "opaqueredirect") {
       // That a label was not saved stays in view until it is.
-      if (trouble.dataset.failure === failure) trouble.hidden = true;
+      if (error.dataset.failure === failure) error.hidden = true;
       return response;
     }
     reason = await response.text();
   } catch {
     // The first reason stands.
   }
-  trouble.dataset.failure = failure;
-  trouble.textContent = `${failure} ${reason}`;
-  trouble.hidden = false;
+  error.dataset.failure = failure;
+  error.textContent = `${failure} ${reason}`;
+  error.hidden = false;
   return null;
 }
 
@@ -34,7 +34,7 @@ async function post(address, values, failure) {
 async function fill(pane, action, values, failure) {
   const ticket = Symbol();
   latest.set(pane, ticket);
-  const all = { edition: chart.dataset.edition, words: searched, ...values };
+  const all = { version: chart.dataset.version, words: searched, ...values };
   const html = await (await post(`${chart.dataset.address}/${action}`, all, failure))?.text();
   if (html === undefined || latest.get(pane) !== ticket) return false;
   pane.innerHTML = html;

@@ -1,1 +1,1 @@
-"""Drawing charts, showing them, and storing what reviewers say."""
+"""The stored labels, samples and misread spans."""

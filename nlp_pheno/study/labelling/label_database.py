@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from nlp_pheno.errors import UserError
+from nlp_pheno.storage import check_format
 from nlp_pheno.study.folder import StudyFolder
 
 FORMAT = 1
@@ -39,7 +40,7 @@ def now() -> str:
 
 @contextmanager
 def transaction(study: StudyFolder, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-    """All that the block writes is on disk when it ends, or none of it is. Other writers wait their turn."""
+    """All that the block writes is on disk when it ends, or none of it is. Other writers wait."""
     path = study.path / "labels.sqlite"
     if write and not path.exists():
         path.touch(mode=0o600)
@@ -47,8 +48,7 @@ def transaction(study: StudyFolder, *, write: bool = False) -> Iterator[sqlite3.
         with closing(sqlite3.connect(path if path.exists() else ":memory:", timeout=60, isolation_level=None)) as db:
             db.row_factory = sqlite3.Row
             version = db.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT:
-                raise UserError(f"{path} was written by a later nlp-pheno (format {version}). Upgrade.")
+            check_format(path, version, FORMAT)
             db.execute("BEGIN IMMEDIATE" if write or not version else "BEGIN")
             if not version:
                 _create(db)

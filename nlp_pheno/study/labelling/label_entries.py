@@ -1,4 +1,4 @@
-"""One reviewer's label on one chart, and what several of them come to."""
+"""One reviewer's label on one chart, and the verdict that several of them give."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -34,7 +34,7 @@ class LabelEntry:
 
 @dataclass(frozen=True)
 class Verdict:
-    """A chart's label once all its reviewers are heard. None while they disagree and nobody has settled it."""
+    """A chart's final label. None while its reviewers disagree and nobody has settled it."""
 
     label: Label | None
     readings: list[LabelEntry]
@@ -50,7 +50,7 @@ class Verdict:
         return next((entry.weight for entry in reversed(self.entries) if entry.weight is not None), None)
 
 
-def standing(history: Iterable[LabelEntry]) -> list[LabelEntry]:
+def unretracted(history: Iterable[LabelEntry]) -> list[LabelEntry]:
     """The labels that have not been retracted."""
     entries = list(history)
     retracted = {entry.retracts for entry in entries if entry.retracts is not None}
@@ -61,7 +61,7 @@ def settle(history: Iterable[LabelEntry]) -> dict[str, Verdict]:
     """A reviewer's later label replaces their earlier one, and the latest adjudication outranks all."""
     readings: dict[str, dict[str, LabelEntry]] = defaultdict(dict)
     adjudications = {}
-    for entry in standing(history):
+    for entry in unretracted(history):
         if entry.adjudication:
             adjudications[entry.patient_id] = entry
         else:

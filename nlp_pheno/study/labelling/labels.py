@@ -11,7 +11,7 @@ import pyarrow as pa
 from nlp_pheno.errors import UserError
 from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
 from nlp_pheno.study.labelling.label_database import Purpose, now, transaction
-from nlp_pheno.study.labelling.label_entries import LABELS, UNNAMED, Label, LabelEntry, Verdict, settle, standing
+from nlp_pheno.study.labelling.label_entries import LABELS, UNNAMED, Label, LabelEntry, Verdict, settle, unretracted
 from nlp_pheno.study.population import known_patients
 
 _COLUMNS = [column.name for column in fields(LabelEntry)]
@@ -53,11 +53,9 @@ def add_label(
 def undo_label(folder: PhenotypeFolder, reviewer: str, patient_id: str | None = None) -> LabelEntry | None:
     """Retract the last label that this reviewer gave in review, and return it. Any label it replaced stands again."""
     with transaction(folder.study, write=True) as db:
-        for entry in reversed(standing(read_history(db, folder.name))):
-            if (entry.reviewer, entry.source) == (reviewer.strip(), "review") and patient_id in (
-                None,
-                entry.patient_id,
-            ):
+        for entry in reversed(unretracted(read_history(db, folder.name))):
+            is_own = (entry.reviewer, entry.source) == (reviewer.strip(), "review")
+            if is_own and patient_id in (None, entry.patient_id):
                 _retract(db, entry)
                 return entry
     return None
@@ -111,7 +109,7 @@ def import_extract_labels(study: StudyFolder, labels: pa.Table, phenotypes: list
     with transaction(study, write=labels.num_rows > 0) as db:
         for phenotype in phenotypes:
             wanted = {_content(entry): entry for entry in grouped[phenotype]}
-            for entry in standing(read_history(db, phenotype)):
+            for entry in unretracted(read_history(db, phenotype)):
                 if entry.source != "extract":
                     continue
                 if wanted.pop(_content(entry), None):

@@ -8,10 +8,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint, write_text
+from nlp_pheno.storage import read_stored
 from nlp_pheno.study.folder import PhenotypeFolder
 
 FORMAT = 1
@@ -35,11 +36,8 @@ class Span(BaseModel):
         return fingerprint(self.patient_id, self.note_id, self.text, self.start, self.end, self.concept)
 
 
-class _Versioned(BaseModel):
+class _Mark(BaseModel):
     format: int
-
-
-class _Mark(_Versioned):
     span: Span
     status: RightStatus
     read_as: str
@@ -99,11 +97,8 @@ def _path(folder: PhenotypeFolder, span: Span, reviewer: str) -> Path:
 
 def _read(path: Path) -> _Mark | None:
     try:
-        stored = path.read_bytes()
-        if (version := _Versioned.model_validate_json(stored).format) > FORMAT:
-            raise UserError(f"{path} was written by a later nlp-pheno (format {version}). Upgrade.")
-        return _Mark.model_validate_json(stored)
+        return read_stored(path, _Mark, FORMAT)
     except FileNotFoundError:
         return None
-    except ValidationError:
+    except ValueError:
         raise UserError(f"{path} is damaged. Delete it, and mark that mention again.") from None

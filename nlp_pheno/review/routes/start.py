@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Request, Response
 
-from nlp_pheno.review.desk import LONGEST_NAME
-from nlp_pheno.review.pages import Visiting, desk_of, go, name_cookie, render, reviewer_of
+from nlp_pheno.review.pages import CurrentContext, go, name_cookie, render, reviewer_of, session_of
+from nlp_pheno.review.session import LONGEST_NAME
 from nlp_pheno.review.worklist import Worklist
 
 router = APIRouter()
@@ -15,10 +15,10 @@ router = APIRouter()
 
 @router.get("/")
 def choose_phenotype(request: Request) -> Response:
-    desk, reviewer = desk_of(request), reviewer_of(request)
+    session, reviewer = session_of(request), reviewer_of(request)
     if not reviewer:
         return go("/reviewer")
-    folders = [desk.folder(name) for name in desk.phenotypes()]
+    folders = [session.folder(name) for name in session.phenotypes()]
     if len(folders) == 1:
         return go(f"/{folders[0].name}/queue")
     choices = [
@@ -34,31 +34,31 @@ def choose_phenotype(request: Request) -> Response:
 
 @router.get("/reviewer")
 def ask_name(request: Request) -> Response:
-    return render("reviewer.html", known=desk_of(request).reviewers(), longest=LONGEST_NAME)
+    return render("reviewer.html", known=session_of(request).reviewers(), longest=LONGEST_NAME)
 
 
 @router.post("/reviewer")
 def take_name(request: Request, name: Annotated[str, Form()] = "") -> Response:
     response = go("/")
-    value = f"{request.app.state.start}.{quote(desk_of(request).known_as(name), safe='')}"
+    value = f"{request.app.state.start}.{quote(session_of(request).canonical_name(name), safe='')}"
     response.set_cookie(name_cookie(request), value, httponly=True, samesite="strict")
     return response
 
 
 @router.get("/{phenotype}/queue")
-def queue(visit: Visiting) -> Response:
-    items = visit.worklist.items
-    return visit.page(
+def queue(context: CurrentContext) -> Response:
+    items = context.worklist.items
+    return context.page(
         "queue.html",
-        items=visit.worklist.of(visit.reviewer),
+        items=context.worklist.of(context.reviewer),
         drawn=len(items),
         read=sum(item.is_read for item in items),
         has_validation=any(item.for_validation for item in items),
-        study=f"{shlex.quote(str(visit.desk.study.path))} -p {visit.folder.name}",
+        study=f"{shlex.quote(str(context.session.study.path))} -p {context.folder.name}",
     )
 
 
 @router.get("/{phenotype}/next")
-def next_chart(visit: Visiting, after: str = "") -> Response:
-    item = visit.desk.take_next(visit.worklist.after(after), visit.reviewer)
-    return go(f"{visit.root}/chart/{item.key}" if item else f"{visit.root}/queue")
+def next_chart(context: CurrentContext, after: str = "") -> Response:
+    item = context.session.take_next(context.worklist.after(after), context.reviewer)
+    return go(f"{context.root}/chart/{item.key}" if item else f"{context.root}/queue")

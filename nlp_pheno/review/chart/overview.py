@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nlp_pheno.study.labelling.patient_chart import PatientChart, Term
+from nlp_pheno.review.chart.record import PatientChart, Term
 
 _LANES = ("Codes", "Problems", "Exam", "Text", "Related", "Terms", "Notes")
 # Of several things in one place, the first of these is drawn.
@@ -23,13 +23,13 @@ class Dot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Strip:
+class Overview:
     lanes: dict[str, list[Dot]]
     years: dict[int, float]
     """Where each labelled year starts, in percent of the width."""
 
 
-def strip_of(chart: PatientChart) -> Strip | None:
+def overview_of(chart: PatientChart) -> Overview | None:
     """None when nothing is dated."""
     events = [(lane, kind, day) for lane, kind, day in _events(chart) if day]
     if not events:
@@ -45,7 +45,7 @@ def strip_of(chart: PatientChart) -> Strip | None:
         place = percent(day)
         lanes[lane].setdefault(place, Dot(place, kind, day))
     years = range(first, last + 1, math.ceil((last + 1 - first) / _MOST_YEARS))
-    return Strip(
+    return Overview(
         {lane: list(dots.values()) for lane, dots in lanes.items() if dots},
         {year: percent(datetime.date(year, 1, 1)) for year in years},
     )

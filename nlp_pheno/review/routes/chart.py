@@ -6,14 +6,14 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel, Field
 
-from nlp_pheno.review.desk import Refusal, steady
-from nlp_pheno.review.highlighting import term_marks, whole_note
-from nlp_pheno.review.pages import Visit, Visiting, render
-from nlp_pheno.review.searching import LONGEST_SEARCH, matches, search
-from nlp_pheno.review.strip import strip_of
-from nlp_pheno.review.timeline import days_of
+from nlp_pheno.review.chart.highlighting import term_marks, whole_note
+from nlp_pheno.review.chart.overview import overview_of
+from nlp_pheno.review.chart.record import Note, PatientChart, Reading, Term
+from nlp_pheno.review.chart.searching import LONGEST_SEARCH, matches, search
+from nlp_pheno.review.chart.timeline import days_of
+from nlp_pheno.review.pages import Context, CurrentContext, render
+from nlp_pheno.review.session import Refusal, unchanged_tables
 from nlp_pheno.review.worklist import Item
-from nlp_pheno.study.labelling.patient_chart import Note, PatientChart, Reading, Term
 from nlp_pheno.study.labelling.spans import RIGHT_STATUSES, RightStatus, Span, mark_span, marked_status, unmark_span
 
 LONGEST_COMMENT = 10_000
@@ -22,7 +22,7 @@ router = APIRouter(prefix="/{phenotype}/chart/{key}")
 
 
 class Search(BaseModel):
-    edition: str
+    version: str
     """Of the tables that the chart's page was made from. Notes are numbered anew by a run."""
     words: str = Field(default="", max_length=LONGEST_SEARCH)
 
@@ -37,46 +37,46 @@ class Correction(Place):
     status: RightStatus
 
 
-def chart_page(visit: Visit, item: Item, settling: bool) -> Response:
-    with steady(visit.folder) as edition:
-        chart = visit.desk.chart(visit.folder, item, edition)
+def chart_page(context: Context, item: Item, settling: bool) -> Response:
+    with unchanged_tables(context.folder) as version:
+        chart = context.session.chart(context.folder, item, version)
         days = days_of(chart)
     readings = [term.reading for note in chart.notes for term in note.terms if term.reading]
-    undone = visit.desk.undone.get(visit.reviewer)
-    is_this_chart = undone and (undone.phenotype, undone.patient_id) == (visit.folder.name, item.patient_id)
-    return visit.page(
+    undone = context.session.undone.get(context.reviewer)
+    is_this_chart = undone and (undone.phenotype, undone.patient_id) == (context.folder.name, item.patient_id)
+    return context.page(
         "chart.html",
         undone=undone if is_this_chart else None,
         item=item,
         settling=settling,
-        own=item.verdict.adjudication if settling else item.reading_by(visit.reviewer),
+        own=item.verdict.adjudication if settling else item.reading_by(context.reviewer),
         chart=chart,
-        edition=edition,
+        version=version,
         days=days,
-        strip=strip_of(chart),
+        overview=overview_of(chart),
         statuses=Counter("related" if each.is_only_related else each.status for each in readings),
-        limits=visit.desk.study.record().limits,
+        limits=context.session.study.record().limits,
         longest_search=LONGEST_SEARCH,
         longest_comment=LONGEST_COMMENT,
     )
 
 
 @router.get("")
-def open_chart(visit: Visiting, key: str) -> Response:
-    visit.desk.hold(visit.item(key), visit.reviewer)
-    return chart_page(visit, visit.item(key), settling=False)
+def open_chart(context: CurrentContext, key: str) -> Response:
+    context.session.hold(context.item(key), context.reviewer)
+    return chart_page(context, context.item(key), settling=False)
 
 
 @router.post("/search")
-def search_notes(visit: Visiting, key: str, asked: Annotated[Search, Form()]) -> Response:
-    with steady(visit.folder, asked.edition):
-        found = search(visit.desk.chart(visit.folder, visit.item(key), asked.edition), asked.words)
+def search_notes(context: CurrentContext, key: str, asked: Annotated[Search, Form()]) -> Response:
+    with unchanged_tables(context.folder, asked.version):
+        found = search(context.session.chart(context.folder, context.item(key), asked.version), asked.words)
     return render("found.html", found=found)
 
 
 @router.post("/note")
-def open_note(visit: Visiting, key: str, place: Annotated[Place, Form()]) -> Response:
-    chart, note, text = _note_at(visit, key, place)
+def open_note(context: CurrentContext, key: str, place: Annotated[Place, Form()]) -> Response:
+    chart, note, text = _note_at(context, key, place)
     here = next((term.reading for term in note.terms if term.start == place.at), None)
     mentions = [
         {
@@ -84,7 +84,7 @@ def open_note(visit: Visiting, key: str, place: Annotated[Place, Form()]) -> Res
             "reading": term.reading,
             "words": text[term.start : term.end],
             "read_as": _as_right_status(term.reading),
-            "marked": marked_status(visit.folder, _span(chart, note, text, term, term.reading), visit.reviewer),
+            "marked": marked_status(context.folder, _span(chart, note, text, term, term.reading), context.reviewer),
         }
         for number, term in enumerate(note.terms)
         if here and term.reading and term.reading.sentence_start == here.sentence_start
@@ -96,23 +96,23 @@ def open_note(visit: Visiting, key: str, place: Annotated[Place, Form()]) -> Res
 
 
 @router.post("/misread")
-def mark_misread(visit: Visiting, key: str, correction: Annotated[Correction, Form()]) -> Response:
+def mark_misread(context: CurrentContext, key: str, correction: Annotated[Correction, Form()]) -> Response:
     """Choosing the status that the mention already has takes the mark back."""
-    chart, note, text = _note_at(visit, key, correction)
+    chart, note, text = _note_at(context, key, correction)
     term = note.terms[correction.term] if 0 <= correction.term < len(note.terms) else None
     if not (term and term.reading):
         raise Refusal(404, "This chart shows no reading there.")
     span = _span(chart, note, text, term, term.reading)
     if correction.status == _as_right_status(term.reading):
-        unmark_span(visit.folder, span, visit.reviewer)
+        unmark_span(context.folder, span, context.reviewer)
     else:
-        mark_span(visit.folder, span, correction.status, term.reading.status, visit.reviewer)
-    return open_note(visit, key, correction)
+        mark_span(context.folder, span, correction.status, term.reading.status, context.reviewer)
+    return open_note(context, key, correction)
 
 
-def _note_at(visit: Visit, key: str, place: Place) -> tuple[PatientChart, Note, str]:
-    with steady(visit.folder, place.edition):
-        chart = visit.desk.chart(visit.folder, visit.item(key), place.edition)
+def _note_at(context: Context, key: str, place: Place) -> tuple[PatientChart, Note, str]:
+    with unchanged_tables(context.folder, place.version):
+        chart = context.session.chart(context.folder, context.item(key), place.version)
         if not 0 <= place.note < len(chart.notes):
             raise Refusal(404, "This chart has no such note.")
         note = chart.notes[place.note]

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from nlp_pheno.review.highlighting import around, excerpts, one_line, term_marks
-from nlp_pheno.study.labelling.patient_chart import Coded, Note, PatientChart, Reading, Term
+from nlp_pheno.review.chart.highlighting import around, excerpts, one_line, term_marks
+from nlp_pheno.review.chart.record import Coded, Note, PatientChart, Reading, Term
 
 _SENTENCE_REACH = 160
 
@@ -59,7 +59,7 @@ def days_of(chart: PatientChart) -> list[Day]:
 
 
 def _neutral_rows(chart: PatientChart) -> Iterator[NoteRow]:
-    """Even where a sentence ends is a reading, so these passages are cut by distance, and none is folded."""
+    """Sentence boundaries are the pipeline's output too, so these passages are cut by distance and not folded."""
     texts = iter(chart.texts([note for note in chart.notes if note.terms]))
     for number, note in enumerate(chart.notes):
         found = excerpts(next(texts), term_marks(note.terms)) if note.terms else ()

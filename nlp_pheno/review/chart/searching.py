@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from nlp_pheno.review.highlighting import Mark, excerpts, words_pattern
-from nlp_pheno.review.timeline import NoteRow, Passage
-from nlp_pheno.study.labelling.patient_chart import PatientChart
+from nlp_pheno.review.chart.highlighting import Mark, excerpts, words_pattern
+from nlp_pheno.review.chart.record import PatientChart
+from nlp_pheno.review.chart.timeline import NoteRow, Passage
 
 LONGEST_SEARCH = 200
 _MOST_PASSAGES = 500
@@ -22,7 +22,7 @@ class Found:
 
 
 def matches(text: str, words: str) -> list[Mark]:
-    """In any case, inside longer words too, and across line breaks. Commas part alternatives."""
+    """In any case, inside longer words too, and across line breaks. Commas separate alternatives."""
     pattern = "|".join(words_pattern(part) for part in words.split(",") if part.strip())
     return [Mark(*found.span(), "found") for found in re.finditer(pattern, text, re.IGNORECASE)] if pattern else []
 

@@ -1,4 +1,4 @@
-"""What one running server knows: its study, who has which chart open, and who has been shown what."""
+"""The state of one running server: its study, who has which chart open, and who has been shown what."""
 
 import functools
 import threading
@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from nlp_pheno.errors import UserError
+from nlp_pheno.review.chart.record import PatientChart, read_chart
 from nlp_pheno.review.worklist import Item, Worklist
 from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
 from nlp_pheno.study.labelling.label_entries import LabelEntry
-from nlp_pheno.study.labelling.patient_chart import PatientChart, read_chart
 
 LONGEST_NAME = 80
 _HOLD_SECONDS = 15 * 60
@@ -24,7 +24,7 @@ class Refusal(Exception):
         self.status = status
 
 
-class Desk:
+class Session:
     def __init__(self, study: StudyFolder, only: str | None, reviewer: str | None, hide_readings: bool) -> None:
         self.study = study
         self._only = only
@@ -38,13 +38,13 @@ class Desk:
         self.saw_labels: set[tuple[str, str]] = set()
         # What each reviewer has just taken back, so that its comment need not be typed again.
         self.undone: dict[str, LabelEntry] = {}
-        self.default_reviewer = None if reviewer is None else self.known_as(reviewer)
+        self.default_reviewer = None if reviewer is None else self.canonical_name(reviewer)
 
     def phenotypes(self) -> list[str]:
         return [name for name in self.study.record().phenotypes if self._only in (None, name)]
 
     def folder(self, name: str) -> PhenotypeFolder:
-        """Also in the middle of a run, when labels can be saved though no table can be read."""
+        """Works during a run too, when labels can be saved but no table can be read."""
         if name not in self.phenotypes():
             raise Refusal(404, "This review has no such page.")
         return PhenotypeFolder(self.study, name)
@@ -59,7 +59,7 @@ class Desk:
     def reviewers(self) -> list[str]:
         return sorted(self._names.union(*(worklist.reviewers() for worklist in self.worklists())))
 
-    def known_as(self, typed: str) -> str:
+    def canonical_name(self, typed: str) -> str:
         """The name as it was first spelled, so that "ann" is no second reviewer beside "Ann"."""
         name = " ".join(typed.split())
         if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
@@ -92,29 +92,29 @@ class Desk:
                 self._open[reviewer] = item.key, now + _HOLD_SECONDS
             return item
 
-    def chart(self, folder: PhenotypeFolder, item: Item, edition: str) -> PatientChart:
-        return self._charts(folder.name, item.patient_id, self.shows_readings(item), edition)
+    def chart(self, folder: PhenotypeFolder, item: Item, version: str) -> PatientChart:
+        return self._charts(folder.name, item.patient_id, self.shows_readings(item), version)
 
-    def _read_chart(self, name: str, patient_id: str, readings: bool, edition: str) -> PatientChart:
+    def _read_chart(self, name: str, patient_id: str, readings: bool, version: str) -> PatientChart:
         folder = PhenotypeFolder(self.study, name)
-        with steady(folder, edition):
+        with unchanged_tables(folder, version):
             return read_chart(folder, patient_id, readings)
 
 
 @contextmanager
-def steady(folder: PhenotypeFolder, expected: str | None = None) -> Iterator[str]:
-    """Yield the edition of the study's tables. What is read inside counts only if no run has changed them."""
-    edition = _edition(folder)
-    if expected not in (None, edition):
+def unchanged_tables(folder: PhenotypeFolder, expected: str | None = None) -> Iterator[str]:
+    """Yield the version of the study's tables, and refuse the request if a run changes them meanwhile."""
+    version = _tables_version(folder)
+    if expected not in (None, version):
         raise Refusal(409, "The study has been run again since this chart was opened. Reload the page.")
     try:
-        yield edition
+        yield version
     finally:
-        if _edition(folder) != edition:
+        if _tables_version(folder) != version:
             raise Refusal(503, "The study has just been run again. Reload the page.") from None
 
 
-def _edition(folder: PhenotypeFolder) -> str:
+def _tables_version(folder: PhenotypeFolder) -> str:
     record = folder.record()
     if not record.complete:
         raise Refusal(503, "The study is being run again. If that run has stopped, start it again. Labels are safe.")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from nlp_pheno.study.labelling.patient_chart import Term
+from nlp_pheno.review.chart.record import Term
 
 _REACH = 90
 # Some exports turn each line break into two spaces, and some into four.

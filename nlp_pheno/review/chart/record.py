@@ -42,7 +42,7 @@ class Reading:
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """Where a term of the lexicon stands, in whatever sense."""
+    """An occurrence of a term of the lexicon, in any sense."""
 
     start: int
     end: int
@@ -60,7 +60,7 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Coded:
-    """A billed code, a procedure or a problem entry. A problem that is listed again and again stands once."""
+    """A billed code, a procedure or a problem entry. A problem that is listed repeatedly appears once."""
 
     source: str
     date: datetime.date | None

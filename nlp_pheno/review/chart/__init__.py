@@ -1,0 +1,1 @@
+"""One patient's chart, as the page shows it."""

@@ -4,6 +4,8 @@ from typing import Literal
 
 import pyarrow as pa
 
+from nlp_pheno.sources import SOURCES
+
 _text, _date, _count = pa.string(), pa.date32(), pa.int64()
 
 NativeTable = Literal["notes", "diagnoses", "procedures", "problems", "encounters", "patients", "labels"]
@@ -99,11 +101,7 @@ PATIENTS = pa.schema(
         "site": _text,
         "encounters": _count,
         # Encounters with defining evidence, by source. Null when the extract lacks that source.
-        "billing": _count,
-        "problem_list": _count,
-        "procedure": _count,
-        "exam": _count,
-        "text": _count,
+        **dict.fromkeys(SOURCES, _count),
         "evidence_encounters": _count,
         # Has a code, billed or on the problem list, of the lexicon's `pool`.
         "in_pool": pa.bool_(),

@@ -1,28 +1,16 @@
 """How a lexicon declares its features."""
 
-from typing import Literal, Self, get_args
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from nlp_pheno.codes import System
-from nlp_pheno.definitions.base import Definition, OneOrMore
+from nlp_pheno import sources
+from nlp_pheno.definitions.selections import Selection
 
-Source = Literal["billing", "problem_list", "procedure", "exam", "text"]
-SOURCES: tuple[Source, ...] = get_args(Source)
+Source = sources.SourceName
+SOURCES = tuple(sources.SOURCES)
 # What a model may read beside the lexicon's features: whether the patient has any defining evidence.
 HAS_EVIDENCE = "has_evidence"
-
-
-class Selection(Definition):
-    """Which findings to take. A finding must fit every key that is given."""
-
-    concept: OneOrMore[str] = Field(default=[])
-    """Concepts or code groups. Left out, it means the defining ones."""
-    source: OneOrMore[Source] = Field(default=[])
-    system: OneOrMore[System] = Field(default=[])
-    section: OneOrMore[str] = Field(default=[])
-    specialty: OneOrMore[str] = Field(default=[])
-    """Words of which the encounter's specialty must hold one, in any case."""
 
 
 class Feature(Selection):
@@ -57,4 +45,4 @@ class Feature(Selection):
     @property
     def reads_notes(self) -> bool:
         """Whether it rests on the notes alone, so that a model on codes can leave it out."""
-        return bool(self.source) and set(self.source) <= {"exam", "text"}
+        return bool(self.source) and set(self.source) <= set(sources.WRITTEN)

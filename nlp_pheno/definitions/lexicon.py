@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Field, PositiveInt
 
 from nlp_pheno.definitions.base import Definition, Name, OneOrMore
-from nlp_pheno.definitions.code_sets import Codes
+from nlp_pheno.definitions.code_sets import Codes, by_system
 from nlp_pheno.definitions.concepts import Concept, Role
-from nlp_pheno.definitions.features import SOURCES, Feature
+from nlp_pheno.definitions.features import Feature
 from nlp_pheno.definitions.rules import RuleChanges, Side, Status
-
-Count = Literal["codes", "problems", "procedures", "mentions"]
+from nlp_pheno.definitions.selections import Selection
+from nlp_pheno.sources import SOURCES, RuleName
 
 
 class CodeGroup(Definition):
@@ -64,7 +64,7 @@ class Lexicon(Definition):
     minimum_age: float | None = Field(default=None, ge=0)
     threshold: float | None = Field(default=None, gt=0, lt=1)
     """The probability from which a patient is predicted a case. Left out, 0.5."""
-    rule: list[Annotated[dict[Count, PositiveInt], Field(min_length=1)]] = Field(default=[])
+    rule: list[Annotated[dict[RuleName, PositiveInt], Field(min_length=1)]] = Field(default=[])
     """A plain cohort rule: any one entry, each giving the least number of distinct days with that evidence."""
     features: dict[Name, Feature] = Field(default={})
     rules: RuleChanges = Field(default_factory=RuleChanges)
@@ -87,12 +87,28 @@ class Lexicon(Definition):
         return [name for name, role in roles.items() if role == "defining"]
 
     @property
+    def sources(self) -> list[str]:
+        """The sources that its features, tallies and audits report on."""
+        return list(SOURCES)
+
+    def sources_of(self, selection: Selection) -> set[str]:
+        """The sources from which a selection's findings could come."""
+        names = selection.concept or self.defining
+        groups = [group for name, group in self.all_code_groups.items() if name in names]
+        systems = {system for group in groups for system in by_system(group.codes)}
+        return set(selection.source) or {
+            name
+            for name, source in SOURCES.items()
+            if systems & set(source.systems) or (source.has_wording and self.concepts.keys() & names)
+        }
+
+    @property
     def all_features(self) -> dict[str, Feature]:
         """The declared features, or else counts and shares for each source and a count for each supporting concept."""
         if self.features:
             return self.features
         features = {name: Feature(measure=name) for name in ("age", "female", "encounters")}
-        for source in SOURCES:
+        for source in self.sources:
             if source != "exam" or self.exam_sections:
                 features[f"{source}_log"] = Feature(measure="log", source=[source])
                 features[f"{source}_share"] = Feature(measure="share", source=[source])

@@ -7,41 +7,38 @@ from duckdb import DuckDBPyConnection
 from nlp_pheno.definitions.code_sets import has_code
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.mentions import counts_as_evidence, source_of_mention
-from nlp_pheno.evidence.records import FORMED_PREFIX
+from nlp_pheno.evidence.records import FORMED_PREFIX, PLACED_TABLES
+from nlp_pheno.sources import SOURCES
 from nlp_pheno.sql import columns_of, holds_any, literal, one_of
 from nlp_pheno.tables import FINDINGS
 
 EVIDENCE = """
-    SELECT patient_id, encounter_id, any_value(visits.date) AS date, source, concept, count(*) AS count
-    FROM findings JOIN visits USING (patient_id, encounter_id)
+    SELECT patient_id, encounter_id, any_value(e.date) AS date, source, concept, count(*) AS count
+    FROM findings JOIN counted_encounters e USING (patient_id, encounter_id)
     GROUP BY patient_id, encounter_id, source, concept ORDER BY patient_id, date, encounter_id, source, concept
 """
 
 
 def create_findings(db: DuckDBPyConnection, lexicon: Lexicon, window_start: date | None) -> None:
-    """Make the tables `findings` and `visits` from the native views, `mentions` and `problem_readings`.
+    """Make the tables `findings` and `counted_encounters` from the native views, `mentions` and `problem_readings`.
 
-    `visits` are the encounters that count for this lexicon: those of its specialties or of none, and those with
-    evidence.
+    The encounters that count for a lexicon are those of its specialties or of none, and those with evidence.
     """
-    db.execute(f"CREATE OR REPLACE TEMP TABLE matched_problems AS {_matched_problems(lexicon)}")
-    db.execute(f"""
-        CREATE OR REPLACE TEMP TABLE findings AS
-        SELECT *, 'billing' AS source FROM ({_coded(lexicon, "diagnoses")})
-        UNION ALL BY NAME SELECT *, 'procedure' AS source FROM ({_coded(lexicon, "procedures")})
-        UNION ALL BY NAME
-        SELECT patient_id, encounter_id, date, concept, system, code, wording, laterality, 'problem_list' AS source
-        FROM matched_problems WHERE encounter_id IS NOT NULL
-        UNION ALL BY NAME
+    matched = {table: _matched_codes(lexicon, table) for table in PLACED_TABLES}
+    matched["notes"] = f"""
         SELECT patient_id, encounter_id, date, concept, note_id, start, section, laterality, copied,
-               {source_of_mention(lexicon)} AS source
-        FROM mentions WHERE counts
-    """)
+               {source_of_mention(lexicon)} AS mention_source FROM mentions WHERE counts
+    """
+    for table, query in matched.items():
+        db.execute(f"CREATE OR REPLACE TEMP VIEW matched_{table} AS {query}")
+    db.execute(f"CREATE OR REPLACE TEMP TABLE matched_problems AS {_matched_problems(lexicon)}")
+    each = (f"SELECT *, '{name}' AS source FROM ({source.findings})" for name, source in SOURCES.items())
+    db.execute(f"CREATE OR REPLACE TEMP TABLE findings AS {' UNION ALL BY NAME '.join(each)}")
     is_counted = (
         f"specialty IS NULL OR {holds_any('specialty', lexicon.specialties)}" if lexicon.specialties else "true"
     )
     db.execute(f"""
-        CREATE OR REPLACE TEMP TABLE visits AS
+        CREATE OR REPLACE TEMP TABLE counted_encounters AS
         SELECT * FROM encounters e WHERE {is_counted}
            OR EXISTS (FROM findings f WHERE f.patient_id = e.patient_id AND f.encounter_id = e.encounter_id)
     """)
@@ -50,7 +47,7 @@ def create_findings(db: DuckDBPyConnection, lexicon: Lexicon, window_start: date
         CREATE OR REPLACE TEMP TABLE findings AS
         SELECT {columns_of(FINDINGS)} FROM (
             SELECT findings.*, specialty, {one_of("concept", lexicon.defining)} AS defining
-            FROM findings LEFT JOIN visits USING (patient_id, encounter_id)
+            FROM findings LEFT JOIN counted_encounters USING (patient_id, encounter_id)
         )
         ORDER BY patient_id, date, encounter_id, source, concept, system, code, wording, note_id, start, laterality
     """)
@@ -74,7 +71,7 @@ def _is_listed(lexicon: Lexicon) -> str:
     return " OR ".join([has_code(group.codes) for group in lexicon.all_code_groups.values()] or ["false"])
 
 
-def _coded(lexicon: Lexicon, table: str) -> str:
+def _matched_codes(lexicon: Lexicon, table: str) -> str:
     return f"""
         SELECT DISTINCT * FROM (
             SELECT patient_id, encounter_id, date, system, code, {_side_of_code(lexicon)} AS laterality,
@@ -105,7 +102,7 @@ def _matched_problems(lexicon: Lexicon) -> str:
 
 
 def _spread_standing_problems(db: DuckDBPyConnection, window_start: date | None) -> None:
-    """A problem that names no encounter counts at every visit until it is resolved, and forms one if it covers none."""
+    """A problem that names no encounter counts at each one until it is resolved, and forms one if it covers none."""
     covers = """
         v.patient_id = p.patient_id AND (p.date IS NULL OR v.date >= p.date)
         AND (p.resolved IS NULL OR v.date <= p.resolved)
@@ -119,12 +116,14 @@ def _spread_standing_problems(db: DuckDBPyConnection, window_start: date | None)
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE standing AS
         SELECT p.patient_id, v.encounter_id, v.date, {columns}, false AS is_formed
-        FROM matched_problems p JOIN visits v ON {covers} WHERE p.encounter_id IS NULL
+        FROM matched_problems p JOIN counted_encounters v ON {covers} WHERE p.encounter_id IS NULL
         UNION
         SELECT patient_id, '{FORMED_PREFIX}' || coalesce(({day})::VARCHAR, 'undated'), {day}, {columns}, true
-        FROM matched_problems p WHERE encounter_id IS NULL AND NOT EXISTS (FROM visits v WHERE {covers});
+        FROM matched_problems p
+        WHERE encounter_id IS NULL AND NOT EXISTS (FROM counted_encounters v WHERE {covers});
 
-        INSERT INTO visits BY NAME
-        SELECT DISTINCT patient_id, encounter_id, date FROM standing ANTI JOIN visits USING (patient_id, encounter_id);
+        INSERT INTO counted_encounters BY NAME
+        SELECT DISTINCT patient_id, encounter_id, date FROM standing
+        ANTI JOIN counted_encounters USING (patient_id, encounter_id);
         INSERT INTO findings BY NAME SELECT DISTINCT * EXCLUDE (is_formed) FROM standing;
     """)

@@ -5,18 +5,27 @@ from nlp_pheno.sql import columns_of, literal, one_of
 from nlp_pheno.tables import MENTIONS, READING
 
 
-def counts_as_evidence(lexicon: Lexicon) -> str:
-    """A condition on a reading: affirmed, abnormal if it is a measurement, and not history that is ignored."""
-    tests = ["status = 'affirmed'"]
-    for name, concept in lexicon.concepts.items():
-        is_other = f"concept <> {literal(name)}"
-        if concept.history == "ignored":
-            tests.append(f"({is_other} OR NOT historical)")
+def why_not_counted(lexicon: Lexicon, copied: str = "copied") -> str:
+    """SQL for why a reading is no evidence, in words, or null if it is evidence.
+
+    `copied` is its column of that name. The wording of a problem entry has none, so it passes "false".
+    """
+    concepts = lexicon.concepts.items()
+    ignores_history = one_of("concept", (name for name, concept in concepts if concept.history == "ignored"))
+    is_copied = copied if lexicon.copied_text == "ignored" else "false"
+    normal = ""
+    for name, concept in concepts:
         if concept.measurement:
             ends = (("<=", concept.measurement.abnormal.at_most), (">=", concept.measurement.abnormal.at_least))
-            abnormal = [f"value {sign} {end!r}" for sign, end in ends if end is not None]
-            tests.append(f"({' OR '.join([is_other, *abnormal])})")
-    return " AND ".join(tests)
+            abnormal = " OR ".join(f"value {sign} {end!r}" for sign, end in ends if end is not None)
+            normal += f"WHEN concept = {literal(name)} AND ({abnormal}) IS NOT TRUE THEN 'a normal value' "
+    return f"""CASE WHEN status <> 'affirmed' THEN status
+        WHEN historical AND {ignores_history} THEN 'history, which this lexicon ignores'
+        WHEN {is_copied} THEN 'copied text, which this lexicon ignores' {normal}END"""
+
+
+def counts_as_evidence(lexicon: Lexicon, copied: str = "false") -> str:
+    return f"({why_not_counted(lexicon, copied)} IS NULL)"
 
 
 def mentions_query(lexicon: Lexicon, readings: str) -> str:
@@ -25,11 +34,10 @@ def mentions_query(lexicon: Lexicon, readings: str) -> str:
     A sentence is copied when the patient has it, in the same section, in a note of an earlier day. Without a date
     that cannot be told, and `copied` is null.
     """
-    is_new = "NOT coalesce(copied, false)" if lexicon.copied_text == "ignored" else "true"
     wording = r"md5_number(regexp_replace(lower(sentence), '[\s\xa0]+', ' ', 'g'))"
     return f"""
         SELECT {columns_of(MENTIONS)} FROM (
-            SELECT *, {counts_as_evidence(lexicon)} AND {is_new} AS counts FROM (
+            SELECT *, {counts_as_evidence(lexicon, "copied")} AS counts FROM (
                 SELECT *, date > min(date) OVER (PARTITION BY patient_id, section, {wording}) AS copied
                 FROM {readings} JOIN notes USING (shard, "row")
             )
@@ -47,4 +55,5 @@ def problem_mentions_query(lexicon: Lexicon) -> str:
 
 
 def source_of_mention(lexicon: Lexicon) -> str:
+    """SQL for whether a mention is `exam` or `text`."""
     return f"CASE WHEN {one_of('section', lexicon.exam_sections)} THEN 'exam' ELSE 'text' END"

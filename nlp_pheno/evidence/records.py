@@ -6,11 +6,14 @@ from pathlib import Path
 
 import duckdb
 
+from nlp_pheno.sources import EVIDENCE_TABLES
 from nlp_pheno.sql import literal, open_database, parquet, select_nothing
 from nlp_pheno.tables import NATIVE, NativeTable
 
 # Ids of the encounters that rows form when they name none.
 FORMED_PREFIX = "~"
+# The tables whose every row belongs to one encounter. A problem may stand for many.
+PLACED_TABLES = [table for table in EVIDENCE_TABLES if table != "problems"]
 
 
 def connect(
@@ -31,7 +34,7 @@ def create_records(
     """Views named as the native tables, empty where the extract has none.
 
     `encounters` holds the listed encounters and those that rows name or form. `patients` holds everyone in any table.
-    A problem keeps a null encounter when it names none, since it then counts for a span of visits.
+    A problem keeps a null encounter when it names none, since it then counts for a span of them.
     `only` is a condition on patient_id that leaves few enough rows to hold, so that they are worked out once.
     """
     held = "TABLE" if only else "VIEW"
@@ -48,15 +51,13 @@ def create_records(
                coalesce(min(date) FILTER (listed), min(date)) AS date
         FROM (
             SELECT patient_id, encounter_id, date, specialty, true AS listed FROM all_encounters
-            UNION ALL SELECT patient_id, encounter_id, date, NULL, false FROM all_notes
-            UNION ALL SELECT patient_id, encounter_id, date, NULL, false FROM all_diagnoses
-            UNION ALL SELECT patient_id, encounter_id, date, NULL, false FROM all_procedures
-            UNION ALL SELECT patient_id, encounter_id, date, NULL, false FROM all_problems
+            UNION ALL {_union("SELECT patient_id, encounter_id, date, NULL, false FROM all_", EVIDENCE_TABLES)}
         ) WHERE encounter_id IS NOT NULL GROUP BY ALL
     """)
-    for name, undated in (("notes", "'note ' || note_id"), ("diagnoses", "'undated'"), ("procedures", "'undated'")):
-        db.execute(f"CREATE TEMP VIEW placed_{name} AS {_placed(name, undated)}")
-        db.execute(f"CREATE TEMP VIEW {name} AS SELECT * FROM placed_{name} WHERE {inside}")
+    for table in PLACED_TABLES:
+        undated = "'note ' || note_id" if table == "notes" else "'undated'"
+        db.execute(f"CREATE TEMP VIEW placed_{table} AS {_placed(table, undated)}")
+        db.execute(f"CREATE TEMP VIEW {table} AS SELECT * FROM placed_{table} WHERE {inside}")
     db.execute(f"""
         CREATE TEMP VIEW problems AS SELECT * FROM (
             SELECT p.* REPLACE (CASE WHEN p.encounter_id IS NULL THEN p.date ELSE coalesce(e.date, p.date) END AS date),
@@ -67,15 +68,13 @@ def create_records(
                    ELSE {f"coalesce(resolved >= {literal(start)}, true)" if start else "true"} END
     """)
     # A stay that straddles the window's edge counts when any of its rows lies inside.
-    rows = " UNION ALL ".join(f"SELECT patient_id, encounter_id FROM {n}" for n in ("notes", "diagnoses", "procedures"))
+    rows = _union("SELECT patient_id, encounter_id FROM ", PLACED_TABLES)
     or_has_rows = f" OR (patient_id, encounter_id) IN ({rows})" if start or until else ""
     db.execute(f"""
         CREATE TEMP {held} encounters AS
         SELECT patient_id, encounter_id, date, specialty FROM named_encounters WHERE {inside}{or_has_rows}
         UNION ALL SELECT DISTINCT patient_id, encounter_id, date, NULL FROM (
-            SELECT patient_id, encounter_id, date, is_formed FROM notes
-            UNION ALL SELECT patient_id, encounter_id, date, is_formed FROM diagnoses
-            UNION ALL SELECT patient_id, encounter_id, date, is_formed FROM procedures
+            {_union("SELECT patient_id, encounter_id, date, is_formed FROM ", PLACED_TABLES)}
         ) WHERE is_formed
     """)
     everyone = " UNION ".join(f"SELECT patient_id FROM all_{name}" for name in NATIVE if name != "labels")
@@ -86,6 +85,10 @@ def create_records(
 def native_table(tables: Mapping[NativeTable, list[Path]], name: NativeTable) -> str:
     """A FROM clause for a table as it was staged."""
     return parquet(tables[name]) if name in tables else f"({select_nothing(NATIVE[name])})"
+
+
+def _union(select: str, tables: list[str]) -> str:
+    return " UNION ALL ".join(select + table for table in tables)
 
 
 def _placed(table: str, undated: str) -> str:

@@ -1,9 +1,10 @@
 """A hash of how each feature is defined, so that a model knows when it no longer fits."""
 
-from nlp_pheno.definitions.features import Feature, Selection
+from nlp_pheno.definitions.features import Feature
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.features.availability import possible_sources
+from nlp_pheno.definitions.selections import Selection
 from nlp_pheno.files import fingerprint
+from nlp_pheno.sources import SOURCES
 
 
 def definition_hashes(lexicon: Lexicon, rules_hash: str) -> dict[str, str]:
@@ -22,12 +23,12 @@ def _parts(lexicon: Lexicon, feature: Feature, rules_hash: str) -> list[object]:
 
 
 def _findings_parts(lexicon: Lexicon, selection: Selection, rules_hash: str) -> list[object]:
-    sources = possible_sources(lexicon, selection)
+    sources = [SOURCES[name] for name in lexicon.sources_of(selection)]
     parts: list[object] = []
     for name in sorted(selection.concept or lexicon.defining):
-        if (group := lexicon.all_code_groups.get(name)) and sources & {"billing", "problem_list", "procedure"}:
+        if (group := lexicon.all_code_groups.get(name)) and any(source.systems for source in sources):
             parts += [group.codes, lexicon.ignore_codes]
-        if (concept := lexicon.concepts.get(name)) and sources & {"problem_list", "exam", "text"}:
+        if (concept := lexicon.concepts.get(name)) and any(source.has_wording for source in sources):
             parts += [concept.model_dump(exclude_defaults=True), lexicon.real_words, rules_hash]
             parts += [lexicon.exam_sections, lexicon.copied_text]
     return parts

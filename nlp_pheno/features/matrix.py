@@ -5,9 +5,8 @@ from collections.abc import Collection
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.codes import dotted, normalise
-from nlp_pheno.definitions.features import Feature, Source
+from nlp_pheno.definitions.features import Feature
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.features.availability import possible_sources
 from nlp_pheno.features.selection import findings_of
 from nlp_pheno.sql import identifier, literal
 
@@ -26,7 +25,7 @@ _COUNTS = {
 }
 
 
-def features_query(db: DuckDBPyConnection, lexicon: Lexicon, sources: Collection[Source], has_specialties: bool) -> str:
+def features_query(db: DuckDBPyConnection, lexicon: Lexicon, sources: Collection[str], has_specialties: bool) -> str:
     """A query of the tables `findings` and `summary`, which has the columns of `tables.PATIENTS`.
 
     `db` holds the whole study's `findings`, which decide the columns. The query may be run on any of its patients.
@@ -66,9 +65,9 @@ def features_query(db: DuckDBPyConnection, lexicon: Lexicon, sources: Collection
     """
 
 
-def _is_available(lexicon: Lexicon, feature: Feature, sources: Collection[Source], has_specialties: bool) -> bool:
+def _is_available(lexicon: Lexicon, feature: Feature, sources: Collection[str], has_specialties: bool) -> bool:
     return all(
-        possible_sources(lexicon, selection) & set(sources) and (has_specialties or not selection.specialty)
+        lexicon.sources_of(selection) & set(sources) and (has_specialties or not selection.specialty)
         for selection in (feature, feature.same_encounter_as)
         if selection
     )

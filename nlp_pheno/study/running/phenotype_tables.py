@@ -6,13 +6,14 @@ from pathlib import Path
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from nlp_pheno.cohorts.eligibility import patients_query
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.findings import EVIDENCE, create_findings
 from nlp_pheno.evidence.mentions import mentions_query, problem_mentions_query
-from nlp_pheno.features.availability import available_sources
 from nlp_pheno.features.matrix import features_query
-from nlp_pheno.features.patients import patients_query
+from nlp_pheno.features.patients import summary_query
 from nlp_pheno.files import replacing
+from nlp_pheno.sources import available_sources
 from nlp_pheno.sql import frugally, parquet, select_nothing, write_parquet, write_scratch
 from nlp_pheno.study.folder import PhenotypeFolder, StudyRecord
 from nlp_pheno.study.running.problem_wordings import write_problem_readings
@@ -68,9 +69,10 @@ class PhenotypeTables:
         write_scratch(db, "FROM findings", self._part(folder.findings, number))
         write_scratch(db, EVIDENCE, self._part(folder.evidence, number))
         minimum_age = lexicon.minimum_age if limits.minimum_age is None else limits.minimum_age
-        patients = patients_query(lexicon, self._sources, minimum_age, bool(limits.start or limits.until))
+        summary = summary_query(lexicon, self._sources)
+        patients = patients_query(summary, lexicon, self._sources, minimum_age, bool(limits.start or limits.until))
         write_scratch(db, patients, self._part(folder.patients, number))
-        if db.sql("SELECT 1 FROM visits WHERE specialty IS NOT NULL LIMIT 1").fetchall():
+        if db.sql("SELECT 1 FROM counted_encounters WHERE specialty IS NOT NULL LIMIT 1").fetchall():
             self._has_specialties = True
 
     def plan_features(self, db: DuckDBPyConnection) -> str:

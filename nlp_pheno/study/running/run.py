@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from nlp_pheno.definitions.hashing import lexicon_hash
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.loading import load_lexicon, rules_hash
 from nlp_pheno.errors import UserError
@@ -117,9 +118,9 @@ def _plan(
     record = StudyRecord(version=VERSION, extract=extract, limits=limits, synthetic=is_synthetic)
     code = code_version()
     for name, lexicon in sorted(lexicons.items()):
-        lexicon_hash, rules = fingerprint(lexicon.model_dump()), rules_hash(lexicon.rules)
+        own, rules = lexicon_hash(lexicon), rules_hash(lexicon.rules)
         tables_hash = fingerprint(
-            extract.fingerprint, limits.model_dump(), lexicon_hash, reading_hash(lexicon), is_synthetic, code
+            extract.fingerprint, limits.model_dump(), own, reading_hash(lexicon), is_synthetic, code
         )
         old = earlier.phenotypes.get(name) if earlier else None
         record.phenotypes[name] = (
@@ -128,7 +129,7 @@ def _plan(
             and old.tables_hash == tables_hash
             and all(path.exists() for path in PhenotypeFolder(study, name).tables())
             else PhenotypeRecord(
-                lexicon_hash=lexicon_hash,
+                lexicon_hash=own,
                 rules_hash=rules,
                 tables_hash=tables_hash,
                 complete=False,

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from nlp_pheno.sources import CODED, SOURCES
 from nlp_pheno.sql import literal, parquet
 from nlp_pheno.tables import NativeTable
 
 SLICE_NOTES = 100_000
 # Nearly every note or listed encounter makes an encounter, where several codes share one.
-_ROWS_LIKE_A_NOTE: dict[NativeTable, int] = {"diagnoses": 5, "procedures": 5, "problems": 5}
+_ROWS_LIKE_A_NOTE = {SOURCES[name].table: 5 for name in CODED}
 _MARKS_IN_SLICE = 50
 # A slice smaller than this is not worth a core of its own.
 _FEWEST_MARKS = 10

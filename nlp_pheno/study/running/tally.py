@@ -4,19 +4,17 @@ from collections import Counter
 
 from duckdb import DuckDBPyConnection
 
-from nlp_pheno.definitions.features import SOURCES
 from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.sources import EVIDENCE_TABLES
 from nlp_pheno.sql import parquet
 from nlp_pheno.study.folder import PhenotypeFolder, StudyRecord, Tally
-
-_DATED = ("notes", "diagnoses", "procedures", "problems")
 
 
 def count_evidence(
     db: DuckDBPyConnection, folder: PhenotypeFolder, record: StudyRecord, lexicon: Lexicon, left_out: dict[str, int]
 ) -> Tally:
     summary, mentions = parquet(folder.patients), parquet(folder.mentions)
-    by_source = ", ".join(f"sum(({source} > 0)::INT)" for source in SOURCES)
+    by_source = ", ".join(f"sum(({source} > 0)::INT)" for source in lexicon.sources)
     patients, with_evidence, uncoded, *counts = db.sql(f"""
         SELECT count(*), count(*) FILTER (evidence_encounters > 0),
                sum((evidence_encounters > 0 AND billing = 0)::INT), {by_source} FROM {summary}
@@ -25,7 +23,7 @@ def count_evidence(
     return Tally(
         patients=patients,
         with_evidence=with_evidence,
-        by_source=dict(zip(SOURCES, counts, strict=True)),
+        by_source=dict(zip(lexicon.sources, counts, strict=True)),
         without_code=uncoded if "diagnoses" in record.extract.tables and has_codes else None,
         mentions=dict(db.sql(f"SELECT status, count(*) AS n FROM {mentions} GROUP BY 1 ORDER BY n DESC, 1").fetchall()),
         ineligible=dict(
@@ -40,7 +38,7 @@ def count_evidence(
 def count_dates(db: DuckDBPyConnection) -> Counter[tuple[str, str]]:
     """For each table, the rows that the window leaves out, and the undated among them. Slices' counts add up."""
     counts: Counter[tuple[str, str]] = Counter()
-    for table in _DATED:
+    for table in EVIDENCE_TABLES:
         whole = "all_problems" if table == "problems" else f"placed_{table}"
         (everything, undated), (inside, undated_inside) = (
             db.sql(f"SELECT count(*), count(*) - count(date) FROM {name}").fetchall()[0] for name in (whole, table)
@@ -51,7 +49,7 @@ def count_dates(db: DuckDBPyConnection) -> Counter[tuple[str, str]]:
 
 def outside_window(dates: Counter[tuple[str, str]]) -> dict[str, int]:
     counts = {}
-    for table in _DATED:
+    for table in EVIDENCE_TABLES:
         undated = min(dates[table, "undated"], dates[table, "out"])
         counts[f"{table} outside the window"] = dates[table, "out"] - undated
         counts[f"{table} with no date, which may lie outside the window"] = undated

@@ -1,0 +1,1 @@
+"""Who can be in a cohort, and who is."""

@@ -1,0 +1,122 @@
+"""The sources of evidence. Each is declared here once, and the tables, features, models and pages follow."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from nlp_pheno.codes import System
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    table: str
+    """The native table. Without it the source is "not available", never zero."""
+    findings: str
+    """SQL for its findings. `matched_TABLE` holds the rows of a table that a lexicon counts, each with its concept."""
+    rule_name: str
+    """What a lexicon's `rule` calls it."""
+    title: str
+    """As a heading: "Billing code"."""
+    singular: str
+    """In a sentence about one finding: "a billing code"."""
+    plural: str
+    """In a sentence about the whole source: "billing codes"."""
+    short: str
+    """In a narrow column or a chart's lane: "Billed"."""
+    area: str
+    """In the table of overlap, where billing is split into ICD-9, ICD-10 and "other codes"."""
+    is_written: bool = False
+    """Free text, as against coded."""
+    systems: tuple[System, ...] = ()
+    """The code systems that its rows use."""
+    has_wording: bool = False
+    """Whether a concept's terms can find it."""
+
+
+_DIAGNOSIS_SYSTEMS: tuple[System, ...] = ("icd9cm", "icd10cm", "snomed")
+
+SOURCES = {
+    source.name: source
+    for source in (
+        Source(
+            "billing",
+            table="diagnoses",
+            findings="FROM matched_diagnoses",
+            rule_name="codes",
+            title="Billing code",
+            singular="a billing code",
+            plural="billing codes",
+            short="Billed",
+            area="other codes",
+            systems=_DIAGNOSIS_SYSTEMS,
+        ),
+        Source(
+            "problem_list",
+            table="problems",
+            findings="FROM matched_problems WHERE encounter_id IS NOT NULL",
+            rule_name="problems",
+            title="Problem list",
+            singular="a problem list entry",
+            plural="problem lists",
+            short="Problem list",
+            area="problem list",
+            systems=_DIAGNOSIS_SYSTEMS,
+            has_wording=True,
+        ),
+        Source(
+            "procedure",
+            table="procedures",
+            findings="FROM matched_procedures",
+            rule_name="procedures",
+            title="Procedure",
+            singular="a procedure",
+            plural="procedure codes",
+            short="Procedure",
+            area="procedures",
+            systems=("icd9proc", "icd10pcs", "cpt", "snomed"),
+        ),
+        Source(
+            "exam",
+            table="notes",
+            findings="FROM matched_notes WHERE mention_source = 'exam'",
+            rule_name="mentions",
+            title="Exam finding",
+            singular="an exam finding",
+            plural="exam findings",
+            short="Exam",
+            area="exam",
+            is_written=True,
+            has_wording=True,
+        ),
+        Source(
+            "text",
+            table="notes",
+            findings="FROM matched_notes WHERE mention_source = 'text'",
+            rule_name="mentions",
+            title="Note text",
+            singular="a mention in the notes",
+            plural="the text of notes",
+            short="Text",
+            area="text",
+            is_written=True,
+            has_wording=True,
+        ),
+    )
+}
+CODED = [name for name, source in SOURCES.items() if not source.is_written]
+WRITTEN = [name for name, source in SOURCES.items() if source.is_written]
+# The native tables whose rows can be findings.
+EVIDENCE_TABLES = list(dict.fromkeys(source.table for source in SOURCES.values()))
+
+# Pydantic checks a name against the table, which a type checker cannot read.
+if TYPE_CHECKING:
+    SourceName = str
+    RuleName = str
+else:
+    SourceName = Literal[*SOURCES]
+    RuleName = Literal[*(source.rule_name for source in SOURCES.values())]
+
+
+def available_sources(tables: Collection[str]) -> list[str]:
+    return [name for name, source in SOURCES.items() if source.table in tables]

@@ -12,11 +12,12 @@ from nlp_pheno.reports.pages import templates_of
 from nlp_pheno.reports.wording import plural
 from nlp_pheno.review.session import Refusal, Session
 from nlp_pheno.review.worklist import Item, Worklist
+from nlp_pheno.sources import SOURCES
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.label_entries import LABELS
 
 _TEMPLATES = templates_of("nlp_pheno.review")
-_TEMPLATES.globals["LABELS"] = LABELS
+_TEMPLATES.globals.update(LABELS=LABELS, SOURCES=SOURCES)
 _TEMPLATES.filters["counted"] = plural
 _TEMPLATES.filters["grouped"] = "{:,}".format
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from nlp_pheno.review.chart.record import PatientChart, Term
+from nlp_pheno.sources import SOURCES
 
-_LANES = ("Codes", "Problems", "Exam", "Text", "Related", "Terms", "Notes")
+_LANES = (*(source.short for source in SOURCES.values()), "Related", "Terms", "Notes")
 # Of several things in one place, the first of these is drawn.
 _PRECEDENCE = ("affirmed", "uncertain", "listed", "negated", "family", "hypothetical", "excluded", "plain")
 _MOST_YEARS = 12
@@ -53,7 +54,7 @@ def overview_of(chart: PatientChart) -> Overview | None:
 
 def _events(chart: PatientChart) -> Iterator[tuple[str, str, datetime.date | None]]:
     for coded in chart.coded:
-        lane = "Problems" if coded.source == "problem_list" else "Codes"
+        lane = SOURCES[coded.source].short
         if coded.terms:
             yield from ((lane, _kind(term), coded.date) for term in coded.terms)
         elif coded.is_listed:
@@ -67,7 +68,7 @@ def _events(chart: PatientChart) -> Iterator[tuple[str, str, datetime.date | Non
 def _lane(term: Term) -> str:
     if not term.reading:
         return "Terms"
-    return "Related" if term.reading.is_only_related else term.reading.source.title()
+    return "Related" if term.reading.is_only_related else SOURCES[term.reading.source].short
 
 
 def _kind(term: Term) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
-from nlp_pheno.simulate.dice import Dice
+from nlp_pheno.simulate.rng import Rng
 from nlp_pheno.simulate.vocabulary import Diagnosis, say, vocabulary
 
 PHENOTYPES = ("xfs", "pad", "asthma", "melanoma")
@@ -42,7 +42,7 @@ class EyeRow(NamedTuple):
 
 
 @dataclass
-class Visit:
+class Encounter:
     day: date
     specialty: str
     diagnoses: list[Code] = field(default_factory=list)
@@ -57,7 +57,7 @@ class Visit:
 @dataclass
 class Chart:
     patient_id: str
-    dice: Dice
+    rng: Rng
     birth_date: date
     sex: str
     race: str
@@ -65,9 +65,9 @@ class Chart:
     first_day: date
     last_day: date
     truth: dict[str, bool] = field(default_factory=dict)
-    # Lasting conditions, by their group in codes.yaml, which any medical visit may bill.
+    # Lasting conditions, by their group in codes.yaml, which any medical encounter may bill.
     chronic: dict[str, Diagnosis] = field(default_factory=dict)
-    visits: list[Visit] = field(default_factory=list)
+    encounters: list[Encounter] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     # What the record shows, rightly or not. Charts are chosen for review by these, never by `truth`.
     xfs_coded: bool = False
@@ -80,45 +80,50 @@ class Chart:
         return ICD10_DAY.year - self.birth_date.year
 
     def say(self, phrase: str, **fields: object) -> str:
-        return say(self.dice, phrase, **fields)
+        return say(self.rng, phrase, **fields)
 
     def diagnosis(self, group: str) -> Diagnosis:
-        return self.dice.pick_early(vocabulary().diagnoses[group])
+        return self.rng.pick_early(vocabulary().diagnoses[group])
 
     def acquire(self, risk_group: str) -> None:
         """Draw the lasting conditions that go with a risk group of codes.yaml."""
         for group, rate in vocabulary().rates[risk_group].items():
-            if self.dice.chance(rate):
+            if self.rng.chance(rate):
                 self.chronic.setdefault(group, self.diagnosis(group))
 
-    def attend(self, count: int, *specialties: str) -> list[Visit]:
-        """Add `count` visits, each to one of `specialties`, and return them in date order."""
+    def attend(self, count: int, *specialties: str) -> list[Encounter]:
+        """Add `count` encounters, each to one of `specialties`, and return them in date order."""
         span = (self.last_day - self.first_day).days
-        days = sorted(self.first_day + timedelta(self.dice.between(0, span)) for _ in range(count))
-        visits = [Visit(day, self.dice.pick_early(specialties)) for day in days]
-        self.visits += visits
-        return visits
+        days = sorted(self.first_day + timedelta(self.rng.between(0, span)) for _ in range(count))
+        encounters = [Encounter(day, self.rng.pick_early(specialties)) for day in days]
+        self.encounters += encounters
+        return encounters
 
-    def bill(self, visit: Visit, diagnosis: str | Diagnosis, side: Side = "right") -> None:
-        visit.diagnoses.append(_code(self._chosen(diagnosis), visit.day, side))
+    def bill(self, encounter: Encounter, diagnosis: str | Diagnosis, side: Side = "right") -> None:
+        encounter.diagnoses.append(_code(self._chosen(diagnosis), encounter.day, side))
 
     def list_problem(
-        self, visit: Visit, diagnosis: str | Diagnosis, side: Side = "right", text: str = "", lasts: int | None = None
+        self,
+        encounter: Encounter,
+        diagnosis: str | Diagnosis,
+        side: Side = "right",
+        text: str = "",
+        lasts: int | None = None,
     ) -> None:
         """Put an entry on the problem list, to be resolved after `lasts` days if that is given."""
         chosen = self._chosen(diagnosis)
-        resolved = None if lasts is None else min(visit.day + timedelta(lasts), LAST_DAY)
-        self.problems.append(Problem(visit.day, _code(chosen, visit.day, side), text or chosen.name, resolved))
+        resolved = None if lasts is None else min(encounter.day + timedelta(lasts), LAST_DAY)
+        self.problems.append(Problem(encounter.day, _code(chosen, encounter.day, side), text or chosen.name, resolved))
 
-    def perform(self, visit: Visit, group: str) -> None:
+    def perform(self, encounter: Encounter, group: str) -> None:
         """Bill a procedure in CPT."""
-        visit.procedures.append(Code("cpt", self.dice.pick_early(vocabulary().cpt[group])))
+        encounter.procedures.append(Code("cpt", self.rng.pick_early(vocabulary().cpt[group])))
 
-    def operate(self, visit: Visit, group: str, side: Side) -> None:
+    def operate(self, encounter: Encounter, group: str, side: Side) -> None:
         """Bill an inpatient operation, in the ICD procedure system of its day."""
-        icd9, right, left = self.dice.pick_early(vocabulary().operations[group])
+        icd9, right, left = self.rng.pick_early(vocabulary().operations[group])
         pcs = left if side == "left" else right
-        visit.procedures.append(Code("icd9proc", icd9) if visit.day < ICD10_DAY else Code("icd10pcs", pcs))
+        encounter.procedures.append(Code("icd9proc", icd9) if encounter.day < ICD10_DAY else Code("icd10pcs", pcs))
 
     def _chosen(self, diagnosis: str | Diagnosis) -> Diagnosis:
         return self.diagnosis(diagnosis) if isinstance(diagnosis, str) else diagnosis

@@ -80,14 +80,14 @@ def _rows(chart: Chart) -> Iterator[tuple[str, tuple[object, ...]]]:
     patient = chart.patient_id
     yield "patients", (patient, chart.birth_date, chart.sex, chart.race, chart.site.name)
     yield "truth", (patient, *(int(chart.truth[phenotype]) for phenotype in PHENOTYPES))
-    for number, visit in enumerate(chart.visits, 1):
-        place = (patient, f"{patient}-E{number:02}", visit.day.isoformat())
-        yield "encounters", (*place, visit.specialty)
-        if text := write_note(chart, visit):
-            yield "notes", (*place, f"{patient}-N{number:02}", f"{visit.specialty} note", text)
-        for code in dict.fromkeys(visit.diagnoses):
+    for number, encounter in enumerate(chart.encounters, 1):
+        place = (patient, f"{patient}-E{number:02}", encounter.day.isoformat())
+        yield "encounters", (*place, encounter.specialty)
+        if text := write_note(chart, encounter):
+            yield "notes", (*place, f"{patient}-N{number:02}", f"{encounter.specialty} note", text)
+        for code in dict.fromkeys(encounter.diagnoses):
             yield "diagnoses", (*place, *code)
-        for code in dict.fromkeys(visit.procedures):
+        for code in dict.fromkeys(encounter.procedures):
             yield "procedures", (*place, *code)
     for problem in chart.problems:
         yield "problems", (patient, problem.noted, *problem.code, problem.text, problem.resolved)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from nlp_pheno.simulate.chart import ICD10_DAY, Chart, EyeRow, Side, Visit
+from nlp_pheno.simulate.chart import ICD10_DAY, Chart, Encounter, EyeRow, Side
 
 RISK_BY_DECADE = {5: 0.015, 6: 0.045, 7: 0.085, 8: 0.125}
-# The chance that a visit records a case's exfoliation: never seen, thinly documented, or well documented.
+# The chance that an encounter records a case's exfoliation: never seen, thinly documented, or well documented.
 DILIGENCE = {0.0: 0.05, 0.25: 0.2, 0.8: 0.75}
 OTHER_CONDITIONS = {
     "routine_eye": 0.62,
@@ -20,7 +20,7 @@ SIDE_WORDS = {"right": ("OD", "right eye"), "left": ("OS", "left eye"), "both": 
 
 @dataclass
 class _Course:
-    """What stays the same from one eye visit to the next. Visits are numbered from 0."""
+    """What stays the same from one eye encounter to the next. Visits are numbered from 0."""
 
     condition: str
     side: Side
@@ -34,49 +34,49 @@ class _Course:
 
 
 def add_eye_care(chart: Chart) -> None:
-    dice = chart.dice
+    rng = chart.rng
     risk = RISK_BY_DECADE.get(chart.age // 10, 0.001)
     risk *= (1.2 if chart.sex == "female" else 0.75) * (1.15 if chart.race == "white" else 0.5)
-    is_case = chart.truth["xfs"] = dice.chance(risk)
-    if not dice.chance(0.97 if is_case else 0.55):
+    is_case = chart.truth["xfs"] = rng.chance(risk)
+    if not rng.chance(0.97 if is_case else 0.55):
         return
-    condition = "xfs" if is_case else dice.weighted(OTHER_CONDITIONS)
-    if condition == "routine_eye" or dice.chance(0.25):
-        visits = chart.attend(dice.between(1, 4), "optometry", "ophthalmology", "ophthalmology")
+    condition = "xfs" if is_case else rng.weighted(OTHER_CONDITIONS)
+    if condition == "routine_eye" or rng.chance(0.25):
+        encounters = chart.attend(rng.between(1, 4), "optometry", "ophthalmology", "ophthalmology")
     else:
-        visits = chart.attend(dice.between(3, 11), "ophthalmology", "ophthalmology", "optometry")
-    course = _course(chart, condition, len(visits))
-    for number, visit in enumerate(visits):
-        _examine(chart, course, visit, number)
-        _assess(chart, course, visit, number, visits[number - 1] if number else None)
-        _bill(chart, course, visit, number)
-    _list_problems(chart, course, visits[course.onset])
-    if not is_case and dice.chance(0.012):
-        _mistake_for_exfoliation(chart, course, visits[dice.between(0, len(visits) - 1) :])
+        encounters = chart.attend(rng.between(3, 11), "ophthalmology", "ophthalmology", "optometry")
+    course = _course(chart, condition, len(encounters))
+    for number, encounter in enumerate(encounters):
+        _examine(chart, course, encounter, number)
+        _assess(chart, course, encounter, number, encounters[number - 1] if number else None)
+        _bill(chart, course, encounter, number)
+    _list_problems(chart, course, encounters[course.onset])
+    if not is_case and rng.chance(0.012):
+        _mistake_for_exfoliation(chart, course, encounters[rng.between(0, len(encounters) - 1) :])
 
 
-def _course(chart: Chart, condition: str, visits: int) -> _Course:
-    dice, is_case = chart.dice, condition == "xfs"
+def _course(chart: Chart, condition: str, encounters: int) -> _Course:
+    rng, is_case = chart.rng, condition == "xfs"
     has_glaucoma = condition == "open_angle_glaucoma" or (
-        condition in ("xfs", "pigment_dispersion") and dice.chance(0.45)
+        condition in ("xfs", "pigment_dispersion") and rng.chance(0.45)
     )
-    diligence = dice.weighted(DILIGENCE) if is_case else 0.0
+    diligence = rng.weighted(DILIGENCE) if is_case else 0.0
     if diligence:
         coding = 0.7 if has_glaucoma else 0.35
     else:
         coding = {"pigment_dispersion": 0.2, "open_angle_glaucoma": 0.025}.get(condition, 0.0)
-    has_surgery = chart.age >= 60 and dice.chance(0.5 if is_case else 0.3)
+    has_surgery = chart.age >= 60 and rng.chance(0.5 if is_case else 0.3)
     return _Course(
         condition,
-        side=dice.weighted(SIDES),
+        side=rng.weighted(SIDES),
         has_glaucoma=has_glaucoma,
         diligence=diligence,
-        onset=0 if dice.chance(0.65) else dice.between(0, visits - 1),
+        onset=0 if rng.chance(0.65) else rng.between(0, encounters - 1),
         # -1 is before the record begins.
-        surgery=dice.between(-1, visits - 1) if has_surgery else None,
-        coded=dice.chance(coding * chart.site.coding),
-        loose_lens=dice.chance({"xfs": 0.14, "eye_trauma": 0.6}.get(condition, 0.003)),
-        transilluminates=dice.chance({"xfs": 0.3, "pigment_dispersion": 0.85, "eye_trauma": 0.4}.get(condition, 0.02)),
+        surgery=rng.between(-1, encounters - 1) if has_surgery else None,
+        coded=rng.chance(coding * chart.site.coding),
+        loose_lens=rng.chance({"xfs": 0.14, "eye_trauma": 0.6}.get(condition, 0.003)),
+        transilluminates=rng.chance({"xfs": 0.3, "pigment_dispersion": 0.85, "eye_trauma": 0.4}.get(condition, 0.02)),
     )
 
 
@@ -85,42 +85,42 @@ def _has_implant(course: _Course, number: int) -> bool:
 
 
 def _where(chart: Chart, course: _Course) -> str:
-    return chart.dice.pick(SIDE_WORDS[course.side])
+    return chart.rng.pick(SIDE_WORDS[course.side])
 
 
 def _row(side: Side, affected: str, other: str) -> EyeRow:
     return EyeRow(other if side == "left" else affected, other if side == "right" else affected)
 
 
-def _examine(chart: Chart, course: _Course, visit: Visit, number: int) -> None:
-    dice, implant = chart.dice, _has_implant(course, number)
-    visit.history.append(chart.say("eye_history"))
-    if dice.chance(0.12):
-        visit.history.append(chart.say("eye_other_sense"))
-    if dice.chance(0.12 if course.condition == "xfs" else 0.04):
-        visit.family.append(chart.say("xfs_family"))
-    visit.exam.append(chart.say("pressures", od=dice.between(11, 24), os=dice.between(11, 24)))
+def _examine(chart: Chart, course: _Course, encounter: Encounter, number: int) -> None:
+    rng, implant = chart.rng, _has_implant(course, number)
+    encounter.history.append(chart.say("eye_history"))
+    if rng.chance(0.12):
+        encounter.history.append(chart.say("eye_other_sense"))
+    if rng.chance(0.12 if course.condition == "xfs" else 0.04):
+        encounter.family.append(chart.say("xfs_family"))
+    encounter.exam.append(chart.say("pressures", od=rng.between(11, 24), os=rng.between(11, 24)))
 
-    iris = other_iris = chart.say("iris_denied" if dice.chance(0.15) else "iris_normal")
+    iris = other_iris = chart.say("iris_denied" if rng.chance(0.15) else "iris_normal")
     lens = other_lens = chart.say("implant" if implant else "cataract" if chart.age >= 55 else "lens_clear")
     diligence = course.diligence if number >= course.onset else 0.0
     # Surgery removes the anterior capsule, where the material shows best.
-    if dice.chance(diligence * (0.04 if implant else 0.9)):
+    if rng.chance(diligence * (0.04 if implant else 0.9)):
         lens += ", " + chart.say("lens_exfoliation")
         chart.xfs_written = True
-    elif dice.chance(0.12):
+    elif rng.chance(0.12):
         lens += ", " + chart.say("lens_denied")
-    if course.loose_lens and dice.chance(0.5):
+    if course.loose_lens and rng.chance(0.5):
         lens += ", " + chart.say("loose_implant" if implant else "loose_lens")
-    if dice.chance(diligence * (0.15 if implant else 0.35)):
+    if rng.chance(diligence * (0.15 if implant else 0.35)):
         iris = chart.say("iris_exfoliation")
         chart.xfs_written = True
-    elif course.transilluminates and dice.chance(0.7):
+    elif course.transilluminates and rng.chance(0.7):
         iris = chart.say("iris_spokes" if course.condition == "pigment_dispersion" else "iris_defects")
 
     cornea = chart.say("cornea_pigment" if course.condition == "pigment_dispersion" else "cornea")
     chamber = chart.say("chamber")
-    visit.slit_lamp = {
+    encounter.slit_lamp = {
         "Cornea": EyeRow(cornea, cornea),
         "Anterior Chamber": EyeRow(chamber, chamber),
         "Iris": _row(course.side, iris, other_iris),
@@ -129,23 +129,23 @@ def _examine(chart: Chart, course: _Course, visit: Visit, number: int) -> None:
     }
 
 
-def _assess(chart: Chart, course: _Course, visit: Visit, number: int, previous: Visit | None) -> None:
-    dice, where = chart.dice, _where(chart, course)
+def _assess(chart: Chart, course: _Course, encounter: Encounter, number: int, previous: Encounter | None) -> None:
+    rng, where = chart.rng, _where(chart, course)
     diligence = course.diligence if number >= course.onset else 0.0
-    if previous and dice.chance(0.35):
-        visit.plan.append(previous.plan[0])
-    elif dice.chance(diligence * (0.4 if _has_implant(course, number) else 0.85)):
-        visit.plan.append(chart.say("xfs_glaucoma" if course.has_glaucoma else "xfs_syndrome", eye=where))
+    if previous and rng.chance(0.35):
+        encounter.plan.append(previous.plan[0])
+    elif rng.chance(diligence * (0.4 if _has_implant(course, number) else 0.85)):
+        encounter.plan.append(chart.say("xfs_glaucoma" if course.has_glaucoma else "xfs_syndrome", eye=where))
         chart.xfs_written = True
     else:
-        visit.plan.append(chart.say(_apparent_condition(course), eye=where))
-        if dice.chance({"xfs": 0.15, "routine_eye": 0.015}.get(course.condition, 0.07)):
-            visit.plan.append(chart.say("xfs_doubt", eye=where))
-        elif dice.chance(0.06):
-            visit.plan.append(chart.say("xfs_not_present"))
+        encounter.plan.append(chart.say(_apparent_condition(course), eye=where))
+        if rng.chance({"xfs": 0.15, "routine_eye": 0.015}.get(course.condition, 0.07)):
+            encounter.plan.append(chart.say("xfs_doubt", eye=where))
+        elif rng.chance(0.06):
+            encounter.plan.append(chart.say("xfs_not_present"))
     if number == course.surgery:
-        visit.plan.append(chart.say("cataract_surgery"))
-    visit.plan.append(chart.say("eye_plan"))
+        encounter.plan.append(chart.say("cataract_surgery"))
+    encounter.plan.append(chart.say("eye_plan"))
 
 
 def _apparent_condition(course: _Course) -> str:
@@ -155,45 +155,45 @@ def _apparent_condition(course: _Course) -> str:
     return "open_angle_glaucoma" if course.has_glaucoma else "routine_eye"
 
 
-def _bill(chart: Chart, course: _Course, visit: Visit, number: int) -> None:
-    dice = chart.dice
-    chart.perform(visit, "eye_visit")
-    if course.coded and number >= course.onset and dice.chance(0.7 if course.condition == "xfs" else 0.4):
+def _bill(chart: Chart, course: _Course, encounter: Encounter, number: int) -> None:
+    rng = chart.rng
+    chart.perform(encounter, "eye_visit")
+    if course.coded and number >= course.onset and rng.chance(0.7 if course.condition == "xfs" else 0.4):
         as_glaucoma = course.has_glaucoma or course.condition != "xfs"
-        chart.bill(visit, "xfs_glaucoma" if as_glaucoma else "xfs_lens", course.side)
+        chart.bill(encounter, "xfs_glaucoma" if as_glaucoma else "xfs_lens", course.side)
         # ICD-10-CM has no code for the syndrome without glaucoma.
-        chart.xfs_coded |= as_glaucoma or visit.day < ICD10_DAY
+        chart.xfs_coded |= as_glaucoma or encounter.day < ICD10_DAY
     else:
-        chart.bill(visit, _apparent_condition(course), course.side)
-    if course.has_glaucoma and dice.chance(0.5):
-        chart.perform(visit, "glaucoma_test")
+        chart.bill(encounter, _apparent_condition(course), course.side)
+    if course.has_glaucoma and rng.chance(0.5):
+        chart.perform(encounter, "glaucoma_test")
     if _has_implant(course, number):
-        chart.bill(visit, "pseudophakia")
-    elif number == course.surgery or (chart.age >= 55 and dice.chance(0.4)):
-        chart.bill(visit, "cataract", "both")
+        chart.bill(encounter, "pseudophakia")
+    elif number == course.surgery or (chart.age >= 55 and rng.chance(0.4)):
+        chart.bill(encounter, "cataract", "both")
     if number == course.surgery:
-        visit.specialty = "ophthalmology"
-        chart.perform(visit, "cataract_surgery")
+        encounter.specialty = "ophthalmology"
+        chart.perform(encounter, "cataract_surgery")
 
 
-def _list_problems(chart: Chart, course: _Course, visit: Visit) -> None:
-    if chart.dice.chance(course.diligence * 0.5) or (course.coded and chart.dice.chance(0.3)):
+def _list_problems(chart: Chart, course: _Course, encounter: Encounter) -> None:
+    if chart.rng.chance(course.diligence * 0.5) or (course.coded and chart.rng.chance(0.3)):
         as_glaucoma = course.has_glaucoma or course.condition != "xfs"
         group = "xfs_glaucoma" if as_glaucoma else "xfs_lens"
-        chart.list_problem(visit, group, course.side, chart.say(f"{group}_problem"))
+        chart.list_problem(encounter, group, course.side, chart.say(f"{group}_problem"))
         chart.xfs_coded = True
-    elif course.condition != "routine_eye" and chart.dice.chance(0.5):
-        chart.list_problem(visit, _apparent_condition(course), course.side)
-    if chart.dice.chance(0.01):
-        chart.list_problem(visit, "family_eye_disease", text=chart.say("xfs_family_problem"))
+    elif course.condition != "routine_eye" and chart.rng.chance(0.5):
+        chart.list_problem(encounter, _apparent_condition(course), course.side)
+    if chart.rng.chance(0.01):
+        chart.list_problem(encounter, "family_eye_disease", text=chart.say("xfs_family_problem"))
 
 
-def _mistake_for_exfoliation(chart: Chart, course: _Course, visits: list[Visit]) -> None:
+def _mistake_for_exfoliation(chart: Chart, course: _Course, encounters: list[Encounter]) -> None:
     """One clinician's wrong call, copied forward until someone looks again."""
     sentence = chart.say("xfs_syndrome", eye=_where(chart, course))
-    copies = chart.dice.between(1, 3)
-    for visit in visits[:copies]:
-        visit.plan.insert(1, sentence)
-    for visit in visits[copies : copies + 1]:
-        visit.plan.insert(1, chart.say("xfs_retracted"))
+    copies = chart.rng.between(1, 3)
+    for encounter in encounters[:copies]:
+        encounter.plan.insert(1, sentence)
+    for encounter in encounters[copies : copies + 1]:
+        encounter.plan.insert(1, chart.say("xfs_retracted"))
     chart.xfs_written = True

@@ -1,79 +1,79 @@
 """Skin care: melanoma, and the moles and other skin cancers that are biopsied for it."""
 
-from nlp_pheno.simulate.chart import Chart, Visit
+from nlp_pheno.simulate.chart import Chart, Encounter
 
 
-def add_skin_care(chart: Chart, general: list[Visit]) -> None:
-    dice = chart.dice
+def add_skin_care(chart: Chart, general: list[Encounter]) -> None:
+    rng = chart.rng
     risk = (0.035 if chart.age >= 55 else 0.012) * (1.0 if chart.race == "white" else 0.15)
-    chart.truth["melanoma"] = dice.chance(risk)
+    chart.truth["melanoma"] = rng.chance(risk)
     if chart.truth["melanoma"]:
         chart.acquire("melanoma")
         _true_disease(chart, general)
-    elif chart.site.has_dermatology and dice.chance(0.14):
+    elif chart.site.has_dermatology and rng.chance(0.14):
         _skin_checks(chart)
-    if dice.chance(0.03):
-        dice.pick(general).family.append(chart.say("melanoma_family"))
+    if rng.chance(0.03):
+        rng.pick(general).family.append(chart.say("melanoma_family"))
 
 
-def _true_disease(chart: Chart, general: list[Visit]) -> None:
-    dice = chart.dice
+def _true_disease(chart: Chart, general: list[Encounter]) -> None:
+    rng = chart.rng
     # Those treated long ago or elsewhere have only a history code, if any.
-    treated_here = chart.site.has_dermatology and dice.chance(0.8)
+    treated_here = chart.site.has_dermatology and rng.chance(0.8)
     diagnosis = chart.diagnosis("melanoma")
     tumour = diagnosis.name[0].lower() + diagnosis.name[1:]
-    visits = chart.attend(dice.between(2, 7), "dermatology") if chart.site.has_dermatology else []
-    for number, visit in enumerate(visits):
-        _examine(chart, visit)
+    encounters = chart.attend(rng.between(2, 7), "dermatology") if chart.site.has_dermatology else []
+    for number, encounter in enumerate(encounters):
+        _examine(chart, encounter)
         if treated_here and number == 0:
-            _biopsy(chart, visit)
+            _biopsy(chart, encounter)
         elif treated_here and number == 1:
-            visit.plan.append(chart.say("melanoma_excision", tumour=tumour))
-            chart.perform(visit, "excision")
-            if dice.chance(0.95):
-                chart.bill(visit, diagnosis)
-            if dice.chance(0.6):
-                chart.list_problem(visit, diagnosis)
-            if "in situ" not in tumour and dice.chance(0.4):
-                visit.specialty = "surgical oncology"
-                chart.perform(visit, "node_biopsy")
-                chart.bill(visit, "melanoma_staging")
+            encounter.plan.append(chart.say("melanoma_excision", tumour=tumour))
+            chart.perform(encounter, "excision")
+            if rng.chance(0.95):
+                chart.bill(encounter, diagnosis)
+            if rng.chance(0.6):
+                chart.list_problem(encounter, diagnosis)
+            if "in situ" not in tumour and rng.chance(0.4):
+                encounter.specialty = "surgical oncology"
+                chart.perform(encounter, "node_biopsy")
+                chart.bill(encounter, "melanoma_staging")
         else:
-            visit.plan.append(chart.say("melanoma_follow_up", tumour=tumour))
-            chart.bill(visit, diagnosis if treated_here and dice.chance(0.4) else "past_melanoma")
-    for visit in general:
-        if (not treated_here or visit.day > visits[1].day) and dice.chance(0.3):
-            visit.history.append(chart.say("melanoma_past"))
-            if dice.chance(0.4):
-                chart.bill(visit, "past_melanoma")
+            encounter.plan.append(chart.say("melanoma_follow_up", tumour=tumour))
+            chart.bill(encounter, diagnosis if treated_here and rng.chance(0.4) else "past_melanoma")
+    for encounter in general:
+        if (not treated_here or encounter.day > encounters[1].day) and rng.chance(0.3):
+            encounter.history.append(chart.say("melanoma_past"))
+            if rng.chance(0.4):
+                chart.bill(encounter, "past_melanoma")
 
 
 def _skin_checks(chart: Chart) -> None:
-    dice, biopsied = chart.dice, False
-    for visit in chart.attend(dice.between(1, 3), "dermatology"):
-        _examine(chart, visit)
+    rng, biopsied = chart.rng, False
+    for encounter in chart.attend(rng.between(1, 3), "dermatology"):
+        _examine(chart, encounter)
         if biopsied:
-            visit.plan.append(chart.say("biopsy_benign"))
-        biopsied = dice.chance(0.25)
+            encounter.plan.append(chart.say("biopsy_benign"))
+        biopsied = rng.chance(0.25)
         if biopsied:
-            _biopsy(chart, visit)
+            _biopsy(chart, encounter)
             # The suspicion is billed as the disease.
-            if dice.chance(0.06):
-                chart.bill(visit, "melanoma")
+            if rng.chance(0.06):
+                chart.bill(encounter, "melanoma")
         else:
-            visit.plan.append(chart.say("skin_plan"))
+            encounter.plan.append(chart.say("skin_plan"))
 
 
-def _examine(chart: Chart, visit: Visit) -> None:
-    chart.perform(visit, "office_visit")
-    chart.bill(visit, "skin_finding")
-    visit.history.append(chart.say("skin_history"))
-    visit.exam.append(chart.say("skin_exam"))
-    if chart.dice.chance(0.15):
-        visit.family.append(chart.say("melanoma_family"))
+def _examine(chart: Chart, encounter: Encounter) -> None:
+    chart.perform(encounter, "office_visit")
+    chart.bill(encounter, "skin_finding")
+    encounter.history.append(chart.say("skin_history"))
+    encounter.exam.append(chart.say("skin_exam"))
+    if chart.rng.chance(0.15):
+        encounter.family.append(chart.say("melanoma_family"))
 
 
-def _biopsy(chart: Chart, visit: Visit) -> None:
-    chart.bill(visit, "uncertain_lesion")
-    chart.perform(visit, "skin_pathology")
-    visit.plan.append(chart.say("melanoma_doubt"))
+def _biopsy(chart: Chart, encounter: Encounter) -> None:
+    chart.bill(encounter, "uncertain_lesion")
+    chart.perform(encounter, "skin_pathology")
+    encounter.plan.append(chart.say("melanoma_doubt"))

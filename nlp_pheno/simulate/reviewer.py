@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.simulate.chart import PHENOTYPES, Chart
-from nlp_pheno.simulate.dice import Dice
+from nlp_pheno.simulate.rng import Rng
 
 # The chance of each label, for a patient who has the condition (True) and one who does not.
 _GRADED = {
@@ -46,7 +46,7 @@ def review(folder: str | Path, phenotype: str, patient_ids: Iterable[str], seed:
 
 def _label(seed: int, phenotype: str, patient_id: str, is_case: bool) -> str:
     chances = _ADJUDICATED if phenotype == "pad" else _GRADED
-    return Dice(seed, "review", phenotype, patient_id).weighted(chances[is_case])
+    return Rng(seed, "review", phenotype, patient_id).weighted(chances[is_case])
 
 
 class TrainingSample:
@@ -54,7 +54,7 @@ class TrainingSample:
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
-        self._dice = Dice(seed, "sample")
+        self._rng = Rng(seed, "sample")
         self._drawn: dict[tuple[str, str], list[tuple[float, str, bool]]] = {stratum: [] for stratum in QUOTAS}
 
     def offer(self, chart: Chart) -> None:
@@ -63,7 +63,7 @@ class TrainingSample:
             strata["pad"] = "coded"
         for phenotype, evidence in strata.items():
             drawn = self._drawn[phenotype, evidence]
-            heapq.heappush(drawn, (self._dice.uniform(), chart.patient_id, chart.truth[phenotype]))
+            heapq.heappush(drawn, (self._rng.uniform(), chart.patient_id, chart.truth[phenotype]))
             if len(drawn) > QUOTAS[phenotype, evidence]:
                 heapq.heappop(drawn)
 

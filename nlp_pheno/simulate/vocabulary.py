@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML
 
-from nlp_pheno.simulate.dice import Dice
+from nlp_pheno.simulate.rng import Rng
 
 MISSPELLING_RATE = 0.07
 SHORTEST_MISSPELT = 8
@@ -42,29 +42,29 @@ def _read(name: str) -> Any:
     return YAML(typ="safe").load(files("nlp_pheno.simulate").joinpath(name).read_text(encoding="utf-8"))
 
 
-def say(dice: Dice, phrase: str, **fields: object) -> str:
+def say(rng: Rng, phrase: str, **fields: object) -> str:
     """One wording of `phrase`. A blank that is not in `fields` is filled with a term or another phrase."""
-    return dice.pick(vocabulary().phrases[phrase]).format_map(_Blanks(dice, fields))
+    return rng.pick(vocabulary().phrases[phrase]).format_map(_Blanks(rng, fields))
 
 
 @dataclass
 class _Blanks:
-    dice: Dice
+    rng: Rng
     fields: dict[str, object]
 
     def __getitem__(self, name: str) -> object:
         if name in self.fields:
             return self.fields[name]
         if name not in vocabulary().terms:
-            return say(self.dice, name, **self.fields)
-        term = self.dice.pick(vocabulary().terms[name])
-        if len(term) >= SHORTEST_MISSPELT and self.dice.chance(MISSPELLING_RATE):
-            return _misspell(self.dice, term)
+            return say(self.rng, name, **self.fields)
+        term = self.rng.pick(vocabulary().terms[name])
+        if len(term) >= SHORTEST_MISSPELT and self.rng.chance(MISSPELLING_RATE):
+            return _misspell(self.rng, term)
         return term
 
 
-def _misspell(dice: Dice, term: str) -> str:
+def _misspell(rng: Rng, term: str) -> str:
     """Drop, double or swap a letter."""
-    at = dice.between(1, len(term) - 2)
+    at = rng.between(1, len(term) - 2)
     first, second = term[at], term[at + 1]
-    return term[:at] + dice.pick([second, first + first + second, second + first]) + term[at + 2 :]
+    return term[:at] + rng.pick([second, first + first + second, second + first]) + term[at + 2 :]

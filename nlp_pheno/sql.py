@@ -15,7 +15,7 @@ from nlp_pheno.files import replacing
 from nlp_pheno.machine import usable_cores
 
 MEMORY_LIMIT = "1GB"
-_FRUGAL_LIMIT = "80MB"
+_LOW_MEMORY_LIMIT = "80MB"
 _TYPES = {"string": "VARCHAR", "int64": "BIGINT", "double": "DOUBLE", "bool": "BOOLEAN", "date32[day]": "DATE"}
 
 T = TypeVar("T")
@@ -39,20 +39,26 @@ def open_database(work: Path) -> duckdb.DuckDBPyConnection:
     return db
 
 
-def frugally(db: duckdb.DuckDBPyConnection, step: Callable[[], T]) -> T:
+def with_low_memory(db: duckdb.DuckDBPyConnection, step: Callable[[], T]) -> T:
     """Take a step that sorts or groups all notes in little memory, so that it spills and does not grow with them.
 
     DuckDB cannot promise to manage in so little. If it does not, the step is taken again with the usual limit.
     """
     try:
-        db.execute(f"SET threads = 1; SET memory_limit = '{_FRUGAL_LIMIT}'")
+        db.execute(f"SET threads = 1; SET memory_limit = '{_LOW_MEMORY_LIMIT}'")
         return step()
-    # Rows that are streamed through Arrow report it as an OSError.
-    except (duckdb.OutOfMemoryException, OSError):
+    except duckdb.OutOfMemoryException:
         pass
+    except OSError as error:
+        # Arrow wraps the same failure when rows are streamed through it.
+        if "Out of Memory Error" not in str(error):
+            raise
     finally:
         db.execute(f"SET memory_limit = '{MEMORY_LIMIT}'; SET threads = {threads()}")
     return step()
+
+
+frugally = with_low_memory
 
 
 @contextmanager
@@ -64,7 +70,7 @@ def explaining_limits() -> Iterator[None]:
         cause = "There was not enough memory"
         if isinstance(error, duckdb.IOException):
             cause = "The disk is full" if "No space left" in str(error) else "A file could not be read or written"
-        raise RunError(f"{cause}. Mend that and run again; finished work is kept.") from None
+        raise RunError(f"{cause}. Fix this and rerun; finished work is kept.") from None
 
 
 def literal(value: str | Path | date | float) -> str:

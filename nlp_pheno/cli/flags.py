@@ -3,7 +3,14 @@
 import re
 
 _ARGUMENT = re.compile(r"""`([a-z_]+)=(?:True|"([^"`]*)"|([\d.]*))`""")
-_RENAMED = {"start": "--from", "minimum_age": "--min-age", "phenotype": "-p", "phenotypes": "-p", "purpose": "--for"}
+_RENAMED = {
+    "start": "--from",
+    "minimum_age": "--min-age",
+    "phenotype": "-p",
+    "phenotypes": "-p",
+    "purpose": "--for",
+    "tables": "--table",
+}
 
 
 def with_flags(message: str) -> str:

@@ -1,6 +1,5 @@
 """The `run` command."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -34,19 +33,17 @@ def run(
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Read notes on this Dask cluster.")] = None,
 ) -> None:
     """From an extract to scored patients. Run again, it does only what changed."""
+    from rich.console import Console
+
+    from nlp_pheno.cli.progress import showing_progress
+    from nlp_pheno.cli.run_summary import print_run
+    from nlp_pheno.readers.options import ReadOptions
+    from nlp_pheno.study.folder import Limits, StudyFolder
+    from nlp_pheno.study.running.run import run
     from nlp_pheno.study.running.workers import Workers
 
-    with closing(Workers(workers, scheduler, in_command=True)) as pool:
-        pool.prepare()
-        from rich.console import Console
-
-        from nlp_pheno.cli.progress import showing_progress
-        from nlp_pheno.cli.run_summary import print_run
-        from nlp_pheno.readers.options import ReadOptions
-        from nlp_pheno.study.folder import Limits, StudyFolder
-        from nlp_pheno.study.running.run import run
-
-        limits, options = Limits.parse(start, until, minimum_age), ReadOptions(mapping, dates, encoding)
-        with showing_progress() as progress:
-            summary = run(StudyFolder(output), data, phenotypes or [], limits, options, pool, progress)
+    limits, options = Limits.parse(start, until, minimum_age), ReadOptions(mapping, dates, encoding)
+    with showing_progress() as progress:
+        pool = Workers(workers, scheduler)
+        summary = run(StudyFolder(output), data, phenotypes or [], limits, options, pool, progress)
     print_run(Console(), summary)

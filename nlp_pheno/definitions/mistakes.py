@@ -1,4 +1,4 @@
-"""Pydantic's errors, said so that a clinician can mend them."""
+"""Pydantic's errors, said so that a clinician can fix them."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

@@ -75,8 +75,8 @@ def check_references(source: Sourced, rules: Rules) -> Iterator[Mistake]:
         terms = _wordings(_texts(concept, "terms") + _texts(concept, "cased_terms"))
         for item in (*_at(concept, "terms"), *_at(concept, "cased_terms")):
             if not item.place.is_quoted and "," in re.sub(r"\(.*\)", "", item.place.written):
-                mend = "list terms in brackets, as in [one, two], or quote a term that holds a comma"
-                yield Mistake(item.place, f"`{item.place.written}` is read as one term; {mend}")
+                fix = "list terms in brackets, as in [one, two], or quote a term that holds a comma"
+                yield Mistake(item.place, f"`{item.place.written}` is read as one term; {fix}")
         for item in _at(concept, "other_senses", "terms"):
             for wording in sorted(_wordings(_texts(item)) - terms):
                 yield Mistake(item.place, f"`{wording}` is no term of this concept; {nearest(wording, terms)}")

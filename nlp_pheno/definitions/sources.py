@@ -102,8 +102,8 @@ def read_yaml(file: Traversable, name: str, mistakes: list[Mistake], is_bundled:
         root = yaml.compose(text.replace("\xa0", " "))
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        mend = "Check the indents and brackets, use spaces for tabs, and quote text that holds : # * ? or a comma."
-        raise UserError(f"{name}, line {line}: this is not valid YAML ({error.problem}). {mend}") from None
+        fix = "Check the indents and brackets, use spaces for tabs, and quote text that holds : # * ? or a comma."
+        raise UserError(f"{name}, line {line}: this is not valid YAML ({error.problem}). {fix}") from None
     except (YAMLError, RecursionError):
         raise UserError(f"{name} is not a YAML text file. Save it as plain text in UTF-8.") from None
     if not isinstance(root, MappingNode):

@@ -1,7 +1,6 @@
 """What another lexicon would change in a study. The study itself is left as it was."""
 
 import shutil
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +9,11 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.codes import dotted
+from nlp_pheno.cohorts.membership import CohortKind, is_member
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.files import write_text
 from nlp_pheno.models.stored import CodeWeights, Ranking
-from nlp_pheno.sql import fetch, one_of, parquet
+from nlp_pheno.sql import fetch, one_of, open_database, parquet
 from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
 from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.modelling.model_files import ModelFiles
@@ -118,13 +118,14 @@ def _cohorts(folder: PhenotypeFolder, trial: PhenotypeFolder) -> tuple[dict[str,
     """For each way to define the cohort, its patients before and after."""
     old, new = ModelInputs(folder), ModelInputs(trial)
 
-    def both(choose: Callable[[ModelInputs], Any]) -> tuple[set[str], set[str]]:
-        before, after = (set(side.population.ids[choose(side) & side.population.eligible]) for side in (old, new))
-        return before, after
+    def members(side: PhenotypeFolder, kind: CohortKind) -> set[str]:
+        with open_database(folder.study.work) as db:
+            rows = db.sql(f"SELECT patient_id FROM {parquet(side.patients)} WHERE {is_member(kind)}").fetchall()
+        return {patient for (patient,) in rows}
 
-    cohorts = {"Patients with evidence": both(lambda side: side.population.has_evidence)}
+    cohorts = {"Patients with evidence": (members(folder, "evidence"), members(trial, "evidence"))}
     if new.lexicon.rule:
-        cohorts["Patients who meet the rule"] = both(lambda side: side.population.columns["meets_rule"] == 1)
+        cohorts["Patients who meet the rule"] = members(folder, "rule"), members(trial, "rule")
     model = ModelFiles(folder).model()
     if not model or model.stale or isinstance(model.parameters, Ranking):
         return cohorts, []
@@ -133,9 +134,8 @@ def _cohorts(folder: PhenotypeFolder, trial: PhenotypeFolder) -> tuple[dict[str,
         or not old.lexicon.all_features.keys() <= new.lexicon.all_features.keys()
     ):
         return cohorts, [f"The {model.name} model cannot be tried on this edit: run, then train it again."]
-    cohorts[f"Predicted by the {model.name} model, not refitted"] = both(
-        lambda side: apply_model(model, side).predicted == 1
-    )
+    before, after = (set(side.population.ids[apply_model(model, side).predicted == 1]) for side in (old, new))
+    cohorts[f"Predicted by the {model.name} model, not refitted"] = before, after
     return cohorts, []
 
 

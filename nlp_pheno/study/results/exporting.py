@@ -8,9 +8,11 @@ from typing import Literal, get_args
 
 from duckdb import DuckDBPyConnection
 
+from nlp_pheno.cohorts.membership import CohortKind, is_member
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import replacing
 from nlp_pheno.reports.export.omop import Ids, cohort_query, integer_ids, note_nlp_query
+from nlp_pheno.reports.export.workbook import write_workbook
 from nlp_pheno.sql import parquet, write_parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.model_files import ModelFiles
@@ -21,7 +23,6 @@ from nlp_pheno.version import VERSION
 
 Format = Literal["csv", "xlsx", "parquet", "omop"]
 Table = Literal["cohort", "features", "evidence", "scores", "mentions"]
-Cohort = Literal["predicted", "evidence", "rule"]
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def export(
     out: Path | None = None,
     format: Format = "csv",
     tables: Sequence[Table] = (),
-    cohort: Cohort = "predicted",
+    cohort: CohortKind = "predicted",
     omop: OmopOptions | None = None,
 ) -> Exported:
     """Write `tables` into `out`. By default these are cohort, features and evidence; for OMOP, cohort and mentions."""
@@ -88,10 +89,14 @@ def export(
 
 
 def _check(format: str, tables: Sequence[str], cohort: str) -> None:
-    for option, values, kind in (("format", [format], Format), ("table", tables, Table), ("cohort", [cohort], Cohort)):
+    for option, values, kind in (
+        ("format", [format], Format),
+        ("tables", tables, Table),
+        ("cohort", [cohort], CohortKind),
+    ):
         for value in values:
             if value not in get_args(kind):
-                raise UserError(f"--{option} is one of {', '.join(get_args(kind))}, not {value}.")
+                raise UserError(f"`{option}=` is one of {', '.join(get_args(kind))}, not {value}.")
     if format == "omop" and set(tables) - {"cohort", "mentions"}:
         raise UserError("OMOP has tables for cohort (COHORT) and mentions (NOTE_NLP) only.")
 
@@ -100,7 +105,7 @@ def _count(db: DuckDBPyConnection, query: str) -> int:
     return int(db.execute(f"SELECT count(*) FROM ({query})").fetchall()[0][0])
 
 
-def _cohort(db: DuckDBPyConnection, folder: PhenotypeFolder, cohort: Cohort) -> tuple[str | None, str]:
+def _cohort(db: DuckDBPyConnection, folder: PhenotypeFolder, cohort: CohortKind) -> tuple[str | None, str]:
     """The members, and who they are in words; or None, and why there are none."""
     _, summary = ModelFiles(folder).current()
     patients = parquet(folder.patients)
@@ -108,21 +113,21 @@ def _cohort(db: DuckDBPyConnection, folder: PhenotypeFolder, cohort: Cohort) -> 
         if summary.predicted is None:
             return None, (
                 "There is no cohort yet, as the patients are only ranked. Train a model on labels, "
-                "or say --cohort evidence for everyone with evidence, which includes false positives."
+                'or give `cohort="evidence"` for everyone with evidence, which includes false positives.'
             )
         threshold = "" if summary.threshold is None else f" at a threshold of {summary.threshold:g}"
-        test, words = "predicted", f"the patients whom {summary.model} predicts to be cases{threshold}"
+        words = f"the patients whom {summary.model} predicts to be cases{threshold}"
     elif cohort == "rule":
         if not _count(db, f"FROM {patients} WHERE meets_rule NOT NULL"):
-            return None, f"{folder.name} has no rule that this extract can answer. Choose another --cohort."
-        test, words = "meets_rule", "the patients who meet the lexicon's rule"
+            return None, f"{folder.name} has no rule that this extract can answer. Choose another `cohort=`."
+        words = "the patients who meet the lexicon's rule"
     else:
-        test, words = "evidence_encounters > 0", "every patient with evidence, unconfirmed"
+        words = "every patient with evidence, unconfirmed"
     return (
         f"""SELECT patient_id, score, probability, model, p.first_evidence, last_encounter, p.laterality,
                 age, sex, race, site
             FROM {patients} p JOIN {parquet(ModelFiles(folder).scores)} USING (patient_id)
-            WHERE {test} AND ineligible IS NULL ORDER BY patient_id""",
+            WHERE {is_member(cohort)} ORDER BY patient_id""",
         words,
     )
 
@@ -151,7 +156,7 @@ def _omop(
         files["COHORT"] = cohort_query(members, people, options.cohort_id)
         if undated := _count(db, members) - _count(db, files["COHORT"]):
             result.notes.append(
-                f"COHORT needs dates, so it lacks {undated:,} of the patients. --format csv has them all."
+                f'COHORT needs dates, so it lacks {undated:,} of the patients. `format="csv"` has them all.'
             )
     if mentions := queries.get("mentions"):
         concepts = folder.lexicon().concepts
@@ -171,8 +176,6 @@ def _write(
     db: DuckDBPyConnection, queries: Mapping[str, str], target: ExportFolder, format: Format, result: Exported
 ) -> None:
     if format == "xlsx":
-        from nlp_pheno.reports.export.workbook import write_workbook
-
         name = f"{target.origin.phenotype}.xlsx"
         target.claim([name])
         with replacing(target.path / name) as partial:

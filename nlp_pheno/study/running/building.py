@@ -1,4 +1,4 @@
-"""Building phenotypes' tables: the slices of patients go side by side, and all phenotypes share each one's records."""
+"""Building phenotypes' tables: the slices of patients run in parallel, and all phenotypes share each one's records."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -43,19 +43,19 @@ def build_tables(
                 tables.write_slice(db, number, only)
             return count_dates(db) if limits.start or limits.until else Counter()
 
-        dates = sum(_side_by_side(whole, write_slice, enumerate(slices)), Counter[tuple[str, str]]())
+        dates = sum(_in_parallel(whole, write_slice, enumerate(slices)), Counter[tuple[str, str]]())
         for tables in phenotypes:
             with whole.cursor() as db:
                 query = tables.plan_features(db)
-            _side_by_side(whole, tables.write_features, product(range(len(slices)), [query]))
-            _side_by_side(whole, tables.join_parts, product(tables.folder.tables()))
+            _in_parallel(whole, tables.write_features, product(range(len(slices)), [query]))
+            _in_parallel(whole, tables.join_parts, product(tables.folder.tables()))
         return {
             tables.lexicon.name: count_evidence(whole, tables.folder, record, tables.lexicon, outside_window(dates))
             for tables in phenotypes
         }
 
 
-def _side_by_side(db: DuckDBPyConnection, step: Callable[..., T], arguments: Iterable[tuple[object, ...]]) -> list[T]:
+def _in_parallel(db: DuckDBPyConnection, step: Callable[..., T], arguments: Iterable[tuple[object, ...]]) -> list[T]:
     """Each call gets a connection of its own, whose temporary tables no other sees."""
 
     def call(own: tuple[object, ...]) -> T:

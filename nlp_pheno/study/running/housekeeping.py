@@ -17,7 +17,7 @@ from nlp_pheno.study.report_files import forget_report
 _WITHDRAWN = ".withdrawn"
 
 
-def sweep(study: StudyFolder) -> None:
+def remove_leftovers(study: StudyFolder) -> None:
     """Delete what a killed run left behind."""
     for pattern in (f"{study.work.name}-*", f"*/{_WITHDRAWN}", f".*{PARTIAL_SUFFIX}", f"*/.*{PARTIAL_SUFFIX}"):
         for path in list(study.path.glob(pattern)):
@@ -44,7 +44,7 @@ def withdraw(study: StudyFolder, record: StudyRecord, changed: Iterable[Lexicon]
 
 
 @contextmanager
-def undone_by_mistakes(study: StudyFolder, earlier: StudyRecord | None, is_new: bool) -> Iterator[None]:
+def rolled_back_on_user_error(study: StudyFolder, earlier: StudyRecord | None, is_new: bool) -> Iterator[None]:
     """After a user's mistake the study is as it was. After any other failure, finished work is kept to resume from."""
     try:
         yield
@@ -68,9 +68,9 @@ def undone_by_mistakes(study: StudyFolder, earlier: StudyRecord | None, is_new: 
         raise
 
 
-def tidy(study: StudyFolder, extract: Extract, readings: Iterable[Path]) -> None:
+def remove_unused(study: StudyFolder, extract: Extract, readings: Iterable[Path]) -> None:
     """Delete all that the finished run does not rest on, such as the text of notes that have left the extract."""
-    sweep(study)
+    remove_leftovers(study)
     prune(study.extract, extract)
     needed = {path.name for path in readings}
     for path in study.readings.glob("*"):

@@ -45,7 +45,7 @@ class NoteReading:
             self._offered.add(shard)
             self._cache.mkdir(exist_ok=True)
             self._waiting.append((shard, jobs))
-            self._hand_out()
+            self._dispatch()
 
     def finish(self, extract: Extract, progress: Progress) -> int:
         """Read what is left, and return how many shards were read in all."""
@@ -67,21 +67,20 @@ class NoteReading:
     def _path(self, shard: str) -> Path:
         return (self._study.extract / shard).absolute()
 
-    def _hand_out(self) -> None:
+    def _dispatch(self) -> None:
         while not self._ended.empty():
             self._collect(self._ended.get())
         if len(self._waiting) >= (1 if self._workers.were_asked_for else _SHARDS_FOR_WORKERS):
             self._workers.start()
-        if self._workers.pool and self._workers.pool.done():
+        if self._workers.pool:
             self._submit(self._workers.pool)
 
-    def _submit(self, pool: Future[Executor]) -> None:
+    def _submit(self, pool: Executor) -> None:
         while self._waiting:
             shard, jobs = self._waiting.popleft()
             try:
-                future = pool.result().submit(read_shard, self._path(shard), jobs)
-            # The last two are how a fork server's death shows.
-            except (BrokenExecutor, EOFError, ConnectionError):
+                future = pool.submit(read_shard, self._path(shard), jobs)
+            except BrokenExecutor:
                 raise _worker_died() from None
             self._running[future] = shard
             future.add_done_callback(self._ended.put)
@@ -110,5 +109,5 @@ class NoteReading:
 
 def _worker_died(kind: str = "it was killed") -> RunError:
     return RunError(
-        f"A worker stopped ({kind}), perhaps for lack of memory. Run again to resume, with fewer --workers."
+        f"A worker stopped ({kind}), perhaps for lack of memory. Run again to resume, with a lower `workers=`."
     )

@@ -14,7 +14,7 @@ from nlp_pheno.features.matrix import features_query
 from nlp_pheno.features.patients import summary_query
 from nlp_pheno.files import replacing
 from nlp_pheno.sources import available_sources
-from nlp_pheno.sql import frugally, parquet, select_nothing, write_parquet, write_scratch
+from nlp_pheno.sql import parquet, select_nothing, with_low_memory, write_parquet, write_scratch
 from nlp_pheno.study.folder import PhenotypeFolder, StudyRecord
 from nlp_pheno.study.running.problem_wordings import write_problem_readings
 from nlp_pheno.text.batch import ROW_READINGS
@@ -50,7 +50,7 @@ class PhenotypeTables:
                 ORDER BY patient_id
             """
             path = self._scratch / f"{self.folder.name}.readings"
-            frugally(db, lambda: write_scratch(db, query, path))
+            with_low_memory(db, lambda: write_scratch(db, query, path))
             self._readings, self._are_sorted = parquet(path), True
 
     def write_slice(self, db: DuckDBPyConnection, number: int, only: str) -> None:

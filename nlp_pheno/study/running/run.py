@@ -24,7 +24,7 @@ from nlp_pheno.study.modelling.model_files import ScoringSummary
 from nlp_pheno.study.modelling.scoring import score_after_run
 from nlp_pheno.study.results.reporting import write_report
 from nlp_pheno.study.running.building import build_tables
-from nlp_pheno.study.running.housekeeping import sweep, tidy, undone_by_mistakes, withdraw
+from nlp_pheno.study.running.housekeeping import remove_leftovers, remove_unused, rolled_back_on_user_error, withdraw
 from nlp_pheno.study.running.note_reading import NoteReading, Progress
 from nlp_pheno.study.running.workers import Workers
 from nlp_pheno.tables import NATIVE
@@ -61,9 +61,9 @@ def run(
         others = [name for name in earlier.phenotypes if name not in named] if earlier else []
         stored = [PhenotypeFolder(study, name) for name in others]
         lexicons = named | {folder.name: folder.lexicon() for folder in stored if folder.stored_lexicon.exists()}
-        sweep(study)
+        remove_leftovers(study)
         notes = NoteReading(study, list(lexicons.values()), workers)
-        with undone_by_mistakes(study, earlier, is_new), closing(workers):
+        with rolled_back_on_user_error(study, earlier, is_new), closing(workers):
             extract = stage_extract(data, study.extract, options, progress, notes.offer)
             labels = _labels_of(study, extract)
             check_labels(labels, list(lexicons))
@@ -83,14 +83,16 @@ def run(
             if with_reports and not folder.report.exists():
                 progress("Writing the report")
                 write_report(folder, files=False)
-        tidy(study, extract, [path for each in lexicons.values() for path in notes.files(each, extract.shards)])
+        remove_unused(
+            study, extract, [path for each in lexicons.values() for path in notes.files(each, extract.shards)]
+        )
     old_limits = earlier.limits if earlier and earlier.limits != limits else None
     return RunSummary(record, old_limits, shards_read, imported, scoring)
 
 
 def _load_all(phenotypes: Sequence[str | Path]) -> dict[str, Lexicon]:
     if not phenotypes:
-        raise UserError("Say which condition with -p: a bundled name such as those of `lexicon list`, or a YAML file.")
+        raise UserError("Say which condition with `phenotypes=`: a bundled name, such as xfs, or a YAML file.")
     lexicons: dict[str, Lexicon] = {}
     for lexicon in map(load_lexicon, phenotypes):
         if lexicons.setdefault(lexicon.name, lexicon) != lexicon:

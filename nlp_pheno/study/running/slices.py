@@ -14,9 +14,9 @@ from nlp_pheno.tables import NativeTable
 SLICE_NOTES = 100_000
 # Nearly every note or listed encounter makes an encounter, where several codes share one.
 _ROWS_LIKE_A_NOTE = {SOURCES[name].table: 5 for name in CODED}
-_MARKS_IN_SLICE = 50
+_SAMPLES_IN_SLICE = 50
 # A slice smaller than this is not worth a core of its own.
-_FEWEST_MARKS = 10
+_FEWEST_SAMPLES = 10
 
 
 def slices_of(db: DuckDBPyConnection, tables: Mapping[NativeTable, Sequence[Path]], cores: int) -> list[str]:
@@ -25,14 +25,14 @@ def slices_of(db: DuckDBPyConnection, tables: Mapping[NativeTable, Sequence[Path
     The tables are sorted by patient, so a slice reads little more than its own rows, and evenly spaced rows mark where
     to cut.
     """
-    apart = ceil(SLICE_NOTES / _MARKS_IN_SLICE)
-    marked = (
+    apart = ceil(SLICE_NOTES / _SAMPLES_IN_SLICE)
+    sampled = (
         f"SELECT patient_id FROM {parquet(paths)} WHERE file_row_number % {apart * _ROWS_LIKE_A_NOTE.get(name, 1)} = 0"
         for name, paths in tables.items()
     )
-    marks = [patient for (patient,) in db.sql(f"{' UNION ALL '.join(marked)} ORDER BY 1").fetchall()]
-    count = max(ceil(len(marks) / _MARKS_IN_SLICE), min(cores, len(marks) // _FEWEST_MARKS))
-    cuts = dict.fromkeys(literal(marks[len(marks) * number // count]) for number in range(1, count))
+    samples = [patient for (patient,) in db.sql(f"{' UNION ALL '.join(sampled)} ORDER BY 1").fetchall()]
+    count = max(ceil(len(samples) / _SAMPLES_IN_SLICE), min(cores, len(samples) // _FEWEST_SAMPLES))
+    cuts = dict.fromkeys(literal(samples[len(samples) * number // count]) for number in range(1, count))
     return [
         " AND ".join(f"patient_id {sign} {cut}" for sign, cut in ((">=", first), ("<", after)) if cut) or "true"
         for first, after in pairwise([None, *cuts, None])

@@ -1,24 +1,30 @@
-"""Importing this makes the process a worker, with all loaded that any lexicon needs. Nothing else may import it.
-
-It acts on import because that is all that a fork server can be asked to do. Its workers then share the seconds and the
-memory that spaCy takes.
-"""
+"""What a worker process does before its first shard."""
 
 import gc
 import os
 import signal
-from importlib import import_module
+import threading
+import time
 
 from nlp_pheno.machine import collect_garbage_seldom
+from nlp_pheno.text.batch import warm_up
 
-# Ctrl-C is left to the parent.
-signal.signal(signal.SIGINT, signal.SIG_IGN)
-# Workers wait for the shards that the parent stages, so it goes first.
-if hasattr(os, "nice"):
-    os.nice(5)
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-collect_garbage_seldom()
-import_module("nlp_pheno.study.running.shard_work")
-import_module("nlp_pheno.text.batch").warm_up()
-# loky collects garbage between tasks, which would walk all of this again and again.
-gc.freeze()
+
+def start_worker(parent: int) -> None:
+    # Ctrl-C is left to the parent.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    # Workers wait for the shards that the parent stages, so it goes first.
+    if hasattr(os, "nice"):
+        os.nice(5)
+    collect_garbage_seldom()
+    warm_up()
+    # loky collects garbage between tasks, which would walk all of spaCy again and again.
+    gc.freeze()
+
+
+def _end_with(parent: int) -> None:
+    """End when the run does, even if it was killed outright."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)

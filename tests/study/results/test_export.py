@@ -146,7 +146,7 @@ def test_a_ranking_is_not_a_cohort(numbered, tmp_path):
     result = CliRunner().invoke(app, [str(numbered.study.path), "-o", str(tmp_path)])
     assert "There is no cohort yet" in result.output
     assert sorted(path.name for path in tmp_path.iterdir()) == ["evidence.csv", "export.json", "features.csv"]
-    with pytest.raises(UserError, match="--cohort evidence"):
+    with pytest.raises(UserError, match='cohort="evidence"'):
         export(numbered, tmp_path, tables=["cohort"])
 
 
@@ -172,7 +172,7 @@ def test_a_file_that_the_user_edited_is_not_replaced(numbered, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"format": "xls"}, "--format is one of csv, xlsx, parquet, omop"),
+        ({"format": "xls"}, "`format=` is one of csv, xlsx, parquet, omop"),
         ({"format": "omop", "tables": ["features"]}, "OMOP has tables for"),
         ({"format": "omop", "omop": OmopOptions(concept_ids={"got": 1})}, "no concept got"),
     ],

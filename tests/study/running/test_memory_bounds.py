@@ -27,10 +27,10 @@ def data(tmp_path_factory):
 def cut(monkeypatch):
     """Makes slices of about this many notes, and returns the list that the run's slices are put in."""
 
-    def cut(notes, marks):
+    def cut(notes, samples):
         made = []
         monkeypatch.setattr(slices, "SLICE_NOTES", notes)
-        monkeypatch.setattr(slices, "_MARKS_IN_SLICE", marks)
+        monkeypatch.setattr(slices, "_SAMPLES_IN_SLICE", samples)
         monkeypatch.setattr(building, "slices_of", lambda *given: made.extend(slices.slices_of(*given)) or made)
         return made
 
@@ -77,7 +77,7 @@ def test_a_code_or_specialty_in_one_slice_gives_every_patient_its_column(tmp_pat
 
 @pytest.mark.parametrize("limit", ["2MB", "24MB", "60MB"])
 def test_notes_too_wide_for_little_memory_are_still_read(tmp_path, monkeypatch, limit):
-    monkeypatch.setattr(sql, "_FRUGAL_LIMIT", limit)
+    monkeypatch.setattr(sql, "_LOW_MEMORY_LIMIT", limit)
     rows = [(f"p{number % 7}", f"{number:0>900}", "Gout." if number == 3 else "Well.") for number in range(20_000)]
     with (tmp_path / "notes.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("patient_id", "note_id", "text"), *rows, rows[3]])
@@ -88,10 +88,10 @@ def test_notes_too_wide_for_little_memory_are_still_read(tmp_path, monkeypatch, 
     assert study.mentions()["patient_id"].tolist() == ["p3"]
 
 
-def test_the_usual_limit_is_back_after_a_frugal_step_fails(tmp_path):
+def test_the_usual_limit_is_back_after_a_low_memory_step_fails(tmp_path):
     db = sql.open_database(tmp_path / "work")
     settings = "SELECT current_setting('memory_limit'), current_setting('threads')"
     before = db.sql(settings).fetchall()
     with pytest.raises(duckdb.CatalogException):
-        sql.frugally(db, lambda: db.execute("FROM nowhere"))
+        sql.with_low_memory(db, lambda: db.execute("FROM nowhere"))
     assert db.sql(settings).fetchall() == before

@@ -92,25 +92,16 @@ def test_a_change_of_terms_does_not_read_the_source_files_again(job, monkeypatch
     assert job.with_evidence() == ["a", "b"]
 
 
-@pytest.mark.parametrize(
-    ("file", "edit", "redone"),
-    [
-        ("version.py", "VERSION = '99'", {"notes.csv", "Reading notes:", "Building"}),
-        ("text/verdict.py", "# edited", {"Reading notes:", "Building"}),
-        ("readers/dates.py", "# edited", {"notes.csv"}),
-        ("features/matrix.py", "# edited", {"Building"}),
-    ],
-)
-def test_other_code_redoes_the_steps_that_it_takes(job, tmp_path, file, edit, redone):
+def test_any_change_of_the_code_redoes_every_step(job, tmp_path):
     job.run()
     copy = shutil.copytree(files("nlp_pheno"), tmp_path / "nlp_pheno")
     for data in ("lexicons", "rules"):
         shutil.copytree(CORPORA.parent / data, copy / data, dirs_exist_ok=True)
-    with (copy / file).open("a") as source:
-        source.write(edit)
+    with (copy / "features/matrix.py").open("a") as source:
+        source.write("# edited")
     arguments = [sys.executable, "-m", "nlp_pheno", "run", job.data, "-p", "lexicon.yaml", "-o", job.path]
     progress = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
-    assert {step for step in ("notes.csv", "Reading notes:", "Building") if step in progress} == redone
+    assert all(step in progress for step in ("notes.csv", "Reading notes:", "Building"))
 
 
 def test_removed_input_leaves_nothing_behind(job):

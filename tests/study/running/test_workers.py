@@ -16,16 +16,13 @@ from nlp_pheno.simulate import write_extract
 from tests.extracts import command
 
 TABLES = ["mentions", "evidence", "features", "patients"]
-# The command, with shards of a given size and a given way to start workers.
+# The command, with shards of a given size.
 SCRIPT = """
-import multiprocessing, sys
+import sys
 from nlp_pheno.cli.app import main
 from nlp_pheno.readers import shards
 
-size, method = int(sys.argv.pop(1)), sys.argv.pop(1)
-shards.SHARD_BYTES = shards._GROUP_BYTES = size
-if method != "default":
-    multiprocessing.set_start_method(method)
+shards.SHARD_BYTES = shards._GROUP_BYTES = int(sys.argv.pop(1))
 main()
 """
 
@@ -44,8 +41,8 @@ def expected(data):
     return data.parent / "study"
 
 
-def start(data, study, *options, size=20_000, method="default"):
-    arguments = [sys.executable, "-c", SCRIPT, size, method, "run", data, "-p", "xfs", "-o", study, *options]
+def start(data, study, *options, size=20_000):
+    arguments = [sys.executable, "-c", SCRIPT, size, "run", data, "-p", "xfs", "-o", study, *options]
     return subprocess.Popen(
         list(map(str, arguments)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, start_new_session=True
     )
@@ -68,8 +65,7 @@ def wait_for_first_readings(study, process):
         time.sleep(0.01)
 
 
-@pytest.mark.parametrize(("method", "size"), [("fork", 9_000), ("spawn", 150_000)])
-def test_shuffled_rows_on_two_workers(data, expected, tmp_path, method, size):
+def test_shuffled_rows_on_two_workers(data, expected, tmp_path):
     (tmp_path / "data").mkdir()
     for table in data.glob("*.csv"):
         with (
@@ -77,16 +73,9 @@ def test_shuffled_rows_on_two_workers(data, expected, tmp_path, method, size):
             (tmp_path / "data" / table.name).open("w", newline="", encoding="utf-8") as copy,
         ):
             header, *rows = csv.reader(source)
-            random.Random(size).shuffle(rows)
+            random.Random(0).shuffle(rows)
             csv.writer(copy).writerows([header, *rows])
-    finish(start(tmp_path / "data", tmp_path / "study", "--workers", 2, size=size, method=method))
-    assert_same(tmp_path / "study", expected)
-
-
-def test_a_temporary_folder_too_deep_for_a_socket(data, expected, tmp_path, monkeypatch):
-    (deep := tmp_path / ("deep" * 30)).mkdir()
-    monkeypatch.setenv("TMPDIR", str(deep))
-    finish(start(data, tmp_path / "study", "--workers", 2))
+    finish(start(tmp_path / "data", tmp_path / "study", "--workers", 2, size=9_000))
     assert_same(tmp_path / "study", expected)
 
 
@@ -100,12 +89,8 @@ def test_a_script_with_no_main_guard_runs_once(data, expected, tmp_path):
     assert_same(tmp_path / "study", expected)
 
 
-@pytest.mark.parametrize(
-    ("victim", "status"), [("parent", -signal.SIGKILL), ("worker", 1), ("fork server", 1), ("ctrl-c", 130)]
-)
+@pytest.mark.parametrize(("victim", "status"), [("parent", -signal.SIGKILL), ("worker", 1), ("ctrl-c", 130)])
 def test_a_killed_run_resumes(data, expected, tmp_path, victim, status):
-    if victim == "fork server" and sys.platform != "linux":
-        pytest.skip("only Linux has one")
     process = start(data, tmp_path, "--workers", 2, size=4_000)
     wait_for_first_readings(tmp_path, process)
     # Held still, so that the run cannot end before its victim is found.
@@ -116,8 +101,6 @@ def test_a_killed_run_resumes(data, expected, tmp_path, victim, status):
         process.kill()
     elif victim == "worker":
         next(each for each in readers if not each.children()).kill()
-    elif victim == "fork server":
-        next(each for each in readers if each.children()).kill()
     else:
         os.killpg(process.pid, signal.SIGINT)
     os.killpg(process.pid, signal.SIGCONT)

@@ -1,19 +1,36 @@
 """Billing and terminology codes. They are stored in capitals with no dot or padding."""
 
 import re
-from typing import Literal
+from typing import Literal, NamedTuple
 
 System = Literal["icd9cm", "icd10cm", "icd9proc", "icd10pcs", "cpt", "snomed"]
 
-# The shape of a stored code, whole categories included. Valid in Python's re and in RE2.
-SHAPES: dict[System, str] = {
-    "icd9cm": r"\d{3,5}|V\d{2,4}|E\d{3,4}",
-    "icd10cm": r"[A-Z]\d[0-9A-Z]{1,5}",
-    "icd9proc": r"\d{2,4}",
-    "icd10pcs": r"[0-9A-HJ-NP-Z]{7}",
-    "cpt": r"\d{4}[0-9A-Z]|[A-Z]\d{4}",
-    "snomed": r"[1-9]\d{5,17}",
+
+class CodeSystem(NamedTuple):
+    tables: tuple[str, ...]
+    """The native tables that hold its codes. A problem list holds those of `diagnoses`."""
+    shape: str
+    """Of a stored code, whole categories included. Valid in Python's re and in RE2."""
+    example: str
+    """As a lexicon writes it."""
+    dot_after: str | None = None
+    """What stands before the dot, in a system that has one."""
+
+
+SYSTEMS: dict[System, CodeSystem] = {
+    "icd9cm": CodeSystem(("diagnoses",), r"\d{3,5}|V\d{2,4}|E\d{3,4}", '"493.90" or "493.*"', "E?.{3}"),
+    "icd10cm": CodeSystem(("diagnoses",), r"[A-Z]\d[0-9A-Z]{1,5}", '"J45.909" or "J45.*"', ".{3}"),
+    "icd9proc": CodeSystem(("procedures",), r"\d{2,4}", '"39.25"', ".{2}"),
+    "icd10pcs": CodeSystem(("procedures",), r"[0-9A-HJ-NP-Z]{7}", '"047K0ZZ" or "047K*"'),
+    "cpt": CodeSystem(("procedures",), r"\d{4}[0-9A-Z]|[A-Z]\d{4}", '"93922"'),
+    "snomed": CodeSystem(("diagnoses", "procedures"), r"[1-9]\d{5,17}", '"195967001"'),
 }
+
+
+def systems_of(table: str) -> tuple[System, ...]:
+    """The code systems that a native table's rows use."""
+    table = "diagnoses" if table == "problems" else table
+    return tuple(name for name, system in SYSTEMS.items() if table in system.tables)
 
 
 def normalise(code: str) -> str:
@@ -22,15 +39,9 @@ def normalise(code: str) -> str:
 
 def dotted(code: str, system: str | None) -> str:
     """A stored code as people write it."""
-    if system == "icd9cm":
-        category = 4 if code.startswith("E") else 3
-    elif system == "icd10cm":
-        category = 3
-    elif system == "icd9proc":
-        category = 2
-    else:
-        return code
-    return f"{code[:category]}.{code[category:]}".rstrip(".")
+    dot_after = next((known.dot_after for name, known in SYSTEMS.items() if name == system), None)
+    category = re.match(dot_after, code) if dot_after else None
+    return f"{category[0]}.{code[category.end() :]}".rstrip(".") if category else code
 
 
 def pattern_regex(pattern: str, system: str) -> str:

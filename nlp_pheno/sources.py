@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from nlp_pheno.codes import System
+from nlp_pheno.codes import System, systems_of
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,14 @@ class Source:
     """In the table of overlap, where billing is split into ICD-9, ICD-10 and "other codes"."""
     is_written: bool = False
     """Free text, as against coded."""
-    systems: tuple[System, ...] = ()
-    """The code systems that its rows use."""
     has_wording: bool = False
     """Whether a concept's terms can find it."""
 
+    @property
+    def systems(self) -> tuple[System, ...]:
+        """The code systems that its rows use."""
+        return systems_of(self.table)
 
-_DIAGNOSIS_SYSTEMS: tuple[System, ...] = ("icd9cm", "icd10cm", "snomed")
 
 SOURCES = {
     source.name: source
@@ -49,7 +50,6 @@ SOURCES = {
             plural="billing codes",
             short="Billed",
             area="other codes",
-            systems=_DIAGNOSIS_SYSTEMS,
         ),
         Source(
             "problem_list",
@@ -61,7 +61,6 @@ SOURCES = {
             plural="problem lists",
             short="Problem list",
             area="problem list",
-            systems=_DIAGNOSIS_SYSTEMS,
             has_wording=True,
         ),
         Source(
@@ -74,7 +73,6 @@ SOURCES = {
             plural="procedure codes",
             short="Procedure",
             area="procedures",
-            systems=("icd9proc", "icd10pcs", "cpt", "snomed"),
         ),
         Source(
             "exam",

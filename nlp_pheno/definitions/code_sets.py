@@ -6,17 +6,8 @@ from typing import Annotated, cast
 from pydantic import AfterValidator, ConfigDict, with_config
 from typing_extensions import TypedDict
 
-from nlp_pheno.codes import SHAPES, System, dotted, normalise, pattern_regex
+from nlp_pheno.codes import SYSTEMS, System, dotted, normalise, pattern_regex
 from nlp_pheno.definitions.base import OneOrMore
-
-_EXAMPLES = {
-    "icd9cm": '"493.90" or "493.*"',
-    "icd10cm": '"J45.909" or "J45.*"',
-    "icd9proc": '"39.25"',
-    "icd10pcs": '"047K0ZZ" or "047K*"',
-    "cpt": '"93922"',
-    "snomed": '"195967001"',
-}
 
 
 def _could_match(pattern: str, system: System) -> bool:
@@ -31,13 +22,13 @@ def _could_match(pattern: str, system: System) -> bool:
     if system == "icd10cm" and stem.endswith("X") and not pattern.endswith("*"):
         return False
     endings = range(8) if pattern.endswith("*") else [0]
-    return any(re.fullmatch(SHAPES[system], stem.replace("?", "1") + "1" * count) for count in endings)
+    return any(re.fullmatch(SYSTEMS[system].shape, stem.replace("?", "1") + "1" * count) for count in endings)
 
 
 def _codes_of(system: System) -> AfterValidator:
     def check(pattern: str) -> str:
         if not _could_match(pattern, system):
-            raise ValueError(f"is no {system} code; write it like {_EXAMPLES[system]}")
+            raise ValueError(f"is no {system} code; write it like {SYSTEMS[system].example}")
         return pattern
 
     return AfterValidator(check)

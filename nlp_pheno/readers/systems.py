@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from nlp_pheno.codes import SHAPES, System, normalise
+from nlp_pheno.codes import SYSTEMS, System, dotted, normalise, systems_of
 from nlp_pheno.readers.lost_zeros import in_doubt
 from nlp_pheno.readers.names import plain
 
@@ -25,7 +25,6 @@ _SYSTEM_NAMES = {
     "cpt": rf"cpt4?|c4|ch|hcpcs|httpwwwamaassnorggocpt|.*hcpcsreleasecodesets|{_OID}(12|285)",
     "snomed": rf"snomed(ct)?|sct|sm|httpsnomedinfosct.*|{_OID}96",
 }
-_CATEGORY_LENGTH = {"icd9cm": 3, "icd10cm": 3, "icd9proc": 2}
 
 
 class Written(NamedTuple):
@@ -95,12 +94,12 @@ def _split(cell: str) -> list[str]:
 
 def _options(cell: Written, procedures: bool) -> list[System] | str:
     """The systems that a code may be in, or the reason why there is none."""
-    systems: list[System] = ["icd9proc", "icd10pcs", "cpt", "snomed"] if procedures else ["icd9cm", "icd10cm", "snomed"]
+    systems = list(systems_of("procedures" if procedures else "diagnoses"))
     if cell.system is not None:
         named = system_named(cell.system, procedures)
         if named is None:
             return OTHER_SYSTEM
-        systems = [system for system in SHAPES if system == named]
+        systems = [system for system in SYSTEMS if system == named]
     if "icd9cm" in systems and re.fullmatch(r"\d\d?(\.\d\d?)?", cell.code):
         return LOST_ZERO
     if "icd9proc" in systems and re.fullmatch(r"\d(\.\d\d?)?|0?\.\d\d?", cell.code):
@@ -115,9 +114,7 @@ def _options(cell: Written, procedures: bool) -> list[System] | str:
 
 def _fits(written: str, system: System) -> bool:
     code = normalise(written)
-    if not re.fullmatch(SHAPES[system], code, re.ASCII):
-        return False
-    if "." not in written:
-        return True
-    category = 4 if system == "icd9cm" and code.startswith("E") else _CATEGORY_LENGTH.get(system)
-    return len(normalise(written.partition(".")[0])) == category
+    dot_is_right = (
+        "." not in written or normalise(written.partition(".")[0]) == dotted(f"{code}0", system).split(".")[0]
+    )
+    return dot_is_right and bool(re.fullmatch(SYSTEMS[system].shape, code, re.ASCII))

@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from nlp_pheno.cli.simulate import app
-from nlp_pheno.codes import SHAPES, normalise
+from nlp_pheno.codes import SYSTEMS, normalise
 from nlp_pheno.errors import UserError
 from nlp_pheno.simulate import MARKER, review, write_extract
 from nlp_pheno.simulate.vocabulary import vocabulary
@@ -124,7 +124,7 @@ def test_adults_from_2012_to_2019(tables):
 @pytest.mark.parametrize("table", ["diagnoses", "procedures", "problems"])
 def test_codes_fit_the_system_of_their_day(tables, table):
     rows = tables[table]
-    assert all(re.fullmatch(SHAPES[system], normalise(code)) for system, code in rows[["system", "code"]].values)
+    assert all(re.fullmatch(SYSTEMS[system].shape, normalise(code)) for system, code in rows[["system", "code"]].values)
     icd = rows[rows.system != "cpt"]
     assert (icd.system.str.startswith("icd9") == (icd.date < "2015-10-01")).all()
 

@@ -41,7 +41,7 @@ class Misreading:
 
 @dataclass(frozen=True)
 class CaseScores:
-    """Precision, recall and F1 are those of the status `affirmed`, and None where there is nothing to divide by."""
+    """Precision, recall and F1 are those of the status `affirmed`, and None when the denominator is zero."""
 
     cases: int
     other_phenotypes: int
@@ -86,24 +86,21 @@ def score_cases(reader: Reader, cases: list[Case]) -> CaseScores:
     own = [case for case in cases if (case.phenotype or name).strip().lower() == name]
     if not own:
         raise UserError(f"There are no labelled spans for {name}. Mark some in `review`, or give a file that has them.")
-    right = wanted = given = 0
+    true_positives = labelled = predicted = 0
     misreadings = []
     for case in own:
         found = reading_at(read(case.text), case.start, case.end, case.concept and case.concept.strip().lower())
         got, want = (_or_none(status) for status in (found["status"] if found else "none", case.status))
         want = got if got in case.also else want
-        right, wanted, given = (
-            right + (want == got == "affirmed"),
-            wanted + (want == "affirmed"),
-            given + (got == "affirmed"),
-        )
+        true_positives += want == got == "affirmed"
+        labelled += want == "affirmed"
+        predicted += got == "affirmed"
         if got != want:
             misreadings.append(Misreading(case, found))
-    ratios = [
-        top / bottom if bottom else None
-        for top, bottom in ((right, given), (right, wanted), (2 * right, wanted + given))
-    ]
-    return CaseScores(len(own), len(cases) - len(own), ratios[0], ratios[1], ratios[2], misreadings)
+    precision, recall, f1 = (
+        true_positives / total if total else None for total in (predicted, labelled, (predicted + labelled) / 2)
+    )
+    return CaseScores(len(own), len(cases) - len(own), precision, recall, f1, misreadings)
 
 
 def _or_none(status: str) -> str:

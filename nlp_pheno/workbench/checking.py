@@ -1,4 +1,4 @@
-"""What can be known of a lexicon without an extract: its mistakes, its hazards, and whether its examples hold."""
+"""Checks that need no extract: mistakes in a lexicon, risky terms, and whether its examples pass."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,9 +31,9 @@ def check_lexicon(name: str | Path) -> Check:
     lexicon, source = load_sourced_lexicon(name)
     reader = Reader(lexicon)
     failed = [
-        Mistake(source.find(["examples", index]), f'example "{example.text}": {fault}')
+        Mistake(source.find(["examples", index]), f'example "{example.text}": {problem}')
         for index, example in enumerate(lexicon.examples)
-        if (fault := example_fault(reader, example))
+        if (problem := example_fault(reader, example))
     ]
     return Check(reader, sorted(_warnings(lexicon, source)), failed)
 

@@ -13,7 +13,7 @@ from nlp_pheno.models.fellegi_sunter import FellegiSunter
 from nlp_pheno.sql import parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.text.matching.terms import TermMatcher
-from nlp_pheno.workbench.vocabulary import Word, count_words, near_misses, telling_words
+from nlp_pheno.workbench.vocabulary import Word, associated_words, count_words, near_misses
 
 # The words around a mention, as SQL on mentions.parquet.
 QUOTE = (
@@ -46,7 +46,7 @@ class Code:
 class Suggestions:
     notes_of_patients_with_evidence: int
     notes_of_other_patients: int
-    """Of how many patients the words were counted."""
+    """The number of patients whose notes were read."""
     words: list[Word]
     accepted_misspellings: list[Misspelling]
     near_misses: list[Word]
@@ -66,7 +66,7 @@ def suggest(folder: PhenotypeFolder, most: int = 20) -> Suggestions:
     return Suggestions(
         vocabulary.patients[True],
         vocabulary.patients[False],
-        telling_words(folder, vocabulary, matcher, most),
+        associated_words(folder, vocabulary, matcher, most),
         [Misspelling(*row) for row in accepted],
         near_misses(folder, vocabulary, matcher, most),
         codes,
@@ -74,7 +74,7 @@ def suggest(folder: PhenotypeFolder, most: int = 20) -> Suggestions:
 
 
 def _unlisted_codes(db: DuckDBPyConnection, folder: PhenotypeFolder, lexicon: Lexicon, most: int) -> list[Code]:
-    """Weighed with the patients who have any evidence as the seed, so that uncoded cases teach too."""
+    """The seed is every patient with evidence, so that uncoded cases contribute to the weights."""
     listed = [group.codes for group in lexicon.all_code_groups.values()] + [lexicon.ignore_codes, lexicon.exclude_codes]
     db.execute(f"""
         CREATE TEMP TABLE people AS

@@ -36,7 +36,7 @@ class Word:
 
 
 @dataclass
-class Vocabulary:
+class WordCounts:
     """For patients with evidence and without: how many there are, and how many have each word."""
 
     patients: Counter[bool] = field(default_factory=Counter)
@@ -44,7 +44,7 @@ class Vocabulary:
     first_seen: dict[str, tuple[str, int]] = field(default_factory=dict)
 
 
-def count_words(db: DuckDBPyConnection, folder: PhenotypeFolder) -> Vocabulary:
+def count_words(db: DuckDBPyConnection, folder: PhenotypeFolder) -> WordCounts:
     """Patients and notes are chosen by a hash of their ids, so the sample is the same on every run."""
     notes = db.sql(f"""
         WITH chosen AS (
@@ -56,7 +56,7 @@ def count_words(db: DuckDBPyConnection, folder: PhenotypeFolder) -> Vocabulary:
         QUALIFY row_number() OVER (PARTITION BY patient_id ORDER BY md5(note_id)) <= {_MOST_NOTES_EACH}
         ORDER BY has_evidence DESC, patient_id, note_id
     """).fetchall()
-    vocabulary = Vocabulary()
+    vocabulary = WordCounts()
     current, seen = None, set[str]()
     for start in range(0, len(notes), _NOTES_AT_ONCE):
         batch = notes[start : start + _NOTES_AT_ONCE]
@@ -72,14 +72,14 @@ def count_words(db: DuckDBPyConnection, folder: PhenotypeFolder) -> Vocabulary:
     return vocabulary
 
 
-def near_misses(folder: PhenotypeFolder, vocabulary: Vocabulary, matcher: TermMatcher, most: int) -> list[Word]:
+def near_misses(folder: PhenotypeFolder, vocabulary: WordCounts, matcher: TermMatcher, most: int) -> list[Word]:
     """Words that start as a term's word does and are at most one edit past its budget, but were not taken for it."""
     known = {word.lower() for term in matcher.terms for word in term.words}
     written = [word for word in vocabulary.first_seen if word not in known and word.removesuffix("s") not in known]
     # Only each term's rarest word: near misses of "disease" or "material" say nothing.
-    telling = {min(term.words, key=lambda word: (english().get(word.lower(), 0), -len(word))) for term in matcher.terms}
+    rarest = {min(term.words, key=lambda word: (english().get(word.lower(), 0), -len(word))) for term in matcher.terms}
     found: dict[str, tuple[int, str]] = {}
-    for target in sorted(word for word in telling if edit_budget(word)):
+    for target in sorted(word for word in rarest if edit_budget(word)):
         close = process.extract(
             target.lower(), written, scorer=OSA.distance, score_cutoff=edit_budget(target) + 1, limit=None
         )
@@ -96,7 +96,7 @@ def near_misses(folder: PhenotypeFolder, vocabulary: Vocabulary, matcher: TermMa
     return list(_described(folder, vocabulary, remarks))
 
 
-def telling_words(folder: PhenotypeFolder, vocabulary: Vocabulary, matcher: TermMatcher, most: int) -> list[Word]:
+def associated_words(folder: PhenotypeFolder, vocabulary: WordCounts, matcher: TermMatcher, most: int) -> list[Word]:
     """Words common among patients with evidence and rare among the rest. Likely abbreviations of a term come first."""
     known = {word.lower() for term in matcher.terms for word in term.words}
     defining = folder.lexicon().defining
@@ -116,25 +116,26 @@ def telling_words(folder: PhenotypeFolder, vocabulary: Vocabulary, matcher: Term
 
 
 def _abbreviates(word: str, wording: str) -> bool:
-    """Whether the word holds the wording's initials, and all its letters stand in the wording in that order."""
+    """Whether the word holds the wording's initials, and is a subsequence of the wording."""
     initials = "".join(part[0] for part in wording.split())
     is_short = len(word) <= 6 and len(wording) >= len(word) + 4
-    return is_short and word[0] == wording[0] and _stands_in(word, wording) and _stands_in(initials, word)
+    return is_short and word[0] == wording[0] and _is_subsequence(word, wording) and _is_subsequence(initials, word)
 
 
-def _stands_in(letters: str, text: str) -> bool:
+def _is_subsequence(letters: str, text: str) -> bool:
     remaining = iter(text)
     return all(letter in remaining for letter in letters)
 
 
 def _g_statistic(count: int, cases: int, elsewhere: int, others: int) -> float:
-    def fit(hits: int, total: int) -> float:
+    def log_likelihood(hits: int, total: int) -> float:
         return float(xlogy(hits, hits / total) + xlogy(total - hits, 1 - hits / total)) if total else math.nan
 
-    return 2 * (fit(count, cases) + fit(elsewhere, others) - fit(count + elsewhere, cases + others))
+    pooled = log_likelihood(count + elsewhere, cases + others)
+    return 2 * (log_likelihood(count, cases) + log_likelihood(elsewhere, others) - pooled)
 
 
-def _described(folder: PhenotypeFolder, vocabulary: Vocabulary, remarks: dict[str, str]) -> Iterator[Word]:
+def _described(folder: PhenotypeFolder, vocabulary: WordCounts, remarks: dict[str, str]) -> Iterator[Word]:
     texts = read_notes(folder.study.extract, [vocabulary.first_seen[word] for word in remarks])
     for (word, remark), text in zip(remarks.items(), texts, strict=True):
         found = re.search(rf"(?<![^\W\d_]){re.escape(word)}(?![^\W\d_])", text, re.IGNORECASE)

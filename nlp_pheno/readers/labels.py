@@ -8,13 +8,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.finding import open_file
-from nlp_pheno.readers.listing import one_file
-from nlp_pheno.readers.mapping import load_mapping
-from nlp_pheno.readers.merge_people import merge_labels
+from nlp_pheno.readers.cleaning.parts import copy_rows
+from nlp_pheno.readers.formats.listing import one_file
+from nlp_pheno.readers.layouts.mapping import load_mapping
+from nlp_pheno.readers.layouts.names import table_named
+from nlp_pheno.readers.layouts.recognising import familiar, plan_for
+from nlp_pheno.readers.merging.people import merge_labels
 from nlp_pheno.readers.options import DEFAULTS, ReadOptions
-from nlp_pheno.readers.parts import copy_rows
-from nlp_pheno.readers.recognising import familiar, plan_for, table_named
+from nlp_pheno.readers.staging.finding import open_file
 from nlp_pheno.readers.workspace import Workspace
 from nlp_pheno.tables import NATIVE
 
@@ -31,10 +32,8 @@ def read_labels(path: Path, options: ReadOptions = DEFAULTS) -> pa.Table:
             _, copied = copy_rows(workspace, rows, [plan_for(rows, "labels", mapping)], mapping, None)
             parts += copied
             for part in copied:
-                unowned = (
-                    f"SELECT min(row) FROM {workspace.scan(part.file)} WHERE patient_id IS NULL AND label NOT NULL"
-                )
-                if (row := workspace.one(unowned)[0]) is not None:
+                unowned = f"FROM {workspace.scan(part.file)} WHERE patient_id IS NULL AND label NOT NULL"
+                if (row := workspace.one(f"SELECT min(row) {unowned}")[0]) is not None:
                     raise UserError(f"{part.place(row)}: a label has no patient id. Add it, or remove the row.")
         merged = merge_labels(workspace, parts)
         if merged.file is None:

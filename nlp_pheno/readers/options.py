@@ -1,9 +1,17 @@
 """What a user may say about how an extract is read."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from nlp_pheno.errors import UserError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Data: TypeAlias = "str | Path | DataFrame | Mapping[str, DataFrame]"
+"""A folder, a file, a database URL, a DataFrame of notes, or DataFrames by table name."""
 DateOrder = Literal["dmy", "mdy"]
 
 
@@ -15,6 +23,14 @@ class ReadOptions:
     """How to read 01/02/2020, for files whose own dates do not tell."""
     encoding: str | None = None
     """Of text files. Without it, UTF-8, UTF-16 and Windows-1252 are told apart."""
+
+    def __post_init__(self) -> None:
+        if self.date_order not in (None, "dmy", "mdy"):
+            raise UserError(f"`dates=` is dmy or mdy, not {self.date_order}.")
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except (LookupError, UnicodeError):
+            raise UserError(f'`encoding="{self.encoding}"` is not known. Try utf-8, cp1252 or utf-16.') from None
 
 
 DEFAULTS = ReadOptions()

@@ -1,9 +1,9 @@
 """The one shape that every file format and database gives: named columns of text, a batch at a time."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date
 from decimal import Decimal
 
 import pyarrow as pa
@@ -30,8 +30,8 @@ class Rows:
     """Names that may say which table this is, the surest first: sheet, file, folders."""
     format: str
     columns: list[str]
-    batches: Callable[[list[int]], Iterator[pa.Table]]
-    """Given column numbers, yields tables of the int64 `row` and the strings `c0`, `c3` and so on."""
+    read: Callable[["Rows", list[int]], Iterator[pa.Table]]
+    """Given these rows and column numbers, yields tables of the int64 `row` and the strings `c0`, `c3` and so on."""
     unit: str = "row"
     known_as: str | None = None
     """The table that it holds, when the format says so."""
@@ -55,34 +55,32 @@ class Source:
     open: Callable[[], Iterable[Rows]]
 
 
-def from_records(rows: Rows, records: Iterable[Record], wanted: list[int]) -> Iterator[pa.Table]:
+def plain(name: str) -> str:
+    """Names are compared in lower case, with only their letters and digits."""
+    return re.sub(r"[^a-z0-9]", "", name.lower())
+
+
+def from_records(records: Iterable[Record], rows: Rows, wanted: list[int]) -> Iterator[pa.Table]:
     """Batches from a format that is read a row at a time."""
-    numbers: list[int] = []
-    columns: dict[int, list[str]] = {index: [] for index in wanted}
-    size = 0
-
-    def batch() -> pa.Table:
-        table = pa.table({"row": integers(numbers), **{f"c{n}": strings(cells) for n, cells in columns.items()}})
-        numbers.clear()
-        for cells in columns.values():
-            cells.clear()
-        return table
-
-    for number, cells in records:
-        numbers.append(number)
-        for index, column in columns.items():
-            cell = cells[index]
-            if not isinstance(cell, str):
-                if isinstance(cell, int | float | Decimal):
-                    rows.numeric.add(index)
-                cell = as_text(cell)
-            column.append(cell)
-            size += len(cell) + 50
-        if size > BATCH_BYTES:
-            yield batch()
-            size = 0
-    if numbers:
-        yield batch()
+    records = iter(records)
+    while True:
+        numbers, size = [], 0
+        columns: dict[int, list[str]] = {index: [] for index in wanted}
+        for number, cells in records:
+            numbers.append(number)
+            for index, column in columns.items():
+                cell = cells[index]
+                if not isinstance(cell, str):
+                    if isinstance(cell, int | float | Decimal):
+                        rows.numeric.add(index)
+                    cell = as_text(cell)
+                column.append(cell)
+                size += len(cell) + 50
+            if size > BATCH_BYTES:
+                break
+        if not numbers:
+            return
+        yield pa.table({"row": integers(numbers), **{f"c{n}": strings(cells) for n, cells in columns.items()}})
 
 
 def as_text(cell: object) -> str:
@@ -91,8 +89,6 @@ def as_text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         # A float holds 15 digits. Past that the exponent stays, so that a rounded id is seen and refused.
         return str(int(cell)) if abs(cell) < 1e15 else f"{cell:E}"
-    if isinstance(cell, date):
-        return cell.isoformat()
     if isinstance(cell, list) and all(isinstance(item, str) for item in cell):
         return "\n".join(cell)
     return str(cell)

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from nlp_pheno.arrays import integers, strings, utf8_views
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.markup import MARKED_UP, to_text
+from nlp_pheno.readers.formats.markup import MARKED_UP, to_text
 from nlp_pheno.readers.rows import NOTE_LIMIT, TOO_LONG
-from nlp_pheno.readers.workspace import Workspace
+from nlp_pheno.readers.workspace import UNINDEXED, Workspace
 
 SHARD_BYTES = 8 << 20
 _GROUP_BYTES = 1 << 20
@@ -29,7 +29,7 @@ class ShardWriter:
         self.workspace, self.notices, self.place = workspace, notices, place
         self.names: list[str] = []
 
-    def divert(self, tables: Iterable[pa.Table], column: str) -> Iterator[pa.Table]:
+    def store(self, tables: Iterable[pa.Table], column: str) -> Iterator[pa.Table]:
         """The same rows with `shard`, `shard_row` and `digest` in place of the text. A blank note has no digest."""
         held: list[pa.Table] = []
         size = 0
@@ -68,9 +68,7 @@ class ShardWriter:
             path = self.workspace.scratch()
             schema = pa.schema({"text": pa.string()})
             # This level still folds up templates and padding, at several times the speed of lz4.
-            with pq.ParquetWriter(
-                path, schema, compression="zstd", compression_level=-50, use_dictionary=False, write_statistics=False
-            ) as file:
+            with pq.ParquetWriter(path, schema, compression="zstd", compression_level=-50, **UNINDEXED) as file:
                 for group in groups:
                     file.write_table(pa.table({"text": group["note"]}))
             self.workspace.keep(path, name)

@@ -17,6 +17,7 @@ from nlp_pheno.files import PARTIAL_SUFFIX, file_hash, write_text
 
 # Working files are written once and read a few times, so speed counts for more than size.
 _QUICK_PARQUET = "FORMAT parquet, COMPRESSION lz4, DICTIONARY_SIZE_LIMIT 0, USE_TMP_FILE false"
+UNINDEXED = {"use_dictionary": False, "write_statistics": False}
 
 
 class Step(BaseModel):
@@ -80,21 +81,17 @@ class Workspace:
             path.replace(self.folder / name)
         return name
 
-    def copy(self, query: str, group_rows: int, frugal: bool) -> Path:
+    def copy(self, query: str, group_rows: int = 122_880, low_memory: bool = False) -> Path:
         """Write a query's rows to a scratch file."""
         path = self.scratch()
         statement = f"COPY ({query}) TO {literal(path)} ({_QUICK_PARQUET}, ROW_GROUP_SIZE {group_rows})"
-        if frugal:
-            sql.frugally(self.db, lambda: self.run(statement))
+        if low_memory:
+            sql.with_low_memory(self.db, lambda: self.run(statement))
         else:
             self.run(statement)
         return path
 
-    def write(self, query: str, group_rows: int = 122_880, frugal: bool = False) -> str:
-        """Store a query's rows as a part, and return the file's name."""
-        return self.keep_by_content(self.copy(query, group_rows, frugal), "part")
-
-    def keep_by_content(self, path: Path, prefix: str) -> str:
+    def keep_by_content(self, path: Path, prefix: str = "part") -> str:
         return self.keep(path, f"{prefix}-{file_hash(path)[:24]}.parquet")
 
     def scan(self, *files: str | Path) -> str:

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.markup import to_text
+from nlp_pheno.readers.formats.markup import to_text
 from nlp_pheno.readers.rows import BATCH_BYTES, NOTE_LIMIT
 
 CLEAN = 'patient_id,date,text\n007,2020-01-25," Café, ""fine""\nIOP 21 "\n-9223372036854775807,2021-03-04,NA\n'

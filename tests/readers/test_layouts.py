@@ -105,7 +105,7 @@ def test_epic_text_takes_its_patient_from_hno_info(stage):
     }
     staged = stage(files, 'tables: {notes: {join: "\\n"}}')
     assert staged.rows("notes", "patient_id", "encounter_id", "text") == [("Z", "5", "a\n\nb")]
-    assert staged.extract.notices["notes"] == {"notes left out for want of a patient id": 1}
+    assert staged.extract.notices["notes"] == {"notes left out for having no patient id": 1}
 
 
 def test_epic_diagnoses_take_their_codes_from_the_dictionary(stage):

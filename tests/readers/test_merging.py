@@ -45,7 +45,7 @@ CONFLICTS = {
     "Note n is under two patients: notes.csv, row 2 and notes.csv, row 3": {
         "notes.csv": "patient_id,note_id,text\n1,n,a\n2,n,a\n"
     },
-    r"Encounter e is under two patients: 2 \(diagnoses.csv, row 2\) and 1 \(encounters.csv, row 2\)": {
+    "Encounter e is under two patients: diagnoses.csv, row 2 and encounters.csv, row 2": {
         "encounters.csv": "patient_id,encounter_id\n1,e\n",
         "diagnoses.csv": "patient_id,encounter_id,code\n2,e,J45\n",
     },

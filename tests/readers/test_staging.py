@@ -1,5 +1,6 @@
 """Only what changed is read, and what an earlier extract needs stays whole."""
 
+import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
@@ -107,3 +108,35 @@ def test_shards_are_announced_once_they_can_be_read(data, tmp_path):
     heard = []
     stage_extract(data, tmp_path / "s", on_shard=lambda name: heard.extend(read_notes(tmp_path / "s", [(name, 0)])))
     assert heard == ["a"]
+
+
+def test_dataframes_are_cleaned_as_files_are(stage):
+    frames = {
+        "notes": pd.DataFrame({"MRN": [7.0, None], "text": ["<p>a &lt; b</p>", "c"]}).set_index("MRN"),
+        "diagnoses": pd.DataFrame(
+            {
+                "patient_id": [7, " 008"],
+                "code": pd.Categorical(["j45.20", "I10"]),
+                "date": pd.to_datetime(["2020-01-25 23:30", None]).tz_localize("US/Pacific"),
+            }
+        ),
+    }
+    staged = stage(source=frames)
+    assert staged.rows("notes", "patient_id", "text") == [("7", "a < b")]
+    assert staged.rows("diagnoses", "patient_id", "code", "date") == [
+        ("008", "I10", None),
+        ("7", "J4520", "2020-01-25"),
+    ]
+
+
+def test_a_dataframe_is_read_again_only_when_its_content_changes(stage):
+    notes, steps = pd.DataFrame({"patient_id": ["1"], "text": pd.Categorical(["a"])}), []
+    stage(source=notes)
+    stage(source=notes.copy(), progress=steps.append)
+    assert steps == []
+    assert stage(source=notes.assign(text=pd.Categorical(["b"]))).rows("notes", "text") == ["b"]
+
+
+def test_a_table_must_be_a_dataframe(stage):
+    with pytest.raises(UserError, match="The table notes is a list"):
+        stage(source={"notes": ["a"]})

@@ -3,9 +3,9 @@
 import pytest
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers import words
+from nlp_pheno.readers.cleaning import words
+from nlp_pheno.readers.cleaning.systems import AMBIGUOUS, LOST_ZERO, MISSHAPEN, OTHER_SYSTEM, Written, read_codes
 from nlp_pheno.readers.labels import read_labels
-from nlp_pheno.readers.systems import AMBIGUOUS, LOST_ZERO, MISSHAPEN, OTHER_SYSTEM, Written, read_codes
 
 DATES = [
     "2020-01-25",
@@ -66,7 +66,7 @@ def test_day_and_month(stage, dates, order, first):
     [
         (
             ["01/02/2020", "03/04/2020"],
-            "row 2, column date: 01/02/2020 may have the day or the month first.*--dates dmy",
+            "row 2, column date: 01/02/2020 may have the day or the month first.*`dates=.dmy",
         ),
         (["13/02/2020", "02/13/2020"], r"day first \(row 2.*month first \(row 3"),
         (["2020-01-01", "2020-02-30"], 'row 3, column date: "2020-02-30" is not understood'),

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.merged import Merged, counted, of, place_in, store, union
-from nlp_pheno.readers.parts import Part
+from nlp_pheno.readers.cleaning.parts import Part
+from nlp_pheno.readers.merging.merged import Merged, conflict, counted, of, store, union
 from nlp_pheno.readers.workspace import Workspace
 
 # MIMIC-III hides ages over 89 by moving the birth some 300 years back. Its docs give their median age as 91.4.
@@ -54,14 +54,14 @@ def merge_patients(workspace: Workspace, parts: Sequence[Part]) -> Merged:
     }
     notices["ages over 130, left empty"] = impossible
     workspace.run("UPDATE people SET age = NULL WHERE age > 130")
-    notices |= _mend_births(workspace, [part for part in parts if {"patient_id", "date"} <= set(part.fields)])
+    notices |= _correct_births(workspace, [part for part in parts if {"patient_id", "date"} <= set(part.fields)])
     merged = store(workspace, "patients", "FROM people")
     workspace.run("DROP TABLE people")
     merged.duplicates, merged.notices = duplicates or 0, counted(notices)
     return merged
 
 
-def _mend_births(workspace: Workspace, dated: Sequence[Part]) -> dict[str, int]:
+def _correct_births(workspace: Workspace, dated: Sequence[Part]) -> dict[str, int]:
     """Birth dates that are centuries before a patient's records, or after them all."""
     if not dated or not workspace.one("SELECT count(birth_date) FROM people")[0]:
         return {}
@@ -69,7 +69,7 @@ def _mend_births(workspace: Workspace, dated: Sequence[Part]) -> dict[str, int]:
         CREATE OR REPLACE TEMP TABLE spans AS
         SELECT patient_id AS id, min(date) AS first, max(date) AS last FROM {union(workspace, dated)} GROUP BY 1
     """)
-    mends = {
+    corrections = {
         "birth dates moved centuries back to hide an age over 89, taken as age 91": (
             f"first - {_HIDDEN_AGE_DAYS}",
             "first - birth_date > 200 * 365",
@@ -80,7 +80,7 @@ def _mend_births(workspace: Workspace, dated: Sequence[Part]) -> dict[str, int]:
         ),
     }
     update = "UPDATE people SET birth_date = {} FROM spans WHERE id = patient_id AND {}"
-    counts = {what: workspace.one(update.format(*mend))[0] for what, mend in mends.items()}
+    counts = {what: workspace.one(update.format(*sql))[0] for what, sql in corrections.items()}
     workspace.run("DROP TABLE spans")
     return counts
 
@@ -106,12 +106,9 @@ def merge_encounters(workspace: Workspace, parts: Sequence[Part]) -> Merged:
         SELECT patient_id, encounter_id, string_agg(DISTINCT specialty, '; ' ORDER BY specialty) AS specialties
         FROM {rows} SEMI JOIN (FROM {grouped} WHERE specialty != other) USING (patient_id, encounter_id) GROUP BY ALL
     )"""
-    merged = store(
-        workspace,
-        "encounters",
-        f"""SELECT * REPLACE (coalesce(specialties, specialty) AS specialty)
-            FROM {grouped} LEFT JOIN {several} USING (patient_id, encounter_id)""",
-    )
+    joined = f"{grouped} LEFT JOIN {several} USING (patient_id, encounter_id)"
+    query = f"SELECT * REPLACE (coalesce(specialties, specialty) AS specialty) FROM {joined}"
+    merged = store(workspace, "encounters", query)
     duplicates, dates = workspace.one(f"SELECT sum(listed - 1), count(*) FILTER (date != last) FROM {grouped}")
     merged.duplicates = duplicates or 0
     merged.notices = counted({"encounters listed with two dates, which take the earlier": dates})
@@ -124,13 +121,9 @@ def merge_labels(workspace: Workspace, parts: Sequence[Part]) -> Merged:
         return Merged()
     rows = f"(SELECT * REPLACE (lower(phenotype) AS phenotype, weight::DOUBLE AS weight) FROM {union(workspace, own)})"
     for field in ("label", "weight"):
-        if conflict := workspace.one(f"""
-            SELECT patient_id, arg_min(place, {field}), arg_max(place, {field}) FROM {rows}
-            GROUP BY patient_id, phenotype, reviewer HAVING min({field}) != max({field}) ORDER BY min(place) LIMIT 1
-        """):
-            first, second = (place_in(own, place) for place in sorted(conflict[1:]))
+        if found := conflict(workspace, own, rows, "patient_id, phenotype, reviewer", field, "patient_id"):
             raise UserError(
-                f"Patient {conflict[0]} has two different {field}s: {first} and {second}. "
+                f"Patient {found[0]} has two different {field}s: {found[1]}. "
                 "Keep one, or add a reviewer or phenotype column that tells them apart."
             )
     keys = "patient_id, label, phenotype, reviewer"

@@ -3,7 +3,7 @@
 import math
 import re
 
-from nlp_pheno.readers.names import plain
+from nlp_pheno.readers.rows import plain
 
 _UNKNOWN = re.compile(
     r"0?|u|un|ni|unk|asku|8551|8552|nomatchingconcept|missing"
@@ -29,12 +29,8 @@ _LABELS = {
     "no": r"no|n|0|false|f|control|negative|neg|absent|noncase|notacase|not",
     "undetermined": r"undetermined|indeterminate|unknown|unclear|unsure|uncertain|cannotdetermine|cannottell",
 }
-_YEARS_IN = {
-    "y(ears?|rs?|o|earsold)?": 1.0,
-    "m(onths?|os?)?": 1 / 12,
-    "w(eeks?|ks?)?": 7 / 365.25,
-    "d(ays?)?": 1 / 365.25,
-}
+_UNITS = {"year": "y(ears?|rs?|o|earsold)?", "month": "m(onths?|os?)?", "week": "w(eeks?|ks?)?", "day": "d(ays?)?"}
+_YEARS_IN = {"year": 1.0, "month": 1 / 12, "week": 7 / 365.25, "day": 1 / 365.25}
 
 
 def _lookup(word: str, patterns: dict[str, str]) -> str:
@@ -77,10 +73,7 @@ def label(text: str) -> str:
 
 
 def years_in(unit: str) -> float:
-    for pattern, years in _YEARS_IN.items():
-        if re.fullmatch(pattern, plain(unit)):
-            return years
-    raise ValueError
+    return _YEARS_IN[_lookup(plain(unit), _UNITS)]
 
 
 def age(text: str) -> float | None:
@@ -110,23 +103,9 @@ def weight(text: str) -> float:
     return value
 
 
-def status(text: str, column: str) -> str | None:
+def status(text: str) -> str | None:
     """`deleted` for a row that its source has withdrawn, `resolved` for a problem that is over."""
     word = _word(text)
-    if plain(column) == "iserror":
-        return "deleted" if word in ("1", "true") else None
-    if plain(column) == "problemstatusc":
-        return {"2": "resolved", "3": "deleted"}.get(word)
-    if word in (
-        "deleted",
-        "enteredinerror",
-        "error",
-        "erroneous",
-        "refuted",
-        "retracted",
-        "void",
-        "voided",
-        "ruledout",
-    ):
+    if re.fullmatch("deleted|enteredinerror|error|erroneous|refuted|retracted|void|voided|ruledout", word):
         return "deleted"
     return "resolved" if word in ("resolved", "inactive") else None

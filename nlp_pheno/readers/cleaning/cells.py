@@ -5,64 +5,42 @@ A column's distinct values are few, so Python reads each of them once, and SQL j
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers import dates, words
-from nlp_pheno.readers.names import plain
+from nlp_pheno.readers.cleaning import dates, words
+from nlp_pheno.readers.layouts.names import values_of
+from nlp_pheno.readers.layouts.recognising import Plan
+from nlp_pheno.readers.layouts.tables import TABLES
 from nlp_pheno.readers.options import DateOrder
-from nlp_pheno.readers.recognising import Plan
-from nlp_pheno.readers.rows import Rows
+from nlp_pheno.readers.rows import Rows, plain
 from nlp_pheno.readers.workspace import Workspace, literal
 
-DATE_FIELDS = ("date", "resolved", "birth_date")
-_IDS = ("patient_id", "encounter_id", "note_id", "replaces", "provider", "concept", "source_concept", "type_concept")
-_NOTHING = [
-    "",
-    "NULL",
-    "null",
-    "Null",
-    "(null)",
-    "NA",
-    "N/A",
-    "n/a",
-    "#N/A",
-    "<NA>",
-    "NaN",
-    "nan",
-    "NaT",
-    "None",
-    r"\N",
-]
-_NOTHING += ["-", "."]
-_READERS: dict[str, tuple[Callable[[str], object], str]] = {
+_MISSING = r",NULL,null,Null,(null),NA,N/A,n/a,#N/A,<NA>,NaN,nan,NaT,None,\N,-,.".split(",")  # noqa: SIM905
+# For each kind of field, its reader and what to tell the user of a value that it refuses. With no advice, such a value
+# is counted and left empty.
+READERS: dict[str, tuple[Callable[[str], object], str | None]] = {
     "label": (words.label, "Use definite, possible, no or undetermined (or yes, 1 and 0)."),
     "weight": (words.weight, "A weight is a number above zero, such as 12.5."),
     "age": (words.age, "An age is a number of years, such as 71. To do without it, say `age: []` in a mapping file."),
     "age_unit": (words.years_in, "Use years, months, weeks or days."),
-    **dict.fromkeys(
-        ("line", "birth_year", "birth_month", "birth_day", "age_year"), (words.number, "It should be a number.")
-    ),
+    "number": (words.number, "It should be a number."),
+    **{kind: (getattr(words, kind), None) for kind in ("sex", "race", "ethnicity", "status")},
 }
 
 # Padding, and the ="007" or '007 with which people keep a spreadsheet from eating zeros.
-_MACROS = rf"""
+MACROS = rf"""
     CREATE OR REPLACE TEMP MACRO trimmed(x) AS CASE
         WHEN regexp_matches(x, '^[\s\pZ\x{{feff}}\x{{200b}}"=\x27]|[\s\pZ\x{{200b}}]$') THEN regexp_replace(
             regexp_replace(x, '^[\s\pZ\x{{feff}}\x{{200b}}]+|[\s\pZ\x{{200b}}]+$', '', 'g'),
             '^=?"(.*)"$|^\x27(\w+|[=+@-].*)$', '\1\2'
         ) ELSE x END;
-    CREATE OR REPLACE TEMP MACRO present(x) AS CASE WHEN x NOT IN ({", ".join(map(literal, _NOTHING))}) THEN x END;
+    CREATE OR REPLACE TEMP MACRO present(x) AS CASE WHEN x NOT IN ({", ".join(map(literal, _MISSING))}) THEN x END;
     CREATE OR REPLACE TEMP MACRO whole(x) AS CASE
         WHEN contains(x, '.0') THEN regexp_replace(x, '^(-?\d+)\.0+$', '\1') ELSE x END;
     CREATE OR REPLACE TEMP MACRO day_part(x) AS CASE
         WHEN strlen(x) > 10 THEN regexp_replace(x, {literal(dates.TIME_OF_DAY)}, '') ELSE x END;
 """
-
-
-def define_macros(workspace: Workspace) -> None:
-    workspace.run(_MACROS)
 
 
 class Cells:
@@ -73,30 +51,27 @@ class Cells:
         self.joins: list[str] = []
 
     def field(self, field: str) -> str:
-        columns = self.plan.columns.get(field, [])
+        columns, kind = self.plan.columns.get(field, []), TABLES[self.plan.table].fields[field].kind
         if not columns:
-            return "NULL::DATE" if field in DATE_FIELDS else "NULL::VARCHAR"
+            return "NULL::DATE" if kind == "date" else "NULL::VARCHAR"
         values = [self.cell(field, index) for index in columns]
-        if field in _IDS and len(values) > 1:
+        if kind == "id" and len(values) > 1:
             return " || '/' || ".join(values)
         return f"coalesce({', '.join(values)})"
 
     def cell(self, field: str, index: int) -> str:
-        value = f"c{index}"
-        if renamed := self.plan.settings.values.get(field):
+        value, kind = f"c{index}", TABLES[self.plan.table].fields[field].kind
+        if renamed := values_of(self.rows.columns[index]) | self.plan.settings.values.get(field, {}):
             cases = (f"WHEN {literal(old.lower())} THEN present({literal(new)})" for old, new in renamed.items())
-            value = f"CASE lower({value}) {' '.join(cases)} ELSE {value} END"
-        if field in _IDS:
+            value = f"CASE lower(whole({value})) {' '.join(cases)} ELSE {value} END"
+        if kind == "id":
             self._refuse_rounded(index)
             return f"whole({value})"
-        if field in DATE_FIELDS:
+        if kind == "date":
             return f"{self._date(f'day_part({value})', index)}::DATE"
-        if field in _READERS:
-            return self._translated(value, index, *_READERS[field])
-        if field in ("sex", "race", "ethnicity"):
-            return self._translated(value, index, getattr(words, field), mend=None)
-        if field == "status":
-            return self._translated(value, index, partial(words.status, column=self.rows.columns[index]), mend=None)
+        if kind in READERS:
+            read, advice = READERS[kind]
+            return self._translated(value, index, lambda text, _: read(text), advice)
         return value
 
     def _refuse_rounded(self, index: int) -> None:
@@ -117,28 +92,20 @@ class Cells:
                 self._notice(index, "dates with a two-digit year, taken as within the last hundred years", count)
             return day
 
-        mend = "Write dates as 2020-01-31. In a spreadsheet, give the column a date format."
-        return self._joined(value, self._readings(value, index, read, mend))
+        advice = "Write dates as 2020-01-31. In a spreadsheet, give the column a date format."
+        return self._translated(value, index, read, advice)
 
-    def _translated(self, value: str, index: int, read: Callable[[str], object], mend: str | None) -> str:
-        return self._joined(value, self._readings(value, index, lambda text, _: read(text), mend))
-
-    def _readings(
-        self, value: str, index: int, read: Callable[[str, int], object], mend: str | None
-    ) -> Iterator[tuple[str, str | None]]:
-        """With a `mend`, a value that cannot be read stops the run. Without one, it is counted and left empty."""
+    def _translated(self, value: str, index: int, read: Callable[[str, int], object], advice: str | None) -> str:
+        readings = []
         for text, row, count in distinct(self.workspace, self.source, value):
             try:
                 reading = read(unicodedata.normalize("NFKC", text), count)
+                readings.append((text, None if reading is None else str(reading)))
             except (ValueError, OverflowError):
-                if mend and self.plan.table != "demographics":
-                    raise UserError(f"{self._place(row, index)}: {shown(text)} is not understood. {mend}") from None
+                if advice and self.plan.table != "demographics":
+                    raise UserError(f"{self._place(row, index)}: {shown(text)} is not understood. {advice}") from None
                 self._notice(index, "values not understood, and left empty (see `values` in a mapping file)", count)
-            else:
-                yield text, None if reading is None else str(reading)
-
-    def _joined(self, value: str, readings: Iterator[tuple[str, str | None]]) -> str:
-        table = self.workspace.lookup(["written", "reading"], list(readings))
+        table = self.workspace.lookup(["written", "reading"], readings)
         self.joins.append(f"LEFT JOIN {table} ON {table}.written = {value}")
         return f"{table}.reading"
 
@@ -165,9 +132,9 @@ def date_order(
     workspace: Workspace, rows: Rows, plans: list[Plan], source: str, given: DateOrder | None
 ) -> DateOrder | None:
     """Whether the day or the month comes first, from all the dates of one source. `given` settles an open case."""
-    columns = sorted({index for plan in plans for field in DATE_FIELDS for index in plan.columns.get(field, [])})
+    fields = ((TABLES[plan.table].fields[field], at) for plan in plans for field, at in plan.columns.items())
     examples: dict[frozenset[DateOrder], str] = {}
-    for index in columns:
+    for index in sorted({index for field, at in fields if field.kind == "date" for index in at}):
         year_last = f"CASE WHEN NOT regexp_matches(c{index}, '^\\d\\d\\d') THEN day_part(c{index}) END"
         for text, row, _ in distinct(workspace, source, year_last):
             if orders := dates.orders_of(re.sub(r"\s+", " ", text)):
@@ -182,5 +149,5 @@ def date_order(
         return next(iter(sure), given)
     raise UserError(
         f"{rows.name}, {next(iter(examples.values()))} may have the day or the month first, and no date in the file "
-        "tells which. Say --dates dmy (day first) or --dates mdy (month first)."
+        'tells which. Say `dates="dmy"` (day first) or `dates="mdy"` (month first).'
     )

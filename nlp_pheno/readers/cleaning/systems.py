@@ -5,8 +5,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from nlp_pheno.codes import SYSTEMS, System, dotted, normalise, systems_of
-from nlp_pheno.readers.lost_zeros import in_doubt
-from nlp_pheno.readers.names import plain
+from nlp_pheno.readers.cleaning.lost_zeros import in_doubt
+from nlp_pheno.readers.rows import plain
 
 AMBIGUOUS = "could be ICD-9 or ICD-10, and no column says which"
 LOST_ZERO = "may have lost a leading zero in a spreadsheet"

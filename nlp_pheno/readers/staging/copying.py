@@ -3,34 +3,14 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from pydantic import Field
-
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
-from nlp_pheno.readers.extract import SourceReading
-from nlp_pheno.readers.mapping import Mapping, matches
-from nlp_pheno.readers.names import plain
+from nlp_pheno.readers.cleaning.parts import Copied, copy_rows
+from nlp_pheno.readers.layouts.mapping import Mapping, matches
+from nlp_pheno.readers.layouts.recognising import Plan, plans_by_columns, plans_by_name
 from nlp_pheno.readers.options import DateOrder
-from nlp_pheno.readers.parts import Part, copy_rows
-from nlp_pheno.readers.recognising import Plan, plans_by_columns, plans_by_name
-from nlp_pheno.readers.rows import Rows, Source
-from nlp_pheno.readers.workspace import Step, Workspace
-
-
-class Copied(Step):
-    readings: list[SourceReading] = Field(default=[])
-    parts: list[Part] = Field(default=[])
-    unused: dict[str, str] = Field(default={})
-    unnamed: list[str] = Field(default=[])
-    """Those whose name says nothing."""
-
-    def files(self) -> set[str]:
-        return {name for part in self.parts for name in (part.file, *part.shards)}
-
-    def add(self, other: "Copied") -> None:
-        self.readings += other.readings
-        self.parts += other.parts
-        self.unused |= other.unused
+from nlp_pheno.readers.rows import Rows, Source, plain
+from nlp_pheno.readers.workspace import Workspace
 
 
 def copy_sources(
@@ -87,21 +67,12 @@ def _check_mapping_was_used(mapping: Mapping, copied: Copied) -> None:
     for table, entry in mapping.entries():
         for pattern in entry.file:
             if not any(matches(name, [pattern]) for name in read) and not (table == "notes" and "text files" in read):
-                raise UserError(
-                    f"The mapping file takes {table} from {pattern}, but the extract has nothing by that name."
-                )
+                raise UserError(f"The mapping file takes {table} from {pattern}, but the extract has nothing so named.")
         if entry.query and mapping.query_name(table, entry) not in read:
             raise UserError(f"The mapping file has a query for {table}, but DATA is not a database.")
-    columns = {
-        name.lower()
-        for reading in copied.readings
-        for use in reading.uses
-        for names in use.columns.values()
-        for name in names
-    }
+    uses = (use for reading in copied.readings for use in reading.uses)
+    columns = {name.lower() for use in uses for names in use.columns.values() for name in names}
     for field, names in mapping.columns.items():
         for name in names:
             if not any(matches(column, [name]) or plain(column) == plain(name) for column in columns):
-                raise UserError(
-                    f"The mapping file takes {field} from {name}, but no table that was read has that column."
-                )
+                raise UserError(f"The mapping file takes {field} from {name}, but no table that was read has it.")

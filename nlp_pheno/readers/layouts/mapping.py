@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field, ValidationError
 
@@ -12,12 +12,8 @@ from nlp_pheno.definitions.base import Definition, OneOrMore
 from nlp_pheno.definitions.mistakes import DefinitionError, explain, nearest
 from nlp_pheno.definitions.sources import Location, Mistake, Sourced, read_yaml
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.names import COLUMNS
+from nlp_pheno.readers.layouts.tables import TABLES
 from nlp_pheno.readers.options import DateOrder
-
-MappedTable = Literal[
-    "notes", "note_headers", "diagnoses", "procedures", "problems", "encounters", "patients", "labels"
-]
 
 
 class TableMapping(Definition):
@@ -48,7 +44,7 @@ class OmopMapping(Definition):
 class Mapping(Definition):
     columns: dict[str, OneOrMore[str]] = Field(default={})
     """For every table that has these columns."""
-    tables: dict[MappedTable, _Entries] = Field(default={})
+    tables: dict[str, _Entries] = Field(default={})
     ignore: OneOrMore[str] = Field(default=[])
     omop: OmopMapping = OmopMapping()
 
@@ -98,17 +94,18 @@ def load_mapping(path: Path | None) -> Mapping:
     except ValidationError as error:
         raise DefinitionError([*mistakes, *explain(error, Mapping, source)]) from None
     places: list[tuple[Location, Iterable[str], Collection[str]]] = [
-        (["columns"], mapping.columns, {field for fields in COLUMNS.values() for field in fields})
+        (["columns"], mapping.columns, {field for table in TABLES.values() for field in table.fields}),
+        (["tables"], mapping.tables, TABLES),
     ]
     for table, entries in mapping.tables.items():
-        for number, entry in enumerate(entries):
-            places.append((["tables", table, number, "columns"], entry.columns, COLUMNS[table]))
-            places.append((["tables", table, number, "values"], entry.values, COLUMNS[table]))
+        for number, entry in enumerate(entries if table in TABLES else []):
+            places.append((["tables", table, number, "columns"], entry.columns, TABLES[table].fields))
+            places.append((["tables", table, number, "values"], entry.values, TABLES[table].fields))
     mistakes += [
-        Mistake(source.find([*place, field]), f"`{field}` is not one of our fields; {nearest(field, known)}")
+        Mistake(source.find([*place, field]), f"`{field}` is not one of our {kind}; {nearest(field, known)}")
         for place, fields, known in places
         for field in fields
-        if field not in known
+        if field not in known and (kind := "tables" if known is TABLES else "fields")
     ]
     if mistakes:
         raise DefinitionError(mistakes)

@@ -6,19 +6,14 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers import names
-from nlp_pheno.readers.mapping import Mapping, TableMapping
-from nlp_pheno.readers.names import plain
-from nlp_pheno.readers.rows import Rows
+from nlp_pheno.readers.layouts.mapping import Mapping, TableMapping
+from nlp_pheno.readers.layouts.names import KNOWN_COLUMNS, column_names, split, table_named
+from nlp_pheno.readers.layouts.tables import TABLES
+from nlp_pheno.readers.rows import Rows, plain
+from nlp_pheno.tables import NATIVE
 
-_LOOKUPS = ("providers", "concepts", "observations", "note_headers")
-# Every such column is used: all the codes, and the first sex or race that is known.
-_SEVERAL = ("code", "sex", "race", "ethnicity")
-_LAYOUTS = {
-    "OMOP": r"\w+conceptid|conceptcode|visitoccurrenceid",
-    "MIMIC": r"hadmid|anchorage|expireflag",
-    "Epic Clarity": r"patenccsnid|notecsnid|patid",
-}
+_OTHER_DATES = "birth|death|update|modif|edit|extract|export|load|resol|end|delet"
+_DATE_NAME = rf"(?!.*({_OTHER_DATES}))(date.*|.*(date|dt|dttm|datetime|timestamp))"
 
 
 @dataclass
@@ -27,14 +22,17 @@ class Plan:
     columns: dict[str, list[int]]
     settings: TableMapping
 
-    def missing(self) -> tuple[str, ...] | None:
+    def missing(self) -> list[str] | None:
         """A requirement that no column meets."""
-        required = names.REQUIRED[self.table]
+        required = TABLES[self.table].requirements()
         if self.table == "notes" and self.in_pieces() and "note_id" in self.columns:
-            required = [("text",)]  # The patient may be in note_headers.
+            required = [["text"]]  # The patient may be in note_headers.
         # An id that a dictionary explains stands in for a code.
         present = {*self.columns, "code"} if "source_concept" in self.columns else set(self.columns)
         return next((fields for fields in required if present.isdisjoint(fields)), None)
+
+    def names(self, rows: Rows) -> dict[str, list[str]]:
+        return {field: [rows.columns[index] for index in found] for field, found in self.columns.items()}
 
     def in_pieces(self) -> bool:
         return "line" in self.columns or "version" in self.columns
@@ -43,36 +41,18 @@ class Plan:
 def familiar(cells: Sequence[str], mapping: Mapping) -> int:
     """How many of these cells are column names that we know."""
     given = {plain(cell) for cell in cells if len(cell) < 100}
-    known = given & (names.KNOWN_COLUMNS | {plain(name) for name in mapping.column_names()} | {"id"})
-    return len(known) + sum(bool(names.WIDE["diagnoses"].fullmatch(name)) for name in given)
+    known = given & (KNOWN_COLUMNS | {plain(name) for name in mapping.column_names()} | {"id"})
+    return len(known) + len(_wide(list(given), "diagnoses"))
 
 
-def table_named(titles: Sequence[str]) -> tuple[str | None, bool]:
-    """The table that a source's names point to, and whether one is that table's own name. "" is another table."""
-    for title in titles:
-        words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).lower())
-        whole = "".join(word for word in words if word not in ("part", "copy"))
-        if names.OTHER_TABLES.fullmatch(whole):
-            return "", True
-        for table, known in names.TABLES.items():
-            if whole in known:
-                return table, True
-        for table, known in names.TABLE_WORDS.items():
-            if set(words) & set(known):
-                return table, False
-    return None, False
-
-
-def layout_of(rows: Rows) -> str:
-    columns = [plain(column) for column in rows.columns]
-    found = (layout for layout, mark in _LAYOUTS.items() if any(re.fullmatch(mark, name) for name in columns))
-    return rows.layout or next(found, "native")
+def _wide(columns: Sequence[str], table: str) -> list[int]:
+    return [index for index, name in enumerate(columns) if re.fullmatch(TABLES[table].wide, plain(name))]
 
 
 def plans_by_name(rows: Rows, mapping: Mapping) -> list[Plan] | str | None:
     """The tables that the mapping or the source's name says it holds, or why it is not used. None if neither says."""
     if entries := mapping.naming(rows.name):
-        return _with_extras(rows, mapping, [_demand(rows, _plan(rows, *entry, mapping)) for entry in entries])
+        return _with_extras(rows, mapping, [_required(rows, _plan(rows, *entry, mapping)) for entry in entries])
     table, sure = (rows.known_as, True) if rows.known_as else table_named(rows.titles)
     if table is None:
         return None
@@ -85,19 +65,19 @@ def plans_by_name(rows: Rows, mapping: Mapping) -> list[Plan] | str | None:
         return f"the mapping file takes {table} from elsewhere"
     plan = _plan(rows, table, settings, mapping)
     if table in ("patients", "encounters") and not sure:
-        # patient_medications and visit_vitals are not lists of patients or visits.
-        useful = plan.missing() is None and len(plan.columns) > len(names.REQUIRED[table])
+        # patient_medications and visit_vitals are not lists of patients or encounters.
+        useful = plan.missing() is None and len(plan.columns) > len(TABLES[table].requirements())
         return _with_extras(rows, mapping, [plan]) if useful else None
-    if plan.missing() and (table in _LOOKUPS or not (sure or plan.columns.keys() & {"patient_id", "text", "code"})):
+    if plan.missing() and (table not in NATIVE or not (sure or plan.columns.keys() & {"patient_id", "text", "code"})):
         return f"it lacks the columns of {table.replace('_', ' ')}"
-    return _with_extras(rows, mapping, [_demand(rows, plan)])
+    return _with_extras(rows, mapping, [_required(rows, plan)])
 
 
 def plans_by_columns(rows: Rows, mapping: Mapping, wanted: Sequence[str], alone: bool) -> list[Plan] | str:
     """For a source whose name says nothing. Among other files a bare `code` is not enough, as drugs have codes too."""
     columns = {plain(column) for column in rows.columns}
     telling = {
-        "notes": columns & set(names.COLUMNS["notes"]["text"]),
+        "notes": columns & set(column_names("notes", "text")),
         "diagnoses": any(re.match(r"icd|dx|diag", name) for name in columns),
         "procedures": any(re.match(r"cpt|hcpcs|px|proc", name) for name in columns),
     }
@@ -109,7 +89,7 @@ def plans_by_columns(rows: Rows, mapping: Mapping, wanted: Sequence[str], alone:
                 return _with_extras(rows, mapping, [plan])
     if alone:
         table = next((table for table in telling if telling[table]), "notes")
-        _demand(rows, _plan(rows, table, mapping.general(table) or TableMapping(), mapping))
+        _required(rows, _plan(rows, table, mapping.general(table) or TableMapping(), mapping))
     return "its name is not that of a table"
 
 
@@ -117,28 +97,24 @@ def plan_for(rows: Rows, table: str, mapping: Mapping) -> Plan:
     """For a source that the user gave as that table."""
     entries = [entry for name, entry in mapping.naming(rows.name) if name == table]
     settings = entries[0] if entries else mapping.general(table) or TableMapping()
-    return _demand(rows, _plan(rows, table, settings, mapping))
+    return _required(rows, _plan(rows, table, settings, mapping))
 
 
 def _with_extras(rows: Rows, mapping: Mapping, plans: list[Plan]) -> list[Plan]:
     """Adds what the source holds on the side: wide code columns, and its patients' age, sex and race."""
     first, tables = plans[0], {plan.table for plan in plans}
-    if first.table not in ("notes", "diagnoses", "procedures", "problems", "encounters", "patients"):
+    if first.table not in NATIVE or first.table == "labels":
         return plans
     shared = {field: columns for field, columns in first.columns.items() if field in ("patient_id", "encounter_id")}
-    for table, pattern in names.WIDE.items():
-        wide = [index for index, name in enumerate(rows.columns) if pattern.fullmatch(plain(name))]
-        settings = mapping.general(table)
+    for table in ("diagnoses", "procedures"):
+        wide, settings = _wide(rows.columns, table), mapping.general(table)
         if table not in tables and settings and len(wide) > 1 and first.table != "notes":
             when = {"date": first.columns["date"]} if "date" in first.columns else {}
             plans.append(Plan(table, {**shared, **when, "code": wide}, settings))
     if "patients" not in tables and "patient_id" in shared:
-        found = {
-            field: _find(rows, "demographics", field)
-            for field in names.COLUMNS["demographics"]
-            if field != "patient_id"
-        }
-        columns = {"patient_id": shared["patient_id"], **{field: at for field, at in found.items() if at}}
+        others = [field for field in TABLES["demographics"].fields if field != "patient_id"]
+        found = {field: at for field in others if (at := _find(rows, "demographics", field))}
+        columns = {"patient_id": shared["patient_id"], **found}
         settings = mapping.general("patients")
         if settings is not None and (plan := Plan("demographics", columns, settings)).missing() is None:
             plans.append(plan)
@@ -147,13 +123,13 @@ def _with_extras(rows: Rows, mapping: Mapping, plans: list[Plan]) -> list[Plan]:
 
 def _plan(rows: Rows, table: str, settings: TableMapping, mapping: Mapping) -> Plan:
     columns: dict[str, list[int]] = {}
-    for field in names.COLUMNS[table]:
+    for field in TABLES[table].fields:
         general = [_matching(rows, name) for name in mapping.columns.get(field, [])]
         if field in settings.columns:
-            columns[field] = [index for name in settings.columns[field] for index in _demand_column(rows, name)]
+            columns[field] = [index for name in settings.columns[field] for index in _required_column(rows, name)]
         elif general and all(general):
             columns[field] = [index for found in general for index in found]
-    for field in names.COLUMNS[table]:
+    for field in TABLES[table].fields:
         if field not in columns:
             taken = {index for found in columns.values() for index in found}
             columns[field] = _find(rows, table, field, taken)
@@ -164,40 +140,34 @@ def _plan(rows: Rows, table: str, settings: TableMapping, mapping: Mapping) -> P
 
 def _find(rows: Rows, table: str, field: str, taken: frozenset[int] | set[int] = frozenset()) -> list[int]:
     free = {index: plain(name) for index, name in enumerate(rows.columns) if index not in taken}
-    known = [field.replace("_", "")] if rows.known_as else names.COLUMNS[table][field]
-    found = [index for name in dict.fromkeys(known) for index in free if free[index] == name]
-    if field == "code" and table in names.WIDE:
-        found += [index for index, name in free.items() if names.WIDE[table].fullmatch(name)]
+    known = [field.replace("_", "")] if rows.known_as else column_names(table, field)
+    found = [index for name in known for index in free if free[index] == name]
+    if field == "code":
+        found += [index for index in _wide(rows.columns, table) if index in free]
     if not found:
-        found = [index for name in names.VAGUE_COLUMNS.get(field, []) for index in free if free[index] == name]
+        found = [index for name in split(TABLES[table].fields[field].vague) for index in free if free[index] == name]
     if not found and _bare_id_means(rows, table) == field:
         found = [index for index, name in free.items() if name == "id"]
     if len(found) > 1 and (field == "patient_id" or (table, field) in [("notes", "text"), ("labels", "label")]):
         choices = [rows.columns[index] for index in found]
         raise UserError(
             f"{rows.name}: {' and '.join(choices)} could each be the {field.replace('_', ' ')}. "
-            f"Choose one in a mapping file (--mapping):\n  columns:\n    {field}: {choices[0]}"
+            f"Choose one in a mapping file (`mapping=`):\n  columns:\n    {field}: {choices[0]}"
         )
-    return found if field in _SEVERAL else found[:1]
+    return found if TABLES[table].fields[field].several else found[:1]
 
 
 def _bare_id_means(rows: Rows, table: str) -> str | None:
     if table in ("notes", "encounters"):
         return "note_id" if table == "notes" else "encounter_id"
     others = [name for name in map(plain, rows.columns) if re.fullmatch(r".+(id|no|num|number|key|mrn)", name)]
-    wide = any(names.WIDE["diagnoses"].fullmatch(plain(name)) for name in rows.columns)
-    return "patient_id" if not others and (wide or table in ("patients", "labels")) else None
+    is_by_patient = table in ("patients", "labels") or _wide(rows.columns, "diagnoses")
+    return "patient_id" if is_by_patient and not others else None
 
 
 def _only_date(rows: Rows, taken: set[int]) -> list[int]:
     """A table's one date column is its date, whatever else it is called."""
-    found = [
-        index
-        for index, name in enumerate(map(plain, rows.columns))
-        if index not in taken
-        and re.search(r"^date|(date|dt|dttm|datetime|timestamp)$", name)
-        and not re.search(r"birth|death|update|modif|edit|extract|export|load|resol|end|delet", name)
-    ]
+    found = [n for n, name in enumerate(rows.columns) if n not in taken and re.fullmatch(_DATE_NAME, plain(name))]
     return found if len(found) == 1 else []
 
 
@@ -208,19 +178,19 @@ def _matching(rows: Rows, name: str) -> list[int]:
     return (exact or [index for index, column in enumerate(rows.columns) if plain(column) == plain(name) != ""])[:1]
 
 
-def _demand_column(rows: Rows, name: str) -> list[int]:
+def _required_column(rows: Rows, name: str) -> list[int]:
     if found := _matching(rows, name):
         return found
     raise UserError(f"{rows.name} has no column {name}, which the mapping file names. {_listed(rows)}")
 
 
-def _demand(rows: Rows, plan: Plan) -> Plan:
+def _required(rows: Rows, plan: Plan) -> Plan:
     fields = plan.missing()
     if fields is None:
         return plan
     raise UserError(
         f"{rows.name} has no {' or '.join(fields)} column. {_listed(rows)} "
-        f"Rename the column, or name it in a mapping file (--mapping):\n"
+        f"Rename the column, or name it in a mapping file (`mapping=`):\n"
         f"  tables:\n    {plan.table}:\n      columns: {{{fields[0]}: YOUR_COLUMN}}\n"
         f"To leave the file out, list it there under `ignore:`."
     )
@@ -229,7 +199,7 @@ def _demand(rows: Rows, plan: Plan) -> Plan:
 def _listed(rows: Rows) -> str:
     # With no header, the "column names" are the first patient's data.
     if not all(re.fullmatch(r"([^\W\d]\S{0,60}( \S{1,20}){0,3})?", name) for name in rows.columns) or not any(
-        plain(name) in names.KNOWN_COLUMNS or "_" in name or plain(name) == "id" for name in rows.columns
+        plain(name) in KNOWN_COLUMNS or "_" in name or plain(name) == "id" for name in rows.columns
     ):
         return "Its first row should name the columns."
     return f"Its columns are: {', '.join(filter(None, rows.columns[:40]))}."

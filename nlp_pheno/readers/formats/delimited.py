@@ -1,14 +1,15 @@
 """CSV, TSV and their kin.
 
-pyarrow parses the cells, but it forgives a quote that is never closed, and then swallows the rows that follow. So the
-file is first cut into blocks of whole, well-quoted rows, which also bounds the memory used.
+pyarrow parses the cells, but it forgives a quote that is never closed, and then swallows the rows that follow. DuckDB
+notices that, but refuses mixed line ends and a warehouse's footer. So the file is first cut into blocks of whole,
+well-quoted rows, which also bounds the memory used.
 """
 
 import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.csv
@@ -16,13 +17,11 @@ import regex
 
 from nlp_pheno.arrays import integers
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.decoding import TextFile
+from nlp_pheno.readers.formats.decoding import TextFile
 from nlp_pheno.readers.rows import ROW_LIMIT, TOO_LONG, Rows
 
 SEPARATORS = {",": "comma", "\t": "tab", ";": "semicolon", "|": "pipe"}
-HEADER_WITHIN = 30
-"""Rows."""
-_HEAD_BYTES = 1 << 20
+HEADER_WITHIN_ROWS = 30
 # What psql, sqlcmd and SQL*Plus print around a table, and rows of nothing.
 _NOT_A_ROW = re.compile(r'[\s,;|"+\x1a-]*|\W*\d+ rows?(\(s\))?( affected| selected)?\W*|Completion time: .*')
 
@@ -30,8 +29,7 @@ Familiar = Callable[[Sequence[str]], int]
 """How many of these cells are column names that we know."""
 
 
-@dataclass(frozen=True)
-class _Header:
+class _Header(NamedTuple):
     separator: str
     columns: list[str]
     line: int
@@ -39,28 +37,25 @@ class _Header:
     """Where the rows start, in bytes of UTF-8."""
 
 
-def open_delimited(file: TextFile, titles: list[str], familiar: Familiar, quoted: bool | None) -> Rows:
-    head = next(file.blocks(_HEAD_BYTES), b"")
-    header = _find_header(head, familiar)
+def open_delimited(file: TextFile, familiar: Familiar, quoted: bool | None) -> Rows:
+    header = _find_header(next(file.blocks(1 << 20), b""), familiar)
     if quoted is None:
         # OMOP vocabularies come tab-separated and unquoted, with names that start with a quote.
         quoted = not (header.separator == "\t" and "concept_name" in map(str.lower, header.columns))
 
-    def batches(wanted: list[int]) -> Iterator[pa.Table]:
+    def read(rows: Rows, wanted: list[int]) -> Iterator[pa.Table]:
         yield from _Parser(rows, header, quoted, wanted).tables(file.blocks())
         rows.format += f", {file.described()}"
 
-    rows = Rows(file.name, titles, f"{SEPARATORS[header.separator]}-separated", header.columns, batches)
-    if header.line > 1:
-        rows.skipped["above the header"] = header.line - 1
+    rows = Rows(file.name, file.titles, f"{SEPARATORS[header.separator]}-separated", header.columns, read)
+    rows.skipped["above the header"] = header.line - 1
     return rows
 
 
 def _find_header(head: bytes, familiar: Familiar) -> _Header:
     """The early line, and the separator, that give the most known column names."""
-    best_score: tuple[int, bool]
-    best, best_score, end = _Header(",", [], 1, len(head)), (0, False), 0
-    for number, line in enumerate(head.splitlines(keepends=True)[:HEADER_WITHIN], 1):
+    best, best_score, end = _Header(",", [], 1, len(head)), (0, 0), 0
+    for number, line in enumerate(head.splitlines(keepends=True)[:HEADER_WITHIN_ROWS], 1):
         end += len(line)
         text = line[:100_000].decode(errors="replace").strip("\r\n")
         for separator in sorted(SEPARATORS, key=text.count, reverse=True):
@@ -116,48 +111,35 @@ class _Parser:
     def _parse(self, data: memoryview) -> pa.Table:
         width = len(self.header.columns)
         passed_over: set[int] = set()
-        misfits: list[tuple[int, int]] = []
+        ragged: list[tuple[int, int]] = []
 
-        def misfit(row: pyarrow.csv.InvalidRow) -> str:
+        def on_ragged(row: pyarrow.csv.InvalidRow) -> str:
             if _NOT_A_ROW.fullmatch(row.text):
                 passed_over.add(self.next_row + row.number - 1)
                 return "skip"
-            misfits.append((self.next_row + row.number - 1, row.actual_columns))
+            ragged.append((self.next_row + row.number - 1, row.actual_columns))
             return "error"
 
+        names = [f"c{index}" for index in range(width)]
+        read = pyarrow.csv.ReadOptions(column_names=names, block_size=len(data) + 1, use_threads=False)
+        parse = pyarrow.csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False)
+        parse.delimiter, parse.quote_char = self.header.separator, self.quoted and '"'
+        parse.invalid_row_handler = on_ragged
+        types = dict.fromkeys(self.wanted, pa.string())
+        convert = pyarrow.csv.ConvertOptions(column_types=types, include_columns=self.wanted, check_utf8=False)
         try:
-            table = pyarrow.csv.read_csv(
-                pa.py_buffer(data),
-                pyarrow.csv.ReadOptions(
-                    column_names=[f"c{index}" for index in range(width)], block_size=len(data) + 1, use_threads=False
-                ),
-                pyarrow.csv.ParseOptions(
-                    delimiter=self.header.separator,
-                    quote_char='"' if self.quoted else False,
-                    newlines_in_values=True,
-                    ignore_empty_lines=False,
-                    invalid_row_handler=misfit,
-                ),
-                pyarrow.csv.ConvertOptions(
-                    column_types=dict.fromkeys(self.wanted, pa.string()), include_columns=self.wanted, check_utf8=False
-                ),
-            )
+            table = pyarrow.csv.read_csv(pa.py_buffer(data), read, parse, convert)
         except pa.ArrowInvalid:
-            if not misfits:
+            if not ragged:
                 raise self._error(self.next_row, "the rows from here on are malformed. Export it again.") from None
-            number, cells = misfits[0]
-            cause = (
-                f"A cell that holds a {SEPARATORS[self.header.separator]} must be in double quotes."
-                if cells > width
-                else "The file is cut off, or a cell that holds a line break is not in double quotes."
-            )
+            number, cells = ragged[0]
+            culprit = SEPARATORS[self.header.separator] if cells > width else "line break"
+            cause = f"A cell that holds a {culprit} must be in double quotes, or else the file is cut off."
             raise self._error(number, f"it has {cells} cells, but the header has {width}. {cause}") from None
         numbers = range(self.next_row, self.next_row + len(table) + len(passed_over))
         self.next_row = numbers.stop
-        if passed_over:
-            self.rows.skipped["empty"] += len(passed_over)
-            return table.add_column(0, "row", integers(n for n in numbers if n not in passed_over))
-        return table.add_column(0, "row", integers(numbers))
+        self.rows.skipped["empty"] += len(passed_over)
+        return table.add_column(0, "row", integers(sorted(set(numbers) - passed_over) if passed_over else numbers))
 
     def _error(self, row: int, message: str) -> UserError:
         return UserError(f"{self.rows.name}, row {row}: {message}")

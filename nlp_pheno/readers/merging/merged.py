@@ -1,6 +1,6 @@
 """What merging the parts of any table shares: reading them as one, naming a row's place, and storing the result."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 
 import pyarrow as pa
@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from pydantic import Field
 
-from nlp_pheno.readers.parts import Part
+from nlp_pheno.readers.cleaning.parts import Part
 from nlp_pheno.readers.workspace import Step, Workspace
 from nlp_pheno.sql import columns_of
 from nlp_pheno.tables import NATIVE, NativeTable
@@ -48,6 +48,17 @@ def place_in(parts: Sequence[Part], place: int) -> str:
     return parts[number].place(row)
 
 
+def conflict(
+    workspace: Workspace, parts: Sequence[Part], rows: str, keys: str, value: str, name: str
+) -> tuple[str | None, str] | None:
+    """The `name` of the first rows that share their `keys` and differ in `value`, and where two of them are."""
+    found = workspace.one(f"""
+        SELECT min({name}), arg_min(place, {value}), arg_max(place, {value}) FROM {rows}
+        GROUP BY {keys} HAVING min({value}) != max({value}) ORDER BY min(place) LIMIT 1
+    """)
+    return (found[0], " and ".join(place_in(parts, place) for place in sorted(found[1:]))) if found else None
+
+
 def store(workspace: Workspace, table: NativeTable, query: str) -> Merged:
     """Write a query's distinct rows with the table's schema. Sorted, they are the same whatever order they came in."""
     ordered = workspace.db.sql(f"SELECT {columns_of(NATIVE[table])} FROM ({query}) ORDER BY ALL")
@@ -61,7 +72,7 @@ def store(workspace: Workspace, table: NativeTable, query: str) -> Merged:
 
 
 def _without_repeats(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
-    """In sorted rows a duplicate follows its twin. Asking DuckDB for DISTINCT too would spill the table twice."""
+    """In sorted rows duplicates are adjacent. Asking DuckDB for DISTINCT too would spill the table twice."""
     last: list[pa.RecordBatch] = []
     for batch in filter(len, batches):
         rows = pa.Table.from_batches([*last, batch])
@@ -72,5 +83,5 @@ def _without_repeats(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
         last = [batch.slice(len(batch) - 1)]
 
 
-def counted(counts: dict[str, int | None]) -> dict[str, int]:
+def counted(counts: Mapping[str, int | None]) -> dict[str, int]:
     return {what: count for what, count in sorted(counts.items()) if count}

@@ -6,13 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-import pyarrow as pa
-
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.decoding import TextFile
-from nlp_pheno.readers.listing import File
-from nlp_pheno.readers.markup import MARKED_UP, html_text
-from nlp_pheno.readers.recognising import table_named
+from nlp_pheno.readers.formats.decoding import TextFile
+from nlp_pheno.readers.formats.listing import File
+from nlp_pheno.readers.formats.markup import MARKED_UP, html_text
+from nlp_pheno.readers.layouts.names import table_named
 from nlp_pheno.readers.rows import NOTE_LIMIT, ROW_LIMIT, TOO_LONG, Record, Rows, Source, from_records
 
 NOTE_SUFFIXES = ("txt", "text", "html", "htm", "rtf")
@@ -43,17 +41,13 @@ def _open(files: list[File], wrapped: bool, encoding: str | None) -> list[Rows]:
             patient = first if below else file.titles[0]
             yield number, (patient, file.name, "-".join(day.groups()) if day else None, _text(file, encoding))
 
-    def batches(wanted: list[int]) -> Iterator[pa.Table]:
-        return from_records(rows, records(), wanted)
-
     columns = ["patient_id", "note_id", "date", "text"]
-    rows = Rows("text files", [], "text", columns, batches, unit="file", known_as="notes", layout="text files")
-    return [rows]
+    return [Rows("text files", [], "text", columns, partial(from_records, records()), "file", "notes", "text files")]
 
 
 def _text(file: File, encoding: str | None) -> str:
     data = b""
-    for block in TextFile(file.path, file.name, encoding).blocks():
+    for block in TextFile(file, encoding).blocks():
         data += block
         if len(data) > ROW_LIMIT:
             break

@@ -8,23 +8,15 @@ from functools import partial
 import pyarrow as pa
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.decoding import TextFile, encoding_of
-from nlp_pheno.readers.fhir_references import References, Resource, wording
-from nlp_pheno.readers.formats import json_objects
-from nlp_pheno.readers.listing import File
-from nlp_pheno.readers.markup import MARKED_UP, html_text
+from nlp_pheno.readers.formats.decoding import TextFile, encoding_of
+from nlp_pheno.readers.formats.json_lines import json_objects
+from nlp_pheno.readers.formats.listing import File
+from nlp_pheno.readers.formats.markup import MARKED_UP, html_text
+from nlp_pheno.readers.layouts.fhir_references import References, Resource, wording
 from nlp_pheno.readers.rows import Record, Rows, Source, from_records
 
 Row = dict[str, object]
-_CODED = ["patient_id", "encounter_id", "date", "code", "system"]
-_COLUMNS = {
-    "patients": ["patient_id", "birth_date", "sex", "race", "ethnicity", "site"],
-    "encounters": ["patient_id", "encounter_id", "date", "specialty"],
-    "diagnoses": _CODED,
-    "problems": [*_CODED, "text", "resolved", "status"],
-    "procedures": _CODED,
-    "notes": ["patient_id", "encounter_id", "date", "note_id", "note_type", "text", "replaces"],
-}
+_CODED = "patient_id encounter_id date code system"
 _RENDITIONS = ("text/plain", "text/html", "application/xhtml+xml", "text/rtf", "application/rtf")
 _LOOKED_UP = ("Patient", "Encounter", "PractitionerRole")
 
@@ -34,10 +26,10 @@ class _Skip(Exception):
 
 
 def resource_type(file: File, encoding: str | None) -> str | None:
-    head = next(TextFile(file.path, file.name, encoding).blocks(), b"").lstrip().partition(b"\n")[0]
+    head = next(TextFile(file, encoding).blocks(), b"").lstrip().partition(b"\n")[0]
     if b'"resourceType"' not in head:
         return None
-    kind = next(json_objects(TextFile(file.path, file.name, encoding)))[1].get("resourceType")
+    kind = next(json_objects(TextFile(file, encoding)))[1].get("resourceType")
     return kind if isinstance(kind, str) else None
 
 
@@ -48,52 +40,43 @@ class Export:
 
     def sources(self) -> list[Source]:
         looked_up = [file.stamp for file, kind in self.files.items() if kind in _LOOKED_UP]
-        return [
-            Source(file.name, (file.stamp, looked_up), partial(self._open, file, kind))
-            for file, kind in self.files.items()
-            if kind in _TABLES
-        ]
+        needed = ((file, kind) for file, kind in self.files.items() if kind in _TABLES)
+        return [Source(file.name, (file.stamp, looked_up), partial(self._open, file, kind)) for file, kind in needed]
 
     def unused(self) -> dict[str, str]:
         needed = {*_TABLES, *_LOOKED_UP}
         return {file.name: "not a resource that is needed" for file, kind in self.files.items() if kind not in needed}
 
     def _resources(self, file: File) -> Iterator[tuple[int, Resource]]:
-        return json_objects(TextFile(file.path, file.name, self.encoding))
+        return json_objects(TextFile(file, self.encoding))
 
     def _all_of(self, wanted: str) -> Iterator[Resource]:
         return (item for file, kind in self.files.items() if kind == wanted for _, item in self._resources(file))
 
     def _open(self, file: File, kind: str) -> Iterator[Rows]:
-        for table, flatten in _TABLES[kind].items():
-            rows = Rows(file.name, [], "NDJSON", _COLUMNS[table], lambda _: iter(()), "line", table, "FHIR")
-            rows.batches = partial(self._batches, rows, file, kind, flatten)
-            yield rows
+        def read(flatten: "Flatten", rows: Rows, wanted: list[int]) -> Iterator[pa.Table]:
+            return from_records(self._records(rows, file, kind, flatten), rows, wanted)
 
-    def _batches(self, rows: Rows, file: File, kind: str, flatten: "Flatten", wanted: list[int]) -> Iterator[pa.Table]:
-        def records() -> Iterator[Record]:
-            count = 0
-            for line, resource in self._resources(file):
-                if resource.get("resourceType") != kind:
-                    raise UserError(
-                        f"{file.name}, line {line}: this is not a {kind}. Keep one resource type to a file."
-                    )
-                try:
-                    found = flatten(resource, self.references)
-                except _Skip as skip:
-                    rows.skipped[str(skip)] += 1
-                    continue
-                except (AttributeError, TypeError, KeyError, IndexError):
-                    raise UserError(f"{file.name}, line {line}: this is not a valid FHIR R4 {kind}.") from None
-                except (ValueError, LookupError):
-                    raise UserError(
-                        f"{file.name}, line {line}: the attachment is not base64 text in the charset that it names."
-                    ) from None
-                count += bool(found)
-                yield from ((line, [row.get(column) for column in rows.columns]) for row in found)
-            rows.records = count
+        for table, (flatten, columns) in _TABLES[kind].items():
+            yield Rows(file.name, [], "NDJSON", columns.split(), partial(read, flatten), "line", table, "FHIR")
 
-        return from_records(rows, records(), wanted)
+    def _records(self, rows: Rows, file: File, kind: str, flatten: "Flatten") -> Iterator[Record]:
+        rows.records = 0
+        for line, resource in self._resources(file):
+            place = f"{file.name}, line {line}"
+            if resource.get("resourceType") != kind:
+                raise UserError(f"{place}: this is not a {kind}. Keep one resource type to a file.")
+            try:
+                found = flatten(resource, self.references)
+            except _Skip as skip:
+                rows.skipped[str(skip)] += 1
+                continue
+            except (AttributeError, TypeError, KeyError, IndexError):
+                raise UserError(f"{place}: this is not a valid FHIR R4 {kind}.") from None
+            except (ValueError, LookupError):
+                raise UserError(f"{place}: the attachment is not base64 text in the charset that it names.") from None
+            rows.records += bool(found)
+            yield from ((line, [row.get(column) for column in rows.columns]) for row in found)
 
 
 def _codes(concept: Resource | None) -> set[str]:
@@ -124,12 +107,8 @@ def _coded(resource: Resource, references: References, day: str | None) -> list[
 
 def _patient(patient: Resource, references: References) -> list[Row]:
     def category(name: str) -> str | None:
-        parts = [
-            part
-            for item in patient.get("extension", [])
-            if item["url"].endswith(name)
-            for part in item.get("extension", [])
-        ]
+        extensions = (item for item in patient.get("extension", []) if item["url"].endswith(name))
+        parts = [part for item in extensions for part in item.get("extension", [])]
         codes = [part["valueCoding"].get("code") for part in parts if part["url"] == "ombCategory"]
         texts = (part.get("valueString") for part in parts if part["url"] == "text")
         return "other" if len(codes) > 1 else codes[0] if codes else next(texts, None)
@@ -161,7 +140,7 @@ def _diagnosis(condition: Resource, references: References) -> list[Row]:
     if "encounter-diagnosis" not in categories and _is_problem(condition):
         return []
     _refuse(_codes(condition.get("verificationStatus")), "refuted", "entered-in-error")
-    # The onset may be years before the visit that made this diagnosis, whose own date is then the better one.
+    # The onset may be years before the encounter that made this diagnosis, whose own date is then the better one.
     onset = None if "encounter" in condition else _when(condition, "onset")
     return _coded(condition, references, condition.get("recordedDate") or onset)
 
@@ -181,9 +160,8 @@ def _problem(condition: Resource, references: References) -> list[Row]:
         "resolved": _when(condition, "abatement"),
         "status": min(_codes(condition.get("clinicalStatus")) - {None}, default=None),
     }
-    return [
-        row | more for row in _coded(condition, references, condition.get("recordedDate") or _when(condition, "onset"))
-    ]
+    day = condition.get("recordedDate") or _when(condition, "onset")
+    return [row | more for row in _coded(condition, references, day)]
 
 
 def _procedure(procedure: Resource, references: References) -> list[Row]:
@@ -213,11 +191,8 @@ def _note(document: Resource, references: References) -> list[Row]:
 def _text(attachments: list[Resource]) -> str:
     """One rendition of the note. Several attachments of that type are its pages."""
     for rendition in _RENDITIONS:
-        pages = [
-            _decoded(attachment)
-            for attachment in attachments
-            if attachment.get("data") and attachment.get("contentType", "text/plain").lower().startswith(rendition)
-        ]
+        typed = (item for item in attachments if item.get("contentType", "text/plain").lower().startswith(rendition))
+        pages = [_decoded(attachment) for attachment in typed if attachment.get("data")]
         if pages:
             text = "\n".join(dict.fromkeys(pages))
             return html_text(text) if "html" in rendition and not re.match(MARKED_UP, text) else text
@@ -231,10 +206,11 @@ def _decoded(attachment: Resource) -> str:
 
 
 Flatten = Callable[[Resource, References], list[Row]]
-_TABLES: dict[str, dict[str, Flatten]] = {
-    "Patient": {"patients": _patient},
-    "Encounter": {"encounters": _encounter},
-    "Condition": {"diagnoses": _diagnosis, "problems": _problem},
-    "Procedure": {"procedures": _procedure},
-    "DocumentReference": {"notes": _note},
+# For each resource, the tables that it gives rows to, and their fields.
+_TABLES: dict[str, dict[str, tuple[Flatten, str]]] = {
+    "Patient": {"patients": (_patient, "patient_id birth_date sex race ethnicity site")},
+    "Encounter": {"encounters": (_encounter, "patient_id encounter_id date specialty")},
+    "Condition": {"diagnoses": (_diagnosis, _CODED), "problems": (_problem, f"{_CODED} text resolved status")},
+    "Procedure": {"procedures": (_procedure, _CODED)},
+    "DocumentReference": {"notes": (_note, "patient_id encounter_id date note_id note_type text replaces")},
 }

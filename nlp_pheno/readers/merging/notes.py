@@ -4,25 +4,25 @@ from collections import Counter
 from collections.abc import Sequence
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.merged import ROWS_IN_PART, Merged, counted, of, place_in, store, union
-from nlp_pheno.readers.parts import Part
-from nlp_pheno.readers.pieces import joined_notes
+from nlp_pheno.readers.cleaning.parts import Part
+from nlp_pheno.readers.merging.merged import ROWS_IN_PART, Merged, conflict, counted, of, store, union
+from nlp_pheno.readers.merging.pieces import joined_notes
 from nlp_pheno.readers.workspace import Workspace
-from nlp_pheno.sql import frugally
+from nlp_pheno.sql import with_low_memory
 
-_SAME_ID_MEND = (
+_ADVICE = (
     "Give each note its own id. If ids start again for each patient, say `columns: {note_id: [PATIENT, NOTE]}` in a "
     "mapping file; if these are versions or pieces of one note, name the `version` or `line` column there."
 )
 
 
 def merge_notes(workspace: Workspace, parts: Sequence[Part]) -> Merged:
-    whole = of(parts, "notes")
+    whole = [part for part in of(parts, "notes") if not part.in_pieces]
     columns = "patient_id, encounter_id, date, note_id, note_type, shard, shard_row, digest"
     queries = [f"SELECT {columns}, replaces, place FROM {union(workspace, whole)}"] if whole else []
     notices: Counter[str] = Counter()
     duplicates, places = 0, list(whole)
-    for group, joined in joined_notes(workspace, of(parts, "note_pieces"), of(parts, "note_headers")):
+    for group, joined in joined_notes(workspace, [part for part in parts if part.in_pieces], of(parts, "note_headers")):
         notices.update(joined.notices)
         duplicates += joined.duplicates
         if joined.file:
@@ -30,10 +30,10 @@ def merge_notes(workspace: Workspace, parts: Sequence[Part]) -> Merged:
             queries.append(f"SELECT {columns}, NULL AS replaces, {offset} AS place FROM {workspace.scan(joined.file)}")
             places += group
     if not queries:
-        return Merged(notices=counted({**notices}))
+        return Merged(notices=counted(notices))
     made_id = "left(md5(to_json([patient_id, encounter_id, date::VARCHAR, note_type, hex(digest)])), 20)"
     rows = f"(SELECT * REPLACE (coalesce(note_id, {made_id}) AS note_id) FROM ({' UNION ALL '.join(queries)}))"
-    merged = frugally(workspace.db, lambda: _index(workspace, rows, places))
+    merged = with_low_memory(workspace.db, lambda: _index(workspace, rows, places))
     merged.duplicates += duplicates
     merged.notices = counted({**notices, **merged.notices})
     return merged
@@ -47,7 +47,9 @@ def _index(workspace: Workspace, rows: str, places: Sequence[Part]) -> Merged:
         CREATE OR REPLACE TEMP TABLE replaced AS
         SELECT unnest(string_split(replaces, ' ')) AS note_id FROM {rows} WHERE replaces != note_id
     """)
-    _refuse_conflicts(workspace, places)
+    for field, what in (("digest", "has two different texts"), ("patient_id", "is under two patients")):
+        if found := conflict(workspace, places, "copies", "note_id", field, "note_id"):
+            raise UserError(f"Note {found[0]} {what}: {found[1]}. {_ADVICE}")
     # Where copies differ, the least value is taken, so that the order of the rows does not matter.
     workspace.run("""
         CREATE OR REPLACE TEMP TABLE copies AS
@@ -72,17 +74,6 @@ def _index(workspace: Workspace, rows: str, places: Sequence[Part]) -> Merged:
         "notes listed with two dates or encounters, which take the earlier date": moved,
     }
     if merged.file:
-        merged.shards = [
-            row[0] for row in workspace.all(f"SELECT DISTINCT shard FROM {workspace.scan(merged.file)} ORDER BY 1")
-        ]
+        shards = workspace.all(f"SELECT DISTINCT shard FROM {workspace.scan(merged.file)} ORDER BY 1")
+        merged.shards = [name for (name,) in shards]
     return merged
-
-
-def _refuse_conflicts(workspace: Workspace, places: Sequence[Part]) -> None:
-    for field, what in (("digest", "has two different texts"), ("patient_id", "is under two patients")):
-        if conflict := workspace.one(f"""
-            SELECT note_id, arg_min(place, {field}), arg_max(place, {field}) FROM copies
-            GROUP BY note_id HAVING min({field}) != max({field}) ORDER BY min(place) LIMIT 1
-        """):
-            first, second = (place_in(places, place) for place in sorted(conflict[1:]))
-            raise UserError(f"Note {conflict[0]} {what}: {first} and {second}. {_SAME_ID_MEND}")

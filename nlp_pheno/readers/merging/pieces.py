@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -9,8 +10,8 @@ import pyarrow.compute as pc
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
-from nlp_pheno.readers.merged import ROWS_IN_PART, Merged, counted, place_in, union
-from nlp_pheno.readers.parts import Part, spool
+from nlp_pheno.readers.cleaning.parts import Part, spool
+from nlp_pheno.readers.merging.merged import ROWS_IN_PART, Merged, conflict, counted, place_in, union
 from nlp_pheno.readers.rows import ROW_LIMIT, TOO_LONG
 from nlp_pheno.readers.shards import ShardWriter
 from nlp_pheno.readers.workspace import Workspace, literal
@@ -40,7 +41,7 @@ def joined_notes(workspace: Workspace, pieces: list[Part], headers: list[Part]) 
     together = [part for number, part in enumerate(pieces) if (number,) in sharing]
     for group in filter(None, [together, *([part] for part in pieces if part not in together)]):
         key = fingerprint("pieces", code_version(), [part.model_dump() for part in group + headers])
-        yield group, workspace.once(key, Merged, lambda group=group: _join(workspace, group, headers))  # type: ignore[misc]
+        yield group, workspace.once(key, Merged, partial(_join, workspace, group, headers))
 
 
 def _join(workspace: Workspace, parts: list[Part], headers: list[Part]) -> Merged:
@@ -68,27 +69,25 @@ def _join(workspace: Workspace, parts: list[Part], headers: list[Part]) -> Merge
             ) h WHERE h.note_id = n.note_id
         """)
     shards = ShardWriter(workspace, notices, lambda one: place_in(parts, one["place"][0].as_py()))
-    index = spool(workspace, shards.divert(_whole_notes(workspace, latest, parts[0].join), "text"))
+    index = spool(workspace, shards.store(_whole_notes(workspace, latest, parts[0].join), "text"))
     pieces, duplicates, gapped, deleted, orphans = workspace.one("""
         SELECT sum(pieces), sum(pieces - lines), count(*) FILTER (gapped), count(*) FILTER (deleted),
             count(*) FILTER (patient_id IS NULL AND NOT deleted)
         FROM note_list
     """)
     workspace.run("DROP TABLE note_list")
-    notices["rows of older versions of a note, left out"] = workspace.one(f"SELECT count(*) FROM {rows}")[0] - (
-        pieces or 0
-    )
+    (listed,) = workspace.one(f"SELECT count(*) FROM {rows}")
+    notices["rows of older versions of a note, left out"] = listed - (pieces or 0)
     notices["notes with a gap in their line numbers"] = gapped
     notices["notes left out as deleted"] = deleted
-    notices["notes left out for want of a patient id"] = orphans
+    notices["notes left out for having no patient id"] = orphans
     file = None
     if index:
-        file = workspace.write(f"FROM {workspace.scan(index)} WHERE digest NOT NULL")
-        (notices["notes left out for want of text"],) = workspace.one(
-            f"SELECT count(*) FROM {workspace.scan(index)} WHERE digest IS NULL"
-        )
+        file = workspace.keep_by_content(workspace.copy(f"FROM {workspace.scan(index)} WHERE digest NOT NULL"))
+        (blank,) = workspace.one(f"SELECT count(*) FROM {workspace.scan(index)} WHERE digest IS NULL")
+        notices["notes left out for having no text"] = blank
         index.unlink()
-    return Merged(file=file, duplicates=duplicates or 0, notices=counted({**notices}), shards=shards.names)
+    return Merged(file=file, duplicates=duplicates or 0, notices=counted(notices), shards=shards.names)
 
 
 def _refuse_conflicts(workspace: Workspace, parts: Sequence[Part], latest: str) -> None:
@@ -103,21 +102,31 @@ def _refuse_conflicts(workspace: Workspace, parts: Sequence[Part], latest: str) 
         ("key, line", "md5(coalesce(text, ''))", "has two different texts for one line"),
         ("key", "patient_id", "is under two patients"),
     ):
-        if conflict := workspace.one(f"""
-            SELECT min(note_id), arg_min(place, value), arg_max(place, value)
-            FROM (SELECT *, {value} AS value FROM {latest})
-            GROUP BY {keys} HAVING min(value) != max(value) ORDER BY min(place) LIMIT 1
-        """):
-            first, second = (place_in(parts, place) for place in sorted(conflict[1:]))
+        if found := conflict(workspace, parts, latest, keys, value, "note_id"):
             raise UserError(
-                f"{f'Note {conflict[0]}' if conflict[0] else 'A note'} {what}: {first} and {second}. "
+                f"{f'Note {found[0]}' if found[0] else 'A note'} {what}: {found[1]}. "
                 "Name the columns that tell them apart as `note_id` and `version` in a mapping file."
             )
 
 
 def _whole_notes(workspace: Workspace, latest: str, between: str) -> Iterator[pa.Table]:
-    for bucket in _buckets(workspace, latest):
-        workspace.db.register("bucket", bucket)
+    """By buckets of notes that fit in memory. DuckDB runs out of it when it sorts this much text."""
+    size, pieces = workspace.one("SELECT coalesce(sum(size), 0) + 1, coalesce(sum(pieces), 0) FROM note_list")
+    paths = [workspace.scratch() for _ in range(size // _BUCKET_BYTES + 1)]
+    reader = workspace.db.sql(f"""
+        SELECT (md5_number(key) % {len(paths)})::INT AS bucket, key, line::DOUBLE AS line, coalesce(text, '') AS text
+        FROM {latest}
+    """).to_arrow_reader(min(pieces * _BUCKET_BYTES // size + 1, 100_000))
+    for batch in reader:
+        ordered, start = batch.take(pc.sort_indices(batch["bucket"])), 0
+        for run in pc.value_counts(ordered["bucket"]).to_pylist():
+            with paths[run["values"]].open("ab") as file:
+                file.write(ordered.slice(start, run["counts"]).serialize())
+            start += run["counts"]
+    for path in filter(Path.exists, paths):
+        stored = pa.ipc.open_stream(reader.schema.serialize().to_pybytes() + path.read_bytes())
+        workspace.db.register("bucket", stored.read_all())
+        path.unlink()
         yield workspace.db.sql(f"""
             SELECT note_id, {", ".join(_FIELDS)}, place, text FROM note_list JOIN (
                 SELECT key, string_agg(text, {literal(between)} ORDER BY line) AS text
@@ -126,23 +135,3 @@ def _whole_notes(workspace: Workspace, latest: str, between: str) -> Iterator[pa
             WHERE patient_id NOT NULL AND NOT deleted ORDER BY key
         """).to_arrow_table()
         workspace.db.unregister("bucket")
-
-
-def _buckets(workspace: Workspace, latest: str) -> Iterator[pa.Table]:
-    """The pieces, dealt by note into lots that fit in memory. DuckDB runs out of it when it sorts this much text."""
-    size, pieces = workspace.one("SELECT coalesce(sum(size), 0) + 1, coalesce(sum(pieces), 0) FROM note_list")
-    paths = [workspace.scratch() for _ in range(size // _BUCKET_BYTES + 1)]
-    reader = workspace.db.sql(f"""
-        SELECT (md5_number(key) % {len(paths)})::INT AS lot, key, line::DOUBLE AS line, coalesce(text, '') AS text
-        FROM {latest}
-    """).to_arrow_reader(min(pieces * _BUCKET_BYTES // size + 1, 100_000))
-    for batch in reader:
-        ordered, start = batch.take(pc.sort_indices(batch["lot"])), 0
-        for run in pc.value_counts(ordered["lot"]).to_pylist():
-            with paths[run["values"]].open("ab") as file:
-                file.write(ordered.slice(start, run["counts"]).serialize())
-            start += run["counts"]
-    for path in filter(Path.exists, paths):
-        messages = pa.ipc.MessageReader.open_stream(pa.py_buffer(path.read_bytes()))
-        path.unlink()
-        yield pa.Table.from_batches([pa.ipc.read_record_batch(message, reader.schema) for message in messages])

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.merged import place_in, union
-from nlp_pheno.readers.names import plain
-from nlp_pheno.readers.parts import Part
-from nlp_pheno.readers.workspace import Workspace
-from nlp_pheno.sql import frugally
+from nlp_pheno.readers.cleaning.parts import Part
+from nlp_pheno.readers.merging.merged import conflict, union
+from nlp_pheno.readers.rows import plain
+from nlp_pheno.readers.workspace import Workspace, literal
+from nlp_pheno.sql import with_low_memory
 from nlp_pheno.tables import NativeTable
 
 # One or two ids that fail to join may be different patients.
@@ -26,16 +26,12 @@ def check_encounters(workspace: Workspace, parts: Sequence[Part]) -> None:
             GROUP BY 1 HAVING min(hash(patient_id)) != max(hash(patient_id))
         )
     """
-    (encounter,) = frugally(workspace.db, lambda: workspace.one(shared))
+    (encounter,) = with_low_memory(workspace.db, lambda: workspace.one(shared))
     if encounter is not None:
-        found = workspace.db.execute(
-            f"""SELECT patient_id, min(place) FROM {rows} WHERE encounter_id = ? AND patient_id NOT NULL
-                GROUP BY 1 ORDER BY 2""",
-            [encounter],
-        ).fetchall()
-        first, second = (f"{patient} ({place_in(parts, place)})" for patient, place in found[:2])
+        rows = f"{rows} WHERE encounter_id = {literal(encounter)}"
+        found = conflict(workspace, parts, rows, "encounter_id", "patient_id", "encounter_id")
         raise UserError(
-            f"Encounter {encounter} is under two patients: {first} and {second}. Mend the row. If encounter ids start "
+            f"Encounter {encounter} is under two patients: {found and found[1]}. Fix the row. If encounter ids start "
             "again for each patient, say `columns: {encounter_id: [PATIENT, ENCOUNTER]}` in a mapping file."
         )
 
@@ -46,10 +42,7 @@ def check_patient_ids(
     """Refuses ids that lost their zeros, or are of two kinds. Returns notices of other tables that stand apart."""
     if len(files) < 2:
         return {}
-    selects = (
-        f"SELECT DISTINCT '{table}' AS source, patient_id AS id FROM {workspace.scan(file)}"
-        for table, file in files.items()
-    )
+    selects = (f"SELECT DISTINCT '{name}' source, patient_id id FROM {workspace.scan(files[name])}" for name in files)
     workspace.run(f"CREATE OR REPLACE TEMP TABLE ids AS {' UNION ALL '.join(selects)}")
     padded = {row[0] for row in workspace.all("SELECT DISTINCT source FROM ids WHERE starts_with(id, '0')")}
     for kept, lost in permutations(files, 2):
@@ -76,7 +69,5 @@ def check_patient_ids(
                 f"No patient in {table} is in any other table, and the tables call their ids "
                 f"{' and '.join(sorted(id_columns))}. Export every table with the same kind of id."
             )
-    return {
-        table: {"patients, none of whom is in any other table: check that the ids are of one kind": count}
-        for table, count in strangers
-    }
+    notice = "patients, none of whom is in any other table: check that the ids are of one kind"
+    return {table: {notice: count} for table, count in strangers}

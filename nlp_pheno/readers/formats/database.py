@@ -1,12 +1,14 @@
-"""SQLite, DuckDB and PostgreSQL, read-only and streamed. No message or record holds the password."""
+"""SQLite, DuckDB and PostgreSQL, read-only and streamed. No message or record holds the password.
+
+SQLAlchemy's URLs do not serve here: printed, they show a `?password=`, and the end of a password that holds an @.
+"""
 
 import re
 import sqlite3
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -15,14 +17,14 @@ import duckdb
 import pyarrow as pa
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.decoding import encoding_of
-from nlp_pheno.readers.listing import one_file
-from nlp_pheno.readers.mapping import Mapping, matches
+from nlp_pheno.readers.formats.decoding import encoding_of
+from nlp_pheno.readers.formats.listing import one_file
 from nlp_pheno.readers.rows import Rows, Source, from_records
 from nlp_pheno.sql import identifier
 
 _FILE_KINDS = {".sqlite": "sqlite", ".sqlite3": "sqlite", ".db": "sqlite", ".duckdb": "duckdb", ".ddb": "duckdb"}
 _FETCH = 500
+_QUERY_ERRORS = (duckdb.CatalogException, duckdb.BinderException, duckdb.ParserException, duckdb.IOException)
 _LISTINGS = {
     "sqlite": "SELECT 'main', name, 1 FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite_%'",
     "duckdb": "SELECT table_schema, table_name, table_schema = current_schema() FROM information_schema.tables",
@@ -67,26 +69,15 @@ class Database:
             self.stamp = [one_file(path).stamp for path in (Path(address), *filter(Path.exists, journals))]
 
     @contextmanager
-    def sources(self, mapping: Mapping) -> Iterator[list[Source]]:
-        """Every table, and the mapping's queries. PostgreSQL gives them all as of one moment."""
+    def sources(self, choose: Callable[[list[Any]], dict[str, str]]) -> Iterator[list[Source]]:
+        """`choose` takes each table's schema, name and whether it is in the default schema, and gives named queries.
+
+        PostgreSQL answers them all as of one moment.
+        """
         with closing(self._connect()) as connection:
-            queries = {
-                mapping.query_name(table, entry): entry.query for table, entry in mapping.entries() if entry.query
-            }
             with self._explaining(self.name):
-                tables = sorted(connection.execute(_LISTINGS[self.kind]).fetchall())
-            # Tables outside the default schema are read when there are no others, or when the mapping names them.
-            only_schema = len({schema for schema, _, _ in tables}) == 1
-            for schema, table, visible in tables:
-                name = table if visible or only_schema else f"{schema}.{table}"
-                if mapping.naming(f"{schema}.{table}") and not mapping.naming(name):
-                    name = f"{schema}.{table}"
-                if (name == table or mapping.naming(name)) and not matches(name, mapping.ignore):
-                    queries[name] = f"SELECT * FROM {identifier(schema)}.{identifier(table)}"
-            yield [
-                Source(name, (self.stamp, name), partial(self._open, connection, name, query))
-                for name, query in queries.items()
-            ]
+                queries = choose(sorted(connection.execute(_LISTINGS[self.kind]).fetchall())).items()
+            yield [Source(name, self.stamp, partial(self._open, connection, name, query)) for name, query in queries]
 
     def _connect(self) -> Any:
         with self._explaining(self.name):
@@ -115,19 +106,16 @@ class Database:
         with self._explaining(name):
             columns = [column[0] for column in connection.execute(f"SELECT * FROM {query} LIMIT 0").description]
 
-        def batches(wanted: list[int]) -> Iterator[pa.Table]:
-            selected = ", ".join(
-                identifier(column) if index in wanted else "NULL" for index, column in enumerate(columns)
-            )
+        def read(rows: Rows, wanted: list[int]) -> Iterator[pa.Table]:
+            selected = ", ".join(identifier(title) if n in wanted else "NULL" for n, title in enumerate(columns))
             # Only a named cursor leaves the rows on the server until they are fetched.
             cursor = connection.cursor(uuid.uuid4().hex) if self.kind == "postgresql" else connection.cursor()
             with self._explaining(name), closing(cursor):
                 cursor.execute(f"SELECT {selected} FROM {query}")
                 fetched = (_decoded(row, name) for some in iter(partial(cursor.fetchmany, _FETCH), []) for row in some)
-                yield from from_records(rows, zip(count(1), fetched), wanted)
+                yield from from_records(enumerate(fetched, 1), rows, wanted)
 
-        rows = Rows(name, [name.rpartition(".")[2]], self.kind, columns, batches)
-        return [rows]
+        return [Rows(name, [name.rpartition(".")[2]], self.kind, columns, read)]
 
     @contextmanager
     def _explaining(self, name: str) -> Iterator[None]:
@@ -137,18 +125,13 @@ class Database:
         except Exception as error:
             if type(error).__module__.lstrip("_").partition(".")[0] not in ("sqlite3", "duckdb", "psycopg"):
                 raise
-            first_line = str(error).partition("\n")[0]
-            about_the_query = (
-                isinstance(
-                    error,
-                    duckdb.CatalogException | duckdb.BinderException | duckdb.ParserException | duckdb.IOException,
-                )
-                or (isinstance(error, sqlite3.Error) and not re.search(r"decode|JSON", first_line))
+            cause = str(error).partition("\n")[0]
+            if not (
+                isinstance(error, _QUERY_ERRORS)
+                or (isinstance(error, sqlite3.Error) and not re.search(r"decode|JSON", cause))
                 or str(getattr(error, "sqlstate", "")).startswith(("42", "25", "57", "08", "0A"))
-            )
-            cause = (
-                first_line if about_the_query else f"a value could not be read or converted ({type(error).__name__})"
-            )
+            ):
+                cause = f"a value could not be read or converted ({type(error).__name__})"
             raise UserError(f"{name} cannot be read: {cause}.") from None
 
 

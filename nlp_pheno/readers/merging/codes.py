@@ -2,21 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.cells import shown
-from nlp_pheno.readers.merged import Merged, counted, of, store, union
-from nlp_pheno.readers.parts import Part
-from nlp_pheno.readers.systems import Read, Written, read_codes, system_named
-from nlp_pheno.readers.workspace import Workspace, literal
+from nlp_pheno.readers.cleaning.cells import shown
+from nlp_pheno.readers.cleaning.parts import Part
+from nlp_pheno.readers.cleaning.systems import Read, Written, read_codes, system_named
+from nlp_pheno.readers.merging.merged import Merged, counted, of, store, union
+from nlp_pheno.readers.workspace import Workspace
+from nlp_pheno.sql import one_of
+from nlp_pheno.tables import NativeTable
 
-CodedTable = Literal["diagnoses", "procedures", "problems"]
 _ONLY_AN_ID = "only an id, which no CONCEPT or CLARITY_EDG table explains"
 _NOT_A_DIAGNOSIS = "observations that hold no ICD code"
 
 
-def merge_codes(workspace: Workspace, table: CodedTable, parts: Sequence[Part], problem_types: list[str]) -> Merged:
+def merge_codes(workspace: Workspace, parts: Sequence[Part], table: NativeTable, problem_types: list[str]) -> Merged:
     queries = []
     set_aside: Counter[str] = Counter()
     notices: Counter[str] = Counter()
@@ -26,17 +26,18 @@ def merge_codes(workspace: Workspace, table: CodedTable, parts: Sequence[Part], 
         rows = _rows_for(workspace, table, part, problem_types)
         if rows is None:
             continue
-        counts = dict(_distinct_cells(workspace, rows))
+        cells = f"SELECT (written, declared, source_concept, concept), count(*) FROM {rows} GROUP BY 1 ORDER BY 1"
+        counts: dict[Cell, int] = dict(workspace.all(cells))
         _check_readable(part, list(counts), bool(of(parts, "concepts")), table == "procedures")
-        book = []
+        codes = []
         for cell, readings in _read(part, list(counts), concepts, table == "procedures").items():
-            book += [(*cell, read.code, read.system) for read in readings if read.code]
+            codes += [(*cell, read.code, read.system) for read in readings if read.code]
             kept += counts[cell] * sum(bool(read.code) for read in readings)
             for read in readings:
                 if read.set_aside:
                     (notices if read.set_aside == _NOT_A_DIAGNOSIS else set_aside)[read.set_aside] += counts[cell]
         keys = ["written", "declared", "source_concept", "concept"]
-        lookup = workspace.lookup([*keys, "code", "system"], book)
+        lookup = workspace.lookup([*keys, "code", "system"], codes)
         same = " AND ".join(f"r.{key} IS NOT DISTINCT FROM b.{key}" for key in keys)
         # A problem keeps its wording when its code is set aside.
         joined = f"{rows} r LEFT JOIN {lookup} b ON {same} WHERE b.code NOT NULL OR r.text NOT NULL"
@@ -51,11 +52,7 @@ def merge_codes(workspace: Workspace, table: CodedTable, parts: Sequence[Part], 
     if not queries:
         return Merged()
     merged = store(workspace, table, " UNION ALL ".join(queries))
-    merged.duplicates, merged.set_aside, merged.notices = (
-        kept - merged.rows,
-        counted({**set_aside}),
-        counted({**notices}),
-    )
+    merged.duplicates, merged.set_aside, merged.notices = kept - merged.rows, counted(set_aside), counted(notices)
     return merged
 
 
@@ -63,15 +60,10 @@ Cell = tuple[str | None, str | None, str | None, str | None]
 """The code and the system as written, and OMOP's source and standard concepts."""
 
 
-def _distinct_cells(workspace: Workspace, rows: str) -> list[tuple[Cell, int]]:
-    query = f"SELECT written, declared, source_concept, concept, count(*) FROM {rows} GROUP BY ALL ORDER BY ALL"
-    return [(row[:4], row[4]) for row in workspace.all(query)]
-
-
-def _rows_for(workspace: Workspace, table: CodedTable, part: Part, problem_types: list[str]) -> str | None:
+def _rows_for(workspace: Workspace, table: NativeTable, part: Part, problem_types: list[str]) -> str | None:
     """SQL for the rows of a part that belong in this table. OMOP keeps problems among the diagnoses."""
     typed = part.table == "diagnoses" and "type_concept" in part.fields
-    is_problem = f"coalesce(type_concept IN ({', '.join(map(literal, [None, *problem_types]))}), false)"
+    is_problem = f"coalesce({one_of('type_concept', problem_types)}, false)"
     if typed and table != "procedures":
         condition = is_problem if table == "problems" else f"NOT {is_problem}"
     elif part.table == table or (part.table, table) == ("observations", "diagnoses"):
@@ -145,7 +137,7 @@ def _read(
 
 
 def _check_readable(part: Part, cells: list[Cell], has_dictionary: bool, procedures: bool) -> None:
-    """Refuses a source whose every code would be set aside for a reason that the user can mend."""
+    """Refuses a source whose every code would be set aside for a reason that the user can fix."""
     if not has_dictionary and not {"code", "text"} & set(part.fields):
         raise UserError(
             f"{part.source} has no code column. An id such as Epic's DX_ID is not an ICD code: export the code too, "

@@ -1,0 +1,189 @@
+"""Copying one source to Parquet parts with our field names and cleaned values. This happens once for each source."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import BaseModel, Field
+
+from nlp_pheno.readers.cleaning.cells import MACROS, Cells, date_order
+from nlp_pheno.readers.cleaning.systems import named_by_column
+from nlp_pheno.readers.extract import SourceReading, Use
+from nlp_pheno.readers.layouts.mapping import Mapping
+from nlp_pheno.readers.layouts.names import layout_of
+from nlp_pheno.readers.layouts.recognising import Plan
+from nlp_pheno.readers.layouts.tables import TABLES
+from nlp_pheno.readers.options import DateOrder
+from nlp_pheno.readers.rows import BATCH_BYTES, Rows
+from nlp_pheno.readers.shards import ShardWriter
+from nlp_pheno.readers.workspace import UNINDEXED, Step, Workspace, literal
+from nlp_pheno.sql import one_of
+
+
+class Part(BaseModel):
+    """A Parquet file with `row`, the fields of `table`, and `skip`, the reason why a row is left out."""
+
+    table: str
+    file: str
+    source: str
+    unit: str
+    fields: list[str]
+    """Those that the source has."""
+    numeric_codes: bool = False
+    in_pieces: bool = False
+    join: str = ""
+    shards: list[str] = []
+
+    def place(self, row: int) -> str:
+        return f"{self.source}, {self.unit} {row}"
+
+
+class Copied(Step):
+    readings: list[SourceReading] = Field(default=[])
+    parts: list[Part] = Field(default=[])
+    unused: dict[str, str] = Field(default={})
+    unnamed: list[str] = Field(default=[])
+    """Those whose name says nothing."""
+
+    def files(self) -> set[str]:
+        return {name for part in self.parts for name in (part.file, *part.shards)}
+
+    def add(self, other: "Copied") -> None:
+        self.readings += other.readings
+        self.parts += other.parts
+        self.unused |= other.unused
+
+
+def copy_rows(
+    workspace: Workspace, rows: Rows, plans: list[Plan], mapping: Mapping, order: DateOrder | None
+) -> tuple[SourceReading, list[Part]]:
+    wanted = sorted({index for plan in plans for columns in plan.columns.values() for index in columns})
+    notes = next((plan for plan in plans if plan.table == "notes"), None)
+    text = notes.columns["text"][0] if notes else None
+    shards = ShardWriter(workspace, rows.notices, lambda one: f"{rows.name}, {rows.unit} {one['row'][0].as_py()}")
+    tables, is_index = rows.read(rows, wanted), notes is not None and not notes.in_pieces()
+    raw = spool(workspace, shards.store(tables, f"c{text}") if is_index else tables)
+    uses = [Use(table=plan.table, columns=plan.names(rows)) for plan in plans]
+    parts, count = [], 0
+    if raw:
+        source, count = _tidy(workspace, rows, raw, [index for index in wanted if index != text], plans[0], is_index)
+        given = next((plan.settings.dates for plan in plans if plan.settings.dates), order)
+        order = date_order(workspace, rows, plans, workspace.scan(source), given)
+        for plan, use in zip(plans, uses, strict=True):
+            query = _select(Cells(workspace, rows, plan, workspace.scan(source), order), mapping)
+            part = Part(
+                table=plan.table,
+                in_pieces=plan.in_pieces(),
+                file=workspace.keep_by_content(workspace.copy(query, _group_rows(source, is_index), is_index)),
+                source=rows.name,
+                unit=rows.unit,
+                fields=list(plan.columns),
+                numeric_codes=bool(rows.numeric & set(plan.columns.get("code", []))),
+                join=plan.settings.join,
+                shards=shards.names if plan is notes else [],
+            )
+            skipped = f"FROM {workspace.scan(part.file)} WHERE skip NOT NULL"
+            if plan.table != "demographics":
+                use.skipped = dict(workspace.all(f"SELECT skip, count(DISTINCT row) {skipped} GROUP BY 1 ORDER BY 1"))
+            parts.append(part)
+        source.unlink()
+    reading = SourceReading(
+        name=rows.name,
+        layout=layout_of(rows),
+        format=rows.format,
+        rows=count if rows.records is None else rows.records,
+        uses=uses,
+        unused_columns=[name for index, name in enumerate(rows.columns) if name and index not in wanted],
+        skipped=+rows.skipped,
+        notices=+rows.notices,
+    )
+    return reading, parts
+
+
+def spool(workspace: Workspace, tables: Iterable[pa.Table]) -> Path | None:
+    """Write batches to a scratch file. None if there are none."""
+    path = workspace.scratch()
+    with ExitStack() as stack:
+        file = None
+        for table in tables:
+            file = file or stack.enter_context(pq.ParquetWriter(path, table.schema, compression="lz4", **UNINDEXED))
+            file.write_table(table)
+    return path if file else None
+
+
+def _tidy(
+    workspace: Workspace, rows: Rows, raw: Path, columns: list[int], plan: Plan, is_index: bool
+) -> tuple[Path, int]:
+    """Trims the cells, and marks as `noise` empty rows, rules of dashes, totals and repeats of the header."""
+    workspace.run(MACROS)
+    stored = pq.read_schema(raw).names
+    trimmed = ", ".join(f"trimmed(c{index}) AS c{index}" for index in columns)
+    nulled = ", ".join(f"present(c{index}) AS c{index}" for index in columns)
+    texts = [f"nullif({name}, '')" for name in stored if name[0] == "c" and int(name[1:]) not in columns]
+    cells = [*(f"c{index}" for index in columns), *texts, *(["hex(digest)"] if is_index else [])]
+    key = next(index for found in plan.columns.values() for index in found if index in columns)
+    query = f"""
+        SELECT *, CASE
+            WHEN coalesce({", ".join(cells)}) IS NULL THEN 'empty'
+            WHEN starts_with(c{key}, '--') AND trim(c{key}, '-') = '' THEN 'empty'
+            WHEN c{key} IN ('Total', 'TOTAL', 'Totals', 'Grand Total', 'Grand total') THEN 'a total'
+            WHEN c{key} = {literal(rows.columns[key])} THEN 'the header again'
+        END AS noise
+        FROM (SELECT * REPLACE ({nulled}) FROM (SELECT * REPLACE ({trimmed}) FROM {workspace.scan(raw)}))
+    """
+    tidy = workspace.copy(query, _group_rows(raw, is_index), is_index)
+    raw.unlink()
+    counts = dict(workspace.all(f"SELECT noise, count(*) FROM {workspace.scan(tidy)} GROUP BY 1"))
+    count = counts.pop(None, 0)
+    rows.skipped.update(dict(sorted(counts.items())))
+    return tidy, count
+
+
+def _group_rows(path: Path, is_index: bool) -> int:
+    """Few rows to a group when they carry the text of note pieces, or index notes, which is done in little memory."""
+    metadata = pq.read_metadata(path)
+    size = sum(metadata.row_group(number).total_byte_size for number in range(metadata.num_row_groups))
+    return int(max(2048, min(30_720 if is_index else 122_880, 8 * BATCH_BYTES * metadata.num_rows // (size + 1))))
+
+
+def _select(cells: Cells, mapping: Mapping) -> str:
+    plan, table = cells.plan, TABLES[cells.plan.table]
+    selected = {field: cells.field(field) for field in table.fields}
+    # What shows that a row has each field.
+    present = {field: f'"{field}"' for field in table.fields}
+    if plan.table == "notes" and not plan.in_pieces():
+        del selected["text"]
+        selected |= {name: name for name in ("shard", "shard_row", "digest")}
+        present["text"] = "digest"
+    if "code" in table.fields:
+        selected |= _codes(cells)
+        ids = [f"nullif({field}, '0')" for field in ("source_concept", "concept") if field in plan.columns]
+        present["code"] = f"coalesce({', '.join(['code', *ids])})" if plan.table != "concepts" else "code"
+    reasons = {
+        " AND ".join(f"{present[field]} IS NULL" for field in choices): f"no {' or '.join(choices).replace('_', ' ')}"
+        for choices in table.requirements()
+    }
+    if "status" in plan.columns and plan.table != "note_headers":
+        reasons["status = 'deleted'"] = "deleted or entered in error"
+    if "type_concept" in plan.columns:
+        reasons[one_of("type_concept", mapping.omop.ignored_types)] = "of an ignored type, such as derived by NLP"
+    # A piece of a note is judged with the rest of it.
+    tests = " ".join(f"WHEN {test} THEN {literal(reason)}" for test, reason in reasons.items())
+    skip = "NULL::VARCHAR" if plan.in_pieces() else f"CASE {tests} END"
+    columns = ", ".join(f'{value} AS "{field}"' for field, value in selected.items())
+    rows = f"SELECT row, {columns} FROM {cells.source} {' '.join(cells.joins)} WHERE noise IS NULL"
+    filled = "WHERE code NOT NULL OR is_empty" if "is_empty" in selected else ""
+    return f"SELECT *, {skip} AS skip FROM ({rows}) {filled}"
+
+
+def _codes(cells: Cells) -> dict[str, str]:
+    """A row for each filled code column, or one row if none is. A column's name may say the system."""
+    columns, given = cells.plan.columns.get("code", []), cells.plan.settings.system
+    named = [f"{literal(given or named_by_column(cells.rows.columns[n]))}::VARCHAR" for n in columns]
+    if len(columns) < 2:
+        return {"named_system": named[0] if named else f"{literal(given)}::VARCHAR"}
+    codes = ", ".join(cells.cell("code", index) for index in columns)
+    is_empty = f"coalesce({codes}) IS NULL AND unnest(range({len(columns)})) = 0"
+    return {"code": f"unnest([{codes}])", "named_system": f"unnest([{', '.join(named)}])", "is_empty": is_empty}

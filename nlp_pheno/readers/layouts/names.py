@@ -1,0 +1,62 @@
+"""The names that are known, from the input tables and the layouts."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from nlp_pheno.readers.layouts.epic import EPIC
+from nlp_pheno.readers.layouts.mimic import MIMIC
+from nlp_pheno.readers.layouts.omop import OMOP
+from nlp_pheno.readers.layouts.tables import TABLES
+from nlp_pheno.readers.rows import Rows, plain
+
+LAYOUTS = (OMOP, MIMIC, EPIC)
+_OTHER_TABLES = "|".join([".*(family|famhx).*", *(layout.other_tables for layout in LAYOUTS)])
+
+
+def split(names: str) -> list[str]:
+    return list(dict.fromkeys(map(plain, names.split())))
+
+
+@cache
+def column_names(table: str, field: str) -> list[str]:
+    before, _, after = TABLES[table].fields[field].names.partition("...")
+    outside = (layout.columns.get(key, "") for key in (f"{table}.{field}", field) for layout in LAYOUTS)
+    return split(" ".join([before, *outside, after]))
+
+
+KNOWN_COLUMNS = {
+    name
+    for table in TABLES
+    for field, usual in TABLES[table].fields.items()
+    for name in column_names(table, field) + split(usual.vague)
+}
+_TABLE_NAMES = {
+    name: table
+    for table in TABLES
+    for name in split(" ".join([TABLES[table].names, *(layout.tables.get(table, "") for layout in LAYOUTS)]))
+}
+
+
+def table_named(titles: Sequence[str]) -> tuple[str | None, bool]:
+    """The table that a source's names point to, and whether one is that table's own name. "" is another table."""
+    for title in titles:
+        words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).lower())
+        whole = "".join(word for word in words if word not in ("part", "copy"))
+        if re.fullmatch(_OTHER_TABLES, whole):
+            return "", True
+        if whole in _TABLE_NAMES:
+            return _TABLE_NAMES[whole], True
+        if table := next((name for name in TABLES if set(words) & set(TABLES[name].words.split())), None):
+            return table, False
+    return None, False
+
+
+def layout_of(rows: Rows) -> str:
+    found = (layout.name for layout in LAYOUTS if any(re.fullmatch(layout.marks, plain(c)) for c in rows.columns))
+    return rows.layout or next(found, "native")
+
+
+def values_of(column: str) -> dict[str, str]:
+    """What a layout's codes in this column stand for."""
+    return next((values for layout in LAYOUTS for name, values in layout.values if plain(name) == plain(column)), {})

@@ -1,0 +1,90 @@
+"""Every native table from its parts, with the account of what was read."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from nlp_pheno.errors import UserError
+from nlp_pheno.files import fingerprint
+from nlp_pheno.readers.cleaning.parts import Copied, Part
+from nlp_pheno.readers.extract import Extract, SourceReading
+from nlp_pheno.readers.layouts.mapping import Mapping
+from nlp_pheno.readers.layouts.tables import TABLES
+from nlp_pheno.readers.merging.checks import check_encounters, check_patient_ids
+from nlp_pheno.readers.merging.codes import merge_codes
+from nlp_pheno.readers.merging.merged import Merged
+from nlp_pheno.readers.merging.notes import merge_notes
+from nlp_pheno.readers.merging.people import merge_encounters, merge_labels, merge_patients
+from nlp_pheno.readers.workspace import Workspace
+from nlp_pheno.tables import NATIVE, NativeTable
+from nlp_pheno.version import code_version
+
+# Any other table is one of codes.
+_MERGES: dict[NativeTable, Callable[[Workspace, Sequence[Part]], Merged]] = {
+    "notes": merge_notes,
+    "encounters": merge_encounters,
+    "patients": merge_patients,
+    "labels": merge_labels,
+}
+
+
+def merge_extract(workspace: Workspace, copied: Copied, mapping: Mapping, origin: str) -> Extract:
+    merged: dict[NativeTable, Merged] = {}
+    for table in NATIVE:
+        parts = [part for part in copied.parts if table in TABLES[part.table].feeds.split()]
+        merge = _MERGES.get(table) or partial(merge_codes, table=table, problem_types=mapping.omop.problem_types)
+        key = fingerprint(table, code_version(), mapping.omop.problem_types, [part.model_dump() for part in parts])
+        merged[table] = workspace.once(key, Merged, partial(merge, workspace, parts))
+    files = {table: result.file for table, result in merged.items() if result.file}
+    if not files.keys() - {"labels"}:
+        raise UserError(_nothing_read(origin, copied, merged))
+    check_encounters(workspace, copied.parts)
+    ids = {name for reading in copied.readings for use in reading.uses for name in use.columns.get("patient_id", [])}
+    strangers = check_patient_ids(workspace, files, ids)
+    notices = {table: result.notices | strangers.get(table, {}) for table, result in merged.items()}
+    layouts = {reading.layout for reading in copied.readings} - {"native"}
+    return Extract(
+        tables={table: [file] for table, file in files.items()},
+        shards=merged["notes"].shards,
+        rows={table: merged[table].rows for table in files},
+        # These names come from the files' content, and the index of notes holds the names of the shards.
+        fingerprint=fingerprint({table: file for table, file in files.items() if table != "labels"}),
+        origin=origin,
+        layout=" and ".join(sorted(layouts)) or "native",
+        sources=_with_groups_joined(copied.readings),
+        unused=dict(sorted(copied.unused.items())),
+        duplicates={table: result.duplicates for table, result in merged.items() if result.duplicates},
+        set_aside={table: result.set_aside for table, result in merged.items() if result.set_aside},
+        notices={table: found for table, found in notices.items() if found},
+    )
+
+
+def _with_groups_joined(readings: list[SourceReading]) -> list[SourceReading]:
+    """Text files are read in groups, and shown as one source."""
+    joined: dict[tuple[str, str], SourceReading] = {}
+    for reading in readings:
+        first = joined.setdefault((reading.name, reading.uses[0].table), reading)
+        if first is not reading:
+            first.rows += reading.rows
+            first.notices = Counter(first.notices) + Counter(reading.notices)
+            first.uses[0].skipped = Counter(first.uses[0].skipped) + Counter(reading.uses[0].skipped)
+    return list(joined.values())
+
+
+def _nothing_read(origin: str, copied: Copied, merged: dict[NativeTable, Merged]) -> str:
+    lines = [f"{origin} gave no notes, codes, encounters or patients."]
+    for reading in copied.readings[:10]:
+        reasons = reading.skipped | reading.uses[0].skipped
+        skipped = [f"{count:,} skipped ({why})" for why, count in reasons.items()]
+        lines.append(f"  {reading.name}: {', '.join([f'{reading.rows:,} rows', *skipped])}")
+    for table, result in merged.items():
+        lines += [f"  {table}: {count:,} set aside ({why})" for why, count in result.set_aside.items()]
+        lines += [f"  {table}: {count:,} {what}" for what, count in result.notices.items()]
+    lines += [f"  {name}: {why}" for name, why in list(copied.unused.items())[:10]]
+    if copied.readings:
+        return "\n".join(lines)
+    lines.append(
+        "Name the files notes, diagnoses, procedures, problems, encounters or patients (.csv, .parquet, .jsonl or "
+        ".xlsx), or say which is which in a mapping file (`mapping=`)."
+    )
+    return "\n".join(lines)

@@ -1,0 +1,71 @@
+"""From an extract to the native tables, in a staging folder that only `prune` deletes from."""
+
+import shutil
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+import duckdb
+
+from nlp_pheno.errors import RunError
+from nlp_pheno.files import fingerprint
+from nlp_pheno.readers.extract import Extract
+from nlp_pheno.readers.layouts.mapping import load_mapping
+from nlp_pheno.readers.merging.extract import merge_extract
+from nlp_pheno.readers.options import DEFAULTS, Data, ReadOptions
+from nlp_pheno.readers.staging.copying import copy_sources
+from nlp_pheno.readers.staging.finding import find_origin
+from nlp_pheno.readers.workspace import Step, Workspace
+from nlp_pheno.sql import explaining_limits
+from nlp_pheno.version import code_version
+
+
+class _Staged(Step):
+    extract: Extract
+
+    def files(self) -> set[str]:
+        return self.extract.files()
+
+
+def stage_extract(
+    data: Data,
+    folder: Path,
+    options: ReadOptions = DEFAULTS,
+    progress: Callable[[str], None] = lambda _: None,
+    on_shard: Callable[[str], None] = lambda _: None,
+) -> Extract:
+    """Read an extract. Work that an earlier call finished in `folder` is not done again.
+
+    `on_shard` is told of each shard as it is written. It may hear of one twice, or of one that the extract leaves out.
+    """
+    mapping = load_mapping(options.mapping)
+    settings = fingerprint(code_version(), mapping.model_dump(), options.date_order, options.encoding)
+    origin = find_origin(data, folder, mapping, options)
+    key = fingerprint(settings, origin.name, origin.stamp)
+
+    def stage() -> _Staged:
+        with origin.sources as sources:
+            copied = copy_sources(workspace, sources, mapping, options.date_order, settings, progress)
+        copied.unused |= origin.unused
+        progress("Joining the tables")
+        extract = merge_extract(workspace, copied, mapping, origin.name)
+        extract.kept = sorted({f"step-{key}.json", *workspace.used} - extract.files())
+        return _Staged(extract=extract)
+
+    with closing(Workspace(folder, on_shard)) as workspace:
+        try:
+            with explaining_limits():
+                return workspace.once(key, _Staged, stage).extract
+        except duckdb.Error as error:
+            # DuckDB's message may quote a row.
+            raise RunError(f"Reading {origin.name} stopped: {type(error).__name__}") from None
+
+
+def prune(folder: Path, keep: Extract | None) -> None:
+    """Delete all that `keep` does not need."""
+    needed = keep.files() if keep else set()
+    for path in folder.iterdir() if folder.is_dir() else ():
+        if path.is_dir():
+            shutil.rmtree(path, ignore_errors=True)
+        elif path.name not in needed:
+            path.unlink(missing_ok=True)

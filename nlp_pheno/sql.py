@@ -58,9 +58,6 @@ def with_low_memory(db: duckdb.DuckDBPyConnection, step: Callable[[], T]) -> T:
     return step()
 
 
-frugally = with_low_memory
-
-
 @contextmanager
 def explaining_limits() -> Iterator[None]:
     """A full disk or too little memory, said without DuckDB's own message, which is long and could quote a row."""

@@ -15,7 +15,7 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.features.definitions import definition_hashes
 from nlp_pheno.files import fingerprint
 from nlp_pheno.readers.extract import Extract
-from nlp_pheno.readers.options import DEFAULTS, ReadOptions
+from nlp_pheno.readers.options import DEFAULTS, Data, ReadOptions
 from nlp_pheno.readers.staging import stage_extract
 from nlp_pheno.simulate import MARKER
 from nlp_pheno.study.folder import Limits, PhenotypeFolder, PhenotypeRecord, StudyFolder, StudyRecord
@@ -44,7 +44,7 @@ class RunSummary:
 
 def run(
     study: StudyFolder,
-    data: str | Path,
+    data: Data,
     phenotypes: Sequence[str | Path],
     limits: Limits | None = None,
     options: ReadOptions = DEFAULTS,
@@ -67,7 +67,7 @@ def run(
             extract = stage_extract(data, study.extract, options, progress, notes.offer)
             labels = _labels_of(study, extract)
             check_labels(labels, list(lexicons))
-            record = _plan(study, earlier, extract, limits, lexicons, Path(data))
+            record = _plan(study, earlier, extract, limits, lexicons, _is_synthetic(data))
             changed = [lexicons[name] for name, phenotype in record.phenotypes.items() if not phenotype.complete]
             withdraw(study, record, changed)
             shards_read = notes.finish(extract, progress)
@@ -100,6 +100,12 @@ def _load_all(phenotypes: Sequence[str | Path]) -> dict[str, Lexicon]:
     return lexicons
 
 
+def _is_synthetic(data: Data) -> bool:
+    if not isinstance(data, str | Path):
+        return False
+    return ((Path(data) if Path(data).is_dir() else Path(data).parent) / MARKER).is_file()
+
+
 def _labels_of(study: StudyFolder, extract: Extract) -> pa.Table:
     paths = extract.paths(study.extract).get("labels", [])
     return pa.concat_tables(
@@ -113,10 +119,9 @@ def _plan(
     extract: Extract,
     limits: Limits,
     lexicons: dict[str, Lexicon],
-    data: Path,
+    is_synthetic: bool,
 ) -> StudyRecord:
     """The study's new record, in which each phenotype whose tables must be made again is not complete."""
-    is_synthetic = ((data if data.is_dir() else data.parent) / MARKER).is_file()
     record = StudyRecord(version=VERSION, extract=extract, limits=limits, synthetic=is_synthetic)
     code = code_version()
     for name, lexicon in sorted(lexicons.items()):

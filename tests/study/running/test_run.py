@@ -210,3 +210,12 @@ def test_an_edited_lexicon_does_not_pass_for_the_one_that_was_run(job, tmp_path)
     assert command("audit", job.path, "a", "-p", tmp_path / "lexicon.yaml").exit_code == 0
     result = command("audit", job.path, "a", "-p", write_lexicon(tmp_path, GOUT.replace("podagra", "tophi")))
     assert result.exit_code == 2 and "has changed since" in result.stderr
+
+
+def test_a_run_takes_data_frames(tmp_path):
+    notes = pd.DataFrame({"patient_id": ["a", "b"], "text": ["Gout.", "No gout."]})
+    codes = pd.DataFrame({"patient_id": ["c"], "code": ["M10.9"]})
+    study, lexicon = StudyFolder(tmp_path / "study"), write_lexicon(tmp_path, GOUT)
+    for data, with_evidence in ((notes, 1), ({"notes": notes, "diagnoses": codes}, 2)):
+        summary = run.run(study, data, [lexicon], with_reports=False)
+        assert summary.record.phenotypes["gout"].tally.with_evidence == with_evidence

@@ -1,11 +1,14 @@
-"""Arrow arrays made and read through their buffers. `pa.array` imports pandas, which is slow to load."""
+"""NumPy's array type, and Arrow arrays made and read through their buffers: `pa.array` would import pandas."""
 
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
 
 
 def integers(values: Iterable[int]) -> pa.Array:

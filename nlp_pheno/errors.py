@@ -2,6 +2,7 @@
 
 import traceback
 from pathlib import Path
+from typing import Any, get_args
 
 
 class UserError(Exception):
@@ -14,6 +15,12 @@ class UserError(Exception):
 
 class RunError(Exception):
     """A run that stopped for a reason outside the user's input. Running again resumes it."""
+
+
+def check_choice(argument: str, value: object, choices: Any) -> None:
+    """`choices` is a Literal type. None means that the argument was not given."""
+    if value is not None and value not in get_args(choices):
+        raise UserError(f"`{argument}=` is one of {', '.join(get_args(choices))}, not {value}.")
 
 
 def fault_report(error: BaseException) -> str:

@@ -1,4 +1,4 @@
-"""The commands and code in the README and the tutorial run as written."""
+"""The commands and code in the README, the tutorial and the API page run as written."""
 
 import os
 import re
@@ -27,7 +27,12 @@ def run_command(line, folder):
 
 
 @pytest.mark.parametrize(
-    ("page", "made"), [("README.md", "my-study/xfs/scores.csv"), ("docs/tutorial.md", "study/hypertension/scores.csv")]
+    ("page", "made"),
+    [
+        ("README.md", "my-study/xfs/scores.csv"),
+        ("docs/tutorial.md", "study/hypertension/scores.csv"),
+        ("docs/api.md", "study/asthma/report.html"),
+    ],
 )
 def test_commands(page, made, tmp_path):
     (tmp_path / "corpora").symlink_to(ROOT / "corpora")

@@ -1,1 +1,1 @@
-"""The command line. Commands import their work late, so that help starts at once."""
+"""The command line."""

@@ -5,18 +5,61 @@ import errno
 import gc
 import os
 import sys
+from pkgutil import resolve_name
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
-from nlp_pheno.cli import annotate, audit, demo, export, lexicon, modelling, report, review, run, simulate, validating
 from nlp_pheno.cli.flags import with_flags
 from nlp_pheno.errors import RunError, UserError, fault_report, printable
 from nlp_pheno.machine import collect_garbage_seldom
 from nlp_pheno.version import VERSION
 
 _USERS_OWN = (errno.EACCES, errno.EPERM, errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EROFS, errno.ENAMETOOLONG)
+
+
+# Each command's function in `commands`, and its help. A module loads only when its command runs, so help is instant.
+_COMMANDS = {
+    "demo": ("demo:demo", "Simulate an extract of 3,000 adults, and run everything on it."),
+    "run": ("run:run", "From an extract to scored patients. Run again, it does only what changed."),
+    "annotate": ("annotate:annotate", "Show how a text is read."),
+    "audit": ("audit:audit", "One patient's score, with every code, problem entry and sentence behind it."),
+    "train": ("modelling:train", "Fit a model, and score the study with it."),
+    "score": ("modelling:score", "Apply the study's model, or one from another site."),
+    "sample": ("labelling:sample", "Draw charts for review."),
+    "review": ("review:review", "Label the sampled charts in a browser, and look through the cohort."),
+    "labels": ("labelling:labels", "Count, import or export labels."),
+    "validate": ("labelling:validate", "Measure the scores against reviewed charts."),
+    "overlap": ("labelling:overlap", "Show how the sources of evidence overlap."),
+    "uncoded": ("labelling:uncoded", "List the likely cases who have no billing code for the condition."),
+    "report": ("report:report", "Write a report that can be shared. Without -p, for every phenotype."),
+    "export": ("export:export", "Write the cohort and its tables as CSV, xlsx, Parquet or OMOP."),
+    "simulate": ("simulate:simulate", "Write a synthetic extract and its truth."),
+}
+_LEXICON_COMMANDS = {
+    "new": ("lexicon:new", "Write a short lexicon that already runs."),
+    "check": ("workbench:check", "Report every mistake and hazard, run the examples, and score labelled spans."),
+    "suggest": ("workbench:suggest", "List words and codes in the study's extract that the lexicon may be missing."),
+    "diff": ("workbench:diff", "Show what an edited lexicon would change. The study stays as it is."),
+    "list": ("lexicon:list_bundled", "Name the bundled lexicons."),
+    "show": ("lexicon:show_bundled", "Print a bundled lexicon, or the reading rules with their ids."),
+    "schema": ("lexicon:schema", "Print the JSON Schema of lexicons, for completion in editors."),
+}
+
+
+class LateCommand(TyperCommand):
+    """Holds a command's place in the list, and loads the real one when it is called."""
+
+    def make_context(self, info_name: str | None, args: list[str], parent: Any = None, **extra: Any) -> Any:
+        place, help_text = (_COMMANDS | _LEXICON_COMMANDS)[self.name or ""]
+        # OMOP ids are often negative, and must not be taken for options.
+        settings = {"ignore_unknown_options": self.name == "audit"}
+        real = typer.Typer(add_completion=False, rich_markup_mode=None)
+        real.command(self.name, help=help_text, context_settings=settings)(
+            resolve_name(f"nlp_pheno.cli.commands.{place}")
+        )
+        return typer.main.get_command(real).make_context(info_name, args, parent, **extra)
 
 
 class Commands(TyperGroup):
@@ -33,9 +76,7 @@ class Commands(TyperGroup):
             place = f"{error.filename}: " if error.filename else ""
             if error.errno in _USERS_OWN:
                 raise _fail(f"{place}{error.strerror}. Check the path and its permissions.", 2) from None
-            raise _fail(
-                f"{place}{error.strerror or error}. Mend that and run again; finished work is kept.", 1
-            ) from None
+            raise _fail(f"{place}{error.strerror or error}. Fix this and rerun; finished work is kept.", 1) from None
         except KeyboardInterrupt:
             raise _fail("Stopped. Run the command again to go on; finished work is kept.", 130) from None
 
@@ -48,9 +89,11 @@ def _fail(message: str, status: int) -> typer.Exit:
 app = typer.Typer(
     cls=Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for commands in (demo, run, annotate, audit, modelling, validating, review, report, export, simulate):
-    app.add_typer(commands.app)
-app.add_typer(lexicon.app, name="lexicon")
+_lexicon = typer.Typer(help="Write, check and improve a lexicon.", no_args_is_help=True)
+app.add_typer(_lexicon, name="lexicon")
+for _group, _commands in ((app, _COMMANDS), (_lexicon, _LEXICON_COMMANDS)):
+    for _name, (_, _help) in _commands.items():
+        _group.command(_name, cls=LateCommand, help=_help)(lambda: None)
 
 
 def _print_version(asked: bool) -> None:

@@ -10,6 +10,9 @@ _RENAMED = {
     "phenotypes": "-p",
     "purpose": "--for",
     "tables": "--table",
+    "design": "--from",
+    "out": "-o",
+    "adjudication": "--settle",
 }
 
 

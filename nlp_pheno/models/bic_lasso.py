@@ -5,9 +5,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nlp_pheno.arrays import Array
 from nlp_pheno.models.lasso import LassoProblem, LogisticClassifier, log_loss
-from nlp_pheno.models.logistic import fit_logistic, independent_columns, least_deviance
-from nlp_pheno.models.odds import Array
+from nlp_pheno.models.logistic import fit_logistic, independent_columns, least_deviance, variance_inflation
 
 _Z95 = 1.959964
 # The path ends once this many new sets of variables in a row have failed to beat the best.
@@ -24,6 +24,8 @@ class BICLasso(LogisticClassifier):
     `odds_ratios_` has a row of estimate, lower and upper 95% limit for each feature, and `firth_` says whether
     separation called for Firth's correction.
     """
+
+    variance_inflation = staticmethod(variance_inflation)
 
     def __init__(self, n_penalties: int = 80, shrunken_bic: bool = False) -> None:
         self.n_penalties = n_penalties

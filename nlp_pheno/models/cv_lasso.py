@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import StratifiedKFold
 
+from nlp_pheno.arrays import Array
 from nlp_pheno.models.lasso import LassoProblem, LogisticClassifier, log_loss
-from nlp_pheno.models.odds import Array
 
 # The path ends once this many penalties in a row have failed to beat the best.
 _PATIENCE = 8

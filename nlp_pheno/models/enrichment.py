@@ -1,9 +1,10 @@
 """Making a model that was fitted on an enriched sample right for the population."""
 
 import numpy as np
-from scipy.optimize import brentq
 
-from nlp_pheno.models.odds import Array, expit
+from nlp_pheno import late
+from nlp_pheno.arrays import Array
+from nlp_pheno.models.odds import expit
 
 # A group whose charts hold no case is given half a case, but never more than this share of all cases.
 _MOST_UNSEEN = 0.03
@@ -13,8 +14,8 @@ _WIDEST_SHIFT = 50
 def intercept_shifts(log_odds: Array, cases: Array, weights: Array, has_evidence: Array) -> tuple[float, float]:
     """What to add to the log-odds of patients without evidence, and of those with it.
 
-    After it, each group's weighted mean probability is its weighted share of cases. Slopes are better learnt without
-    the weights: a chart with no evidence can stand for hundreds of patients, and one slip in its label would bend them.
+    After it, each group's weighted mean probability is its weighted share of cases. The slopes are fitted without
+    the weights, since one mislabelled chart with a large weight could distort them.
     """
     shifts = {}
     for group in np.unique(has_evidence):
@@ -31,4 +32,5 @@ def intercept_shifts(log_odds: Array, cases: Array, weights: Array, has_evidence
 
 def _shift_to(share: float, log_odds: Array, weights: Array) -> float:
     reach = _WIDEST_SHIFT + float(abs(log_odds).max())
-    return float(brentq(lambda shift: np.average(expit(log_odds + shift), weights=weights) - share, -reach, reach))
+    solve = late.optimize.brentq
+    return float(solve(lambda shift: np.average(expit(log_odds + shift), weights=weights) - share, -reach, reach))

@@ -8,38 +8,44 @@ Unit = Literal["log-odds", "bits", "points"]
 
 
 class Contribution(BaseModel):
-    """`feature`, `sources`, or `system` and `code` lead to the findings behind it. An adjustment has none of them."""
+    """One term of a score. `feature`, `sources`, `codes` and `concepts` lead to the findings behind it."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     name: str
     title: str
     value: float | None
-    """None when the patient has none, and the training mean stood in."""
+    """None when the patient has none, and the training mean was used."""
     weight: float
     contribution: float
     feature: str | None = None
     """The lexicon's feature."""
     sources: list[str] = []
     """Defining evidence from these sources."""
-    system: str | None = None
-    code: str | None = None
-    """As stored, with no dot."""
+    codes: list[tuple[str, str]] = []
+    """Billing codes, as system and stored code."""
+    concepts: list[tuple[str, str]] = []
+    """Findings, as source and concept."""
+    background: bool = False
+    """It adjusts the starting point, as the number of encounters does, and has no finding behind it."""
 
 
 class Explanation(BaseModel):
     """`baseline` plus the contributions is the score. A patient whom the model does not score has only a reason."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True, defer_build=True, protected_namespaces=())
 
     model: str
+    model_title: str
     score: float | None
     probability: float | None
     predicted: bool | None
     reason: str | None
     threshold: float | None
-    """A probability if the model gives those, and otherwise a score."""
+    """A probability if the model gives those, and otherwise a score. A plain rule has none."""
     unit: Unit
     baseline: float
+    baseline_title: str
+    """Whom the score's starting point describes."""
     contributions: list[Contribution]
     notes: list[str]

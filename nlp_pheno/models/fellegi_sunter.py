@@ -8,7 +8,8 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from nlp_pheno.models.odds import Array
+from nlp_pheno.arrays import Array
+from nlp_pheno.models.code_scores import total, weigh_codes
 
 DEFAULT_SHRINKAGE = 0.2
 # A code that no seed patient has tells against the condition only if more than this many were expected to have it.
@@ -35,8 +36,8 @@ class FellegiSunter(BaseEstimator):  # type: ignore[misc]
         if not 0 <= self.shrinkage < np.inf:
             raise ValueError("shrinkage must be 0 or more.")
         codes, labels = validate_data(self, X, y, accept_sparse="csr")
-        codes, seed = _present(codes), labels.astype(bool)
-        if seed.all() or not seed.any():
+        codes, seed = _present(codes), np.unique(labels, return_inverse=True)[1] > 0
+        if not seed.any():
             raise ValueError("The seed marks one class: some patients must have the seed code, and some must not.")
         self.n_seeds_, self.n_others_ = int(seed.sum()), int((~seed).sum())
         self.seed_counts_ = np.bincount(codes[seed].indices, minlength=codes.shape[1])
@@ -50,7 +51,8 @@ class FellegiSunter(BaseEstimator):  # type: ignore[misc]
         """Scores in bits, for patients who were not in the fit."""
         check_is_fitted(self)
         codes = _present(validate_data(self, X, accept_sparse="csr", reset=False))
-        return np.asarray(codes @ (self.weights_ - self.disagreement_weights_) + self.disagreement_weights_.sum())
+        absent = self.disagreement_weights_
+        return total(weigh_codes(codes, self.weights_ - absent)) + float(absent.sum())
 
     def leave_one_out_weights(self, seed: bool) -> Array:
         """Each code's weight for a fitted patient who has it, learnt without that patient."""
@@ -63,19 +65,13 @@ class FellegiSunter(BaseEstimator):  # type: ignore[misc]
             self.n_others_ - others,
         )
 
-    def leave_one_out_scores(self, X: Any, y: ArrayLike) -> Array:
-        """Scores for the fitted patients, none of whom raises the weight of their own codes."""
-        codes = _present(validate_data(self, X, accept_sparse="csr", reset=False))
-        as_seed, as_other = (
-            codes @ (self.leave_one_out_weights(s) - self.disagreement_weights_) for s in (True, False)
-        )
-        return np.asarray(np.where(np.asarray(y, dtype=bool), as_seed, as_other) + self.disagreement_weights_.sum())
-
     def _agreement(self, observed: Array, others: Array, n_seeds: int, n_others: int) -> Array:
         expected = np.maximum(others, 1) * n_seeds / max(n_others, 1)
-        telling = (observed > 0) | ((expected > _EXPECTED_TO_MISS) & (others > 0) & (self.shrinkage > 0))
+        informative = (observed > 0) | ((expected > _EXPECTED_TO_MISS) & (others > 0) & (self.shrinkage > 0))
         weights = np.zeros(len(observed))
-        weights[telling] = np.log2((observed[telling] + self.shrinkage) / (expected[telling] + self.shrinkage))
+        weights[informative] = np.log2(
+            (observed[informative] + self.shrinkage) / (expected[informative] + self.shrinkage)
+        )
         return weights
 
     def _disagreement(self) -> Array:

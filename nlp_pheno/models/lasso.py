@@ -13,7 +13,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from nlp_pheno.models.odds import Array, expit
+from nlp_pheno.arrays import Array
+from nlp_pheno.models.odds import expit
 
 # liblinear penalises its intercept. Scaling that column up makes the penalty negligible.
 _INTERCEPT_SCALING = 50.0

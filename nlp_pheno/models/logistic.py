@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.optimize import linprog, minimize
@@ -9,8 +10,9 @@ from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
 
+from nlp_pheno.arrays import Array
 from nlp_pheno.models.lasso import log_loss
-from nlp_pheno.models.odds import Array, expit
+from nlp_pheno.models.odds import expit
 
 
 @dataclass(frozen=True)
@@ -25,22 +27,22 @@ class LogisticFit:
 def fit_logistic(features: Array, cases: Array, weights: Array) -> LogisticFit:
     """Maximum likelihood where it exists, else Firth's estimate. Unequal weights get sandwich errors."""
     design = _with_intercept(features)
-    firth = _separated(design, cases)
-    estimates = _firth(design, cases, weights) if firth else _maximum_likelihood(design, cases, weights)
-    probability = expit(design @ estimates)
-    variance = probability * (1 - probability)
+    if not _separated(design, cases):
+        fit = _maximum_likelihood(design, cases, weights, "HC0" if np.ptp(weights) else "nonrobust")
+        return LogisticFit(fit.params, fit.bse, firth=False)
+    # statsmodels has no Firth's correction. Residuals vanish under separation, so the sandwich takes their variance.
+    estimates = _firth(design, cases, weights)
+    variance = expit(design @ estimates) * expit(-design @ estimates)
     covariance = np.linalg.pinv((design.T * weights * variance) @ design)
-    if np.ptp(weights) > 0:
-        # Residuals vanish under separation, so there the model's variance stands in for their square.
-        spread = weights**2 * (variance if firth else (cases - probability) ** 2)
-        covariance = covariance @ ((design.T * spread) @ design) @ covariance
-    return LogisticFit(estimates, np.sqrt(np.diag(covariance)), firth)
+    if np.ptp(weights):
+        covariance = covariance @ ((design.T * weights**2 * variance) @ design) @ covariance
+    return LogisticFit(estimates, np.sqrt(np.diag(covariance)), firth=True)
 
 
 def least_deviance(features: Array, cases: Array, weights: Array) -> float:
     """Minus twice the greatest log-likelihood. It has a limit even where the estimates have none."""
     design = _with_intercept(features[:, independent_columns(features)])
-    return 2 * float(weights @ log_loss(design @ _maximum_likelihood(design, cases, weights), cases))
+    return 2 * float(weights @ log_loss(design @ _maximum_likelihood(design, cases, weights).params, cases))
 
 
 def independent_columns(features: Array) -> Array:
@@ -55,7 +57,10 @@ def independent_columns(features: Array) -> Array:
 
 
 def variance_inflation(features: Array) -> Array:
-    """1 / (1 - R²) of each feature on the rest: NaN for a constant, infinite for one that the rest determine."""
+    """1 / (1 - R²) of each feature on the rest: NaN for a constant, infinite for one that the rest determine.
+
+    One inverse gives them all. statsmodels fits a regression for each feature, and a pool has hundreds of code flags.
+    """
     varies = np.ptp(features, axis=0) > 0
     factors = np.full(len(varies), np.nan)
     if varies.any():
@@ -74,11 +79,11 @@ def _separated(design: Array, cases: Array) -> bool:
     return bool(linprog(-signed.sum(axis=0), A_ub=-signed, b_ub=np.zeros(len(signed)), bounds=(-1, 1)).fun < -1e-6)
 
 
-def _maximum_likelihood(design: Array, cases: Array, weights: Array) -> Array:
+def _maximum_likelihood(design: Array, cases: Array, weights: Array, errors: str = "nonrobust") -> Any:
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore", PerfectSeparationWarning)
         model = GLM(cases.astype(float), design, family=Binomial(), var_weights=weights)
-        return np.asarray(model.fit(maxiter=30).params)
+        return model.fit(maxiter=30, cov_type=errors)
 
 
 def _firth(design: Array, cases: Array, weights: Array) -> Array:

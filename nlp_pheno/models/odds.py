@@ -1,11 +1,8 @@
 """Log-odds and probabilities in NumPy alone, so that scoring need not import SciPy."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from nlp_pheno.arrays import Array
 
 
 def expit(log_odds: Array) -> Array:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from nlp_pheno import late
 from nlp_pheno.reports.masking.counts import MASKED, Count
 
 if TYPE_CHECKING:
@@ -121,20 +122,17 @@ class Painter:
 
     def _svg(self, draw: Callable[[Axes], None], size: tuple[float, float], left: float, top: float) -> str:
         """Margins are given in inches, since a layout engine would draw everything twice."""
-        from matplotlib import rc_context, rcParamsDefault
-        from matplotlib.backends.backend_svg import FigureCanvasSVG
-        from matplotlib.figure import Figure
-
-        defaults: Any = {key: rcParamsDefault[key] for key in rcParamsDefault if not key.startswith("backend")}
+        stock = late.matplotlib.rcParamsDefault
+        defaults: Any = {key: stock[key] for key in stock if not key.startswith("backend")}
         (width, height), text = size, io.StringIO()
-        with rc_context(defaults | _STYLE), warnings.catch_warnings():
+        with late.matplotlib.rc_context(defaults | _STYLE), warnings.catch_warnings():
             # The reader's fonts draw the text, so matplotlib's own need not have every letter.
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure = Figure(size)
+            figure = late.Figure(size)
             draw(figure.add_axes((left / width, 0.58 / height, 1 - (left + 0.2) / width, 1 - (top + 0.58) / height)))
             if self.synthetic:
                 figure.text(0.003, 0.05 / height, "Synthetic data", color="#6b3fa0", fontsize=7)
-            canvas: Any = FigureCanvasSVG(figure)
+            canvas: Any = late.FigureCanvasSVG(figure)
             canvas.print_svg(text, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
         return text.getvalue()
 

@@ -1,5 +1,6 @@
-"""What a report is made of. Everything in these parts is masked already."""
+"""What a report is made of. What goes into a `Report` is masked already."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -31,6 +32,11 @@ class Chart:
 
 
 Block = str | Table | Chart
+
+
+def plain_table(title: str, columns: list[str], rows: Iterable[list[str]]) -> Table:
+    """For the terminal, which is not masked."""
+    return Table("", title, columns, list(map(Row, rows)))
 
 
 @dataclass(frozen=True)

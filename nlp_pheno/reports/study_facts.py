@@ -1,14 +1,29 @@
 """What the report is told about a study. It has exact counts, and no id, note text, path or reviewer's name."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date
+from itertools import combinations
+from typing import TypeVar
 
-from nlp_pheno.definitions.code_sets import by_system
-from nlp_pheno.definitions.features import SOURCES
+from nlp_pheno.arrays import Array
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.models.odds import Array
+from nlp_pheno.definitions.selections import Selection
+from nlp_pheno.models.explanation import Unit
 from nlp_pheno.models.stored import StoredModel
+from nlp_pheno.reports.document import Block
 from nlp_pheno.validation.results import Training, Validation
+
+T = TypeVar("T")
+ICD_AREAS = {"icd9cm": "ICD-9", "icd10cm": "ICD-10"}
+
+
+def overlap_counts(areas: Mapping[str, Array], count: Callable[[Array], T]) -> dict[str, dict[str, T]]:
+    """For each two areas of the record, the patients with evidence in both. An area with itself is its own count."""
+    both = {name: {name: count(flag)} for name, flag in areas.items()}
+    for one, other in combinations(areas, 2):
+        both[one][other] = both[other][one] = count(areas[one] & areas[other])
+    return both
 
 
 @dataclass(frozen=True)
@@ -19,7 +34,7 @@ class Census:
     texts: dict[str, Array]
     """sex, race, ineligible and unscored, the last two being reasons. "" stands for none."""
     flags: dict[str, Array]
-    """predicted, and whether there is defining evidence from each source, and in icd9cm and icd10cm."""
+    """predicted, and whether there is defining evidence from each source, and in icd9cm, icd10cm and other_codes."""
     bin: Array
     """How many of `edges` the probability, or else the score, reaches."""
     edges: list[float]
@@ -36,10 +51,22 @@ class TermCount:
 
 
 @dataclass(frozen=True)
-class CodeWeight:
+class ModelDescription:
+    """What the model behind the scores says of itself."""
+
     title: str
-    bits: float
-    in_words: str
+    unit: Unit
+    predicts: bool
+    method: str
+    """How patients were scored, in whole sentences."""
+    threshold: str
+    """What made a predicted case, as a clause. Empty where there is no threshold."""
+    blocks: list[Block]
+    """Tables and charts of what it weighs."""
+    limit: str
+    library: str
+    """One whose version the methods should give."""
+    labels_use: str = "It was trained"
 
 
 @dataclass(frozen=True)
@@ -59,9 +86,9 @@ class StudyFacts:
     terms: list[TermCount]
     model: StoredModel
     """When it is stale, the scores are the ranking's."""
+    scorer: ModelDescription
     training: Training | None
     training_modes: list[str]
-    code_weights: list[CodeWeight]
     validation: Validation | None
     labels_changed: bool
     """Since that validation."""
@@ -74,27 +101,18 @@ class StudyFacts:
     @property
     def sought(self) -> list[str]:
         """The sources in which the lexicon looks for anything."""
-        systems = {system for group in self.lexicon.all_code_groups.values() for system in by_system(group.codes)}
-        idle = {
-            "procedure": not systems & {"icd9proc", "icd10pcs", "cpt", "snomed"},
-            "exam": not self.lexicon.exam_sections,
-        }
-        return [source for source in SOURCES if not idle.get(source)]
-
-    @property
-    def scorer(self) -> str:
-        return "ranking" if self.model.stale else self.model.name
+        lexicon = self.lexicon
+        found = lexicon.sources_of(Selection(concept=[*lexicon.concepts, *lexicon.all_code_groups]))
+        return [source for source in lexicon.sources if source in found and (source != "exam" or lexicon.exam_sections)]
 
     @property
     def predicts(self) -> bool:
-        return self.scorer != "ranking"
+        return self.scorer.predicts
 
     @property
     def has_probabilities(self) -> bool:
-        return self.predicts and self.model.gives_probabilities
+        return self.scorer.unit == "log-odds"
 
     @property
     def score_name(self) -> str:
-        if self.has_probabilities:
-            return "Probability"
-        return "Score in bits" if self.scorer == "fellegi-sunter" else "Score"
+        return {"log-odds": "Probability", "bits": "Score in bits", "points": "Score"}[self.scorer.unit]

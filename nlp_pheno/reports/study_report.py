@@ -17,7 +17,7 @@ from nlp_pheno.reports.sections.model import model_section
 from nlp_pheno.reports.sections.patients import patients_section, score_distribution, sources_section
 from nlp_pheno.reports.sections.validation import validation_section
 from nlp_pheno.reports.study_facts import StudyFacts
-from nlp_pheno.reports.wording import MODEL_TITLES, sentence_case
+from nlp_pheno.reports.wording import sentence_case
 
 
 def study_report(facts: StudyFacts) -> Report:
@@ -25,7 +25,7 @@ def study_report(facts: StudyFacts) -> Report:
     return Report(
         title=sentence_case(facts.title),
         synthetic=facts.synthetic,
-        model=MODEL_TITLES[facts.scorer] + (f" ({facts.model.id})" if facts.predicts else ""),
+        model=facts.scorer.title + (f" ({facts.model.id})" if facts.predicts else ""),
         headlines=list(_headlines(facts, counts)),
         cautions=list(_cautions(facts)),
         sections=[

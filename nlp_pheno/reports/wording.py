@@ -1,23 +1,16 @@
-"""How audits and reports write numbers, and name models and sources."""
+"""How audits and reports write numbers."""
 
 import math
 import re
 from collections.abc import Sequence
 
-MODEL_TITLES = {
-    "cv-lasso": "cross-validated LASSO",
-    "bic-lasso": "LASSO selected by BIC",
-    "fellegi-sunter": "Fellegi-Sunter code weights",
-    "phenorm": "PheNorm",
-    "rule": "the lexicon's rule",
-    "ranking": "ranking by evidence",
-}
-SOURCE_NAMES = {
-    "billing": "Billing code",
-    "problem_list": "Problem list",
-    "procedure": "Procedure",
-    "exam": "Exam finding",
-    "text": "Note text",
+# For each measure of a feature: a change that is easy to picture, and its size on the feature's own scale.
+_CHANGES = {
+    "age": ("per 10 years", 10.0),
+    "log": ("per doubling", math.log(2)),
+    "share": ("per 10 points", 0.1),
+    "count": ("for each one", 1.0),
+    "encounters": ("per encounter", 1.0),
 }
 
 
@@ -41,6 +34,15 @@ def odds_ratio(log_odds: float) -> float:
     return math.exp(min(log_odds, 700))
 
 
+def change_in(measure: str) -> tuple[str, float]:
+    return _CHANGES.get(measure, ("if so", 1.0))
+
+
+def effect(measure: str, coefficient: float) -> str:
+    words, size = change_in(measure)
+    return f"{times(odds_ratio(size * coefficient))} times the odds {words}"
+
+
 def minus(number: str) -> str:
     return number.replace("-", "−")
 
@@ -58,7 +60,7 @@ def listed(words: Sequence[str]) -> str:
 
 
 def sentence_case(text: str) -> str:
-    """With a capital. The title ln(1 + visits) becomes Visits (log)."""
+    """With a capital. The title ln(1 + codes) becomes Codes (log)."""
     text = re.sub(r"^ln\(1 \+ (.*)\)", r"\1 (log)", text)
     return text[:1].upper() + text[1:]
 

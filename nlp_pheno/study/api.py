@@ -1,25 +1,40 @@
-"""`nlp_pheno.Study`: what the commands do, from Python."""
+"""`nlp_pheno.Study`: what the commands do, from Python. The commands call it too."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-import pandas as pd
-
+from nlp_pheno import late
+from nlp_pheno.cohorts.membership import CohortKind
+from nlp_pheno.errors import UserError, check_choice
+from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.options import DateOrder, ReadOptions
 from nlp_pheno.reports.audit.trail import Audit
-from nlp_pheno.study.folder import Limits, StudyFolder
+from nlp_pheno.reports.document import Block
+from nlp_pheno.study.folder import Limits, StudyFolder, Tally
 from nlp_pheno.study.labelling import label_files
+from nlp_pheno.study.labelling.label_database import Purpose
+from nlp_pheno.study.labelling.labels import ImportSummary, verdicts
+from nlp_pheno.study.labelling.samples import Design, Sample, samples
 from nlp_pheno.study.modelling import sampling, scoring, training, validating
-from nlp_pheno.study.modelling.model_files import ModelFiles
-from nlp_pheno.study.modelling.training_options import Trainable, TrainingOptions
+from nlp_pheno.study.modelling.model_files import ModelFiles, ScoringSummary
 from nlp_pheno.study.results import auditing, exporting, reporting, sources
-from nlp_pheno.study.running.run import run
+from nlp_pheno.study.running.note_reading import Progress
+from nlp_pheno.study.running.run import RunSummary, run
 from nlp_pheno.study.running.workers import Workers
-from nlp_pheno.validation.results import Validation
+from nlp_pheno.study.spreadsheets import write_table
+from nlp_pheno.validation.planning import ValidationTargets
+from nlp_pheno.validation.results import Possible, Validation
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Phenotype = str | Path | None
+File = str | Path | None
 
 
 class Study:
@@ -27,105 +42,241 @@ class Study:
 
     def __init__(self, path: str | Path) -> None:
         self.folder = StudyFolder(Path(path))
+        self.last_run: RunSummary | None = None
+        """What this object's last `run` did, as the command prints it."""
+        self.last_import: ImportSummary | None = None
+        """What this object's last `import_labels` added and passed over."""
 
     @property
     def phenotypes(self) -> list[str]:
+        """The names of the study's phenotypes."""
         return list(self.folder.record().phenotypes)
 
     def run(
         self,
-        data: str | Path,
-        phenotypes: str | Path | Sequence[str | Path],
+        data: str | Path | DataFrame | Mapping[str, DataFrame],
+        phenotypes: str | Path | Sequence[str | Path] = (),
         *,
         start: date | str | None = None,
         until: date | str | None = None,
         minimum_age: float | None = None,
-        mapping: str | Path | None = None,
+        mapping: File = None,
         dates: DateOrder | None = None,
         encoding: str | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
-    ) -> pd.DataFrame:
-        """Do the main job, and return the scores of the study's phenotypes, with a `phenotype` column."""
+        progress: Progress = lambda _: None,
+        return_scores: bool = True,
+    ) -> DataFrame:
+        """From an extract to scores, which are returned with a `phenotype` column unless `return_scores` is false.
+
+        `data` is a folder, a notes file, a database URL, a DataFrame of notes, or DataFrames by table name.
+        `phenotypes` are bundled names or lexicon files. `start`, `until` and `minimum_age` limit the study. `mapping`,
+        `dates` and `encoding` say how to read what is not recognised. Notes are read by `workers` processes, or on the
+        Dask cluster at `scheduler`. `progress` is called with a line of text at each step.
+        """
+        check_choice("dates", dates, DateOrder)
         names = [phenotypes] if isinstance(phenotypes, str | Path) else phenotypes
-        options = ReadOptions(_path(mapping), dates, encoding)
-        run(self.folder, data, names, Limits.parse(start, until, minimum_age), options, Workers(workers, scheduler))
-        return pd.concat([self.scores(name).assign(phenotype=name) for name in self.phenotypes], ignore_index=True)
+        limits, options = Limits.parse(start, until, minimum_age), ReadOptions(_path(mapping), dates, encoding)
+        self.last_run = run(self.folder, data, names, limits, options, Workers(workers, scheduler), progress)
+        scores = [self.scores(name).assign(phenotype=name) for name in self.phenotypes if return_scores]
+        return late.pandas.concat(scores or [late.pandas.DataFrame()], ignore_index=True)
 
-    def mentions(self, phenotype: Phenotype = None) -> pd.DataFrame:
-        return pd.read_parquet(self.folder.phenotype(phenotype).mentions)
+    def extract(self) -> Extract:
+        """How each file was read, with the rows that were left out and why."""
+        return self.folder.record().extract
 
-    def evidence(self, phenotype: Phenotype = None) -> pd.DataFrame:
-        return pd.read_parquet(self.folder.phenotype(phenotype).evidence)
+    def counts(self, phenotype: Phenotype = None) -> Tally:
+        """Patients with evidence by source, mentions by status, and what the study's limits left out."""
+        return self.folder.phenotype(phenotype).record().tally
 
-    def features(self, phenotype: Phenotype = None) -> pd.DataFrame:
-        return pd.read_parquet(self.folder.phenotype(phenotype).features)
+    def scoring(self, phenotype: Phenotype = None) -> ScoringSummary:
+        """Which model made the scores, its threshold and count of cases, and any warnings in `notes`."""
+        return ModelFiles(self.folder.phenotype(phenotype)).current()[1]
 
-    def patients(self, phenotype: Phenotype = None) -> pd.DataFrame:
-        return pd.read_parquet(self.folder.phenotype(phenotype).patients)
+    def mentions(self, phenotype: Phenotype = None) -> DataFrame:
+        """One row for each mention in the notes, rejected ones too."""
+        return late.pandas.read_parquet(self.folder.phenotype(phenotype).mentions)
 
-    def scores(self, phenotype: Phenotype = None) -> pd.DataFrame:
-        files = ModelFiles(self.folder.phenotype(phenotype))
-        files.current()
-        return pd.read_parquet(files.scores).astype({"predicted": "boolean"})
+    def evidence(self, phenotype: Phenotype = None) -> DataFrame:
+        """One row for each encounter, source and concept with evidence."""
+        return late.pandas.read_parquet(self.folder.phenotype(phenotype).evidence)
+
+    def features(self, phenotype: Phenotype = None) -> DataFrame:
+        """The feature matrix: one row for each patient."""
+        return late.pandas.read_parquet(self.folder.phenotype(phenotype).features)
+
+    def patients(self, phenotype: Phenotype = None) -> DataFrame:
+        """Each patient's demographics, eligibility, and encounters with evidence by source."""
+        return late.pandas.read_parquet(self.folder.phenotype(phenotype).patients)
+
+    def scores(self, phenotype: Phenotype = None) -> DataFrame:
+        """Each patient's score, probability and prediction."""
+        folder = self.folder.phenotype(phenotype)
+        ModelFiles(folder).current()
+        return late.pandas.read_parquet(folder.score_table).astype({"predicted": "boolean"})
 
     def audit(self, patient_id: str, phenotype: Phenotype = None) -> Audit:
+        """One patient's score, with every code, problem entry and sentence behind it."""
         return auditing.audit(self.folder.phenotype(phenotype), str(patient_id))
+
+    def write_audit(
+        self, patient_id: str, out: str | Path, phenotype: Phenotype = None, *, format: auditing.Format | None = None
+    ) -> Path:
+        """Write that audit to the file `out`, as `format` or else as the file's name ends."""
+        return auditing.write_audit(self.audit(patient_id, phenotype), Path(out), format)
 
     def train(
         self,
         phenotype: Phenotype = None,
         *,
-        model: Trainable = "cv-lasso",
-        labels: str | Path | None = None,
+        model: str = training.DEFAULT_MODEL,
+        labels: File = None,
         threshold: float | None = None,
-        **options: Any,
-    ) -> pd.DataFrame:
-        """Fit a model and return the scores. `options` are those of the command, such as `with_text=True`."""
-        training.train(self.folder.phenotype(phenotype), model, _path(labels), threshold, TrainingOptions(**options))
+        as_published: bool = False,
+        with_text: bool = False,
+        chosen_by_outcome: bool = False,
+        prevalence: float | None = None,
+        shrinkage: float | None = None,
+        pooled: bool = False,
+        disagreement: bool = False,
+        repeats: bool = False,
+        pairs: bool = False,
+        review_band: bool = False,
+        denoise: bool = False,
+    ) -> DataFrame:
+        """Fit `model` on the study's labels or on those in the file `labels`, and return the scores.
+
+        The options after `threshold` each belong to some models only: see docs/methods.md.
+        """
+        options = {name: value for name, value in dict(locals()).items() if training.models_with(name)}
+        training.train(self.folder.phenotype(phenotype), model, _path(labels), threshold, options)
         return self.scores(phenotype)
 
+    def training_results(self, phenotype: Phenotype = None) -> list[Block]:
+        """What fitting the model found, as sentences and tables."""
+        return list(training.training_results(self.folder.phenotype(phenotype)))
+
     def score(
-        self, phenotype: Phenotype = None, *, model_file: str | Path | None = None, threshold: float | None = None
-    ) -> pd.DataFrame:
+        self, phenotype: Phenotype = None, *, model_file: File = None, threshold: float | None = None
+    ) -> DataFrame:
+        """Apply the study's model or the one in `model_file`, perhaps at another `threshold`, and return the scores."""
         scoring.score(self.folder.phenotype(phenotype), _path(model_file), threshold)
         return self.scores(phenotype)
 
-    def sample(self, phenotype: Phenotype = None, **options: Any) -> pd.DataFrame:
-        """Draw charts for review. `options` are `charts`, `purpose`, `design`, `seed` and `two_reviewers`."""
-        return pd.DataFrame(sampling.draw_sample(self.folder.phenotype(phenotype), **options).charts)
+    def sample(
+        self,
+        phenotype: Phenotype = None,
+        *,
+        charts: int = 200,
+        purpose: Purpose | None = None,
+        design: Design = "bands",
+        seed: int = 0,
+        two_reviewers: float = 0.0,
+        out: File = None,
+    ) -> DataFrame:
+        """Draw charts for review, and return each with its band and its chance of being drawn.
 
-    def import_labels(self, path: str | Path, phenotype: Phenotype = None, **options: Any) -> pd.DataFrame:
-        """Add a file's labels, and return all. `options` are `purpose`, `reviewer` and `adjudication`."""
-        label_files.import_labels(self.folder.phenotype(phenotype), Path(path), **options)
+        `two_reviewers` is the share to be read twice. `out` is a new CSV file, to fill in and import.
+        """
+        check_choice("purpose", purpose, Purpose)
+        check_choice("design", design, Design)
+        folder, sheet = self.folder.phenotype(phenotype), _path(out)
+        if sheet and (sheet.exists() or not sheet.parent.is_dir()):
+            raise UserError(f"{sheet} must be a new file in a folder that exists, so that no filled-in sheet is lost.")
+        drawn = sampling.draw_sample(folder, charts, purpose, design, seed, two_reviewers)
+        if sheet:
+            sampling.write_worksheet(folder, drawn, sheet)
+        return late.pandas.DataFrame(drawn.charts)
+
+    def samples(self, phenotype: Phenotype = None) -> list[Sample]:
+        """Every sample drawn so far, oldest first, with its purpose and bands."""
+        return samples(self.folder.phenotype(phenotype))
+
+    def labels(self, phenotype: Phenotype = None, *, history: bool = False) -> DataFrame:
+        """The current labels or, with `history`, replaced and retracted ones too."""
+        frame: DataFrame = label_files.label_table(self.folder.phenotype(phenotype), history).to_pandas()
+        return frame
+
+    def label_counts(self, phenotype: Phenotype = None) -> Counter[str]:
+        """How many charts have each label, or are in dispute."""
+        return Counter(found.label or "in dispute" for found in verdicts(self.folder.phenotype(phenotype)).values())
+
+    def import_labels(
+        self,
+        path: str | Path,
+        phenotype: Phenotype = None,
+        *,
+        purpose: Purpose | None = None,
+        reviewer: str | None = None,
+        adjudication: bool = False,
+    ) -> DataFrame:
+        """Add a file's labels, and return all. `reviewer` fills empty names, and `adjudication` settles disputes."""
+        check_choice("purpose", purpose, Purpose)
+        folder = self.folder.phenotype(phenotype)
+        self.last_import = label_files.import_labels(folder, Path(path), purpose, reviewer, adjudication)
         return self.labels(phenotype)
 
-    def labels(self, phenotype: Phenotype = None, *, history: bool = False) -> pd.DataFrame:
-        return _frame(label_files.label_table(self.folder.phenotype(phenotype), history))
+    def export_labels(self, path: str | Path, phenotype: Phenotype = None, *, history: bool = False) -> int:
+        """Write the labels to a CSV file, and return how many rows it has."""
+        return label_files.export_labels(self.folder.phenotype(phenotype), Path(path), history)
 
-    def validate(self, phenotype: Phenotype = None, *, labels: str | Path | None = None, **options: Any) -> Validation:
-        return validating.validate(self.folder.phenotype(phenotype), _path(labels), **options)
+    def validate(
+        self,
+        phenotype: Phenotype = None,
+        *,
+        labels: File = None,
+        possible: Possible = "non-case",
+        ppv: float | None = None,
+        sensitivity: float | None = None,
+        precision: float = 0.05,
+    ) -> Validation:
+        """Measure the scores against the validation charts, or against those in the file `labels`.
 
-    def overlap(self, phenotype: Phenotype = None) -> pd.DataFrame:
-        return pd.json_normalize([row.model_dump() for row in sources.overlap(self.folder.phenotype(phenotype))])
+        `possible` says how that label counts. `ppv` and `sensitivity` ask for the threshold that reaches them, and
+        `precision` for the number of charts that an interval of plus or minus so much needs.
+        """
+        check_choice("possible", possible, Possible)
+        targets = ValidationTargets(ppv, sensitivity, precision)
+        return validating.validate(self.folder.phenotype(phenotype), _path(labels), possible, targets)
 
-    def uncoded(self, phenotype: Phenotype = None) -> pd.DataFrame:
-        return _frame(sources.uncoded_cases(self.folder.phenotype(phenotype)))
+    def overlap(self, phenotype: Phenotype = None) -> DataFrame:
+        """Patients with evidence in both the row's area of the record and the column's. The diagonal has totals."""
+        both = sources.overlap(self.folder.phenotype(phenotype))
+        return late.pandas.DataFrame(both, index=list(both))
+
+    def uncoded(self, phenotype: Phenotype = None, *, out: File = None) -> DataFrame:
+        """The likely cases with no billing code for the condition, likeliest first. `out` is a CSV file to write."""
+        cases = sources.uncoded_cases(self.folder.phenotype(phenotype))
+        if out:
+            write_table(cases, Path(out))
+        frame: DataFrame = cases.to_pandas()
+        return frame
 
     def report(self, phenotype: Phenotype = None) -> Path:
+        """Write report.html, which can be shared, with its figures and tables in `report/`. Returns the page's path."""
         return reporting.write_report(self.folder.phenotype(phenotype))
 
     def export(
-        self, phenotype: Phenotype = None, *, out: str | Path | None = None, **options: Any
+        self,
+        phenotype: Phenotype = None,
+        *,
+        out: File = None,
+        format: exporting.Format = "csv",
+        tables: Sequence[exporting.Table] = (),
+        cohort: CohortKind = "predicted",
+        cohort_id: int = 1,
+        first_id: int = 1,
+        concept_ids: Mapping[str, int] | None = None,
     ) -> exporting.Exported:
-        """`options` are `format`, `tables`, `cohort` and `omop`."""
-        return exporting.export(self.folder.phenotype(phenotype), _path(out), **options)
+        """Write `tables` into the folder `out`, and return their row counts and any warnings.
+
+        `cohort` says who is in the cohort. The last three are OMOP's cohort_definition_id, its first note_nlp_id, and
+        its concept id for each of the lexicon's concepts.
+        """
+        omop = exporting.OmopOptions(cohort_id, first_id, concept_ids or {})
+        return exporting.export(self.folder.phenotype(phenotype), _path(out), format, tables, cohort, omop)
 
 
-def _path(path: str | Path | None) -> Path | None:
+def _path(path: File) -> Path | None:
     return None if path is None else Path(path)
-
-
-def _frame(table: Any) -> pd.DataFrame:
-    frame: pd.DataFrame = table.to_pandas()
-    return frame

@@ -1,25 +1,25 @@
 """A whole study on a synthetic extract, with each paper's method on its own condition."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.simulate import review, write_extract
 from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.study.labelling.labels import add_label
 from nlp_pheno.study.labelling.samples import samples
+from nlp_pheno.study.modelling.model_files import ScoringSummary
 from nlp_pheno.study.modelling.sampling import draw_sample
 from nlp_pheno.study.modelling.training import train
-from nlp_pheno.study.modelling.training_options import Trainable
 from nlp_pheno.study.modelling.validating import validate
 from nlp_pheno.study.results.reporting import write_report
 from nlp_pheno.study.results.sources import uncoded_cases
 from nlp_pheno.study.running.note_reading import Progress
-from nlp_pheno.study.running.run import RunSummary, run
+from nlp_pheno.study.running.run import run
 from nlp_pheno.validation.results import Validation
 
 EXTRACT = "synthetic-extract"
 REVIEWER = "simulator"
-METHODS: dict[str, Trainable] = {
+METHODS = {
     "xfs": "cv-lasso",
     "pad": "bic-lasso",
     "asthma": "fellegi-sunter",
@@ -32,10 +32,10 @@ _CHARTS_TO_TRY = 12
 
 @dataclass(frozen=True)
 class Demo:
-    run: RunSummary
+    scoring: dict[str, ScoringSummary]
+    uncoded: dict[str, list[str]]
+    """For each phenotype, the predicted cases with no billing code, likeliest first."""
     validation: Validation
-    likeliest: str
-    """A patient whose audit is worth a look."""
 
 
 def run_demo(study: StudyFolder, progress: Progress) -> Demo:
@@ -45,7 +45,8 @@ def run_demo(study: StudyFolder, progress: Progress) -> Demo:
     with study.writing():
         progress("Simulating an extract")
         write_extract(study.path / EXTRACT, _PATIENTS)
-        summary = run(study, study.path / EXTRACT, list(METHODS), progress=progress, with_reports=False)
+        progress("Reading its notes and codes")
+        run(study, study.path / EXTRACT, list(METHODS), with_reports=False)
         progress("Training each paper's model")
         scoring = {name: train(study.phenotype(name), model) for name, model in METHODS.items()}
 
@@ -61,5 +62,5 @@ def run_demo(study: StudyFolder, progress: Progress) -> Demo:
         progress("Writing the reports")
         for name in METHODS:
             write_report(study.phenotype(name), files=name == folder.name)
-        likeliest = uncoded_cases(folder)["patient_id"][0].as_py()
-        return Demo(replace(summary, scoring=scoring), validation, likeliest)
+        uncoded = {name: uncoded_cases(study.phenotype(name))["patient_id"].to_pylist() for name in METHODS}
+        return Demo(scoring, uncoded, validation)

@@ -7,21 +7,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from duckdb import DuckDBPyConnection
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
+from nlp_pheno.definitions.hashing import lexicon_hash
 from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.loading import load_lexicon
 from nlp_pheno.errors import UserError
 from nlp_pheno.evidence.records import connect
-from nlp_pheno.files import fingerprint, write_text
+from nlp_pheno.files import write_text
 from nlp_pheno.readers.extract import Extract
 from nlp_pheno.sql import explaining_limits
 from nlp_pheno.storage import read_stored
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
 
 FORMAT = 1
 RECORD = "study.json"
@@ -37,11 +36,11 @@ class Limits(BaseModel):
 
     @classmethod
     def parse(cls, start: date | str | None, until: date | str | None, minimum_age: float | None) -> Limits:
-        first, last = _day(start, "--from"), _day(until, "--until")
+        first, last = _day(start, "start"), _day(until, "until")
         if first and last and first > last:
-            raise UserError(f"--from {first} is after --until {last}. Swap them.")
+            raise UserError(f'`start="{first}"` is after `until="{last}"`. Swap them.')
         if minimum_age is not None and not 0 <= minimum_age < 150:
-            raise UserError(f"--min-age {minimum_age} is no age. Give it in years.")
+            raise UserError(f"`minimum_age=` {minimum_age} is no age. Give it in years.")
         return cls(start=first, until=last, minimum_age=minimum_age)
 
 
@@ -49,7 +48,7 @@ def _day(day: date | str | None, option: str) -> date | None:
     try:
         return date.fromisoformat(day) if isinstance(day, str) else day
     except ValueError:
-        raise UserError(f"{option} {day} is no date. Write it as YYYY-MM-DD, such as 2015-10-01.") from None
+        raise UserError(f"`{option}=` {day} is no date. Write it as YYYY-MM-DD, such as 2015-10-01.") from None
 
 
 class Tally(BaseModel):
@@ -96,9 +95,9 @@ class StudyFolder:
         """Make the folder, private to its owner, unless it is a study already. Returns whether it was not there."""
         is_new = not self.path.exists()
         if not is_new and not self.path.is_dir():
-            raise UserError(f"{self.path} is a file. Give -o a new folder.")
+            raise UserError(f"{self.path} is a file. Name a new folder.")
         if not is_new and not self.exists() and not self.readings.exists() and any(self.path.iterdir()):
-            raise UserError(f"{self.path} holds other files and is not a study. Give -o a new or empty folder.")
+            raise UserError(f"{self.path} holds other files and is not a study. Name a new or empty folder.")
         if not self.exists():
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.path.chmod(0o700)
@@ -112,7 +111,7 @@ class StudyFolder:
 
     def record(self) -> StudyRecord:
         if not self.exists():
-            raise UserError(f"{self.path} is not a study. Make one with: nlp-pheno run DATA -p NAME -o {self.path}")
+            raise UserError(f"{self.path} is not a study. Make one with `run`.")
         try:
             return read_stored(self.path / RECORD, StudyRecord, FORMAT)
         except ValueError:
@@ -138,7 +137,7 @@ class StudyFolder:
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
-        """A folder for patient data in passing: inside the private study, under a name that the next run sweeps up."""
+        """A folder for patient data in passing: inside the private study, and deleted by the next run if left."""
         with tempfile.TemporaryDirectory(prefix=f"{self.work.name}-", dir=self.path) as path:
             yield Path(path)
 
@@ -147,16 +146,14 @@ class StudyFolder:
         known = self.record().phenotypes
         if name is None:
             if len(known) != 1:
-                raise UserError(f"{self.path} holds {', '.join(known)}. Choose one with -p.")
+                raise UserError(f"{self.path} holds {', '.join(known)}. Choose one with `phenotype=`.")
             name = next(iter(known))
         elif str(name) not in known and Path(name).is_file():
-            from nlp_pheno.definitions.loading import load_lexicon
-
             path, lexicon = name, load_lexicon(name)
             name = lexicon.name
-            if name in known and known[name].lexicon_hash != fingerprint(lexicon.model_dump()):
+            if name in known and known[name].lexicon_hash != lexicon_hash(lexicon):
                 raise UserError(
-                    f"{path} has changed since {self.path} was run. Run it again, or give -p {name} for the old one."
+                    f"{path} has changed since {self.path} was run. Run it again, or name {name} for the old one."
                 )
         key = str(name).lower()
         if key not in known:
@@ -183,9 +180,14 @@ class PhenotypeFolder:
         self.features = self.path / "features.parquet"
         self.patients = self.path / "patients.parquet"
         self.scores = self.path / "scores.csv"
+        self.score_table = self.path / "scores.parquet"
+        self.score_terms = self.path / "score_terms.parquet"
         self.model = self.path / "model.json"
         self.report = self.path / "report.html"
         self.stored_lexicon = self.path / "lexicon.json"
+
+    def model_folder(self, model_id: str) -> Path:
+        return self.path / "models" / model_id
 
     def tables(self) -> list[Path]:
         return [self.mentions, self.problem_mentions, self.findings, self.evidence, self.features, self.patients]

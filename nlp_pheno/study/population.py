@@ -9,14 +9,12 @@ from pathlib import Path
 import duckdb
 import numpy as np
 
-from nlp_pheno.definitions.features import SOURCES, Source
-from nlp_pheno.models.odds import Array
-from nlp_pheno.sql import identifier, literal, open_database, parquet
+from nlp_pheno.arrays import Array
+from nlp_pheno.sources import CODED, SOURCES, WRITTEN
+from nlp_pheno.sql import identifier, literal, open_database, parquet, parquet_as
 from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.tables import PATIENTS
 from nlp_pheno.validation.design import Strata, evidence_strata
-
-CODED: list[Source] = ["billing", "problem_list", "procedure"]
-WRITTEN: list[Source] = ["exam", "text"]
 
 
 def database_beside(table: Path) -> duckdb.DuckDBPyConnection:
@@ -41,8 +39,10 @@ def read_columns(
         wanted = f"patient_id = {literal(only[0])}"
     else:
         wanted = f"""patient_id IN (SELECT unnest(from_json({literal(json.dumps(only))}, '["VARCHAR"]')))"""
+    # A study from an earlier release lacks the columns of later sources.
+    table = parquet_as(path, PATIENTS) if path.stem == "patients" else parquet(path)
     with database_beside(path) as db:
-        query = f"SELECT {', '.join(['patient_id', *selected])} FROM {parquet(path)} WHERE {wanted} ORDER BY patient_id"
+        query = f"SELECT {', '.join(['patient_id', *selected])} FROM {table} WHERE {wanted} ORDER BY patient_id"
         return {name: np.asarray(values) for name, values in db.sql(query).fetchnumpy().items()}
 
 
@@ -81,10 +81,10 @@ class Population:
         """Defining evidence from any source."""
         return self.count(SOURCES) > 0
 
-    def available(self, sources: Iterable[Source]) -> list[Source]:
+    def available(self, sources: Iterable[str]) -> list[str]:
         return [source for source in sources if not np.isnan(self.columns[source]).all()]
 
-    def count(self, sources: Iterable[Source]) -> Array:
+    def count(self, sources: Iterable[str]) -> Array:
         return np.asarray(np.nansum([self.columns[source] for source in sources], axis=0))
 
     def strata(self) -> Strata:

@@ -1,8 +1,8 @@
 """Sensitivity, PPV and their kin for a whole population, from a stratified chart review.
 
 Patients fall into cells by band and by prediction, and each cell's size is known. Only the number of cases in each
-cell is uncertain. As for Clopper and Pearson, each limit comes from Beta draws with one more chart imagined to go
-against it, so a band with no case among its charts still shows that it could hide some.
+cell is uncertain. As for Clopper and Pearson, each limit comes from Beta draws with one unfavourable
+pseudo-observation, so a band with no case among its charts still shows that it could hide some.
 """
 
 from dataclasses import dataclass, replace
@@ -11,7 +11,8 @@ from typing import get_args
 
 import numpy as np
 
-from nlp_pheno.validation.design import Array, Strata, post_stratify
+from nlp_pheno.arrays import Array
+from nlp_pheno.validation.design import Strata, post_stratify
 from nlp_pheno.validation.results import Accuracy, Estimate, Measure
 
 MEASURES: tuple[Measure, ...] = get_args(Measure)
@@ -75,16 +76,16 @@ class _Cells:
             }
 
     def limits(self) -> dict[Measure, tuple[float, float]]:
-        """The 95% limits. On each side of the threshold, the imagined chart is whole where a chart weighs most."""
+        """The 95% limits. On each side of the threshold, the pseudo-observation is whole where weights are largest."""
         weight = np.where(self.charts > 0, (self.patients - self.charts) / np.maximum(self.effective, 1), 0)
         heaviest = np.where(
             self.predicted, *(weight[side].max(initial=1e-9) for side in (self.predicted, ~self.predicted))
         )
-        imagined = np.where(self.charts > 0, weight / heaviest, 1)
+        pseudo = np.where(self.charts > 0, weight / heaviest, 1)
         random, shape = np.random.default_rng(0), (_DRAWS, len(self.rate))
         case, noncase, extra = (
             random.gamma(charts, size=shape)
-            for charts in (self.rate * self.effective, (1 - self.rate) * self.effective, imagined)
+            for charts in (self.rate * self.effective, (1 - self.rate) * self.effective, pseudo)
         )
         fewest, most = (
             self.rate * self.charts

@@ -3,12 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from nlp_pheno.arrays import Array
 
 LOWEST_BAND_SHARE = {"training": 1 / 2, "validation": 1 / 3}
 

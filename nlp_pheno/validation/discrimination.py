@@ -1,11 +1,11 @@
 """How well scores order patients, and how true their probabilities are, with weighted charts."""
 
 import numpy as np
-from sklearn.metrics import precision_recall_curve, roc_curve
 
+from nlp_pheno import late
+from nlp_pheno.arrays import Array
 from nlp_pheno.validation.accuracy import Review, interval
-from nlp_pheno.validation.design import Array
-from nlp_pheno.validation.intervals import delong, weighted_wilson
+from nlp_pheno.validation.intervals import delong, placements, weighted_wilson
 from nlp_pheno.validation.results import Curves, Discrimination, Estimate, Yield
 
 _DRAWS = 2000
@@ -16,8 +16,10 @@ def curves(scores: Array, cases: Array, weights: Array) -> Curves:
     if cases.all() or not cases.any():
         return Curves()
     rank = np.unique(scores, return_inverse=True)[1]
-    false_positives, sensitivity, _ = roc_curve(cases, rank, sample_weight=weights)
-    precision, recall, _ = precision_recall_curve(cases, rank, sample_weight=weights, drop_intermediate=True)
+    false_positives, sensitivity, _ = late.metrics.roc_curve(cases, rank, sample_weight=weights)
+    precision, recall, _ = late.metrics.precision_recall_curve(
+        cases, rank, sample_weight=weights, drop_intermediate=True
+    )
     return Curves(roc=_points(false_positives, sensitivity), precision_recall=_points(recall[::-1], precision[::-1]))
 
 
@@ -79,25 +81,24 @@ def discrimination(name: str, probability: Array, cases: Array, weights: Array) 
 def population_scores(review: Review, scores: Array, probability: Array) -> tuple[Estimate, Estimate, Estimate]:
     """AUC, Brier score, and observed over expected cases. The last two cover the patients who have a probability.
 
-    Intervals come from a Bayesian bootstrap within bands. Each band also gets one imagined chart whose label is the
-    toss of a coin, since a plain bootstrap shows no uncertainty in a band with no case.
+    Intervals come from a Bayesian bootstrap within bands. Each band also gets one pseudo-observation with a random
+    label, since a plain bootstrap shows no uncertainty in a band with no case.
     """
     rank = np.unique(scores[review.rows], return_inverse=True)[1]
     scored = np.isfinite(probability[review.rows])
     expected = np.nan_to_num(probability[review.rows])
 
     def statistics(case: Array, noncase: Array) -> Array:
-        noncases = np.bincount(rank, noncase)
-        auc = np.bincount(rank, case) @ (noncases.cumsum() - noncases / 2) / (case.sum() * noncase.sum())
+        auc = case @ placements(rank, noncase) / case.sum()
         case, noncase = case * scored, noncase * scored
         brier = (case @ (1 - expected) ** 2 + noncase @ expected**2) / (case + noncase).sum()
         return np.array([auc, brier, case.sum() / ((case + noncase) @ expected)])
 
-    random = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     members = [np.flatnonzero(review.chart_bands == band) for band in np.unique(review.chart_bands)]
     with np.errstate(invalid="ignore", divide="ignore"):
         values = statistics(review.stands_for * review.cases, review.stands_for * ~review.cases)
-        draws = np.array([statistics(*_redraw(review, members, random)) for _ in range(_DRAWS)])
+        draws = np.array([statistics(*_redraw(review, members, rng)) for _ in range(_DRAWS)])
     no_probability = "the model gives these patients no probability"
     why_not = ("the reviewed charts hold one class", no_probability, no_probability)
     auc, brier, ratio = (
@@ -109,12 +110,12 @@ def population_scores(review: Review, scores: Array, probability: Array) -> tupl
     return auc, brier, ratio
 
 
-def _redraw(review: Review, members: list[Array], random: np.random.Generator) -> tuple[Array, Array]:
+def _redraw(review: Review, members: list[Array], rng: np.random.Generator) -> tuple[Array, Array]:
     """How many cases, and how many non-cases, each chart stands for in one draw."""
-    gamma = random.standard_exponential(len(review.rows)) * review.stands_for
+    gamma = rng.standard_exponential(len(review.rows)) * review.stands_for
     weights = np.array([gamma * review.cases, gamma * ~review.cases])
     for band in members:
-        imagined = band[random.integers(len(band))]
-        weights[random.integers(2), imagined] += random.standard_exponential() * review.stands_for[imagined]
+        pseudo = band[rng.integers(len(band))]
+        weights[rng.integers(2), pseudo] += rng.standard_exponential() * review.stands_for[pseudo]
         weights[:, band] *= review.stands_for[band].sum() / weights[:, band].sum()
     return weights[0], weights[1]

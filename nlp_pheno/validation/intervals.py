@@ -1,23 +1,20 @@
 """Standard estimates with 95% intervals: a proportion, an AUC and Cohen's kappa."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from statsmodels.stats.inter_rater import cohens_kappa, to_table
-from statsmodels.stats.proportion import proportion_confint
 
+from nlp_pheno import late
+from nlp_pheno.arrays import Array
 from nlp_pheno.validation.results import Agreement, Estimate
 
-Array = NDArray[Any]
 _Z95 = 1.959964
 
 
 def wilson(cases: float, charts: float) -> Estimate:
     if not charts:
         return Estimate(why_not="no chart was reviewed")
-    low, high = proportion_confint(cases, charts, method="wilson")
+    low, high = late.proportion.proportion_confint(cases, charts, method="wilson")
     return Estimate(value=cases / charts, low=max(low, 0), high=min(high, 1))
 
 
@@ -31,6 +28,12 @@ def weighted_wilson(cases: Array, weights: Array) -> Estimate:
     return wilson(min(float(np.average(cases, weights=weights)), 1) * size if size else 0, size)
 
 
+def placements(rank: Array, others: Array) -> Array:
+    """For each chart, the weighted share of `others` that score below it, with ties as half. Their mean is the AUC."""
+    at_rank = np.bincount(rank, others) / others.sum()
+    return np.asarray((at_rank.cumsum() - at_rank / 2)[rank])
+
+
 def delong(scores: Array, cases: Array, weights: Array | None = None) -> Estimate:
     """The AUC, which is the C statistic, with DeLong's interval. Weights enter both the placements and their spread."""
     if min(cases.sum(), (~cases).sum()) < 2:
@@ -39,10 +42,9 @@ def delong(scores: Array, cases: Array, weights: Array | None = None) -> Estimat
     rank = np.unique(scores, return_inverse=True)[1]
     variance = 0.0
     for group in (~cases, cases):
-        others = np.bincount(rank, weights * ~group) / weights[~group].sum()
-        placements, share = (others.cumsum() - others / 2)[rank[group]], weights[group] / weights[group].sum()
-        auc = float(share @ placements)
-        variance += float(share**2 @ (placements - auc) ** 2) * len(share) / (len(share) - 1)
+        placed, share = placements(rank, weights * ~group)[group], weights[group] / weights[group].sum()
+        auc = float(share @ placed)
+        variance += float(share**2 @ (placed - auc) ** 2) * len(share) / (len(share) - 1)
     margin = _Z95 * variance**0.5
     return Estimate(value=auc, low=max(auc - margin, 0), high=min(auc + margin, 1))
 
@@ -54,11 +56,11 @@ def agreement(pairs: Sequence[tuple[str, str]]) -> Agreement:
     if len(labels) < 2:
         return Agreement(charts=len(pairs), agreed=agreed, kappa=Estimate(why_not="every reading gave the same label"))
     with np.errstate(all="ignore"):
-        found = cohens_kappa(to_table(coded.reshape(-1, 2))[0])
+        found = late.inter_rater.cohens_kappa(late.inter_rater.to_table(coded.reshape(-1, 2))[0])
     low, high = max(found.kappa_low, -1), min(found.kappa_upp, 1)
     if not high - low > 1e-6:
         # The large-sample error is zero when all agree, so carry Wilson's interval for raw agreement over to kappa.
         first, second = (np.bincount(side, minlength=len(labels)) / len(pairs) for side in coded.reshape(-1, 2).T)
-        raw, chance = np.array(proportion_confint(agreed, len(pairs), method="wilson")), first @ second
+        raw, chance = np.array(late.proportion.proportion_confint(agreed, len(pairs), method="wilson")), first @ second
         low, high = np.clip((raw - chance) / (1 - chance), -1, 1)
     return Agreement(charts=len(pairs), agreed=agreed, kappa=Estimate(value=found.kappa, low=low, high=high))

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nlp_pheno.arrays import Array
 from nlp_pheno.errors import UserError
 from nlp_pheno.validation.accuracy import Review, estimate_accuracy, more_charts_needed
-from nlp_pheno.validation.design import Array
 from nlp_pheno.validation.results import Accuracy, Measure, MoreCharts, WantedThreshold
 from nlp_pheno.validation.thresholds import PROBABILITY_THRESHOLDS
 
 
 @dataclass(frozen=True)
-class Wishes:
+class ValidationTargets:
     """The PPV or sensitivity that a threshold should give, and half the wanted width of their intervals."""
 
     ppv: float | None = None
@@ -38,11 +38,11 @@ def threshold_estimates(review: Review, scores: Array, probability: Array) -> li
     return [estimate_accuracy(review, values >= cut, f"{cut:g}", threshold=cut) for cut in cuts]
 
 
-def wanted_thresholds(table: list[Accuracy], wishes: Wishes) -> list[WantedThreshold]:
+def wanted_thresholds(table: list[Accuracy], targets: ValidationTargets) -> list[WantedThreshold]:
     """The lowest threshold whose estimate reaches the PPV, and the highest that reaches the sensitivity."""
     wanted: list[tuple[Measure, float | None, list[Accuracy]]] = [
-        ("ppv", wishes.ppv, table),
-        ("sensitivity", wishes.sensitivity, table[::-1]),
+        ("ppv", targets.ppv, table),
+        ("sensitivity", targets.sensitivity, table[::-1]),
     ]
     return [
         WantedThreshold(
@@ -55,13 +55,15 @@ def wanted_thresholds(table: list[Accuracy], wishes: Wishes) -> list[WantedThres
     ]
 
 
-def plan_more_charts(review: Review, predicted: Array, accuracy: Accuracy, wishes: Wishes) -> list[MoreCharts]:
+def plan_more_charts(
+    review: Review, predicted: Array, accuracy: Accuracy, targets: ValidationTargets
+) -> list[MoreCharts]:
     measures: list[Measure] = ["ppv", "sensitivity"]
     return [
         MoreCharts(
             measure=measure,
-            half_width=wishes.half_width,
-            charts=more_charts_needed(review, predicted, measure, wishes.half_width),
+            half_width=targets.half_width,
+            charts=more_charts_needed(review, predicted, measure, targets.half_width),
         )
         for measure in measures
         if accuracy.measures[measure].value is not None

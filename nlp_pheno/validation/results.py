@@ -162,11 +162,3 @@ class Training(Result):
     sweeps: list[Sweep] = []
     comparisons: list[Counted] = []
     notes: list[str] = []
-
-
-class Overlap(Result):
-    """Of the patients with evidence in one area of the record, how many have it in each other area."""
-
-    area: str
-    patients: int
-    also: dict[str, int]

@@ -1,8 +1,8 @@
-"""Choosing a threshold: tables of the trade-off, and the sweep for the best F-measure."""
+"""Choosing a threshold: tables of the trade-off, and the sweep for the best F1."""
 
 import numpy as np
 
-from nlp_pheno.validation.design import Array
+from nlp_pheno.arrays import Array
 from nlp_pheno.validation.results import Counted, Sweep
 
 PROBABILITY_THRESHOLDS = [0.01, *(step / 20 for step in range(1, 20)), 0.99]
@@ -40,7 +40,7 @@ def threshold_table(probability: Array, cases: Array, weights: Array) -> list[Co
 
 
 def sweep(scores: Array, cases: Array, weights: Array, reference: str, site: str | None = None) -> Sweep:
-    """Step down from the top score to 0 by half a bit. Of the steps that tie for the best F, the middle one wins."""
+    """Step down from the top score to 0 by half a bit. Of the steps that tie for the best F1, the middle one wins."""
     order = np.argsort(scores, kind="stable")
     cases_below, others_below = (np.append(0, (weights * group)[order].cumsum()) for group in (cases, ~cases))
     top = float(scores.max())

@@ -12,10 +12,10 @@ from nlp_pheno.codes import dotted
 from nlp_pheno.cohorts.membership import CohortKind, is_member
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.files import write_text
-from nlp_pheno.models.stored import CodeWeights, Ranking
 from nlp_pheno.sql import fetch, one_of, open_database, parquet
 from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
 from nlp_pheno.study.labelling.labels import verdicts
+from nlp_pheno.study.modelling.methods import method_of, scorer_of
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
 from nlp_pheno.study.modelling.scores import apply_model
@@ -127,12 +127,9 @@ def _cohorts(folder: PhenotypeFolder, trial: PhenotypeFolder) -> tuple[dict[str,
     if new.lexicon.rule:
         cohorts["Patients who meet the rule"] = members(folder, "rule"), members(trial, "rule")
     model = ModelFiles(folder).model()
-    if not model or model.stale or isinstance(model.parameters, Ranking):
+    if not model or not scorer_of(model).predicts:
         return cohorts, []
-    if (
-        isinstance(model.parameters, CodeWeights)
-        or not old.lexicon.all_features.keys() <= new.lexicon.all_features.keys()
-    ):
+    if not method_of(model).reads_tables_only or not old.lexicon.all_features.keys() <= new.lexicon.all_features.keys():
         return cohorts, [f"The {model.name} model cannot be tried on this edit: run, then train it again."]
     before, after = (set(side.population.ids[apply_model(model, side).predicted == 1]) for side in (old, new))
     cohorts[f"Predicted by the {model.name} model, not refitted"] = before, after

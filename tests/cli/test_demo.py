@@ -9,6 +9,7 @@ from tests.extracts import SAMPLE, command
 def test_each_method_finds_its_synthetic_cases(tmp_path):
     result = command("demo", tmp_path / "demo")
     assert result.exit_code == 0 and "synthetic" in result.stdout
+    assert len(result.output.splitlines()) <= 45 and "missed by codes" in result.stdout
     truth = pd.read_csv(tmp_path / "demo/synthetic-extract/truth.csv", index_col="patient_id")
     methods = {"xfs": "cv-lasso", "pad": "bic-lasso", "asthma": "fellegi-sunter", "melanoma": "fellegi-sunter"}
     for name, model in methods.items():

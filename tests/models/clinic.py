@@ -6,12 +6,11 @@ import sys
 
 import numpy as np
 import pandas as pd
-import typer
-from typer.testing import CliRunner
 
-from nlp_pheno.cli import modelling, validating
+from nlp_pheno.errors import UserError
 from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.study.running.run import run
+from tests.extracts import command
 
 LEXICON = """
 name: gout
@@ -26,10 +25,6 @@ features:
 """
 PATIENTS = 900
 CHILD, FORMULA = "0007", "=1+1"
-
-_app = typer.Typer()
-_app.add_typer(modelling.app)
-_app.add_typer(validating.app)
 
 
 def _extract(seed):
@@ -81,8 +76,10 @@ class Clinic:
 
     def command(self, name, *arguments):
         """What the command prints, on one line. A mistake is raised."""
-        words = [name, str(self.study), *map(str, arguments)]
-        return " ".join(CliRunner().invoke(_app, words, catch_exceptions=False).output.split())
+        result = command(name, self.study, *arguments)
+        if result.exit_code:
+            raise UserError(result.stderr)
+        return " ".join(result.stdout.split())
 
     def labels(self, ids, path="labels.csv", **columns):
         """Write a labels file that tells the truth, unless `label` is given."""

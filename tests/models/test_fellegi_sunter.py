@@ -47,7 +47,8 @@ def test_leaving_one_out_equals_refitting_without_them(patient):
     codes, seed = np.random.default_rng(0).random((60, 30)) < 0.15, np.arange(60) < 12
     rest = np.arange(60) != patient
     refitted = FellegiSunter().fit(codes[rest], seed[rest]).decision_function(codes[[patient]])[0]
-    assert FellegiSunter().fit(codes, seed).leave_one_out_scores(codes, seed)[patient] == pytest.approx(refitted)
+    weights = FellegiSunter().fit(codes, seed).leave_one_out_weights(seed[patient])
+    assert weights[codes[patient]].sum() == pytest.approx(refitted)
 
 
 def test_no_seed_patient_is_refused():

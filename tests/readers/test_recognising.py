@@ -3,7 +3,7 @@
 import pytest
 from rich.console import Console
 
-from nlp_pheno.cli.reading import print_reading
+from nlp_pheno.cli.render.reading import print_reading
 from nlp_pheno.errors import UserError
 
 NOTES = "patient_id,text\n1,a\n"

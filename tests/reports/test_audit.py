@@ -36,7 +36,7 @@ def test_entries_come_in_date_order_with_the_rejected_ones(study):
         ("2020-02-01", "problem_list", "family", "gout", "FH"),
         ("2021-01-01", "text", "affirmed", "Gout", None),
     ]
-    assert entries[2]["visits"] == 2
+    assert entries[2]["encounters"] == 2
 
 
 def test_the_text_quotes_sentences_and_names_rule_and_cue(study):
@@ -66,7 +66,7 @@ def test_contributions_add_up_to_the_log_odds(simulated):
         assert 1 / (1 + exp(-total)) == pytest.approx(row.probability)
         for part in audit.contributions:
             if part.name.endswith("_share"):
-                behind = sum(entry.visits for entry in audit.entries if part.name in entry.terms)
+                behind = sum(entry.encounters for entry in audit.entries if part.name in entry.terms)
                 assert (behind > 0) == (part.value > 0)
 
 

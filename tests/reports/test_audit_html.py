@@ -31,6 +31,8 @@ def page(**changes):
     """Odds of 1 to 99 for this age, times 11 for the notes and 27 for a code, make 3 to 1."""
     fields = {
         "model": "cv-lasso",
+        "model_title": "cross-validated LASSO",
+        "baseline_title": "A patient with no findings",
         "score": math.log(3),
         "probability": 0.75,
         "predicted": True,
@@ -85,7 +87,7 @@ def test_each_bar_leads_to_its_own_evidence(bar, evidence):
     tree = page()
     assert tree.css(".step th a")[bar - 1].attributes["href"] == f"#bar-{bar}"
     assert tree.css_first(f"#bar-{bar}")
-    (line,) = texts(tree, f".visit.b{bar} .line.b{bar}")
+    (line,) = texts(tree, f".encounter.b{bar} .line.b{bar}")
     assert evidence in line
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from nlp_pheno.cli.simulate import app
+from nlp_pheno.cli.app import app
 from nlp_pheno.codes import SYSTEMS, normalise
 from nlp_pheno.errors import UserError
 from nlp_pheno.simulate import MARKER, review, write_extract
@@ -204,7 +204,7 @@ def test_review_names_the_mistake(extract, below, phenotype, patient, message):
 
 
 def test_command(tmp_path):
-    result = CliRunner().invoke(app, [str(tmp_path / "command"), "--patients", "12", "--seed", "4"])
+    result = CliRunner().invoke(app, ["simulate", str(tmp_path / "command"), "--patients", "12", "--seed", "4"])
     write_extract(tmp_path / "library", 12, seed=4)
     assert re.search(r"patients\.csv +12 rows", result.output)
     assert contents(tmp_path / "command") == contents(tmp_path / "library")

@@ -10,6 +10,7 @@ from nlp_pheno.reports import wording
 from nlp_pheno.reports.audit.trail import Audit, Entry
 from nlp_pheno.reports.audit.waterfall import MOST_BARS, Step, Waterfall, waterfall
 from nlp_pheno.reports.pages import render
+from nlp_pheno.sources import SOURCES
 from nlp_pheno.version import VERSION
 
 _SYSTEMS = {
@@ -44,7 +45,7 @@ class Line:
             "historical" if entry.historical else None,
             "copied from an earlier note" if entry.copied else None,
             f"read as “{entry.term}”" if entry.distance else None,
-            f"stands at {entry.visits:,} encounters" if entry.visits > 1 else None,
+            f"counts at {entry.encounters:,} encounters" if entry.encounters > 1 else None,
             entry.note_id and f"note {entry.note_id}",
         ]
         return [detail for detail in details if detail]
@@ -57,7 +58,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Visit:
+class Encounter:
     date: datetime.date | None
     encounter_id: str | None
     lines: list[Line]
@@ -74,49 +75,51 @@ class Visit:
 
 def audit_html(audit: Audit) -> str:
     fall = None if audit.score is None else waterfall(audit)
-    visits = _visits(audit, fall)
+    encounters = _encounters(audit, fall)
     return render(
         "audit.html",
         audit=audit,
         fall=fall,
-        visits=visits,
-        linked={bar for visit in visits for bar in visit.bars},
-        timeline=_timeline(visits),
+        sources=SOURCES,
+        is_rule=audit.unit == "points" and audit.predicted is not None,
+        encounters=encounters,
+        linked={bar for encounter in encounters for bar in encounter.bars},
+        timeline=_timeline(encounters),
         most_bars=MOST_BARS,
-        behind=lambda step: _behind(step, visits),
+        behind=lambda step: _behind(step, encounters),
         value_of=_value_of,
         wording=wording,
         version=VERSION,
     )
 
 
-def _visits(audit: Audit, fall: Waterfall | None) -> list[Visit]:
+def _encounters(audit: Audit, fall: Waterfall | None) -> list[Encounter]:
     bar_of = {part.name: step.number for step in (fall.steps if fall else []) for part in step.parts}
-    visits: dict[tuple[datetime.date | None, str | None], list[Line]] = {}
+    encounters: dict[tuple[datetime.date | None, str | None], list[Line]] = {}
     for entry in audit.entries:
         bars = sorted({bar_of[term] for term in entry.terms if term in bar_of})
-        visits.setdefault((entry.date, entry.encounter_id), []).append(Line(entry, bars))
-    return [Visit(*key, lines) for key, lines in visits.items()]
+        encounters.setdefault((entry.date, entry.encounter_id), []).append(Line(entry, bars))
+    return [Encounter(*key, lines) for key, lines in encounters.items()]
 
 
-def _behind(step: Step, visits: list[Visit]) -> str:
+def _behind(step: Step, encounters: list[Encounter]) -> str:
     """What the bar's link leads to, and the feature's value."""
-    entries = [line.entry for visit in visits for line in visit.lines if step.number in line.bars]
+    entries = [line.entry for encounter in encounters for line in encounter.lines if step.number in line.bars]
     kinds = Counter(
         "mention" if entry.note_id else "listed problem" if entry.source == "problem_list" else "code"
         for entry in entries
     )
     found = wording.listed([wording.plural(count, kind) for kind, count in kinds.items()])
-    if (standing := max(entry.visits for entry in entries)) > 1:
-        found += f", standing at {standing:,} encounters" if len(entries) == 1 else ""
-    elif encounters := {entry.encounter_id for entry in entries if entry.encounter_id}:
-        found += f" at {wording.plural(len(encounters), 'encounter')}"
+    if (standing := max(entry.encounters for entry in entries)) > 1:
+        found += f", counted at {standing:,} encounters" if len(entries) == 1 else ""
+    elif named := {entry.encounter_id for entry in entries if entry.encounter_id}:
+        found += f" at {wording.plural(len(named), 'encounter')}"
     part, *others = step.parts
     return found if others or part.value == 1 else f"{found} (value {_value_of(part)})"
 
 
 def _value_of(part: Contribution) -> str:
-    return "not recorded, so the mean stands in" if part.value is None else f"{round(part.value, 2):g}"
+    return "not recorded, so the mean is used" if part.value is None else f"{round(part.value, 2):g}"
 
 
 @dataclass(frozen=True)
@@ -124,12 +127,12 @@ class Timeline:
     """Places are in percent of the axis."""
 
     lanes: dict[str, list[tuple[float, bool, int]]]
-    """For each source: place, whether anything there counts, and the number of the visit."""
+    """For each source: place, whether anything there counts, and the number of the encounter."""
     ticks: list[tuple[float, int]]
 
 
-def _timeline(visits: list[Visit]) -> Timeline | None:
-    dates = {visit.date for visit in visits if visit.date}
+def _timeline(encounters: list[Encounter]) -> Timeline | None:
+    dates = {encounter.date for encounter in encounters if encounter.date}
     if len(dates) < 2:
         return None
     first, last = min(dates).year, max(dates).year + 1
@@ -137,11 +140,13 @@ def _timeline(visits: list[Visit]) -> Timeline | None:
     def place(year: float) -> float:
         return round(3 + 94 * (year - first) / (last - first), 2)
 
-    lanes: dict[str, list[tuple[float, bool, int]]] = {source: [] for source in wording.SOURCE_NAMES}
-    for number, visit in enumerate(visits, 1):
+    lanes: dict[str, list[tuple[float, bool, int]]] = {source: [] for source in SOURCES}
+    for number, encounter in enumerate(encounters, 1):
         for source, dots in lanes.items():
-            counted = [line.entry.counts for line in visit.lines if line.entry.source == source]
-            if counted and visit.date:
-                dots.append((place(visit.date.year + visit.date.timetuple().tm_yday / 366), any(counted), number))
+            counted = [line.entry.counts for line in encounter.lines if line.entry.source == source]
+            if counted and encounter.date:
+                dots.append(
+                    (place(encounter.date.year + encounter.date.timetuple().tm_yday / 366), any(counted), number)
+                )
     years = range(first, last + 1, (last - first) // 12 + 1)
     return Timeline({source: dots for source, dots in lanes.items() if dots}, [(place(year), year) for year in years])

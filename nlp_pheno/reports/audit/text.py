@@ -44,7 +44,7 @@ def _contributions(audit: Audit) -> Iterator[str]:
     yield f"  {audit.baseline:+8.3f}  baseline"
     for part in sorted(audit.contributions, key=lambda part: -abs(part.contribution)):
         if part.weight or part.contribution:
-            value = "not available, so the mean stands in" if part.value is None else f"{part.value:.3g}"
+            value = "not available, so the mean is used" if part.value is None else f"{part.value:.3g}"
             yield f"  {part.contribution:+8.3f}  {part.title} [{part.name} = {value}]"
     yield f"  {audit.score:+8.3f}  total"
     yield ""
@@ -73,7 +73,7 @@ def _entry(entry: Entry) -> Iterator[str]:
         "historical" if entry.historical else None,
         "copied from an earlier note" if entry.copied else None,
         f'taken as "{entry.term}"' if entry.distance else None,
-        f"counts at {entry.visits} visits" if entry.visits > 1 else None,
+        f"counts at {entry.encounters} encounters" if entry.encounters > 1 else None,
         f"note {entry.note_id} at {entry.start}"
         if entry.note_id
         else entry.encounter_id and f"encounter {entry.encounter_id}",

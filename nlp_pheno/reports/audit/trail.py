@@ -14,7 +14,7 @@ class Entry(BaseModel):
     encounter_id: str | None
     source: str
     concept: str | None
-    """None for a code that the lexicon lacks and a Fellegi-Sunter model weighs."""
+    """None for a code that the lexicon lacks and the model weighs."""
     status: str = "affirmed"
     counts: bool = True
     not_counted_because: str | None = None
@@ -23,8 +23,8 @@ class Entry(BaseModel):
     system: str | None = None
     code: str | None = None
     wording: str | None = None
-    visits: int = 1
-    """A standing problem entry counts at many visits, and is listed once, at the first."""
+    encounters: int = 1
+    """A standing problem entry counts at many encounters, and is listed once, at the first."""
     note_id: str | None = None
     start: int | None = None
     end: int | None = None

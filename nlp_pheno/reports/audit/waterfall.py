@@ -89,8 +89,8 @@ def waterfall(audit: Audit) -> Waterfall:
 
 
 def _is_background(part: Contribution, fed: Collection[str]) -> bool:
-    """Age, sex, how often the patient is seen, or a mean that stands in: it has a value with no finding behind it."""
-    return part.name not in fed and (part.feature is not None or part.name in ("encounters", "no_evidence"))
+    """Age, sex, how often the patient is seen, or an imputed mean: it has a value with no finding behind it."""
+    return part.name not in fed and (part.feature is not None or part.background)
 
 
 def _log_odds(probability: float) -> float:

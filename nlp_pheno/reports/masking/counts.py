@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nlp_pheno.models.odds import Array
+from nlp_pheno.arrays import Array
 from nlp_pheno.reports.wording import plural
 
 FEWEST = 11

@@ -1,10 +1,12 @@
-"""Accuracy as it may be shown: an estimate from a sample as it is, but no share that is a small count in disguise."""
+"""Accuracy as it may be shown: an estimate from a sample as it is, but no share that reveals a small count."""
 
 import math
+from collections.abc import Iterable
 from itertools import product
 
+from nlp_pheno.reports.document import Table, plain_table
 from nlp_pheno.reports.masking.counts import FEWEST, MASKED, is_small
-from nlp_pheno.validation.results import Accuracy, Estimate, Measure
+from nlp_pheno.validation.results import Accuracy, Counted, Estimate, Measure
 
 MEASURE_TITLES: dict[Measure, str] = {
     "sensitivity": "sensitivity",
@@ -41,6 +43,12 @@ def decimal_interval(estimate: Estimate, digits: int = 2) -> str:
     if estimate.value is None:
         return NOT_ESTIMABLE
     return f"{estimate.value:.{digits}f} ({estimate.low:.{digits}f} to {estimate.high:.{digits}f})"
+
+
+def accuracy_table(title: str, first: str, rows: Iterable[Counted]) -> Table:
+    measures = [measure for measure in MEASURE_TITLES if measure != "prevalence"]
+    cells = [[row.name, *(percent(getattr(row, measure)) for measure in measures)] for row in rows]
+    return plain_table(title, [first, *(MEASURE_TITLES[measure] for measure in measures)], cells)
 
 
 def in_prose(shown: str) -> tuple[str, str]:
@@ -86,10 +94,7 @@ def shown_measures(accuracy: Accuracy) -> dict[Measure, str]:
     true_negatives, hides_negatives = _ends(accuracy.measures["npv"], negatives)
     if not (hides_positives or hides_negatives):
         return {measure: percent_interval(estimate) for measure, estimate in accuracy.measures.items()}
-    corners = [
-        _fractions(hit, positives - hit, negatives - clear, clear)
-        for hit, clear in product(true_positives, true_negatives)
-    ]
+    corners = [_fractions(tp, positives - tp, negatives - tn, tn) for tp, tn in product(true_positives, true_negatives)]
     return {
         measure: NOT_ESTIMABLE if estimate.value is None else _range([corner[measure] for corner in corners])
         for measure, estimate in accuracy.measures.items()
@@ -108,14 +113,14 @@ def _ends(share: Estimate, patients: int) -> tuple[tuple[float, float], bool]:
     return ((1, FEWEST - 1) if is_small(count) else (patients - FEWEST + 1, patients - 1)), True
 
 
-def _fractions(hit: float, false_alarm: float, missed: float, clear: float) -> dict[Measure, tuple[float, float]]:
+def _fractions(tp: float, fp: float, fn: float, tn: float) -> dict[Measure, tuple[float, float]]:
     return {
-        "sensitivity": (hit, hit + missed),
-        "specificity": (clear, clear + false_alarm),
-        "ppv": (hit, hit + false_alarm),
-        "npv": (clear, clear + missed),
-        "f1": (2 * hit, 2 * hit + false_alarm + missed),
-        "prevalence": (hit + missed, hit + false_alarm + missed + clear),
+        "sensitivity": (tp, tp + fn),
+        "specificity": (tn, tn + fp),
+        "ppv": (tp, tp + fp),
+        "npv": (tn, tn + fn),
+        "f1": (2 * tp, 2 * tp + fp + fn),
+        "prevalence": (tp + fn, tp + fp + fn + tn),
     }
 
 

@@ -5,16 +5,16 @@ from itertools import combinations
 
 import numpy as np
 
-from nlp_pheno.models.odds import Array
+from nlp_pheno.arrays import Array
 from nlp_pheno.reports.masking.counts import FEWEST, Count, Ledger, is_small, merged_runs
-from nlp_pheno.reports.study_facts import StudyFacts
-from nlp_pheno.reports.wording import SOURCE_NAMES, minus
+from nlp_pheno.reports.study_facts import ICD_AREAS, StudyFacts, overlap_counts
+from nlp_pheno.reports.wording import minus
+from nlp_pheno.sources import SOURCES
 
 HIGH_PROBABILITY = 0.9
 # In a smaller group nearly every cell would be masked.
-_FEWEST_TO_PART = 100
+_FEWEST_TO_SPLIT = 100
 _OLDEST = 90
-_CODE_AREAS = {"icd9cm": "ICD-9 code", "icd10cm": "ICD-10 code"}
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class PatientCounts:
         self._ledger = ledger = Ledger(census.patients)
         self._eligible = eligible = census.texts["ineligible"] == ""
         flags = {name: flag & eligible for name, flag in census.flags.items()}
-        evidence, predicted = np.any([flags[source] for source in SOURCE_NAMES], axis=0), flags["predicted"]
+        evidence, predicted = np.any([flags[source] for source in SOURCES], axis=0), flags["predicted"]
         scored = eligible & (census.texts["unscored"] == "")
 
         self.everyone = ledger.count(np.ones(len(eligible), dtype=bool))
@@ -46,8 +46,8 @@ class PatientCounts:
         self.scored, self.unscored = ledger.count(scored), self._by_text("unscored", eligible & ~scored)
 
         high = census.bin > census.edges.index(HIGH_PROBABILITY) if facts.has_probabilities else predicted
-        self._parts_rest = not any(is_small(ledger.size(part)) for part in _quarters(eligible, predicted, evidence))
-        self._parts_high = min(ledger.size(predicted & high), ledger.size(predicted & ~high)) >= _FEWEST_TO_PART
+        self._splits_rest = not any(is_small(ledger.size(part)) for part in _quarters(eligible, predicted, evidence))
+        self._splits_high = min(ledger.size(predicted & high), ledger.size(predicted & ~high)) >= _FEWEST_TO_SPLIT
         bands = {
             name: band & eligible
             for name, band in self._bands(predicted, evidence, census.bin).items()
@@ -76,8 +76,8 @@ class PatientCounts:
             "Not predicted, with evidence": ~predicted & evidence,
             "Not predicted, no evidence": ~predicted & ~evidence,
         }
-        rest = rest if self._parts_rest else {"Not predicted": ~predicted}
-        if not self._parts_high:
+        rest = rest if self._splits_rest else {"Not predicted": ~predicted}
+        if not self._splits_high:
             return {"Predicted cases": predicted} | rest
         high = bins > self._facts.census.edges.index(HIGH_PROBABILITY)
         return {
@@ -123,17 +123,14 @@ class PatientCounts:
         return {name: list(counts) for name, *counts in zip(rows, *columns, strict=True)}
 
     def _overlap(self, flags: dict[str, Array]) -> None:
-        """Billing codes are parted by system when both ICD-9 and ICD-10 have enough patients."""
+        """Billing codes are split by system when both ICD-9 and ICD-10 have enough patients."""
         ledger = self._ledger
-        names = {source: name for source, name in SOURCE_NAMES.items() if flags[source].any()}
+        names = {name: source.title for name, source in SOURCES.items() if flags[name].any()}
         by_system = flags["icd9cm"] | flags["icd10cm"]
-        if (by_system == flags["billing"]).all() and all(ledger.size(flags[s]) >= _FEWEST_TO_PART for s in _CODE_AREAS):
-            names = _CODE_AREAS | {source: name for source, name in names.items() if source != "billing"}
-        self.areas = {name: ledger.count(flags[area]) for area, name in names.items()}
-        self.both: dict[tuple[str, str], Count] = {}
-        for one, other in combinations(names, 2):
-            count = ledger.count(flags[one] & flags[other])
-            self.both[names[one], names[other]] = self.both[names[other], names[one]] = count
+        if (by_system == flags["billing"]).all() and all(ledger.size(flags[s]) >= _FEWEST_TO_SPLIT for s in ICD_AREAS):
+            del names["billing"]
+            names = {system: f"{title} code" for system, title in ICD_AREAS.items()} | names
+        self.overlap = overlap_counts({title: flags[area] for area, title in names.items()}, ledger.count)
 
     def ages(self) -> list[str | None]:
         """The median and quartiles, in all and in each band. A mean, unlike these, would give counts back."""

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from nlp_pheno.models.odds import Array
+from nlp_pheno.arrays import Array
 from nlp_pheno.reports.document import Row, Section, Table
 from nlp_pheno.reports.masking.counts import FEWEST, Count, Ledger, is_small
 from nlp_pheno.reports.study_facts import StudyFacts, TermCount

@@ -5,7 +5,8 @@ from nlp_pheno.reports.document import Block, Chart, Row, Section, Table
 from nlp_pheno.reports.masking.counts import MASKED, Count, alone
 from nlp_pheno.reports.masking.patient_counts import PatientCounts
 from nlp_pheno.reports.study_facts import StudyFacts
-from nlp_pheno.reports.wording import SOURCE_NAMES, sentence_case
+from nlp_pheno.reports.wording import sentence_case
+from nlp_pheno.sources import SOURCES
 
 _TABLES = {
     "notes": "Notes",
@@ -74,22 +75,20 @@ def sources_section(facts: StudyFacts, counts: PatientCounts, painter: Painter) 
     if counts.evidence.value == 0:
         return Section("Sources of evidence", ["No eligible patient has evidence of the condition."])
     blocks: list[Block] = [_missed_in_words(facts, counts)]
-    bars = [(SOURCE_NAMES[source], count, False) for source, count in counts.sources.items() if count.value != 0]
+    bars = [(SOURCES[source].title, count, False) for source, count in counts.sources.items() if count.value != 0]
     if len(bars) > 1 and any(count.value for _, count, _ in bars):
         svg = painter.counts([("Any source", counts.evidence, True), *bars], "Patients with evidence")
         blocks.append(Chart("sources", "Patients with evidence, by source", svg, "A patient can have several sources."))
-    rows = [
-        Row([name, counts.sources[source].with_share(counts.evidence) if source in counts.sources else _ABSENT])
-        for source, name in SOURCE_NAMES.items()
-        if source in facts.sought
-    ]
+    shares = {source: count.with_share(counts.evidence) for source, count in counts.sources.items()}
+    rows = [Row([SOURCES[source].title, shares.get(source, _ABSENT)]) for source in facts.sought]
     rows.append(Row(["Any source", str(counts.evidence)], "strong"))
     blocks.append(Table("sources", "Evidence by source", ["Source", "Patients (share of those with evidence)"], rows))
     if "billing" in facts.sources:
         blocks.append(_missed(facts, counts))
-    if any(count.value is not None for count in counts.both.values()):
+    pairs = [count for area, row in counts.overlap.items() for other, count in row.items() if other != area]
+    if any(count.value is not None for count in pairs):
         blocks.append(_overlap(counts))
-    elif counts.both:
+    elif pairs:
         blocks.append("The overlap between sources is not shown, since every count in it would be masked.")
     return Section("Sources of evidence", blocks)
 
@@ -115,18 +114,13 @@ def _missed(facts: StudyFacts, counts: PatientCounts) -> Table:
 
 
 def _overlap(counts: PatientCounts) -> Table:
+    areas = counts.overlap
     rows = [
-        Row(
-            [
-                area,
-                str(whole),
-                *("" if other == area else counts.both[area, other].with_share(whole) for other in counts.areas),
-            ]
-        )
-        for area, whole in counts.areas.items()
+        Row([area, str(row[area]), *("" if other == area else row[other].with_share(row[area]) for other in areas)])
+        for area, row in areas.items()
     ]
     note = "Of the patients with evidence in the row's source, how many also have it in the column's."
-    return Table("overlap", "Overlap between sources", ["Source", "Patients", *counts.areas], rows, note)
+    return Table("overlap", "Overlap between sources", ["Source", "Patients", *areas], rows, note)
 
 
 def score_distribution(facts: StudyFacts, counts: PatientCounts, painter: Painter) -> list[Block]:

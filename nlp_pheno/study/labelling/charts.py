@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
+from nlp_pheno.arrays import Array
 from nlp_pheno.files import fingerprint
-from nlp_pheno.models.odds import Array
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.label_database import transaction
 from nlp_pheno.study.labelling.label_entries import Verdict
@@ -36,6 +36,11 @@ class Charts:
     @property
     def cases(self) -> Array:
         return np.asarray(self.labels == "definite")
+
+    @property
+    def counts(self) -> dict[str, Any]:
+        """As a training result holds them."""
+        return {"cases": int(self.cases.sum()), "noncases": int((~self.cases).sum()), "left_out": self.left_out}
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,25 @@
 """Where models and their scores are kept, and whether the scores are current."""
 
 import shutil
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ValidationError
+import pyarrow.parquet as pq
+from pydantic import BaseModel, ValidationError, ValidationInfo, field_validator, model_validator
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint, replacing, write_text
-from nlp_pheno.models.stored import StoredModel, read_model
+from nlp_pheno.models.stored import FORMAT, Stored, StoredModel
+from nlp_pheno.storage import read_stored
 from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.modelling.methods import METHODS, method_of
+from nlp_pheno.study.modelling.methods.base import Fitted
 from nlp_pheno.study.report_files import forget_report
 from nlp_pheno.validation.results import Training
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-
 
 class ScoringSummary(BaseModel):
-    """What scoring did. It is also scores.json, which is written last and vouches for the other files."""
+    """What scoring did. It is also scores.json, which is written last and shows that the other files are whole."""
 
     format: int = 1
     phenotype: str
@@ -32,6 +32,7 @@ class ScoringSummary(BaseModel):
     labels_hash: str = ""
     """The labels that `run` last considered."""
     kept: bool
+    uses_labels: bool = False
     stale: str | None = None
     patients: int
     scored: int
@@ -44,29 +45,42 @@ class ScoringSummary(BaseModel):
     notes: list[str] = []
 
 
-@dataclass(frozen=True)
-class Fitted:
-    """A new model, with what stays in the study: its training results, its patients and all its code weights."""
+class _ModelFile(StoredModel):
+    @field_validator("parameters", mode="before")
+    @classmethod
+    def _as_its_method_stores_them(cls, stored: object, read: ValidationInfo) -> Stored:
+        if read.data.get("name") not in METHODS:
+            raise ValueError(f"the model's name must be one of {', '.join(METHODS)}")
+        return METHODS[read.data["name"]].parameters_type.model_validate(stored)
 
-    model: StoredModel
-    training: Training
-    patients: list[str] = field(default_factory=list)
-    code_weights: "pa.Table | None" = None
+    @model_validator(mode="after")
+    def _suits_its_method(self) -> Self:
+        method_of(self)
+        return self
+
+
+def read_model(path: Path) -> StoredModel:
+    fix = "Put a model.json that nlp-pheno wrote in its place, or train a new model."
+    try:
+        return read_stored(path, _ModelFile, FORMAT)
+    except OSError as error:
+        raise UserError(f"{path} cannot be read: {error.strerror}.") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "the top level"
+        raise UserError(f"{path} is not a valid model: at {place}, {first['msg']}. {fix}") from None
+    except ValueError:
+        raise UserError(f"{path} is not a model. {fix}") from None
 
 
 class ModelFiles:
     def __init__(self, folder: PhenotypeFolder) -> None:
         self.folder = folder
-        self.scores = folder.path / "scores.parquet"
-        self.score_terms = folder.path / "score_terms.parquet"
+        self.scores = folder.score_table
         self.summary = folder.path / "scores.json"
-        self.history = folder.path / "models"
 
     def training(self, model_id: str) -> Path:
-        return self.history / model_id / "training.json"
-
-    def code_weights(self, model_id: str) -> Path:
-        return self.history / model_id / "code_weights.parquet"
+        return self.folder.model_folder(model_id) / "training.json"
 
     def model(self) -> StoredModel | None:
         return read_model(self.folder.model) if self.folder.model.exists() else None
@@ -89,44 +103,38 @@ class ModelFiles:
         model = self.model()
         summary = self.current_summary(model)
         if model is None or summary is None:
-            raise UserError(
-                f"{self.folder.scores} is missing or out of date. "
-                f"Make it with: nlp-pheno score {self.folder.study.path} -p {self.folder.name}"
-            )
+            raise UserError(f"{self.folder.scores} is missing or out of date. Make it with `score`.")
         return model, summary
 
     def forget_scores(self) -> None:
-        for path in (self.summary, self.folder.scores, self.scores, self.score_terms):
+        for path in (self.summary, self.folder.scores, self.scores, self.folder.score_terms):
             path.unlink(missing_ok=True)
         forget_report(self.folder)
 
     def save_training(self, fitted: Fitted) -> None:
         model_id = fitted.model.id
-        (self.history / model_id).mkdir(parents=True, exist_ok=True)
+        self.folder.model_folder(model_id).mkdir(parents=True, exist_ok=True)
         write_text(self.training(model_id), fitted.training.model_copy(update={"model_id": model_id}).model_dump_json())
-        if fitted.code_weights is not None:
-            import pyarrow.parquet as pq
-
-            with replacing(self.code_weights(model_id)) as partial:
-                pq.write_table(fitted.code_weights, partial)
+        for name, table in fitted.tables.items():
+            with replacing(self.folder.model_folder(model_id) / name) as partial:
+                pq.write_table(table, partial)
 
     def save_model(self, model: StoredModel) -> None:
-        """Make it the study's model. Every model that the user has had a hand in stays in the history folder."""
+        """Make it the study's model. Every model that the user has trained, imported or tuned stays in `models`."""
+        place = self.folder.model_folder
         try:
             replaced = self.model()
         except UserError:
-            replaced = None
-            self.history.mkdir(exist_ok=True)
-            shutil.copy(
-                self.folder.model, self.history / f"unreadable-{fingerprint(self.folder.model.read_bytes())}.json"
-            )
+            replaced, copy = None, place(f"unreadable-{fingerprint(self.folder.model.read_bytes())}.json")
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copy(self.folder.model, copy)
         for each in (replaced, model):
             if each and each.kept:
-                (self.history / each.id).mkdir(parents=True, exist_ok=True)
-                write_text(self.history / each.id / "model.json", _as_json(each.model_copy(update={"stale": None})))
+                place(each.id).mkdir(parents=True, exist_ok=True)
+                write_text(place(each.id) / "model.json", _as_json(each.model_copy(update={"stale": None})))
         write_text(self.folder.model, _as_json(model))
-        if replaced and replaced.id != model.id and not (self.history / replaced.id / "model.json").exists():
-            shutil.rmtree(self.history / replaced.id, ignore_errors=True)
+        if replaced and replaced.id != model.id and not (place(replaced.id) / "model.json").exists():
+            shutil.rmtree(place(replaced.id), ignore_errors=True)
 
 
 def _as_json(model: StoredModel) -> str:

@@ -4,11 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from nlp_pheno.definitions.features import HAS_EVIDENCE, SOURCES, Feature
+from nlp_pheno.arrays import Array
+from nlp_pheno.definitions.features import HAS_EVIDENCE, Feature
 from nlp_pheno.features.definitions import definition_hashes
 from nlp_pheno.files import fingerprint
-from nlp_pheno.models.odds import Array
 from nlp_pheno.models.stored import StoredModel
+from nlp_pheno.sources import SOURCES
 from nlp_pheno.sql import parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.population import Population, column_names, database_beside, read_columns
@@ -77,7 +78,7 @@ class ModelInputs:
             return bool(self.population.available(["billing", "problem_list"]))
         return all(self.population.available([source]) for source in SOURCES if name == evidence_from(source))
 
-    def misfit(self, model: StoredModel) -> str | None:
+    def mismatch(self, model: StoredModel) -> str | None:
         """Why the model cannot score this study, if it cannot."""
         if model.synthetic and not self.study_record.synthetic:
             return "it was fitted on synthetic patients, and this study's are real"

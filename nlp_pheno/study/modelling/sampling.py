@@ -7,17 +7,17 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from nlp_pheno.arrays import Array
 from nlp_pheno.errors import UserError
-from nlp_pheno.models.odds import Array
-from nlp_pheno.models.stored import CodeWeights, StoredModel
+from nlp_pheno.models.stored import StoredModel
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import trained_on
 from nlp_pheno.study.labelling.label_database import Purpose, now
 from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.labelling.samples import OUTSIDE, Band, Chart, Design, Sample, samples, store_sample
+from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.modelling.scores import ScoredPopulation, read_scored
-from nlp_pheno.study.population import read_columns
 from nlp_pheno.study.spreadsheets import write_table
 from nlp_pheno.validation.design import LOWEST_BAND_SHARE, Strata, allocate, allocate_to_bands
 
@@ -50,24 +50,24 @@ def draw_sample(
         if not free.any():
             raise UserError("No chart is left to draw: every eligible patient is labelled or in a sample.")
         if design in ("uncertain", "above-threshold") and summary.predicted is None:
-            raise UserError(f"--from {design} needs a model, and these patients are only ranked. Train one first.")
+            raise UserError(f'`design="{design}"` needs a model, and these patients are only ranked. Train one first.')
         bands = _bands(folder, model, scored, design, free, charts)
         room = np.bincount(bands.index[free], minlength=len(bands.names)) * (np.array(bands.names) != OUTSIDE)
         if not room.any():
-            raise UserError(f"No chart is left to draw with --from {design}.")
+            raise UserError(f'No chart is left to draw with `design="{design}"`.')
         spare_half = purpose == "training" and design == "bands" and all(old.purpose == "training" for old in earlier)
         counts = allocate_to_bands(charts, (room + 1) // 2 if spare_half else room, LOWEST_BAND_SHARE[purpose])
         counts += allocate(charts - counts.sum(), room - counts)
         if ((counts == 0) & (room > 0)).any():
             raise UserError(f"Ask for at least {np.count_nonzero(room)} charts, one from each band.")
 
-        random = np.random.default_rng([seed, len(earlier)])
+        rng = np.random.default_rng([seed, len(earlier)])
         drawn = [
-            random.choice(np.flatnonzero(free & (bands.index == band)), count, replace=False)
+            rng.choice(np.flatnonzero(free & (bands.index == band)), count, replace=False)
             for band, count in enumerate(counts)
         ]
-        rows = random.permutation(np.concatenate(drawn))
-        twice = random.permutation(len(rows)) < math.ceil(round(two_reviewers * len(rows), 9))
+        rows = rng.permutation(np.concatenate(drawn))
+        twice = rng.permutation(len(rows)) < math.ceil(round(two_reviewers * len(rows), 9))
         sample = Sample(
             purpose,
             design,
@@ -90,7 +90,7 @@ def draw_sample(
 
 def _purpose(asked: Purpose | None, design: Design, ready: bool) -> Purpose:
     if design == "uncertain" and asked == "validation":
-        raise UserError("Charts where the model is least sure cannot validate it. Use them with --for training.")
+        raise UserError('Charts where the model is least sure cannot validate it. Use `purpose="training"`.')
     if asked:
         return asked
     return "validation" if design == "above-threshold" or (design == "bands" and ready) else "training"
@@ -102,33 +102,15 @@ def _bands(
     if design == "bands":
         return scored.bands
     if design == "uncertain":
-        name, members = "least sure", _least_sure(folder, model, scored, free, charts)
+        name, members = (
+            "least sure",
+            method_of(model).least_sure(folder, scored.population.ids, scored.score, free, charts),
+        )
     elif design == "pool":
         name, members = "the coded pool", scored.population.in_pool
     else:
         name, members = "above the threshold", scored.predicted
     return Strata.first_that_fits({name: members, OUTSIDE: ~members})
-
-
-def _least_sure(
-    folder: PhenotypeFolder, model: StoredModel, scored: ScoredPopulation, free: Array, charts: int
-) -> Array:
-    """The patients nearest the threshold: half as many again as are wanted, or a marked review band."""
-    if isinstance(model.parameters, CodeWeights):
-        files = ModelFiles(folder)
-        thresholds = read_columns(files.score_terms, ["threshold"])
-        rows = np.searchsorted(thresholds["patient_id"], scored.population.ids)
-        if model.parameters.marks_review_band:
-            return np.asarray(
-                (read_columns(files.scores, texts=["reason"])["reason"][rows] != "") & np.isfinite(scored.score)
-            )
-        distance = np.abs(scored.score - thresholds["threshold"][rows])
-    elif model.threshold is not None:
-        distance = np.abs(scored.score - math.log(model.threshold / (1 - model.threshold)))
-    else:
-        raise UserError("A plain rule is never unsure. Draw with --from bands.")
-    candidates = np.sort(distance[free & np.isfinite(distance)])[: math.ceil(1.5 * charts)]
-    return np.asarray(distance <= candidates.max(initial=-1))
 
 
 def write_worksheet(folder: PhenotypeFolder, sample: Sample, path: Path) -> None:

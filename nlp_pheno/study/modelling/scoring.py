@@ -9,17 +9,14 @@ import numpy as np
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import write_text
-from nlp_pheno.models.stored import CodeWeights, StoredModel, read_model
+from nlp_pheno.models.stored import StoredModel
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import labels_hash, record_training, training_charts
-from nlp_pheno.study.modelling.model_files import Fitted, ModelFiles, ScoringSummary
+from nlp_pheno.study.modelling.methods import AUTOMATIC, method_of, scorer_of
+from nlp_pheno.study.modelling.methods.base import CannotFit, Fitted
+from nlp_pheno.study.modelling.model_files import ModelFiles, ScoringSummary, read_model
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
-from nlp_pheno.study.modelling.new_model import CannotFit, require_labels
 from nlp_pheno.study.modelling.scores import apply_model, write_scores
-from nlp_pheno.study.modelling.without_labels import ranking, train_phenorm
-
-# `run` fits a model unasked only on this many cases, and as many non-cases.
-_ENOUGH_UNASKED = 10
 
 
 def score_after_run(folder: PhenotypeFolder) -> ScoringSummary:
@@ -32,9 +29,9 @@ def score_after_run(folder: PhenotypeFolder) -> ScoringSummary:
             return summary.model_copy(update={"action": "unchanged"})
         inputs = ModelInputs(folder)
         if model and model.kept:
-            stale = inputs.misfit(model)
+            stale = inputs.mismatch(model)
             return publish(inputs, model.model_copy(update={"stale": stale}), "stale" if stale else "rescored")
-        fitted, notes = _fit_unasked(inputs)
+        fitted, notes = _fit_automatically(inputs)
         return publish_fitted(inputs, fitted, notes, labels)
 
 
@@ -48,9 +45,9 @@ def score(folder: PhenotypeFolder, model_file: Path | None = None, threshold: fl
             model = read_model(folder.model)
         if model.phenotype != folder.name:
             raise UserError(f"{model_file or folder.model} is a model of {model.phenotype}, not of {folder.name}.")
-        if misfit := inputs.misfit(model):
+        if mismatch := inputs.mismatch(model):
             raise UserError(
-                f"The model in {model_file or folder.model} cannot score this study: {misfit}. "
+                f"The model in {model_file or folder.model} cannot score this study: {mismatch}. "
                 "Run with the lexicon and tables that it was trained on, or train a model here."
             )
         model = model.model_copy(update={"stale": None})
@@ -65,44 +62,40 @@ def score(folder: PhenotypeFolder, model_file: Path | None = None, threshold: fl
 
 
 def _adopt(model: StoredModel, imported: bool) -> StoredModel:
-    update: dict[str, object] = {"kept": model.name != "ranking"}
+    method = method_of(model)
+    update: dict[str, object] = {"kept": method.predicts}
     if imported:
         update |= {"origin": "imported", "calibrated": False}
-    if imported and model.gives_probabilities:
+    if imported and method.gives_probabilities:
         update["calibration"] = "The model came from another study, so its probabilities are uncalibrated in this one."
     return model.model_copy(update=update)
 
 
 def with_threshold(model: StoredModel, threshold: float) -> StoredModel:
-    if not model.gives_probabilities and not isinstance(model.parameters, CodeWeights):
-        raise UserError(f"The {model.name} has no threshold to set. Train a model first, with: nlp-pheno train")
-    if not math.isfinite(threshold) or (model.gives_probabilities and not 0 < threshold < 1):
-        wanted = "a probability above 0 and below 1, such as 0.9" if model.gives_probabilities else "a number of bits"
+    method = method_of(model)
+    if method.unit == "points":
+        raise UserError(f"The {model.name} has no threshold to set. Fit a model first, with `train`.")
+    if not math.isfinite(threshold) or (method.gives_probabilities and not 0 < threshold < 1):
+        wanted = "a probability above 0 and below 1, such as 0.9" if method.gives_probabilities else "a number of bits"
         raise UserError(f"The threshold {threshold:g} does not suit {model.name}. Give {wanted}.")
-    return model.model_copy(update={"threshold": threshold, "threshold_origin": "set by the user", "kept": True})
+    return model.model_copy(update={"threshold": float(threshold), "threshold_origin": "set by the user", "kept": True})
 
 
-def _fit_unasked(inputs: ModelInputs) -> tuple[Fitted, list[str]]:
-    notes = []
-    charts = training_charts(inputs.folder, inputs.population)
-    if charts.ids or charts.left_out:
+def _fit_automatically(inputs: ModelInputs) -> tuple[Fitted, list[str]]:
+    charts, notes = training_charts(inputs.folder, inputs.population), list[str]()
+    for method in AUTOMATIC:
         try:
-            require_labels(charts, _ENOUGH_UNASKED)
-            from nlp_pheno.study.modelling.lasso_training import train_cv_lasso
-
-            return train_cv_lasso(inputs, charts), list(charts.notes)
+            if fitted := method.fit_automatically(inputs, charts):
+                return fitted, [*notes, *(charts.notes if method.uses_labels else [])]
         except CannotFit as error:
-            notes.append(f"No model was trained on the labels. {error}")
-    try:
-        return train_phenorm(inputs), notes
-    except CannotFit as error:
-        return ranking(inputs), [*notes, str(error)]
+            notes.append(str(error))
+    raise CannotFit(" ".join(notes))
 
 
 def publish_fitted(inputs: ModelInputs, fitted: Fitted, notes: Sequence[str] = (), labels: str = "") -> ScoringSummary:
     ModelFiles(inputs.folder).save_training(fitted)
     record_training(inputs.folder, fitted.model.id, fitted.patients)
-    action: Literal["ranked", "fitted"] = "ranked" if fitted.model.name == "ranking" else "fitted"
+    action: Literal["ranked", "fitted"] = "fitted" if method_of(fitted.model).predicts else "ranked"
     return publish(inputs, fitted.model, action, [*notes, *fitted.training.notes], labels)
 
 
@@ -115,7 +108,8 @@ def publish(
 ) -> ScoringSummary:
     """Write the model and its scores. A stale model is kept, and the ranking scores in its place."""
     folder, population, files = inputs.folder, inputs.population, ModelFiles(inputs.folder)
-    scorer = ranking(inputs).model if model.stale else model
+    method = scorer_of(model)
+    scorer = method.model
     scores = apply_model(scorer, inputs)
     probabilities = scores.probability[~np.isnan(scores.probability)]
     summary = ScoringSummary(
@@ -127,11 +121,12 @@ def publish(
         scores_hash=files.scores_hash(model),
         labels_hash=labels,
         kept=model.kept,
+        uses_labels=method.uses_labels,
         stale=model.stale and f"The stored {model.name} model is stale ({model.stale}).",
         patients=len(population.ids),
         scored=int((~np.isnan(scores.score)).sum()),
         with_evidence=int((population.has_evidence & population.eligible).sum()),
-        predicted=None if scorer.name == "ranking" else int((scores.predicted == 1).sum()),
+        predicted=int((scores.predicted == 1).sum()) if method.predicts else None,
         mean_probability=float(probabilities.mean()) if len(probabilities) else None,
         threshold=scorer.threshold,
         threshold_origin=scorer.threshold_origin,

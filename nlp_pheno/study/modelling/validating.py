@@ -8,23 +8,25 @@ from pathlib import Path
 
 import numpy as np
 
+from nlp_pheno.arrays import Array
 from nlp_pheno.errors import UserError
-from nlp_pheno.models.odds import Array
+from nlp_pheno.sources import WRITTEN
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import Charts, labels_hash, trained_on, usable_charts, validation_patients
 from nlp_pheno.study.labelling.label_entries import Verdict, settle
 from nlp_pheno.study.labelling.label_files import read_label_file, store_entries
 from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.labelling.samples import could_be_drawn, samples
+from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.modelling.scores import ScoredPopulation, read_scored
 from nlp_pheno.study.modelling.validations import save_validation
-from nlp_pheno.study.population import WRITTEN, Population, read_columns
+from nlp_pheno.study.population import Population, read_columns
 from nlp_pheno.study.report_files import forget_report
 from nlp_pheno.validation.accuracy import Review, estimate_accuracy
 from nlp_pheno.validation.discrimination import band_yields, curves, population_scores, yield_by_probability
 from nlp_pheno.validation.intervals import agreement
-from nlp_pheno.validation.planning import Wishes, plan_more_charts, threshold_estimates, wanted_thresholds
+from nlp_pheno.validation.planning import ValidationTargets, plan_more_charts, threshold_estimates, wanted_thresholds
 from nlp_pheno.validation.results import Accuracy, Estimate, Possible, Validation
 
 _DESIGNS = {
@@ -36,10 +38,13 @@ _DESIGNS = {
 
 
 def validate(
-    folder: PhenotypeFolder, labels: Path | None = None, possible: Possible = "non-case", wishes: Wishes | None = None
+    folder: PhenotypeFolder,
+    labels: Path | None = None,
+    possible: Possible = "non-case",
+    targets: ValidationTargets | None = None,
 ) -> Validation:
     """Judge the scores by the study's validation charts, or by the labels in a file, and store the result."""
-    wishes = wishes or Wishes()
+    targets = targets or ValidationTargets()
     with folder.study.writing():
         files = ModelFiles(folder)
         model, summary = files.current()
@@ -66,7 +71,8 @@ def validate(
         partial = accuracy.measures["prevalence"].why_not if review.unreviewed.any() else None
         if partial:
             auc, brier, ratio = (Estimate(why_not=found.why_not or partial) for found in (auc, brier, ratio))
-        thresholds = threshold_estimates(review, scored.score, scored.probability) if model.name != "rule" else []
+        is_rule = predicts and method_of(model).unit == "points"
+        thresholds = [] if is_rule else threshold_estimates(review, scored.score, scored.probability)
         twice = [
             (found.readings[0].label, found.readings[1].label) for found in labelled.values() if found.readings[1:]
         ]
@@ -94,14 +100,14 @@ def validate(
             bands=band_yields(review),
             curves=None if partial else curves(scored.score[review.rows], review.cases, review.stands_for),
             thresholds=thresholds,
-            wanted=wanted_thresholds(thresholds, wishes),
+            wanted=wanted_thresholds(thresholds, targets),
             baselines=[estimate_accuracy(review, rule, name) for name, rule in _baselines(scored.population).items()],
             subgroups={
                 column: [judge(review, group or "unknown", groups == group) for group in sorted(set(groups))]
                 for column, groups in _subgroups(folder, scored).items()
             },
             agreement=agreement([(str(first), str(second)) for first, second in twice]) if twice else None,
-            more_charts=plan_more_charts(review, scored.predicted, accuracy, wishes),
+            more_charts=plan_more_charts(review, scored.predicted, accuracy, targets),
             notes=[*notes, *charts.notes],
         )
         forget_report(folder)
@@ -125,10 +131,8 @@ def _validation_labels(folder: PhenotypeFolder) -> tuple[dict[str, Verdict], lis
 def _usable(folder: PhenotypeFolder, labelled: Mapping[str, Verdict], trained: set[str]) -> Charts:
     charts = usable_charts(folder, Population.read(folder), labelled, {"used to train this model": trained})
     if not charts.ids:
-        mend = (
-            f"Draw some with `nlp-pheno sample {folder.study.path} -p {folder.name} --for validation`, and label them."
-        )
-        raise UserError(" ".join(["No labelled chart can judge this model.", *charts.notes, mend]))
+        fix = 'Draw some with `sample`, giving `purpose="validation"`, and label them.'
+        raise UserError(" ".join(["No labelled chart can judge this model.", *charts.notes, fix]))
     return charts
 
 

@@ -3,46 +3,60 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.codes import dotted, normalise
-from nlp_pheno.definitions.features import SOURCES
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.errors import UserError
+from nlp_pheno.errors import check_choice
+from nlp_pheno.evidence.mentions import source_of_mention, why_not_counted
 from nlp_pheno.features.selection import findings_of
+from nlp_pheno.files import write_text
 from nlp_pheno.models.explanation import Contribution
+from nlp_pheno.reports.audit.page import audit_html
+from nlp_pheno.reports.audit.text import audit_text
 from nlp_pheno.reports.audit.trail import Audit, Entry
-from nlp_pheno.sql import fetch, literal, one_of, open_database, parquet
+from nlp_pheno.sql import fetch, literal, one_of, open_database, parquet, parquet_as
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.explaining import explain
-from nlp_pheno.study.modelling.term_names import PAIRED, REPEATED
+from nlp_pheno.tables import MENTIONS
+
+Format = Literal["text", "json", "html"]
 
 
 def audit(folder: PhenotypeFolder, patient_id: str) -> Audit:
     lexicon, own = folder.lexicon(), f"patient_id = {literal(patient_id)}"
+    explanation = explain(folder, patient_id)
     with open_database(folder.study.work) as db:
-        patients = fetch(db, f"FROM {parquet(folder.patients)} WHERE {own}")
-        if not patients:
-            raise UserError(
-                f"{folder.study.path} has no patient {patient_id!r}. Ids are text: mind leading zeros and case."
-            )
-        explanation = explain(folder, patient_id)
+        [patient] = fetch(db, f"FROM {parquet(folder.patients)} WHERE {own}")
         entries = [*record_entries(db, folder, lexicon, patient_id, explanation.contributions)]
     entries += _other_codes(folder, own, explanation.contributions, entries)
-    patient = patients[0]
     return Audit(
         **dict(explanation),
         **{name: patient[name] for name in ("patient_id", "age", "sex", "encounters", "first_evidence", "laterality")},
         phenotype=folder.name,
         title=lexicon.title or lexicon.name,
         synthetic=folder.study.record().synthetic,
-        not_available=[source for source in SOURCES if patient[source] is None],
+        not_available=[source for source in lexicon.sources if patient.get(source) is None],
         entries=sorted(
             entries, key=lambda e: (e.date or datetime.date.max, e.encounter_id or "", e.note_id or "", e.start or 0)
         ),
     )
+
+
+def format_audit(found: Audit, format: Format) -> str:
+    check_choice("format", format, Format)
+    return (
+        found.model_dump_json(indent=2) if format == "json" else {"text": audit_text, "html": audit_html}[format](found)
+    )
+
+
+def write_audit(found: Audit, path: Path, format: Format | None) -> Path:
+    by_suffix: dict[str, Format] = {".json": "json", ".html": "html", ".htm": "html"}
+    write_text(path, format_audit(found, format or by_suffix.get(path.suffix.lower(), "text")) + "\n")
+    return path
 
 
 def record_entries(
@@ -67,32 +81,20 @@ def record_entries(
             yield _entry(row, terms=terms)
         else:
             key = (row["concept"], row["system"], row["code"], row["wording"])
-            problems.setdefault(key, _entry(row, terms=terms, visits=0)).visits += 1
+            problems.setdefault(key, _entry(row, terms=terms, encounters=0)).encounters += 1
     yield from problems.values()
-    for row in fetch(db, f"FROM {parquet(folder.mentions)} WHERE {own}"):
-        source = "exam" if row["section"] in lexicon.exam_sections else "text"
-        terms = of_mention.get((row["note_id"], row["start"], row["concept"]), [])
-        yield _entry(row, source=source, terms=terms, not_counted_because=_why_not(lexicon, row))
-    for row in fetch(db, f"FROM {parquet(folder.problem_mentions)} WHERE {own} AND NOT counts"):
+    judged = f"{source_of_mention(lexicon)} AS source, {why_not_counted(lexicon)} AS not_counted_because"
+    for row in fetch(db, f"SELECT *, {judged} FROM {parquet_as(folder.mentions, MENTIONS)} WHERE {own}"):
+        yield _entry(row, terms=of_mention.get((row["note_id"], row["start"], row["concept"]), []))
+    judged = f"'problem_list' AS source, {why_not_counted(lexicon, 'false')} AS not_counted_because"
+    for row in fetch(db, f"SELECT *, {judged} FROM {parquet(folder.problem_mentions)} WHERE {own} AND NOT counts"):
         if (row["concept"], row["system"], row["code"], row["wording"]) not in problems:
-            yield _entry(row, source="problem_list", not_counted_because=_why_not(lexicon, row))
+            yield _entry(row)
 
 
 def _entry(row: dict[str, Any], **more: object) -> Entry:
     code = row.get("code") and dotted(row["code"], row["system"])
     return Entry.model_validate(row | {"code": code} | more)
-
-
-def _why_not(lexicon: Lexicon, row: dict[str, Any]) -> str | None:
-    if row["counts"]:
-        return None
-    if row["status"] != "affirmed":
-        return str(row["status"])
-    if row["historical"] and lexicon.concepts[row["concept"]].history == "ignored":
-        return "history, which this lexicon ignores"
-    if row.get("copied") and lexicon.copied_text == "ignored":
-        return "copied text, which this lexicon ignores"
-    return "a normal value"
 
 
 def _feeds(db: DuckDBPyConnection, lexicon: Lexicon, contributions: list[Contribution]) -> dict[int, list[str]]:
@@ -105,37 +107,27 @@ def _feeds(db: DuckDBPyConnection, lexicon: Lexicon, contributions: list[Contrib
             if flagged := part.name.partition(":")[2]:
                 query = f"FROM ({query}) WHERE {one_of('code', map(normalise, flagged.split('+')))}"
         else:
-            query = f"FROM findings WHERE {_named_by(part) or 'defining AND ' + one_of('source', part.sources)}"
+            query = f"FROM findings WHERE {_named_by(part)}"
         for (number,) in db.sql(f"SELECT id FROM ({query})").fetchall():
             feeds[number].append(part.name)
     return feeds
 
 
-def _halves(part: Contribution) -> list[tuple[str, str]]:
-    """A Fellegi-Sunter term is one or two of `system:code` and `source:concept`."""
-    halves = [half.removesuffix(REPEATED).partition(":") for half in part.name.split(PAIRED)]
-    return [(origin, name) for origin, _, name in halves if name and not part.feature]
-
-
 def _named_by(part: Contribution) -> str:
-    return " OR ".join(
-        f"(source = {literal(origin)} AND concept = {literal(name)})"
-        if origin in SOURCES
-        else f"(source = 'billing' AND system = {literal(origin)} AND code = {literal(normalise(name))})"
-        for origin, name in _halves(part)
-    )
+    tests = [f"source = {literal(source)} AND concept = {literal(name)}" for source, name in part.concepts]
+    tests += [f"source = 'billing' AND system = {literal(s)} AND code = {literal(code)}" for s, code in part.codes]
+    return " OR ".join([f"defining AND {one_of('source', part.sources)}", *tests])
 
 
 def _other_codes(
     folder: PhenotypeFolder, own: str, contributions: list[Contribution], listed: list[Entry]
 ) -> list[Entry]:
-    """The billing codes that a Fellegi-Sunter model weighs and the lexicon does not list."""
+    """The billing codes that the model weighs and the lexicon does not list."""
     known = {(entry.system, normalise(entry.code)) for entry in listed if entry.code and entry.source == "billing"}
     terms = defaultdict(list)
     for part in contributions:
-        for origin, name in _halves(part):
-            if origin not in SOURCES and (origin, normalise(name)) not in known:
-                terms[origin, normalise(name)].append(part.name)
+        for code in set(part.codes) - known:
+            terms[code].append(part.name)
     if not terms:
         return []
     with folder.study.connect() as db:

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal
 
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.cohorts.membership import CohortKind, is_member
-from nlp_pheno.errors import UserError
+from nlp_pheno.errors import UserError, check_choice
 from nlp_pheno.files import replacing
 from nlp_pheno.reports.export.omop import Ids, cohort_query, integer_ids, note_nlp_query
 from nlp_pheno.reports.export.workbook import write_workbook
@@ -60,7 +60,7 @@ def export(
         meaning = None
         if "scores" in wanted:
             ModelFiles(folder).current()
-            queries["scores"] = f"FROM {parquet(ModelFiles(folder).scores)} ORDER BY score DESC NULLS LAST, patient_id"
+            queries["scores"] = f"FROM {parquet(folder.score_table)} ORDER BY score DESC NULLS LAST, patient_id"
         if "cohort" in wanted:
             members, words = _cohort(db, folder, cohort)
             if members is None and (tables or cohort != "predicted"):
@@ -89,14 +89,10 @@ def export(
 
 
 def _check(format: str, tables: Sequence[str], cohort: str) -> None:
-    for option, values, kind in (
-        ("format", [format], Format),
-        ("tables", tables, Table),
-        ("cohort", [cohort], CohortKind),
-    ):
-        for value in values:
-            if value not in get_args(kind):
-                raise UserError(f"`{option}=` is one of {', '.join(get_args(kind))}, not {value}.")
+    check_choice("format", format, Format)
+    check_choice("cohort", cohort, CohortKind)
+    for table in tables:
+        check_choice("tables", table, Table)
     if format == "omop" and set(tables) - {"cohort", "mentions"}:
         raise UserError("OMOP has tables for cohort (COHORT) and mentions (NOTE_NLP) only.")
 
@@ -126,7 +122,7 @@ def _cohort(db: DuckDBPyConnection, folder: PhenotypeFolder, cohort: CohortKind)
     return (
         f"""SELECT patient_id, score, probability, model, p.first_evidence, last_encounter, p.laterality,
                 age, sex, race, site
-            FROM {patients} p JOIN {parquet(ModelFiles(folder).scores)} USING (patient_id)
+            FROM {patients} p JOIN {parquet(folder.score_table)} USING (patient_id)
             WHERE {is_member(cohort)} ORDER BY patient_id""",
         words,
     )

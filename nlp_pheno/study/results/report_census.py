@@ -1,36 +1,39 @@
 """Counting patients and mentions for the report. DuckDB aggregates, so no row for a patient reaches Python."""
 
+from typing import Any
+
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from nlp_pheno.definitions.features import SOURCES
-from nlp_pheno.models.stored import StoredModel
-from nlp_pheno.reports.study_facts import Census, TermCount
+from nlp_pheno.reports.study_facts import ICD_AREAS, Census, TermCount
 from nlp_pheno.reports.wording import round_numbers
-from nlp_pheno.sql import parquet
+from nlp_pheno.sources import SOURCES
+from nlp_pheno.sql import parquet, parquet_as
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.study.modelling.model_files import ModelFiles
+from nlp_pheno.study.modelling.methods.base import Method
+from nlp_pheno.tables import PATIENTS
 
 _TEXTS = ("sex", "race", "ineligible", "unscored")
-_FLAGS = ("predicted", *SOURCES, "icd9cm", "icd10cm")
+_FLAGS = ("predicted", *SOURCES, *ICD_AREAS, "other_codes")
 _SCORE_BINS = 14
 
 
-def take_census(db: DuckDBPyConnection, folder: PhenotypeFolder, model: StoredModel) -> Census:
-    scores = parquet(ModelFiles(folder).scores)
-    edges = _edges(db, scores, model)
+def take_census(db: DuckDBPyConnection, folder: PhenotypeFolder, method: Method[Any, Any]) -> Census:
+    scores = parquet(folder.score_table)
+    edges = _edges(db, scores, method)
     reached = " + ".join(f"(coalesce(probability, score) >= {edge!r}::DOUBLE)::INT" for edge in edges) or "0"
     db.execute(f"""
         CREATE TEMP TABLE census AS
         WITH systems AS (
-            SELECT patient_id, bool_or(system = 'icd9cm') AS icd9cm, bool_or(system = 'icd10cm') AS icd10cm
+            SELECT patient_id, bool_or(system = 'icd9cm') AS icd9cm, bool_or(system = 'icd10cm') AS icd10cm,
+                bool_or(coalesce(system, '') NOT IN ('icd9cm', 'icd10cm')) AS other_codes
             FROM {parquet(folder.findings)} WHERE defining AND source = 'billing' GROUP BY ALL
         )
         SELECT coalesce(sex, '') AS sex, coalesce(race, '') AS race, coalesce(ineligible, '') AS ineligible,
             CASE WHEN score IS NULL THEN coalesce(reason, 'no reason given') ELSE '' END AS unscored,
             {", ".join(f"coalesce({flag}::BOOLEAN, false) AS {flag}" for flag in _FLAGS)},
             coalesce({reached}, 0) AS bin, floor(age)::INT AS age, count(*) AS patients
-        FROM {parquet(folder.patients)} people JOIN {scores} scores USING (patient_id)
+        FROM {parquet_as(folder.patients, PATIENTS)} people JOIN {scores} scores USING (patient_id)
         LEFT JOIN systems USING (patient_id)
         GROUP BY ALL
     """)
@@ -50,17 +53,17 @@ def take_census(db: DuckDBPyConnection, folder: PhenotypeFolder, model: StoredMo
     )
 
 
-def _edges(db: DuckDBPyConnection, scores: str, model: StoredModel) -> list[float]:
+def _edges(db: DuckDBPyConnection, scores: str, method: Method[Any, Any]) -> list[float]:
     """Round numbers and the threshold. For other scores than probabilities they span all but the outliers."""
-    threshold = [] if model.stale or model.threshold is None else [model.threshold]
-    if model.gives_probabilities and not model.stale:
+    threshold = [] if method.model.threshold is None else [method.model.threshold]
+    if method.gives_probabilities:
         return sorted({*(tenth / 10 for tenth in range(1, 10)), *threshold})
     ((low, high),) = db.sql(f"""
         SELECT max(score) FILTER (place = 0), max(score) FILTER (place = 1) FROM (
             (SELECT score, 0 AS place FROM {scores} WHERE score IS NOT NULL ORDER BY score LIMIT 10) UNION ALL
             (SELECT min(score), 1 FROM (SELECT score FROM {scores} ORDER BY score DESC NULLS LAST LIMIT 10)))
     """).fetchall()
-    if low is None or (model.name == "rule" and not model.stale):
+    if low is None or (method.predicts and method.unit == "points"):
         return []
     return sorted(
         {

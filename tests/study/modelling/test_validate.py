@@ -10,7 +10,7 @@ from nlp_pheno.study.modelling.sampling import draw_sample
 from nlp_pheno.study.modelling.validating import validate
 from nlp_pheno.study.modelling.validations import current_validation
 from nlp_pheno.study.results.sources import overlap, uncoded_cases
-from nlp_pheno.validation.planning import Wishes
+from nlp_pheno.validation.planning import ValidationTargets
 from tests.models.clinic import CHILD, copy_of_clinic
 
 clinic = pytest.fixture(copy_of_clinic)
@@ -24,7 +24,7 @@ def review(clinic, charts, design="bands"):
 
 def test_a_review_of_every_chart_gives_the_truth(clinic):
     review(clinic, 5000)
-    found = validate(clinic.folder, wishes=Wishes(ppv=0.9))
+    found = validate(clinic.folder, targets=ValidationTargets(ppv=0.9))
     truth, predicted = clinic.truth.drop(CHILD), clinic.scores().predicted.drop(CHILD).astype(bool)
     assert found.accuracy.measures["sensitivity"].value == pytest.approx(predicted[truth].mean())
     assert found.accuracy.measures["ppv"].low == pytest.approx(truth[predicted].mean())
@@ -99,9 +99,9 @@ def test_overlap_and_uncoded_cases(clinic):
     (clinic.data / "diagnoses.csv").write_text("patient_id,code\n0001,274.9\n0002,274.9\n0003,274.9\n")
     (clinic.data / "problems.csv").write_text("patient_id,code\n0003,274.9\n0004,274.9\n")
     clinic.run()
-    assert [(row.area, row.patients, row.also) for row in overlap(clinic.folder)] == [
-        ("ICD-9", 3, {"problem list": 1}),
-        ("problem list", 2, {"ICD-9": 1}),
-    ]
+    assert overlap(clinic.folder) == {
+        "ICD-9": {"ICD-9": 3, "problem list": 1},
+        "problem list": {"ICD-9": 1, "problem list": 2},
+    }
     assert "ICD-9 3 33 problem list 2 50" in clinic.command("overlap")
     assert uncoded_cases(clinic.folder)["patient_id"].to_pylist() == ["0004"]

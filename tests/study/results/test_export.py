@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 from typer.testing import CliRunner
 
-from nlp_pheno.cli.export import app
+from nlp_pheno.cli.app import app
 from nlp_pheno.errors import UserError
 from nlp_pheno.reports.export import workbook as workbook_export
 from nlp_pheno.study.folder import StudyFolder
@@ -143,7 +143,7 @@ def test_parquet_keeps_ids_and_types(numbered, tmp_path):
 
 def test_a_ranking_is_not_a_cohort(numbered, tmp_path):
     export(numbered, tmp_path, cohort="evidence")
-    result = CliRunner().invoke(app, [str(numbered.study.path), "-o", str(tmp_path)])
+    result = CliRunner().invoke(app, ["export", str(numbered.study.path), "-o", str(tmp_path)])
     assert "There is no cohort yet" in result.output
     assert sorted(path.name for path in tmp_path.iterdir()) == ["evidence.csv", "export.json", "features.csv"]
     with pytest.raises(UserError, match='cohort="evidence"'):

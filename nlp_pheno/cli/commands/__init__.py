@@ -1,0 +1,1 @@
+"""Each command parses its options, calls `Study` or the workbench, and prints the result."""

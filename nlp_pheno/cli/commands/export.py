@@ -1,0 +1,61 @@
+"""The command that writes a study's results in other formats."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from nlp_pheno.cli.commands.options import Phenotype, StudyPath
+from nlp_pheno.cli.render.console import say
+from nlp_pheno.errors import UserError
+from nlp_pheno.study.api import Study
+
+_LARGEST_INTEGER = 2**31 - 1
+
+
+def export(
+    study: StudyPath,
+    phenotype: Phenotype = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", metavar="FOLDER", help="By default STUDY/PHENOTYPE/export.")
+    ] = None,
+    format: Annotated[str, typer.Option(metavar="csv|xlsx|parquet|omop", help="omop is NOTE_NLP and COHORT.")] = "csv",
+    table: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="cohort, features, evidence (these three by default), scores or mentions. May repeat."
+        ),
+    ] = None,
+    cohort: Annotated[
+        str,
+        typer.Option(
+            metavar="predicted|evidence|rule",
+            help="The model's cases, everyone with evidence, or those who meet the lexicon's rule.",
+        ),
+    ] = "predicted",
+    cohort_id: Annotated[int, typer.Option(min=0, max=_LARGEST_INTEGER, help="OMOP's cohort_definition_id.")] = 1,
+    first_id: Annotated[int, typer.Option(min=1, help="OMOP's first note_nlp_id.")] = 1,
+    concept_id: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=ID", help="A concept's note_nlp_concept_id. May repeat."),
+    ] = None,
+) -> None:
+
+    # Study checks these words, for callers from Python too.
+    choices: dict[str, Any] = {"format": format.lower(), "tables": table or (), "cohort": cohort}
+    concept_ids = dict(map(_concept, concept_id or []))
+    result = Study(study).export(
+        phenotype, out=out, cohort_id=cohort_id, first_id=first_id, concept_ids=concept_ids, **choices
+    )
+    say(f"Wrote to {result.folder}")
+    for name, rows in result.rows.items():
+        say(f"  {name:<24}{rows:>11,} rows")
+    for note in result.notes:
+        say(note)
+
+
+def _concept(pair: str) -> tuple[str, int]:
+    name, _, number = pair.partition("=")
+    if not number.isdecimal() or int(number) > _LARGEST_INTEGER:
+        raise UserError(f"--concept-id takes a concept's name and its OMOP id, as NAME=123, not {pair}.")
+    return name, int(number)

@@ -1,0 +1,21 @@
+"""The command that writes a synthetic extract."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nlp_pheno.simulate import write_extract
+
+
+def simulate(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new or empty folder.", show_default=False)],
+    patients: Annotated[int, typer.Option(min=1, help="How many patients to make.")] = 3000,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same files.")] = 0,
+) -> None:
+
+    summary = write_extract(folder, patients, seed)
+    typer.echo(f"Wrote a synthetic extract to {folder}")
+    for table, rows in summary.rows.items():
+        typer.echo(f"  {table + '.csv':<15}{rows:>11,} rows")
+    typer.echo("True cases: " + ", ".join(f"{name} {count:,}" for name, count in summary.cases.items()))

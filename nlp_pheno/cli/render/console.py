@@ -1,0 +1,40 @@
+"""Lines and tables in the terminal. Nothing is read as markup, so a user's text stays text."""
+
+from collections.abc import Iterable
+
+from rich import box
+from rich import table as rich_table
+from rich.console import Console
+from rich.text import Text
+
+from nlp_pheno.cli.flags import with_flags
+from nlp_pheno.errors import printable
+from nlp_pheno.reports.document import Block, Table, plain_table
+
+
+def say(text: str, style: str = "") -> None:
+    Console().print(_text(with_flags(text), style), soft_wrap=True)
+
+
+def print_blocks(blocks: Iterable[Block]) -> None:
+    for block in blocks:
+        if isinstance(block, str):
+            say(block)
+        elif isinstance(block, Table) and block.rows:
+            table = rich_table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+            for number, column in enumerate(block.columns):
+                table.add_column(_text(column), justify="left" if number in block.words else "right", overflow="fold")
+            for row in block.rows:
+                table.add_row(*map(_text, row.cells))
+            say(block.title, "bold")
+            Console().print(table, "")
+
+
+def print_table(title: str, columns: list[str], rows: Iterable[list[str]]) -> None:
+    """The first column is words and the rest are figures."""
+    print_blocks([plain_table(title, columns, rows)])
+
+
+def _text(text: str, style: str = "") -> Text:
+    # Every terminal's encoding has a hyphen.
+    return Text(printable(text).replace("–", "-"), style)

@@ -1,0 +1,134 @@
+"""Printing samples, validations, and where evidence comes from."""
+
+from collections.abc import Sequence
+
+from pandas import DataFrame
+
+from nlp_pheno.cli.render.console import print_table, say
+from nlp_pheno.reports.masking.estimates import MEASURE_TITLES, decimal_interval, percent, percent_interval
+from nlp_pheno.study.labelling.samples import OUTSIDE, Sample
+from nlp_pheno.study.modelling.methods import METHODS
+from nlp_pheno.validation.results import Accuracy, Estimate, Measure, Validation
+
+_LISTED = 20
+_COMPARED: list[Measure] = ["sensitivity", "specificity", "ppv"]
+
+
+def print_sample(sample: Sample, asked: int) -> None:
+    chances = {chart.band: chart.chance for chart in sample.charts}
+    rows = [
+        [band.name, f"{band.patients:,}", f"{band.drawn:,}", percent(chances.get(band.name, 0))]
+        for band in sample.bands
+        if band.name != OUTSIDE
+    ]
+    title = f"Drew {len(sample.charts):,} charts for {sample.purpose}, with seed {sample.seed}"
+    print_table(title, ["band", "patients", "drawn", "chance %"], rows)
+    if len(sample.charts) < asked:
+        say(f"Fewer than the {asked:,} asked for were left to draw.")
+    if twice := sum(chart.two_reviewers for chart in sample.charts):
+        say(f"{twice:,} of them go to two reviewers.")
+
+
+def print_validation(found: Validation) -> None:
+    threshold = f" at the threshold {found.threshold:g}" if found.threshold is not None else ""
+    patients = "synthetic patients" if found.synthetic else "patients"
+    say(
+        f"{found.model_id}{threshold}: {found.charts:,} charts represent {found.accuracy.patients:,} {patients}.",
+        "bold",
+    )
+    for line in (found.design, *found.notes, ""):
+        say(line)
+    rows = [
+        [band.name, f"{band.patients:,}", str(band.charts), str(band.cases), percent_interval(band.observed)]
+        for band in found.bands
+    ]
+    print_table("Review by score band", ["band", "patients", "charts", "cases", "% cases (95%)"], rows)
+    _print_measures(found)
+    predicts = METHODS[found.model].predicts
+    print_accuracies("Beside simple rules", [found.accuracy] * predicts + found.baselines)
+    print_accuracies("By threshold", found.thresholds[:: 2 if len(found.thresholds) > 12 else 1])
+    rows = [
+        [row.name, str(row.charts), percent(row.mean_probability), percent_interval(row.observed)]
+        for row in found.calibration
+    ]
+    print_table("Yield by probability", ["probability", "charts", "predicted %", "observed % (95%)"], rows)
+    for column, groups in found.subgroups.items() if predicts else []:
+        print_accuracies(f"By {column}", groups)
+    say("n/a: the sample cannot estimate it.")
+    _print_advice(found)
+
+
+def _print_measures(found: Validation) -> None:
+    other = "case" if found.possible == "non-case" else "non-case"
+    columns = {
+        f'"possible" as a {found.possible}': found.accuracy,
+        f"as a {other}": found.possible_reversed,
+        "patients with evidence": found.with_evidence,
+    }
+    rows = [
+        [title, *(percent_interval(accuracy.measures[measure]) for accuracy in columns.values())]
+        for measure, title in MEASURE_TITLES.items()
+    ]
+    print_table("Accuracy in % (95% interval)", ["", *columns], rows)
+    withheld: dict[str, list[str]] = {}
+    for measure, estimate in found.accuracy.measures.items():
+        if estimate.why_not:
+            withheld.setdefault(estimate.why_not, []).append(MEASURE_TITLES[measure])
+    for why_not, titles in withheld.items():
+        say(f"{', '.join(titles)} cannot be estimated: {why_not}.", "yellow")
+    say(f"AUC {_figure(found.auc)}")
+    say(f"Brier score {_figure(found.brier)}")
+    say(f"Observed over expected cases {_figure(found.calibration_ratio)}")
+    if found.agreement:
+        twice = f"reviewers agreed on {found.agreement.agreed:,} of {found.agreement.charts:,} charts read twice"
+        say(f"Kappa {_figure(found.agreement.kappa)}; {twice}")
+    say("")
+
+
+def _figure(estimate: Estimate) -> str:
+    return f"cannot be estimated: {estimate.why_not}" if estimate.why_not else decimal_interval(estimate, 3)
+
+
+def print_accuracies(title: str, accuracies: Sequence[Accuracy]) -> None:
+    rows = [
+        [row.name, f"{row.predicted:,}", *(percent_interval(row.measures[measure]) for measure in _COMPARED)]
+        for row in accuracies
+    ]
+    print_table(f"{title}, in %", ["", "predicted", *(MEASURE_TITLES[measure] for measure in _COMPARED)], rows)
+
+
+def _print_advice(found: Validation) -> None:
+    for target in found.wanted:
+        goal = f"a {MEASURE_TITLES[target.measure]} of {percent(target.wanted)}%"
+        if target.found:
+            reached = percent_interval(target.found.measures[target.measure])
+            say(
+                f"For {goal}, use the threshold {target.found.name}: {reached} on these charts, which also chose it.",
+            )
+        else:
+            say(f"On these charts, no threshold is shown to give {goal}.")
+    for more in found.more_charts:
+        goal = f"{MEASURE_TITLES[more.measure]} to within {100 * more.half_width:g} points"
+        say(
+            f"To know {goal}, review about {more.charts:,} more charts."
+            if more.charts
+            else f"These charts give {goal}.",
+        )
+
+
+def print_overlap(both: DataFrame) -> None:
+    rows = [
+        [area, f"{row[area]:,}", *("" if other == area else f"{100 * row[other] / row[area]:.0f}" for other in both)]
+        for area, row in zip(both.columns, both.to_dict("records"), strict=True)
+    ]
+    title = "Of the patients with evidence in one area, the % who have it in another"
+    print_table(title, ["area", "patients", *both.columns], rows)
+    if both.empty:
+        say("No patient has evidence.")
+
+
+def print_uncoded(cases: DataFrame) -> None:
+    shown = cases.drop(columns="laterality").head(_LISTED).round(3).convert_dtypes().astype("string").fillna("")
+    columns = [name.replace("_", " ") for name in shown.columns]
+    print_table("The likeliest, with their encounters by source", columns, shown.to_numpy().tolist())
+    say(f"{len(cases):,} likely cases have no billing code for the condition.")

@@ -1,0 +1,47 @@
+"""The one place for late imports. These libraries take seconds to load, and most commands need none of them.
+
+Write `late.pandas.read_parquet(...)`: the library loads when that line first runs.
+"""
+
+from collections.abc import Callable, Mapping
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import matplotlib as matplotlib
+    import pandas as pandas
+    from matplotlib.backends.backend_svg import FigureCanvasSVG as FigureCanvasSVG
+    from matplotlib.figure import Figure as Figure
+    from scipy import optimize as optimize
+    from scipy import sparse as sparse
+    from sklearn import metrics as metrics
+    from sklearn import model_selection as model_selection
+    from statsmodels.stats import inter_rater as inter_rater
+    from statsmodels.stats import proportion as proportion
+
+
+def on_first_use(places: Mapping[str, str]) -> Callable[[str], Any]:
+    """A module's `__getattr__` (PEP 562), for names that stand for a `module` or a `module:attribute`."""
+
+    def load(name: str) -> Any:
+        if name not in places:
+            raise AttributeError(name)
+        return resolve_name(places[name])
+
+    return load
+
+
+__getattr__ = on_first_use(
+    {
+        "matplotlib": "matplotlib",
+        "pandas": "pandas",
+        "FigureCanvasSVG": "matplotlib.backends.backend_svg:FigureCanvasSVG",
+        "Figure": "matplotlib.figure:Figure",
+        "optimize": "scipy.optimize:",
+        "sparse": "scipy.sparse:",
+        "metrics": "sklearn.metrics:",
+        "model_selection": "sklearn.model_selection:",
+        "inter_rater": "statsmodels.stats.inter_rater:",
+        "proportion": "statsmodels.stats.proportion:",
+    }
+)

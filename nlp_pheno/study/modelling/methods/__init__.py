@@ -1,0 +1,27 @@
+"""The models that a study can use. Each is one `Method`, and this is the only list of them."""
+
+from typing import Any
+
+from nlp_pheno.models.stored import StoredModel
+from nlp_pheno.study.modelling.methods.base import Method
+from nlp_pheno.study.modelling.methods.bic_lasso import BICLasso
+from nlp_pheno.study.modelling.methods.cv_lasso import CVLasso
+from nlp_pheno.study.modelling.methods.fellegi_sunter.method import FellegiSunter
+from nlp_pheno.study.modelling.methods.phenorm import PheNorm
+from nlp_pheno.study.modelling.methods.ranking import Ranking
+from nlp_pheno.study.modelling.methods.rule import Rule
+
+_ALL: list[type[Method[Any, Any]]] = [CVLasso, BICLasso, FellegiSunter, PheNorm, Rule, Ranking]
+METHODS = {method.name: method for method in _ALL}
+TRAINABLE = {name: method for name, method in METHODS.items() if method.predicts}
+# `run` takes the first of these that the study supports.
+AUTOMATIC: list[type[Method[Any, Any]]] = [CVLasso, PheNorm, Ranking]
+
+
+def method_of(model: StoredModel) -> Method[Any, Any]:
+    return METHODS[model.name](model)
+
+
+def scorer_of(model: StoredModel) -> Method[Any, Any]:
+    """What gives the study's scores: the model or, while that is stale, the ranking."""
+    return Ranking.in_place_of(model) if model.stale else method_of(model)

@@ -1,0 +1,77 @@
+"""Models whose score is a baseline plus weighted terms. Scoring and explaining share the terms, so they agree."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from nlp_pheno.arrays import Array
+from nlp_pheno.models.explanation import Contribution
+from nlp_pheno.models.odds import expit
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.modelling.feature_titles import feature_title
+from nlp_pheno.study.modelling.methods.base import Breakdown, Method, OptionsT, P, Scores
+from nlp_pheno.study.modelling.model_inputs import ModelInputs, feature_of, read_features
+from nlp_pheno.study.population import Population
+
+Columns = Mapping[str, Array]
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str
+    title: str
+    values: Array
+    weight: float
+    missing_as: float = 0
+    is_feature: bool = False
+    """Its name is a column of features.parquet."""
+    sources: list[str] = field(default_factory=list)
+    background: bool = False
+
+    @property
+    def contributions(self) -> Array:
+        return np.asarray(self.weight * np.nan_to_num(self.values, nan=self.missing_as))
+
+
+class AdditiveMethod(Method[P, OptionsT]):
+    def feature_columns(self) -> list[str]:
+        return []
+
+    @abstractmethod
+    def terms(self, patients: Columns, features: Columns) -> tuple[float, list[Term]]:
+        """The baseline and the terms, from columns of patients.parquet and features.parquet with NaN for null."""
+
+    def score(self, inputs: ModelInputs) -> Scores:
+        population = inputs.population
+        baseline, terms = self.terms(population.columns, read_features(inputs.folder, self.feature_columns()))
+        score = np.full(len(population.ids), baseline, dtype=float)
+        for term in terms:
+            score += term.contributions
+        reason, missing = np.full(len(score), "", dtype=object), np.full(len(score), np.nan)
+        if self.model.threshold is None:
+            return Scores(score, missing, (score > 0).astype(float) if self.predicts else missing, reason)
+        probability = expit(score)
+        return Scores(score, probability, (probability >= self.model.threshold).astype(float), reason)
+
+    def explain(self, folder: PhenotypeFolder, patient_id: str) -> Breakdown:
+        patient, lexicon = Population.read(folder, only=[patient_id]), folder.lexicon()
+        baseline, terms = self.terms(patient.columns, read_features(folder, self.feature_columns(), [patient_id]))
+        contributions = [
+            Contribution(
+                name=term.name,
+                title=feature_title(lexicon, term.name) if term.is_feature else term.title,
+                value=None if math.isnan(term.values[0]) else term.values[0],
+                weight=term.weight,
+                # Adding zero turns -0.0 into 0.0.
+                contribution=term.contributions[0] + 0.0,
+                feature=feature_of(term.name) if term.is_feature else None,
+                sources=term.sources,
+                background=term.background,
+            )
+            for term in terms
+            if term.is_feature or term.sources or term.contributions[0]
+        ]
+        return Breakdown(baseline, contributions, self.model.threshold)

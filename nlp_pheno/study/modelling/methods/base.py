@@ -1,0 +1,194 @@
+"""What a model must do to serve a study: fit, score, explain, store and describe itself."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Generic, Self, TypeVar, cast
+
+import numpy as np
+import pyarrow as pa
+from pydantic import ConfigDict
+
+from nlp_pheno.arrays import Array
+from nlp_pheno.errors import UserError
+from nlp_pheno.models.explanation import Contribution, Unit
+from nlp_pheno.models.stored import Stored, StoredModel
+from nlp_pheno.reports.charts import Painter
+from nlp_pheno.reports.document import Block
+from nlp_pheno.reports.study_facts import ModelDescription
+from nlp_pheno.reports.wording import minus
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.labelling.charts import Charts
+from nlp_pheno.study.modelling.model_inputs import ModelInputs
+from nlp_pheno.validation.results import Training
+
+# Fewer cases or non-cases than this cannot be cross-validated to any purpose.
+FEWEST_LABELS = 5
+
+
+class CannotFit(UserError):
+    """This study cannot support this model. `run` then falls back on a simpler one."""
+
+
+class Options(Stored):
+    """A model's own options. Each field is a flag of `train`, with its docstring as the help."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True, allow_inf_nan=True)
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A new model, with what stays in the study: its training results, its patients, and tables by file name."""
+
+    model: StoredModel
+    training: Training
+    patients: list[str] = field(default_factory=list)
+    tables: dict[str, pa.Table] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """In the population's order. A missing number is NaN and a missing reason is ""; `predicted` is 1, 0 or NaN."""
+
+    score: Array
+    probability: Array
+    predicted: Array
+    reason: Array
+    terms: pa.RecordBatchReader | None = None
+    """Each patient's terms, for a model that cannot work them out from one row. They go to score_terms.parquet."""
+
+    def without(self, patients: Array, reason: str | Array) -> Self:
+        """These patients get no score, are not predicted, and have this reason."""
+        return replace(
+            self,
+            score=np.where(patients, np.nan, self.score),
+            probability=np.where(patients, np.nan, self.probability),
+            predicted=np.where(patients, 0, self.predicted),
+            reason=np.where(patients, np.asarray(reason, dtype=object), self.reason),
+        )
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """One patient's score as a baseline plus contributions."""
+
+    baseline: float
+    contributions: list[Contribution]
+    threshold: float | None
+
+
+P = TypeVar("P", bound=Stored)
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+class Method(ABC, Generic[P, OptionsT]):
+    """The class fits a model. An instance wraps one stored model, whose parameters are a `P`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    parameters_type: ClassVar[type[Stored]]
+    options_type: ClassVar[type[Options]] = Options
+    unit: ClassVar[Unit] = "log-odds"
+    """Log-odds give probabilities, and points have no threshold to set."""
+    baseline_title: ClassVar[str] = "A patient with none of the evidence"
+    predicts: ClassVar[bool] = True
+    uses_labels: ClassVar[bool] = False
+    pool_only: ClassVar[bool] = False
+    """It learns from, and scores, only the patients in the lexicon's pool."""
+    reads_tables_only: ClassVar[bool] = True
+    """It needs only the phenotype's own tables, so `lexicon diff` can try it on an edit."""
+
+    def __init__(self, model: StoredModel) -> None:
+        self.model, self.parameters = model, cast(P, model.parameters)
+        if self.gives_probabilities and not 0 < (model.threshold or 0) < 1:
+            raise ValueError("threshold must be a probability above 0 and below 1")
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return self.unit == "log-odds"
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, inputs: ModelInputs, charts: Charts, options: OptionsT) -> Fitted:
+        """Raises `CannotFit`, with the reason, when the study does not support it."""
+
+    @classmethod
+    def fit_automatically(cls, inputs: ModelInputs, charts: Charts) -> Fitted | None:
+        """The fit that `run` makes, which may ask for more than `train` does. None passes it over without a word."""
+        return cls.fit(inputs, charts, cast(OptionsT, cls.options_type()))
+
+    @abstractmethod
+    def score(self, inputs: ModelInputs) -> Scores:
+        """Of every patient, eligible or not."""
+
+    @abstractmethod
+    def explain(self, folder: PhenotypeFolder, patient_id: str) -> Breakdown:
+        """Of a patient who has a score. It must be quick: read one row of each table, and import nothing heavy."""
+
+    @abstractmethod
+    def describe(self, folder: PhenotypeFolder, training: Training | None, painter: Painter) -> ModelDescription:
+        """For the report, so with no small count. `training` is None for a model from another study."""
+
+    def training_results(self, training: Training) -> Iterable[Block]:
+        """What `train` prints. Figures are exact."""
+        return []
+
+    def least_sure(self, folder: PhenotypeFolder, ids: Array, score: Array, free: Array, charts: int) -> Array:
+        """Which of these patients `sample` may draw as uncertain. `free` marks those not yet drawn or labelled."""
+        if self.model.threshold is None:
+            raise UserError('A plain rule is never unsure. Draw with `design="bands"`.')
+        return nearest(score - math.log(self.model.threshold / (1 - self.model.threshold)), free, charts)
+
+    @classmethod
+    def new_model(
+        cls, inputs: ModelInputs, parameters: P, reads: list[str], calibration: str, calibrated: bool = False
+    ) -> StoredModel:
+        """A model as `run` would make it. `reads` names the features and other inputs that it needs."""
+        own, has_threshold = inputs.lexicon.threshold, cls.unit == "log-odds"
+        return StoredModel(
+            name=cls.name,
+            phenotype=inputs.folder.name,
+            origin="automatic",
+            kept=False,
+            synthetic=inputs.study_record.synthetic and cls.unit != "points",
+            threshold=(own or 0.5) if has_threshold else None,
+            threshold_origin=("from the lexicon" if own else "the default") if has_threshold else None,
+            calibrated=calibrated,
+            calibration=calibration,
+            definitions=inputs.definitions_of(reads),
+            parameters=parameters,
+        )
+
+    def description(
+        self, method: str, blocks: Iterable[Block] = (), limit: str = "", library: str = ""
+    ) -> ModelDescription:
+        level = "A probability of {}" if self.gives_probabilities else f"A score of {{}} {self.unit}"
+        threshold = self.model.threshold
+        return ModelDescription(
+            title=self.title,
+            unit=self.unit,
+            predicts=self.predicts,
+            method=method,
+            threshold=""
+            if threshold is None
+            else f"{level.format(minus(f'{threshold:g}'))} or more made a predicted case",
+            blocks=list(blocks),
+            limit=limit,
+            library=library,
+        )
+
+
+def nearest(distance: Array, free: Array, charts: int) -> Array:
+    """The patients nearest the threshold: half as many again as are wanted."""
+    candidates = np.sort(np.abs(distance[free & np.isfinite(distance)]))[: math.ceil(1.5 * charts)]
+    return np.asarray(np.abs(distance) <= candidates.max(initial=-1))
+
+
+def require_labels(charts: Charts, fewest: int = FEWEST_LABELS) -> None:
+    cases, noncases = int(charts.cases.sum()), int((~charts.cases).sum())
+    if min(cases, noncases) < fewest:
+        fault = "The labels hold only one class" if charts.ids and not min(cases, noncases) else "Too few labels"
+        counts = f"{cases:,} cases and {noncases:,} non-cases are usable, and at least {fewest} of each are needed."
+        fix = "Draw charts with `sample`, and label them in `review` or import their labels."
+        raise CannotFit(" ".join([f"{fault}:", counts, *charts.notes, fix]))

@@ -1,0 +1,52 @@
+"""The lexicon's plain rule."""
+
+from typing import Literal
+
+import numpy as np
+
+from nlp_pheno.models.stored import Stored
+from nlp_pheno.reports.charts import Painter
+from nlp_pheno.reports.study_facts import ModelDescription
+from nlp_pheno.reports.wording import plural
+from nlp_pheno.sources import SOURCES
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.labelling.charts import Charts
+from nlp_pheno.study.modelling.methods.additive import AdditiveMethod, Columns, Term
+from nlp_pheno.study.modelling.methods.base import CannotFit, Fitted, Options, Scores
+from nlp_pheno.study.modelling.model_inputs import RULE, ModelInputs
+from nlp_pheno.validation.results import Training
+
+
+class RuleParameters(Stored):
+    kind: Literal["rule"] = "rule"
+    words: str
+
+
+class Rule(AdditiveMethod[RuleParameters, Options]):
+    name, title, unit = "rule", "the lexicon's rule", "points"
+    parameters_type = RuleParameters
+
+    @classmethod
+    def fit(cls, inputs: ModelInputs, charts: Charts, options: Options) -> Fitted:
+        if not inputs.lexicon.rule:
+            raise CannotFit(
+                f"The lexicon {inputs.lexicon.name} has no rule. Add one, such as `rule: [{{codes: 2}}]`, and rerun."
+            )
+        if not inputs.is_available(RULE):
+            raise CannotFit("This extract lacks the tables or dates that the lexicon's rule needs.")
+        words = ", or ".join(
+            " and ".join(f"{kind} on {plural(days, 'day')}" for kind, days in way.items())
+            for way in inputs.lexicon.rule
+        )
+        calibration = f"The cohort is the lexicon's rule, with no probabilities: {words}."
+        return Fitted(cls.new_model(inputs, RuleParameters(words=words), [RULE], calibration), Training(model=cls.name))
+
+    def terms(self, patients: Columns, features: Columns) -> tuple[float, list[Term]]:
+        return 0, [Term("rule", self.parameters.words, patients["meets_rule"], 1, sources=list(SOURCES))]
+
+    def score(self, inputs: ModelInputs) -> Scores:
+        undecided = np.isnan(inputs.population.columns["meets_rule"])
+        return super().score(inputs).without(undecided, "the extract cannot answer the rule")
+
+    def describe(self, folder: PhenotypeFolder, training: Training | None, painter: Painter) -> ModelDescription:
+        return self.description(f"Cases were defined by a rule: {self.parameters.words}.")

@@ -1,0 +1,101 @@
+"""A study that commit 3cc13e5 stored opens whole, and the commands of that commit's manual run on it."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from nlp_pheno import Study
+from nlp_pheno.study.labelling.spans import read_spans
+from nlp_pheno.study.modelling.validations import current_validation
+from tests.extracts import command
+
+# What that commit printed for it: each phenotype's model and predicted cases.
+STORED = {
+    "asthma": ("cv-lasso", 39),
+    "melanoma": ("fellegi-sunter", 14),
+    "my_asthma": ("phenorm", 35),
+    "pad": ("bic-lasso", 16),
+    "xfs": ("ranking", None),
+}
+MANUAL = """
+    audit study {patient} -p asthma
+    audit study {patient} -p melanoma --format json
+    audit study {patient} -p pad --format html -o audit.html
+    overlap study -p asthma
+    uncoded study -p asthma -o uncoded.csv
+    labels study -p asthma --export labels.csv
+    labels study -p asthma --export history.csv --history
+    labels study -p asthma --import labels.csv --reviewer ann
+    validate study -p asthma --ppv 0.9
+    report study
+    export study -p asthma
+    export study -p asthma --format xlsx -o results
+    export study -p asthma --format omop --cohort-id 12 --concept-id asthma=317009 -o omop
+    export study -p asthma --table scores --table mentions -o more
+    lexicon suggest study -p asthma --top 5
+    lexicon check asthma --cases study
+    lexicon diff study my_asthma.yaml
+    sample study -p asthma -n 20 --for validation --two-reviewers 0.2 -o validation.csv
+    sample study -p melanoma -n 20 --from uncertain
+    sample study -p xfs -n 5 --from pool
+    score study -p asthma --threshold 0.7
+    train study -p pad --model bic-lasso
+    train study -p asthma
+"""
+
+
+def likeliest():
+    return pd.read_csv("study/asthma/scores.csv", dtype=str).patient_id[0]
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_each_stored_model_gives_its_stored_scores_again(released, name):
+    study = Study("study")
+    stored, summary = pd.read_parquet(f"study/{name}/scores.parquet"), study.scoring(name)
+    assert (summary.model, summary.predicted) == STORED[name]
+    why = study.audit(stored.patient_id[stored.score.idxmax()], name)
+    assert why.baseline + sum(part.contribution for part in why.contributions) == pytest.approx(stored.score.max())
+    again = study.score(name)
+    assert again.score.tolist() == pytest.approx(stored.score.tolist(), nan_ok=True)
+    assert again.predicted.sum() == (STORED[name][1] or 0)
+
+
+def test_labels_samples_spans_and_the_validation_are_whole(released):
+    study, folder = Study("study"), Study("study").folder.phenotype("asthma")
+    history = study.labels("asthma", history=True)
+    assert history.label.fillna("retraction").value_counts().to_dict() == {
+        "no": 97,
+        "definite": 37,
+        "possible": 8,
+        "undetermined": 1,
+        "retraction": 1,
+    }
+    assert history.comment.dropna().tolist() == ["wheeze in childhood only"]
+    assert (history.adjudication.sum(), study.label_counts("asthma").total()) == (1, 140)
+    assert study.label_counts("pad") == {"definite": 24, "no": 376}
+    drawn = [(sample.purpose, len(sample.charts)) for sample in study.samples("asthma")]
+    assert drawn == [("training", 80), ("validation", 60), ("training", 5)]
+    assert [(span["status"], span["reviewers"]) for span in read_spans(folder)] == [("negated", ["ann"])]
+    stored = json.loads(next(Path("study/asthma/validations").iterdir()).read_text())
+    assert current_validation(folder).accuracy.measures["ppv"].value == stored["accuracy"]["measures"]["ppv"]["value"]
+
+
+def test_the_commands_of_its_manual_run(released):
+    for line in MANUAL.format(patient=likeliest()).strip().splitlines():
+        result = command(*shlex.split(line))
+        assert result.exit_code == 0, f"{line}\n{result.output}"
+    assert len(pd.read_csv("study/asthma/export/cohort.csv")) == 39
+
+
+def test_a_rerun_keeps_the_labels_and_the_users_models(released):
+    study = Study("study")
+    labels = study.labels("asthma", history=True)
+    assert command("run", "extract", "-p", "my_asthma.yaml", "-o", "study", "--min-age", 18).exit_code == 0
+    pd.testing.assert_frame_equal(study.labels("asthma", history=True), labels)
+    for name in ("asthma", "melanoma", "my_asthma", "pad"):
+        assert study.scoring(name).model == STORED[name][0]
+        assert study.scoring(name).predicted == pytest.approx(STORED[name][1], abs=4)
+    assert study.scoring("asthma").threshold == 0.6

@@ -79,7 +79,7 @@ def main() -> None:
 
     options = [part for name in args.phenotype for part in ("-p", name)]
     runs = {workers: [] for workers in args.workers}
-    # Taking turns keeps a slow spell of the machine from falling on one count of workers.
+    # Alternating keeps a slow spell of the machine from falling on one count of workers.
     for workers in args.workers * args.repeats:
         with tempfile.TemporaryDirectory() as study:
             command = ["run", str(args.notes), *options, "-o", study, "--workers", str(workers)]
@@ -94,7 +94,7 @@ def main() -> None:
     fewest, *others = args.workers
     for workers in others:
         gains = [few[0] / many[0] for few, many in zip(runs[fewest], runs[workers], strict=True)]
-        print(f"gain from {workers} workers: {median(gains):.2f} (by turn: {', '.join(f'{g:.2f}' for g in gains)})")
+        print(f"gain from {workers} workers: {median(gains):.2f} (by pair: {', '.join(f'{g:.2f}' for g in gains)})")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import matplotlib as matplotlib
     import pandas as pandas
+    import psycopg as psycopg
+    from distributed import Client as Client
     from matplotlib.backends.backend_svg import FigureCanvasSVG as FigureCanvasSVG
     from matplotlib.figure import Figure as Figure
     from scipy import optimize as optimize
@@ -35,6 +37,8 @@ __getattr__ = on_first_use(
     {
         "matplotlib": "matplotlib",
         "pandas": "pandas",
+        "psycopg": "psycopg",
+        "Client": "distributed:Client",
         "FigureCanvasSVG": "matplotlib.backends.backend_svg:FigureCanvasSVG",
         "Figure": "matplotlib.figure:Figure",
         "optimize": "scipy.optimize:",

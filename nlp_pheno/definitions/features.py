@@ -7,8 +7,6 @@ from pydantic import Field, model_validator
 from nlp_pheno import sources
 from nlp_pheno.definitions.selections import Selection
 
-Source = sources.SourceName
-SOURCES = tuple(sources.SOURCES)
 # What a model may read beside the lexicon's features: whether the patient has any defining evidence.
 HAS_EVIDENCE = "has_evidence"
 

@@ -34,14 +34,14 @@ class Summary:
     cases: dict[str, int]
 
 
-def write_extract(folder: Path, patients: int = 3000, seed: int = 0) -> Summary:
+def write_extract(folder: str | Path, patients: int = 3000, seed: int = 0) -> Summary:
     """Write a synthetic extract, `truth.csv` and the marker. The same arguments give the same bytes.
 
     The folder must be new, empty, or an earlier synthetic extract whose tables are unchanged.
     """
     if patients < 1:
         raise UserError(f"An extract needs at least 1 patient, not {patients}.")
-    names = [f"{table}.csv" for table in COLUMNS]
+    folder, names = Path(folder), [f"{table}.csv" for table in COLUMNS]
     try:
         claim(folder, names)
         summary = _write_tables(folder, patients, seed)

@@ -47,6 +47,6 @@ class Reader:
         if not mentions:
             return
         # Imported late, so that a run with no text to read never loads spaCy.
-        from nlp_pheno.text.pipeline import read_mentions
+        from nlp_pheno.text.pipeline import read_mentions  # noqa: PLC0415
 
         read_mentions(self.grammar, layout, mentions, is_whole)

@@ -1,7 +1,6 @@
 """Which file is which table, the mapping file, and the summary of both."""
 
 import pytest
-from rich.console import Console
 
 from nlp_pheno.cli.render.reading import print_reading
 from nlp_pheno.errors import UserError
@@ -95,11 +94,10 @@ def test_an_extract_that_cannot_be_used(stage, files, message):
         stage(files)
 
 
-def test_the_summary(stage):
+def test_the_summary(stage, capsys):
     files = {"[bold]dx.csv": "MRN,code,[red]\n1,J45,\n1,J45,\n,J45,\n2,?,\n", "x.pdf": ""}
-    console = Console(width=200, record=True)
-    print_reading(console, stage(files).extract)
-    assert [line.rstrip() for line in console.export_text().splitlines()] == [
+    print_reading(stage(files).extract)
+    assert [line.rstrip() for line in capsys.readouterr().out.splitlines()] == [
         "Read 1 diagnoses (native layout)",
         "  [bold]dx.csv: 4 rows (comma-separated, utf-8)",
         "    diagnoses: MRN as patient_id, code",

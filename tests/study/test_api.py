@@ -37,7 +37,7 @@ def test_run_takes_a_frame_of_notes_and_reports_what_it_left_out(tmp_path):
     )
     assert study.mentions().status.tolist() == ["affirmed", "negated"]
     assert study.evidence()[["patient_id", "source", "count"]].to_numpy().tolist() == [["007", "text", 1]]
-    assert sum(study.extract().sources[0].skipped.values()) == 1
+    assert study.extract().sources[0].uses[0].skipped == {"no patient id": 1}
     assert (study.counts().with_evidence, study.last_run.shards_read) == (1, 1)
 
 

@@ -26,7 +26,6 @@ def annotate(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print TEXT's mentions as JSON.")] = False,
 ) -> None:
-
     if (text is None) == (jsonl is None):
         raise UserError('Give either a text, as in: nlp-pheno annotate -p NAME "TEXT", or --jsonl FILE.')
     annotator = Annotator(phenotypes or [])

@@ -17,7 +17,6 @@ def audit(
     form: Annotated[Format | None, typer.Option("--format", help="By default text, or as -o ends.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")] = None,
 ) -> None:
-
     if output:
         Study(study).write_audit(patient, output, phenotype, format=form)
     else:

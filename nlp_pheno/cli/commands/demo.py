@@ -8,7 +8,6 @@ from nlp_pheno.study.folder import StudyFolder
 
 
 def demo(study: StudyPath) -> None:
-
     with showing_progress() as progress:
         result = run_demo(StudyFolder(study), progress)
     print_demo(result, study)

@@ -40,7 +40,6 @@ def export(
         typer.Option(metavar="NAME=ID", help="A concept's note_nlp_concept_id. May repeat."),
     ] = None,
 ) -> None:
-
     # Study checks these words, for callers from Python too.
     choices: dict[str, Any] = {"format": format.lower(), "tables": table or (), "cohort": cohort}
     concept_ids = dict(map(_concept, concept_id or []))

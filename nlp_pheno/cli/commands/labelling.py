@@ -36,7 +36,6 @@ def sample(
         Path | None, typer.Option("--output", "-o", help="Also write a CSV to fill in and import.")
     ] = None,
 ) -> None:
-
     opened = Study(study)
     opened.sample(
         phenotype, charts=charts, purpose=purpose, design=design, seed=seed, two_reviewers=two_reviewers, out=output
@@ -64,7 +63,6 @@ def labels(
     settle: Annotated[bool, typer.Option("--settle", help="The imported labels settle disagreements.")] = False,
     history: Annotated[bool, typer.Option("--history", help="Export replaced and retracted labels too.")] = False,
 ) -> None:
-
     if not source and (purpose or reviewer or settle):
         raise UserError("--for, --reviewer and --settle describe the labels in --import FILE.")
     if history and not target:
@@ -93,7 +91,6 @@ def validate(
     ] = 0.05,
     output_format: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
 ) -> None:
-
     found = Study(study).validate(
         phenotype, labels=labels, possible=possible, ppv=ppv, sensitivity=sensitivity, precision=precision
     )
@@ -105,7 +102,6 @@ def validate(
 
 
 def overlap(study: StudyPath, phenotype: Phenotype = None) -> None:
-
     print_overlap(Study(study).overlap(phenotype))
 
 
@@ -114,7 +110,6 @@ def uncoded(
     phenotype: Phenotype = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write them all to this CSV.")] = None,
 ) -> None:
-
     print_uncoded(Study(study).uncoded(phenotype, out=output))
     if output:
         say(f"Wrote them to {output}.")

@@ -15,20 +15,17 @@ def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help='The condition, such as gout or "heart failure".')],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="By default, NAME.yaml.")] = None,
 ) -> None:
-
     path = new_lexicon(name, output)
     typer.echo(f"Wrote {path}, and {SCHEMA_FILE} for your editor.")
     typer.echo(f"Add terms and codes, then: nlp-pheno lexicon check {path}")
 
 
 def list_bundled() -> None:
-
     for name in bundled_lexicons():
         typer.echo(f"{name:22} {load_lexicon(name).title}")
 
 
 def show_bundled(name: Annotated[str, typer.Argument(metavar="NAME", help="A bundled lexicon, or `rules`.")]) -> None:
-
     bundled = bundled_lexicons()
     if name not in (*bundled, "rules"):
         raise UserError(f"`{name}` is not bundled; {nearest(name, [*bundled, 'rules'])}")
@@ -37,5 +34,4 @@ def show_bundled(name: Annotated[str, typer.Argument(metavar="NAME", help="A bun
 
 
 def schema() -> None:
-
     typer.echo(json_schema())

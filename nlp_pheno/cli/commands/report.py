@@ -6,7 +6,6 @@ from nlp_pheno.study.api import Study
 
 
 def report(study: StudyPath, phenotypes: Phenotypes = None) -> None:
-
     opened = Study(study)
     for name in phenotypes or opened.phenotypes:
         page = opened.report(name)

@@ -21,7 +21,6 @@ def review(
         bool, typer.Option("--hide-readings", help="Hide the readings on training charts too, as on validation charts.")
     ] = False,
 ) -> None:
-
     folder = StudyFolder(study)
     folder.record()
     only = folder.phenotype(phenotype).name if phenotype else None

@@ -32,7 +32,6 @@ def run(
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Read notes on this Dask cluster.")] = None,
 ) -> None:
-
     study = Study(output)
     with showing_progress() as progress:
         study.run(

@@ -13,7 +13,6 @@ def simulate(
     patients: Annotated[int, typer.Option(min=1, help="How many patients to make.")] = 3000,
     seed: Annotated[int, typer.Option(help="The same seed gives the same files.")] = 0,
 ) -> None:
-
     summary = write_extract(folder, patients, seed)
     typer.echo(f"Wrote a synthetic extract to {folder}")
     for table, rows in summary.rows.items():

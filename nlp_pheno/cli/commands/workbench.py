@@ -29,7 +29,6 @@ def check(
         Path | None, typer.Option(metavar="FILE", help="Labelled spans as JSON Lines, or a study with misread marks.")
     ] = None,
 ) -> None:
-
     result = check_lexicon(lexicon)
     checked = result.reader.grammar.lexicon
     show(f"Warning: {warning}" for warning in result.warnings)
@@ -44,7 +43,6 @@ def check(
 
 
 def suggest(study: StudyPath, phenotype: Phenotype = None, most: Most = 20, as_json: AsJson = False) -> None:
-
     found = find_suggestions(StudyFolder(study).phenotype(phenotype), most)
     show([json.dumps(asdict(found))] if as_json else suggestion_lines(found))
 
@@ -52,7 +50,6 @@ def suggest(study: StudyPath, phenotype: Phenotype = None, most: Most = 20, as_j
 def diff(
     study: StudyPath, lexicon: LexiconName, phenotype: Phenotype = None, most: Most = 30, as_json: AsJson = False
 ) -> None:
-
     edited, folder = load_lexicon(lexicon), StudyFolder(study)
     same = next((name for name in (edited.name, edited.extends) if name in folder.record().phenotypes), None)
     with showing_progress() as progress:

@@ -17,7 +17,6 @@ _Line = tuple[str, str]
 
 
 def print_reading(extract: Extract) -> None:
-
     width = Console().width
     for line, style in _lines(extract):
         hanging = " " * (len(line) - len(line.lstrip(" ")) + 2)

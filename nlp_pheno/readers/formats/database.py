@@ -16,6 +16,7 @@ from urllib.parse import unquote
 import duckdb
 import pyarrow as pa
 
+from nlp_pheno import late
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.formats.decoding import encoding_of
 from nlp_pheno.readers.formats.listing import one_file
@@ -86,7 +87,7 @@ class Database:
             if self.kind == "duckdb":
                 return duckdb.connect(self._address, read_only=True, config={"autoinstall_known_extensions": False})
         try:
-            import psycopg
+            psycopg = late.psycopg
         except ImportError:
             raise UserError("PostgreSQL needs its driver: pip install 'nlp-pheno[postgres]'") from None
         if self._address.partition("?")[0].count("@") > 1 or re.search(r"//[^@]*:[^@]*[/?#][^@=]*@", self._address):

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from loky import ProcessPoolExecutor
 
+from nlp_pheno import late
 from nlp_pheno.errors import UserError
 from nlp_pheno.machine import usable_cores
 from nlp_pheno.study.running.worker_start import start_worker
@@ -49,11 +50,9 @@ class Workers:
 @contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
     try:
-        from distributed import Client
+        client = late.Client(address, timeout=_SCHEDULER_TIMEOUT, set_as_default=False)  # type: ignore[no-untyped-call]
     except ImportError:
         raise UserError('`scheduler=` needs Dask. In the project\'s folder, run: pip install ".[cluster]"') from None
-    try:
-        client = Client(address, timeout=_SCHEDULER_TIMEOUT, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError):
         raise UserError(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give the address it prints."

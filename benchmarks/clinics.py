@@ -3,7 +3,7 @@
 Patients are followed encounter by encounter, and no count is drawn from a distribution that a model here assumes.
 Disease starts part-way through a record and comes in two severities. A code and a mention are both likelier at an
 encounter that deals with the condition, so sources are dependent given the truth. Some cases are never coded, and some
-never written up. A work-up is a short run of encounters, a look-alike is miscoded for years, and text is copied forward.
+never written up. A work-up is a few encounters, a look-alike is miscoded for years, and text is copied forward.
 """
 
 from dataclasses import dataclass, replace

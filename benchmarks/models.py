@@ -15,7 +15,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
-from nlp_pheno.models import CVLasso, FellegiSunter, PheNorm
+from nlp_pheno.models import CVLasso, FellegiSunter, LatentClass, PheNorm
 from nlp_pheno.validation.intervals import delong
 
 SEEDS = {"asthma": "493", "melanoma": "172", "PAD": "4439"}
@@ -43,6 +43,18 @@ def phecap(path):
     model = PheNorm(surrogates=["main_ICD", "main_NLP"], utilization="healthcare_utilization").fit(counts)
     probability = model.predict_proba(counts)[labelled.index, 1]
     print(f"PheNorm: AUC {roc_auc_score(cases, probability):.4f}, {time.perf_counter() - start:.2f} s")
+
+    latent = LatentClass({"main_ICD": "code", "main_NLP": "mention"}, "healthcare_utilization")
+    log_odds = latent.fit(counts).decision_function(labelled)
+    print(f"LatentClass, no labels: AUC {roc_auc_score(cases, log_odds):.4f}")
+    inside, stacked, features = np.empty(len(cases)), np.empty(len(cases)), np.c_[np.arcsinh(log_odds), features]
+    for fold in range(5):
+        out = folds == fold
+        labels = counts["label"].drop(labelled.index[out]).reindex(counts.index)
+        inside[out] = latent.fit(counts, labels).decision_function(labelled[out])
+        stacked[out] = CVLasso(resamples=0).fit(features[~out], cases[~out]).decision_function(features[out])
+    print(f"LatentClass with labels: held-out AUC {roc_auc_score(cases, inside):.4f}")
+    print(f"CVLasso with its log-odds as an input: held-out AUC {roc_auc_score(cases, stacked):.4f}")
 
 
 def nhds(path):

@@ -124,6 +124,12 @@ code_groups:
       icd9cm: ["379.32", "379.33", "379.34"]
       icd10cm: ["H27.1*", "T85.22*"]
 
+# Codes miss most cases, so one affirmed mention is enough.
+rule:
+  - {mentions: 1}
+  - {problems: 1}
+  - {codes: 2}
+
 features:
   age: {measure: age}
   female: {measure: female}

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Figure
     from scipy import optimize as optimize
     from scipy import sparse as sparse
+    from scipy import special as special
     from sklearn import metrics as metrics
     from sklearn import model_selection as model_selection
     from statsmodels.stats import inter_rater as inter_rater
@@ -43,6 +44,7 @@ __getattr__ = on_first_use(
         "Figure": "matplotlib.figure:Figure",
         "optimize": "scipy.optimize:",
         "sparse": "scipy.sparse:",
+        "special": "scipy.special:",
         "metrics": "sklearn.metrics:",
         "model_selection": "sklearn.model_selection:",
         "inter_rater": "statsmodels.stats.inter_rater:",

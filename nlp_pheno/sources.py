@@ -26,6 +26,8 @@ class Source:
     """In a narrow column or a chart's lane: "Billed"."""
     area: str
     """In the table of overlap, where billing is split into ICD-9, ICD-10 and "other codes"."""
+    repeats_as: Literal["code", "mention", "flag"] = "flag"
+    """How the latent-class model reads it: as a count of encounters with a code or a mention, or as yes or no."""
     is_written: bool = False
     """Free text, as against coded."""
     has_wording: bool = False
@@ -50,6 +52,7 @@ SOURCES = {
             plural="billing codes",
             short="Billed",
             area="other codes",
+            repeats_as="code",
         ),
         Source(
             "problem_list",
@@ -97,6 +100,7 @@ SOURCES = {
             plural="the text of notes",
             short="Text",
             area="text",
+            repeats_as="mention",
             is_written=True,
             has_wording=True,
         ),

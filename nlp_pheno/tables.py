@@ -100,6 +100,7 @@ PATIENTS = pa.schema(
         "race": _text,
         "site": _text,
         "encounters": _count,
+        "encounters_with_notes": _count,
         # Encounters with defining evidence, by source. Null when the extract lacks that source.
         **dict.fromkeys(SOURCES, _count),
         "evidence_encounters": _count,

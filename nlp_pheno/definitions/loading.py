@@ -19,6 +19,10 @@ from nlp_pheno.files import fingerprint
 
 Model = TypeVar("Model", bound=BaseModel)
 Phrased = TypeVar("Phrased", Heading, Cue)
+# Before a name, it asks for the bundled lexicon even where a study has its own under that name.
+BUNDLED = "bundled:"
+# Models of format 1 hold hashes that began with this one, of that release's bundled rules.
+_FORMAT_1_RULES = "816908897d402350"
 
 
 def _yaml_files(package: str) -> dict[str, Traversable]:
@@ -39,9 +43,13 @@ def load_lexicon(name: str | Path) -> Lexicon:
     return load_sourced_lexicon(name)[0]
 
 
+def is_as_bundled(lexicon: Lexicon) -> bool:
+    return lexicon.name in bundled_lexicons() and load_lexicon(lexicon.name) == lexicon
+
+
 def load_sourced_lexicon(name: str | Path) -> tuple[Lexicon, Sourced]:
     mistakes: list[Mistake] = []
-    source = _read_with_parents(str(name), Path(), mistakes, ())
+    source = _read_with_parents(str(name).removeprefix(BUNDLED), Path(), mistakes, ())
     _fill_in_words(source, bundled_rules().words)
     mistakes += check_references(source, bundled_rules())
     return _validate(Lexicon, source, mistakes), source
@@ -97,11 +105,12 @@ def bundled_rules() -> Rules:
 
 
 def rules_hash(changes: RuleChanges) -> str:
-    return fingerprint(_bundled_rules_hash(), changes.model_dump(exclude_defaults=True))
+    """Of a lexicon's own changes alone: better bundled rules do not alter what a model's input means."""
+    return fingerprint(_FORMAT_1_RULES, changes.model_dump(exclude_defaults=True))
 
 
 @functools.cache
-def _bundled_rules_hash() -> str:
+def bundled_rules_hash() -> str:
     return fingerprint(bundled_rules().model_dump(exclude_defaults=True))
 
 

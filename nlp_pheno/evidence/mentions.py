@@ -4,6 +4,8 @@ from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.sql import columns_of, literal, one_of
 from nlp_pheno.tables import MENTIONS, READING
 
+NORMAL_VALUE = "a normal value"
+
 
 def why_not_counted(lexicon: Lexicon, copied: str = "copied") -> str:
     """SQL for why a reading is no evidence, in words, or null if it is evidence.
@@ -18,7 +20,7 @@ def why_not_counted(lexicon: Lexicon, copied: str = "copied") -> str:
         if concept.measurement:
             ends = (("<=", concept.measurement.abnormal.at_most), (">=", concept.measurement.abnormal.at_least))
             abnormal = " OR ".join(f"value {sign} {end!r}" for sign, end in ends if end is not None)
-            normal += f"WHEN concept = {literal(name)} AND ({abnormal}) IS NOT TRUE THEN 'a normal value' "
+            normal += f"WHEN concept = {literal(name)} AND ({abnormal}) IS NOT TRUE THEN '{NORMAL_VALUE}' "
     return f"""CASE WHEN status <> 'affirmed' THEN status
         WHEN historical AND {ignores_history} THEN 'history, which this lexicon ignores'
         WHEN {is_copied} THEN 'copied text, which this lexicon ignores' {normal}END"""

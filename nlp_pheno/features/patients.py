@@ -20,15 +20,19 @@ def summary_query(lexicon: Lexicon, sources: Collection[str]) -> str:
             FROM findings WHERE defining GROUP BY patient_id
         ), seen AS (
             SELECT patient_id, count(*) AS encounters, max(date) AS last_counted FROM counted_encounters GROUP BY ALL
+        ), noted AS (
+            SELECT patient_id, count(*) AS noted
+            FROM counted_encounters SEMI JOIN notes USING (patient_id, encounter_id) GROUP BY ALL
         ), seen_anywhere AS (
             SELECT patient_id, max(date) AS last_date FROM encounters WHERE {bool(lexicon.specialties)} GROUP BY ALL
         )
         SELECT patient_id, sex, race, site, coalesce(encounters, 0) AS encounters, {or_zero},
+               coalesce(noted, 0) AS encounters_with_notes,
                coalesce(evidence_encounters, 0) AS evidence_encounters, first_evidence, laterality,
                coalesce(last_counted, last_date) AS last_encounter,
                coalesce(year(age(last_encounter::TIMESTAMP, birth_date::TIMESTAMP)), patients.age) AS age,
                patient_id IN (SELECT patient_id FROM findings WHERE code IS NOT NULL AND {pool}
                               AND source IN ('billing', 'problem_list')) AS in_pool
         FROM patients LEFT JOIN evidence USING (patient_id) LEFT JOIN seen USING (patient_id)
-        LEFT JOIN seen_anywhere USING (patient_id)
+        LEFT JOIN noted USING (patient_id) LEFT JOIN seen_anywhere USING (patient_id)
     """

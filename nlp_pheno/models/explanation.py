@@ -26,6 +26,10 @@ class Contribution(BaseModel):
     """Billing codes, as system and stored code."""
     concepts: list[tuple[str, str]] = []
     """Findings, as source and concept."""
+    uncounted: list[tuple[str, str]] = []
+    """Mentions that are no evidence, as concept and the reason for that."""
+    copied: bool | None = None
+    """If set, only the findings that were copied from an earlier note, or only those that were not."""
     background: bool = False
     """It adjusts the starting point, as the number of encounters does, and has no finding behind it."""
 

@@ -14,3 +14,9 @@ def log_odds_of_mean(log_odds: Array) -> Array:
     case = np.logaddexp.reduce(-np.logaddexp(0, -log_odds), axis=1)
     noncase = np.logaddexp.reduce(-np.logaddexp(0, log_odds), axis=1)
     return np.asarray(case - noncase)
+
+
+def log_sum(logs: Array) -> Array:
+    """ln(sum(exp(logs))) along the first axis."""
+    top = logs.max(axis=0)
+    return np.asarray(top + np.log(np.exp(logs - top).sum(axis=0)))

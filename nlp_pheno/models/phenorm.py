@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from nlp_pheno.arrays import Array
 from nlp_pheno.models import mixtures
+from nlp_pheno.models.columns import checked_counts, named_columns
 from nlp_pheno.models.odds import expit
 
 
@@ -60,16 +60,7 @@ class PheNorm(BaseEstimator):  # type: ignore[misc]
 
     def _counts(self, X: Any, fitting: bool = False) -> tuple[Array, Array, Array]:
         names = [*self.surrogates, self.utilization, *self.features]
-        if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in names):
-            if missing := [name for name in names if name not in X.columns]:
-                raise ValueError(f"The DataFrame lacks the columns {', '.join(map(str, missing))}.")
-            counts = X[names].to_numpy(dtype=float, na_value=np.nan)
-        else:
-            counts = validate_data(
-                self, X, reset=fitting, dtype=float, ensure_min_features=max(map(int, names)) + 1 if fitting else 1
-            )[:, names]
-        if not (np.isfinite(counts) & (counts >= 0)).all():
-            raise ValueError("Negative values in data, or missing ones. Counts must be 0 or more.")
+        counts = checked_counts(named_columns(self, X, names, fitting))
         split = len(self.surrogates)
         return counts[:, :split], counts[:, split], np.log1p(counts[:, split + 1 :])
 

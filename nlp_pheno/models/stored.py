@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, SerializeAsAny
 from nlp_pheno.files import fingerprint
 from nlp_pheno.version import VERSION
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Stored(BaseModel):
@@ -24,7 +24,7 @@ class StoredModel(Stored):
     kept: bool
     """The user trained, imported, validated or tuned it, so no run may replace it."""
     stale: str | None = None
-    """Why it cannot score the study as it now is."""
+    """Format 1 only: why it could not score the study, whose patients were then only ranked."""
     synthetic: bool
     threshold: float | None = None
     threshold_origin: str | None = None
@@ -33,6 +33,12 @@ class StoredModel(Stored):
     """To whom the probabilities are calibrated, in words."""
     definitions: dict[str, str] = {}
     """A hash of how each of its inputs is defined."""
+    also_defined: dict[str, list[str]] = {}
+    """Later definitions of them, in its own study, under which it was kept as it is."""
+    options: dict[str, bool | float] | None = None
+    """Those that it was trained with, for a refit. Format 1 did not record them."""
+    fallback_reason: str | None = None
+    """For a rule that stands in for a model, why none was fitted."""
     parameters: SerializeAsAny[Stored]
 
     @property

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from nlp_pheno import late
 from nlp_pheno.cohorts.membership import CohortKind
-from nlp_pheno.errors import UserError, check_choice
+from nlp_pheno.errors import check_choice
 from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.options import DateOrder, ReadOptions
 from nlp_pheno.reports.audit.trail import Audit
@@ -27,8 +28,9 @@ from nlp_pheno.study.running.note_reading import Progress
 from nlp_pheno.study.running.run import RunSummary, run
 from nlp_pheno.study.running.workers import Workers
 from nlp_pheno.study.spreadsheets import write_table
+from nlp_pheno.study.written import check_writable
 from nlp_pheno.validation.planning import ValidationTargets
-from nlp_pheno.validation.results import Possible, Validation
+from nlp_pheno.validation.results import Measure, Possible, Validation
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -63,6 +65,7 @@ class Study:
         mapping: File = None,
         dates: DateOrder | None = None,
         encoding: str | None = None,
+        reset: bool = False,
         workers: int | None = None,
         scheduler: str | None = None,
         progress: Progress = lambda _: None,
@@ -71,14 +74,17 @@ class Study:
         """From an extract to scores, which are returned with a `phenotype` column unless `return_scores` is false.
 
         `data` is a folder, a notes file, a database URL, a DataFrame of notes, or DataFrames by table name.
-        `phenotypes` are bundled names or lexicon files. `start`, `until` and `minimum_age` limit the study. `mapping`,
-        `dates` and `encoding` say how to read what is not recognised. Notes are read by `workers` processes, or on the
-        Dask cluster at `scheduler`. `progress` is called with a line of text at each step.
+        `phenotypes` are names or lexicon files; the study's others are rerun too. `start`, `until` and `minimum_age`
+        limit the study. `mapping`, `dates` and `encoding` say how to read what is not recognised. A rerun keeps those
+        six, unless `reset` is true. Notes are read by `workers` processes, or on the Dask cluster at `scheduler`.
+        `progress` is called with a line of text at each step.
         """
         check_choice("dates", dates, DateOrder)
         names = [phenotypes] if isinstance(phenotypes, str | Path) else phenotypes
         limits, options = Limits.parse(start, until, minimum_age), ReadOptions(_path(mapping), dates, encoding)
-        self.last_run = run(self.folder, data, names, limits, options, Workers(workers, scheduler), progress)
+        self.last_run = run(
+            self.folder, data, names, limits, options, Workers(workers, scheduler), progress, reset=reset
+        )
         scores = [self.scores(name).assign(phenotype=name) for name in self.phenotypes if return_scores]
         return late.pandas.concat(scores or [late.pandas.DataFrame()], ignore_index=True)
 
@@ -92,7 +98,8 @@ class Study:
 
     def scoring(self, phenotype: Phenotype = None) -> ScoringSummary:
         """Which model made the scores, its threshold and count of cases, and any warnings in `notes`."""
-        return ModelFiles(self.folder.phenotype(phenotype)).current()[1]
+        summary = ModelFiles(self.folder.phenotype(phenotype)).current()[1]
+        return summary.model_copy(update={"notes": list(filter(None, [self.folder.warning(), *summary.notes]))})
 
     def mentions(self, phenotype: Phenotype = None) -> DataFrame:
         """One row for each mention in the notes, rejected ones too."""
@@ -114,6 +121,8 @@ class Study:
         """Each patient's score, probability and prediction."""
         folder = self.folder.phenotype(phenotype)
         ModelFiles(folder).current()
+        if warning := self.folder.warning():
+            warnings.warn(warning, stacklevel=2)
         return late.pandas.read_parquet(folder.score_table).astype({"predicted": "boolean"})
 
     def audit(self, patient_id: str, phenotype: Phenotype = None) -> Audit:
@@ -124,13 +133,13 @@ class Study:
         self, patient_id: str, out: str | Path, phenotype: Phenotype = None, *, format: auditing.Format | None = None
     ) -> Path:
         """Write that audit to the file `out`, as `format` or else as the file's name ends."""
-        return auditing.write_audit(self.audit(patient_id, phenotype), Path(out), format)
+        return auditing.write_audit(self.folder.phenotype(phenotype), str(patient_id), Path(out), format)
 
     def train(
         self,
         phenotype: Phenotype = None,
         *,
-        model: str = training.DEFAULT_MODEL,
+        model: str | None = None,
         labels: File = None,
         threshold: float | None = None,
         as_published: bool = False,
@@ -147,7 +156,8 @@ class Study:
     ) -> DataFrame:
         """Fit `model` on the study's labels or on those in the file `labels`, and return the scores.
 
-        The options after `threshold` each belong to some models only: see docs/methods.md.
+        With no `model`, cross-validation chooses one. The options after `threshold` each belong to some
+        models only: see docs/methods.md.
         """
         options = {name: value for name, value in dict(locals()).items() if training.models_with(name)}
         training.train(self.folder.phenotype(phenotype), model, _path(labels), threshold, options)
@@ -170,21 +180,24 @@ class Study:
         *,
         charts: int = 200,
         purpose: Purpose | None = None,
-        design: Design = "bands",
+        design: Design | None = None,
+        measure: Measure | None = None,
         seed: int = 0,
         two_reviewers: float = 0.0,
         out: File = None,
     ) -> DataFrame:
         """Draw charts for review, and return each with its band and its chance of being drawn.
 
+        `measure` is what a validation sample should pin down, by default the PPV.
         `two_reviewers` is the share to be read twice. `out` is a new CSV file, to fill in and import.
         """
         check_choice("purpose", purpose, Purpose)
         check_choice("design", design, Design)
+        check_choice("measure", measure, Measure)
         folder, sheet = self.folder.phenotype(phenotype), _path(out)
-        if sheet and (sheet.exists() or not sheet.parent.is_dir()):
-            raise UserError(f"{sheet} must be a new file in a folder that exists, so that no filled-in sheet is lost.")
-        drawn = sampling.draw_sample(folder, charts, purpose, design, seed, two_reviewers)
+        if sheet:
+            check_writable(folder, sheet, "sheet of this sample")
+        drawn = sampling.draw_sample(folder, charts, purpose, design, seed, two_reviewers, measure)
         if sheet:
             sampling.write_worksheet(folder, drawn, sheet)
         return late.pandas.DataFrame(drawn.charts)
@@ -247,9 +260,10 @@ class Study:
 
     def uncoded(self, phenotype: Phenotype = None, *, out: File = None) -> DataFrame:
         """The likely cases with no billing code for the condition, likeliest first. `out` is a CSV file to write."""
-        cases = sources.uncoded_cases(self.folder.phenotype(phenotype))
+        folder = self.folder.phenotype(phenotype)
+        cases = sources.uncoded_cases(folder)
         if out:
-            write_table(cases, Path(out))
+            write_table(folder, cases, Path(out), "list of uncoded cases")
         frame: DataFrame = cases.to_pandas()
         return frame
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -19,12 +19,14 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.evidence.records import connect
 from nlp_pheno.files import write_text
 from nlp_pheno.readers.extract import Extract
+from nlp_pheno.readers.options import DEFAULTS, ReadOptions
 from nlp_pheno.sql import explaining_limits
 from nlp_pheno.storage import read_stored
 
 FORMAT = 1
 RECORD = "study.json"
 _LOCK = ".lock"
+_UNFINISHED = "A later run did not finish, so these are the results of the last whole run. Run it again to resume."
 
 
 class Limits(BaseModel):
@@ -72,6 +74,8 @@ class PhenotypeRecord(BaseModel):
     definitions: dict[str, str] = {}
     """For each feature, a hash of how it is defined. It is the same at any site with the same lexicon."""
     tally: Tally = Tally()
+    lexicon_source: str | None = None
+    """The file or bundled name that its lexicon came from."""
 
 
 class StudyRecord(BaseModel):
@@ -79,6 +83,7 @@ class StudyRecord(BaseModel):
     version: str
     extract: Extract
     limits: Limits
+    options: ReadOptions = DEFAULTS
     synthetic: bool = False
     phenotypes: dict[str, PhenotypeRecord] = {}
 
@@ -89,6 +94,7 @@ class StudyFolder:
         self.extract = path / ".extract"
         self.readings = path / ".readings"
         self.work = path / ".work"
+        self.unfinished = path / "UNFINISHED.txt"
         self._lock = FileLock(path / _LOCK, timeout=0)
 
     def create(self) -> bool:
@@ -109,7 +115,19 @@ class StudyFolder:
     def exists(self) -> bool:
         return (self.path / RECORD).is_file()
 
+    def mark_unfinished(self) -> None:
+        write_text(self.unfinished, f"{_UNFINISHED}\n")
+
+    def warning(self) -> str | None:
+        """What whoever reads the results must be told."""
+        return _UNFINISHED if self.exists() and self.unfinished.exists() else None
+
+    def results_of(self, phenotype: str) -> Path:
+        return self.path / phenotype
+
     def record(self) -> StudyRecord:
+        if not self.exists() and self.unfinished.exists():
+            raise UserError(f"The first run in {self.path} did not finish. Run it again; it will resume.")
         if not self.exists():
             raise UserError(f"{self.path} is not a study. Make one with `run`.")
         try:
@@ -168,11 +186,27 @@ class StudyFolder:
         return connect(record.extract.paths(self.extract), self.work, record.limits.start, record.limits.until)
 
 
+class Draft(StudyFolder):
+    """The study as it would be with a new record. The results of the `changed` phenotypes go to `place`."""
+
+    def __init__(self, study: StudyFolder, record: StudyRecord, changed: Collection[str], place: Path) -> None:
+        super().__init__(study.path)
+        self._lock, self._record, self._changed, self._place = study._lock, record, changed, place
+
+    def results_of(self, phenotype: str) -> Path:
+        return (self._place if phenotype in self._changed else self.path) / phenotype
+
+    def record(self) -> StudyRecord:
+        return self._record
+
+
 class PhenotypeFolder:
     def __init__(self, study: StudyFolder, name: str) -> None:
         self.study = study
         self.name = name
-        self.path = study.path / name
+        self.path = study.results_of(name)
+        self.home = study.path / name
+        """Where its models and validations are. Only in a draft does it differ from `path`."""
         self.mentions = self.path / "mentions.parquet"
         self.problem_mentions = self.path / "problem_mentions.parquet"
         self.findings = self.path / "findings.parquet"
@@ -187,7 +221,12 @@ class PhenotypeFolder:
         self.stored_lexicon = self.path / "lexicon.json"
 
     def model_folder(self, model_id: str) -> Path:
-        return self.path / "models" / model_id
+        return self.home / "models" / model_id
+
+    @property
+    def settled(self) -> PhenotypeFolder:
+        """As the last whole run left it."""
+        return self if self.path == self.home else PhenotypeFolder(StudyFolder(self.study.path), self.name)
 
     def tables(self) -> list[Path]:
         return [self.mentions, self.problem_mentions, self.findings, self.evidence, self.features, self.patients]

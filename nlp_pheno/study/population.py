@@ -58,7 +58,15 @@ class Population:
 
     @classmethod
     def read(cls, folder: PhenotypeFolder, only: Sequence[str] | None = None) -> "Population":
-        numbers = [*SOURCES, "encounters", "in_pool", "meets_rule"]
+        numbers = [
+            *SOURCES,
+            "encounters",
+            "encounters_with_notes",
+            "evidence_encounters",
+            "age",
+            "in_pool",
+            "meets_rule",
+        ]
         return cls(read_columns(folder.patients, numbers, ["ineligible"], only))
 
     def subset(self, rows: Array) -> "Population":
@@ -81,6 +89,23 @@ class Population:
         """Defining evidence from any source."""
         return self.count(SOURCES) > 0
 
+    @property
+    def encounters_with_notes(self) -> Array:
+        """A study of format 1 did not count them, and there every encounter is taken to have one."""
+        noted = self.columns["encounters_with_notes"]
+        return np.where(np.isnan(noted), self.columns["encounters"], noted)
+
+    def plain_rules(self) -> dict[str, Array]:
+        """Whom each simple rule would take, for a model to be compared with."""
+        rules: dict[str, Array] = {}
+        if self.available(["billing"]):
+            rules |= {"one code": self.count(["billing"]) >= 1, "two codes": self.count(["billing"]) >= 2}
+        if self.available(WRITTEN):
+            rules["text alone"] = self.count(WRITTEN) >= 1
+        if not np.isnan(self.columns["meets_rule"]).all():
+            rules["lexicon's rule"] = self.columns["meets_rule"] == 1
+        return rules
+
     def available(self, sources: Iterable[str]) -> list[str]:
         return [source for source in sources if not np.isnan(self.columns[source]).all()]
 
@@ -89,6 +114,10 @@ class Population:
 
     def strata(self) -> Strata:
         return evidence_strata(self.count(CODED) > 0, self.count(WRITTEN) > 0, self.in_pool)
+
+    def marks(self, ids: Sequence[str]) -> Array:
+        """Whether each patient is one of these."""
+        return np.isin(np.arange(len(self.ids)), self.rows(ids))
 
     def rows(self, ids: Sequence[str]) -> Array:
         """The position of each id, or -1 for one that is not here."""

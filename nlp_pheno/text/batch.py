@@ -11,7 +11,7 @@ import pyarrow.json
 
 from nlp_pheno.arrays import strings
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.definitions.loading import rules_hash
+from nlp_pheno.definitions.loading import bundled_rules_hash, rules_hash
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
 from nlp_pheno.tables import READING
@@ -37,7 +37,9 @@ def reading_part(lexicon: Lexicon) -> str:
 
 def reading_hash(lexicon: Lexicon) -> str:
     code = code_version()
-    return fingerprint(reading_part(lexicon), rules_hash(lexicon.rules), code, _library_versions())
+    return fingerprint(
+        reading_part(lexicon), bundled_rules_hash(), rules_hash(lexicon.rules), code, _library_versions()
+    )
 
 
 @functools.cache

@@ -1,10 +1,11 @@
 """Sensitivity, PPV and their kin for a whole population, from a stratified chart review.
 
 Patients fall into cells by band and by prediction, and each cell's size is known. Only the number of cases in each
-cell is uncertain. As for Clopper and Pearson, each limit comes from Beta draws with one unfavourable
-pseudo-observation, so a band with no case among its charts still shows that it could hide some.
+cell is uncertain. Each limit comes from Beta draws with one pseudo-observation, so a band with no case among its
+charts still shows that it could hide some.
 """
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import get_args
@@ -12,13 +13,18 @@ from typing import get_args
 import numpy as np
 
 from nlp_pheno.arrays import Array
+from nlp_pheno.validation.allocation import allocate_optimally, neyman_weights
 from nlp_pheno.validation.design import Strata, post_stratify
 from nlp_pheno.validation.results import Accuracy, Estimate, Measure
 
 MEASURES: tuple[Measure, ...] = get_args(Measure)
 _DRAWS = 5000
+# The share of draws in which the pseudo-observation is unfavourable: 1 gives Clopper and Pearson's limits, which are
+# wider than needed, and 1/2 the mid-p limits, which can cover too seldom.
+_UNFAVOURABLE = 0.55
 # A measure is withheld when patients unlike any reviewed chart could move it by more than this.
 _UNREVIEWED_BAND, _UNREVIEWED_CELL = 0.1, 0.25
+_NEED_PREDICTED, _NEED_OTHERS = set(MEASURES) - {"npv"}, set(MEASURES) - {"ppv"}
 
 
 @dataclass(frozen=True)
@@ -87,11 +93,14 @@ class _Cells:
             random.gamma(charts, size=shape)
             for charts in (self.rate * self.effective, (1 - self.rate) * self.effective, pseudo)
         )
-        fewest, most = (
+        lower, upper = (
             self.rate * self.charts
             + random.binomial(self.patients - self.charts, np.minimum(cases / (case + noncase + extra), 1))
             for cases in (case, case + extra)
         )
+        # A cell with no chart has only the pseudo-observation to show its doubt.
+        is_strict = (random.random((_DRAWS, 1)) < _UNFAVOURABLE) | (self.charts == 0)
+        fewest, most = np.where(is_strict, lower, upper), np.where(is_strict, upper, lower)
         worst, best = (self.measures(np.where(self.predicted, *sides)) for sides in ((fewest, most), (most, fewest)))
         worst["prevalence"], best["prevalence"] = (self.measures(cases)["prevalence"] for cases in (fewest, most))
         return {
@@ -110,7 +119,8 @@ class _Cells:
         return float(np.ptp(values) / (max(values.max(), 1e-12) if measure == "prevalence" else 1))
 
 
-def _cells(review: Review, predicted: Array, among: Array | None) -> _Cells:
+def _cells(review: Review, predicted: Array, among: Array | None, counting: Array | None = None) -> _Cells:
+    """With `counting`, the same cells, but only those patients are counted in them."""
     cell = review.bands.index * 2 + predicted
     count = 2 * len(review.bands.names)
     patients = np.bincount(cell if among is None else cell[among], minlength=count)
@@ -121,7 +131,8 @@ def _cells(review: Review, predicted: Array, among: Array | None) -> _Cells:
         rate = np.where(total > 0, np.bincount(charts, weights * cases, count) / total, review.band_rates[band])
         effective = np.nan_to_num(total**2 / np.bincount(charts, weights**2, count))
     rate = np.minimum(rate, 1)
-    columns = band, np.arange(count) % 2 == 1, patients, np.bincount(charts, minlength=count), effective, rate
+    counted = patients if counting is None else np.bincount(cell[counting], minlength=count)
+    columns = band, np.arange(count) % 2 == 1, counted, np.bincount(charts, minlength=count), effective, rate
     return _Cells(*(column[patients > 0] for column in columns))
 
 
@@ -163,6 +174,12 @@ def _why_not(review: Review, cells: _Cells, measure: Measure) -> str | None:
         return "no reviewed chart is a case"
     if measure == "specificity" and not ((1 - cells.rate) * cells.charts).any():
         return "no reviewed chart is a non-case"
+    for side, measures, whom in (
+        (cells.predicted, _NEED_PREDICTED, "predicted case"),
+        (~cells.predicted, _NEED_OTHERS, "predicted non-case"),
+    ):
+        if measure in measures and side.any() and not cells.charts[side].any():
+            return f"no {whom} was reviewed"
     unreviewed = review.unreviewed[cells.band]
     for unknown, tolerance, which in (
         (unreviewed, _UNREVIEWED_BAND, "no chart"),
@@ -174,14 +191,23 @@ def _why_not(review: Review, cells: _Cells, measure: Measure) -> str | None:
     return None
 
 
-def more_charts_needed(review: Review, predicted: Array, measure: Measure, half_width: float) -> int:
-    """Further charts for an interval this narrow, were they shared among bands as before and the rates to hold."""
-    cells = _cells(review, predicted, None)
+def more_charts_needed(
+    review: Review, predicted: Array, free: Array, measure: Measure, half_width: float
+) -> tuple[int, float]:
+    """Further charts for an interval this narrow, were the rates to hold, and the half width that they would give.
+
+    They come from the `free` patients, and go where they narrow it most. If those cannot do it, it is all that help.
+    """
+    cells, spare = _cells(review, predicted, None), _cells(review, predicted, None, counting=free).patients
     per_chart = np.where(cells.charts > 0, cells.effective / np.maximum(cells.charts, 1), 1)
-    factor = 1.0
-    while True:
-        charts = np.minimum(cells.patients, np.maximum(cells.charts * factor, factor - 1).round().astype(int))
+    rates = (cells.rate * cells.charts + 0.5) / (cells.charts + 1)
+    spread = neyman_weights(measure, cells.patients, rates, cells.predicted)
+    room = np.minimum(spare, cells.patients - cells.charts) * (spread > 0)
+
+    def reached(more: int) -> float:
+        charts = cells.charts + allocate_optimally(more, spread, cells.charts, room)
         low, high = replace(cells, charts=charts, effective=charts * per_chart).limits()[measure]
-        if high - low <= 2 * half_width or (charts == cells.patients).all():
-            return int((charts - cells.charts).sum())
-        factor *= 1.08
+        return (high - low) / 2
+
+    needed = bisect_left(range(int(room.sum())), True, key=lambda more: reached(more) <= half_width)
+    return needed, reached(needed)

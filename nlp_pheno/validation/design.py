@@ -1,4 +1,4 @@
-"""Score bands, how many charts each gets, and how many patients a drawn chart stands for."""
+"""Score bands, and how many patients a drawn chart stands for."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -7,8 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from nlp_pheno.arrays import Array
-
-LOWEST_BAND_SHARE = {"training": 1 / 2, "validation": 1 / 3}
 
 
 @dataclass(frozen=True)
@@ -28,6 +26,10 @@ class Strata:
     @property
     def sizes(self) -> Array:
         return np.bincount(self.index, minlength=len(self.names))
+
+    def count(self, marked: Array) -> Array:
+        """How many of each group's patients are marked."""
+        return np.bincount(self.index[marked], minlength=len(self.names))
 
     def split_off(self, apart: Array, suffix: str) -> "Strata":
         """Where only some of a group are `apart`, they form a group of their own."""
@@ -91,21 +93,6 @@ def ranking_bands(score: Array, evidence: Strata) -> Strata:
         groups[f"{name}, higher score"] = members & (score > np.median(score[members]))
         groups[name] = members
     return Strata.first_that_fits(groups)
-
-
-def allocate(charts: int, room: Array) -> Array:
-    """Share charts equally among bands. What a small band has no room for goes to the others."""
-    given = np.zeros(len(room), dtype=int)
-    for place, band in enumerate(np.argsort(room, kind="stable")):
-        given[band] = min(room[band], (charts - given.sum()) // (len(room) - place))
-    return given
-
-
-def allocate_to_bands(charts: int, room: Array, lowest_share: float) -> Array:
-    """As `allocate`, but the lowest band gets at least this share: it holds most patients, and so most of the doubt."""
-    given = allocate(charts, room)
-    lowest = min(room[-1], int(lowest_share * charts), charts - np.count_nonzero(room[:-1]))
-    return given if given[-1] >= lowest else np.append(allocate(charts - lowest, room[:-1]), lowest)
 
 
 @dataclass(frozen=True)

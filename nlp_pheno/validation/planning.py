@@ -1,5 +1,6 @@
 """What to do after a validation: which threshold to use, and how many more charts to read."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,15 +57,11 @@ def wanted_thresholds(table: list[Accuracy], targets: ValidationTargets) -> list
 
 
 def plan_more_charts(
-    review: Review, predicted: Array, accuracy: Accuracy, targets: ValidationTargets
-) -> list[MoreCharts]:
+    review: Review, predicted: Array, free: Array, accuracy: Accuracy, targets: ValidationTargets
+) -> Iterator[MoreCharts]:
+    """`free` marks the patients who could still be drawn."""
     measures: list[Measure] = ["ppv", "sensitivity"]
-    return [
-        MoreCharts(
-            measure=measure,
-            half_width=targets.half_width,
-            charts=more_charts_needed(review, predicted, measure, targets.half_width),
-        )
-        for measure in measures
-        if accuracy.measures[measure].value is not None
-    ]
+    for measure in (measure for measure in measures if accuracy.measures[measure].value is not None):
+        charts, reached = more_charts_needed(review, predicted, free, measure, targets.half_width)
+        best = reached if reached > targets.half_width else None
+        yield MoreCharts(measure=measure, half_width=targets.half_width, charts=charts, best_half_width=best)

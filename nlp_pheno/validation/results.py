@@ -63,7 +63,9 @@ class MoreCharts(Result):
     measure: Measure
     half_width: float
     charts: int
-    """Further charts, shared among the bands as before."""
+    """Further charts, drawn for this measure."""
+    best_half_width: float | None = None
+    """What they give, where even all that are left cannot give `half_width`."""
 
 
 class WantedThreshold(Result):

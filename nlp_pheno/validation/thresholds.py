@@ -35,6 +35,13 @@ def _counted(name: str, threshold: float | None, tn: float, fn: float, fp: float
     )
 
 
+def is_clearly_better(one: Array, other: Array, cases: Array, weights: Array) -> bool:
+    """Whether the first probabilities have the lower weighted Brier score, by two standard errors of the difference."""
+    gain, share = (other - cases) ** 2 - (one - cases) ** 2, weights / weights.sum()
+    mean = share @ gain
+    return bool(mean > 2 * np.sqrt(share**2 @ (gain - mean) ** 2))
+
+
 def threshold_table(probability: Array, cases: Array, weights: Array) -> list[Counted]:
     return [count_accuracy(f"{cut:g}", probability >= cut, cases, weights, cut) for cut in PROBABILITY_THRESHOLDS]
 

@@ -1,6 +1,5 @@
 """What another lexicon would change in a study. The study itself is left as it was."""
 
-import shutil
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,16 +10,16 @@ from duckdb import DuckDBPyConnection
 from nlp_pheno.codes import dotted
 from nlp_pheno.cohorts.membership import CohortKind, is_member
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.files import write_text
 from nlp_pheno.sql import fetch, one_of, open_database, parquet
-from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
+from nlp_pheno.study.folder import Draft, PhenotypeFolder
 from nlp_pheno.study.labelling.labels import verdicts
-from nlp_pheno.study.modelling.methods import method_of, scorer_of
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
-from nlp_pheno.study.modelling.scores import apply_model
+from nlp_pheno.study.modelling.scores import EarlierScores, apply_model
+from nlp_pheno.study.modelling.updating import choose_model
 from nlp_pheno.study.running.building import build_tables
 from nlp_pheno.study.running.note_reading import NoteReading, Progress
+from nlp_pheno.study.running.run import plan_phenotype
 from nlp_pheno.study.running.workers import Workers
 from nlp_pheno.workbench.suggesting import QUOTE
 
@@ -95,28 +94,20 @@ def diff(folder: PhenotypeFolder, lexicon: Lexicon, most: int = 30, progress: Pr
 
 
 def _try(folder: PhenotypeFolder, lexicon: Lexicon, scratch: Path, progress: Progress) -> PhenotypeFolder:
-    """The tables that the lexicon gives, in a scratch study that shares the extract."""
-    record, study = folder.study.record(), StudyFolder(scratch)
-    study.extract = folder.study.extract
-    study.save(record)
-    trial = PhenotypeFolder(study, folder.name)
-    trial.path.mkdir()
-    write_text(trial.stored_lexicon, lexicon.model_dump_json())
+    """The tables that the lexicon gives, in a draft of the study. What it reads of the notes is kept for the rerun."""
+    study, record = folder.study, folder.study.record()
+    record.phenotypes[folder.name] = plan_phenotype(study, None, record, lexicon)
+    draft = Draft(study, record, [folder.name], scratch)
     with closing(Workers()) as workers:
         notes = NoteReading(study, [lexicon], workers)
-        readings = notes.files(lexicon, record.extract.shards)
-        study.readings.mkdir()
-        for path in readings:
-            if (folder.study.readings / path.name).exists():
-                shutil.copyfile(folder.study.readings / path.name, path)
         notes.finish(record.extract, progress)
-    build_tables(study, record, [lexicon], notes)
-    return trial
+    build_tables(draft, {folder.name: lexicon}, notes)
+    return PhenotypeFolder(draft, folder.name)
 
 
 def _cohorts(folder: PhenotypeFolder, trial: PhenotypeFolder) -> tuple[dict[str, tuple[set[str], set[str]]], list[str]]:
     """For each way to define the cohort, its patients before and after."""
-    old, new = ModelInputs(folder), ModelInputs(trial)
+    new = ModelInputs(trial)
 
     def members(side: PhenotypeFolder, kind: CohortKind) -> set[str]:
         with open_database(folder.study.work) as db:
@@ -126,13 +117,15 @@ def _cohorts(folder: PhenotypeFolder, trial: PhenotypeFolder) -> tuple[dict[str,
     cohorts = {"Patients with evidence": (members(folder, "evidence"), members(trial, "evidence"))}
     if new.lexicon.rule:
         cohorts["Patients who meet the rule"] = members(folder, "rule"), members(trial, "rule")
-    model = ModelFiles(folder).model()
-    if not model or not scorer_of(model).predicts:
+    if not (earlier := EarlierScores.read(folder)) or earlier.summary.predicted is None:
         return cohorts, []
-    if not method_of(model).reads_tables_only or not old.lexicon.all_features.keys() <= new.lexicon.all_features.keys():
-        return cohorts, [f"The {model.name} model cannot be tried on this edit: run, then train it again."]
-    before, after = (set(side.population.ids[apply_model(model, side).predicted == 1]) for side in (old, new))
-    cohorts[f"Predicted by the {model.name} model, not refitted"] = before, after
+    choice = choose_model(new, ModelFiles(folder).model(), earlier)
+    if choice.fitted:
+        ModelFiles(trial).save_training(choice.fitted)
+    after = new.population.ids[apply_model(choice.model, new).predicted == 1]
+    ModelFiles(folder).remove_unused_models()
+    title = f"Predicted cases, as a rerun would give them ({choice.model.name}, {choice.action})"
+    cohorts[title] = set(earlier.ids[earlier.predicted == 1]), set(after)
     return cohorts, []
 
 

@@ -14,7 +14,7 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.study.api import Study
 from nlp_pheno.study.labelling.label_database import Purpose
 from nlp_pheno.study.labelling.samples import Design
-from nlp_pheno.validation.results import Possible
+from nlp_pheno.validation.results import Measure, Possible
 
 
 def sample(
@@ -25,11 +25,14 @@ def sample(
         Purpose | None, typer.Option("--for", help="Unless given: training, and validation once a model is trained.")
     ] = None,
     design: Annotated[
-        Design,
+        Design | None,
         typer.Option(
             "--from", help="Every score band, where the model is least sure, coded patients, or predicted cases."
         ),
-    ] = "bands",
+    ] = None,
+    measure: Annotated[
+        Measure | None, typer.Option(help="What a validation sample should pin down. By default the PPV.")
+    ] = None,
     seed: Annotated[int, typer.Option(help="The same seed draws the same charts from the same study.")] = 0,
     two_reviewers: Annotated[float, typer.Option(help="The share of charts to be read twice, such as 0.2.")] = 0.0,
     output: Annotated[
@@ -38,7 +41,14 @@ def sample(
 ) -> None:
     opened = Study(study)
     opened.sample(
-        phenotype, charts=charts, purpose=purpose, design=design, seed=seed, two_reviewers=two_reviewers, out=output
+        phenotype,
+        charts=charts,
+        purpose=purpose,
+        design=design,
+        measure=measure,
+        seed=seed,
+        two_reviewers=two_reviewers,
+        out=output,
     )
     print_sample(opened.samples(phenotype)[-1], charts)
     named = f"{shlex.quote(str(study))} -p {opened.scoring(phenotype).phenotype}"

@@ -11,7 +11,7 @@ from nlp_pheno.cli.render.console import print_blocks
 from nlp_pheno.cli.render.scores import print_scoring
 from nlp_pheno.study.api import Study
 from nlp_pheno.study.modelling.methods import TRAINABLE
-from nlp_pheno.study.modelling.training import DEFAULT_MODEL, models_with
+from nlp_pheno.study.modelling.training import models_with
 
 Threshold = Annotated[
     float | None, typer.Option(help="Predict a case from this probability, or from this score in bits.")
@@ -22,7 +22,9 @@ def train(
     study: StudyPath,
     phenotype: Phenotype = None,
     labels: Annotated[Path | None, typer.Option(help="Train on this file's labels, in place of the study's.")] = None,
-    model: Annotated[str, typer.Option(help=f"One of {', '.join(TRAINABLE)}.")] = DEFAULT_MODEL,
+    model: Annotated[
+        str | None, typer.Option(help=f"One of {', '.join(TRAINABLE)}. By default, the best on the labels.")
+    ] = None,
     threshold: Threshold = None,
     **options: Any,
 ) -> None:

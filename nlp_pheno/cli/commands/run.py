@@ -27,6 +27,7 @@ def run(
     encoding: Annotated[
         str | None, typer.Option(help="Of text files, when it is not UTF-8, UTF-16 or Windows-1252.")
     ] = None,
+    reset: Annotated[bool, typer.Option("--reset", help="Forget the six options above, which a rerun keeps.")] = False,
     workers: Annotated[
         int | None, typer.Option(min=1, max=512, help="Processes that read notes. By default, one a core.")
     ] = None,
@@ -43,6 +44,7 @@ def run(
             mapping=mapping,
             dates=dates,
             encoding=encoding,
+            reset=reset,
             workers=workers,
             scheduler=scheduler,
             progress=progress,

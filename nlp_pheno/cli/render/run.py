@@ -20,6 +20,10 @@ def print_run(summary: RunSummary) -> None:
         say(f"Limits: {_limits(record.limits)}. The last run had: {_limits(summary.earlier_limits)}.", "yellow")
     elif record.limits != Limits():
         say(f"Limits: {_limits(record.limits)}.")
+    if record.options.mapping:
+        say(f"Mapping: {record.options.mapping}")
+    for note in summary.notes:
+        say(note, "yellow")
     for name, scoring in summary.scoring.items():
         tally = record.phenotypes[name].tally
         say(f"\n{name}: {tally.with_evidence:,} of {tally.patients:,} patients have evidence", "bold")

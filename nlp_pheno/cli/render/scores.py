@@ -10,22 +10,28 @@ _DONE = {
     "fitted": "Fitted {model} and scored {scored:,} patients.",
     "rescored": "Scored {scored:,} patients with the stored {model} model.",
     "imported": "Scored {scored:,} patients with the imported {model} model.",
-    "ranked": "Ranked {scored:,} patients by their evidence.",
-    "stale": "Ranked {scored:,} patients by their evidence.",
+    "refitted": "Refitted {model} and scored {scored:,} patients.",
     "unchanged": "The scores ({model}) are up to date.",
 }
 
 
 def print_scoring(summary: ScoringSummary) -> None:
-    if summary.stale:
-        say(f"{summary.stale} It is kept, but scores nobody.", "bold yellow")
-    say(_DONE[summary.action].format(model=summary.model, scored=summary.scored), "bold")
+    if summary.fallback_reason:
+        say(f"No model was fitted, so a plain rule decides. {summary.fallback_reason}", "bold")
+    else:
+        say(_DONE[summary.action].format(model=summary.model, scored=summary.scored), "bold")
     if summary.kept and summary.action in ("rescored", "unchanged"):
         say("The model is kept as it is: only `nlp-pheno train` makes it learn from new labels.")
     if summary.predicted is not None:
         threshold = f" at the threshold {summary.threshold:g}" if summary.threshold is not None else ""
         origin = f" ({summary.threshold_origin})" if summary.threshold_origin else ""
         say(f"{summary.predicted:,} are predicted cases{threshold}{origin}.")
+    if summary.moves:
+        entering, leaving = summary.moves
+        say(f"{entering + leaving:,} patients changed class: {entering:,} became cases, and {leaving:,} ceased to be.")
+    if summary.plain_rules and not summary.uses_labels:
+        counts = ", ".join(f"{name} {count:,}" for name, count in summary.plain_rules.items())
+        say(f"Plain rules would give: {counts}.")
     if summary.scored < summary.patients:
         say(f"{summary.patients - summary.scored:,} patients have no score; the `reason` column says why.")
     for line in (summary.calibration, *summary.notes):
@@ -48,8 +54,6 @@ def print_label_import(summary: ImportSummary) -> None:
 
 def _next_step(summary: ScoringSummary) -> str:
     study = f"{shlex.quote(str(summary.study))} -p {summary.phenotype}"
-    if summary.stale:
-        return f"undo the change and run again, or fit a new model: nlp-pheno train {study}"
     if not summary.kept and not summary.uses_labels:
         return f"draw charts with `nlp-pheno sample {study}`, label them with `review`, then `train`."
     return f"to measure its accuracy, `nlp-pheno sample {study} --for validation`, then `review` and `validate`."

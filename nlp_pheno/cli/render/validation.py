@@ -109,11 +109,13 @@ def _print_advice(found: Validation) -> None:
             say(f"On these charts, no threshold is shown to give {goal}.")
     for more in found.more_charts:
         goal = f"{MEASURE_TITLES[more.measure]} to within {100 * more.half_width:g} points"
-        say(
-            f"To know {goal}, review about {more.charts:,} more charts."
-            if more.charts
-            else f"These charts give {goal}.",
-        )
+        if more.best_half_width:
+            left = f"the {more.charts:,} that bear on it" if more.charts else "none is left, and these"
+            say(f"Too few charts exist to know {goal}: {left} give {100 * more.best_half_width:.0f} points.")
+        elif more.charts:
+            say(f'To know {goal}, draw about {more.charts:,} more charts, with `measure="{more.measure}"`.')
+        else:
+            say(f"These charts give {goal}.")
 
 
 def print_overlap(both: DataFrame) -> None:

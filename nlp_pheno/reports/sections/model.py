@@ -41,7 +41,9 @@ def _training(facts: StudyFacts, training: Training, painter: Painter) -> list[B
             for way in training.comparisons
         ]
         columns = ["Rule", "Sensitivity, %", "Specificity, %", "PPV, %"]
-        blocks.append(Table("training", "Fit to the training charts", columns, rows, f"{note} They are rounded."))
+        blocks.append(
+            Table("comparison", "Beside other ways, on the training charts", columns, rows, f"{note} They are rounded.")
+        )
     if facts.validation and facts.validation.curves:
         return blocks
     for part in training.parts:

@@ -117,5 +117,5 @@ def label_table(folder: PhenotypeFolder, history: bool = False) -> pa.Table:
 
 def export_labels(folder: PhenotypeFolder, path: Path, history: bool = False) -> int:
     table = label_table(folder, history)
-    write_table(table, path)
+    write_table(folder, table, path, "export of labels")
     return int(table.num_rows)

@@ -7,7 +7,7 @@ from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.methods import scorer_of
 from nlp_pheno.study.modelling.methods.base import Breakdown
 from nlp_pheno.study.modelling.model_files import ModelFiles
-from nlp_pheno.study.modelling.validations import is_validated
+from nlp_pheno.study.modelling.validations import validations_of
 from nlp_pheno.study.population import database_beside
 
 
@@ -22,9 +22,9 @@ def explain(folder: PhenotypeFolder, patient_id: str) -> Explanation:
         )
     method = scorer_of(model)
     parts = Breakdown(0, [], summary.threshold) if rows[0]["score"] is None else method.explain(folder, patient_id)
-    notes = [note for note in (summary.stale, summary.calibration) if note]
-    if method.predicts and not is_validated(folder, summary.model_id):
-        notes.append("This model has not been validated by chart review in this study.")
+    notes = [note for note in (folder.study.warning(), summary.stale, summary.calibration) if note]
+    if method.predicts and not validations_of(folder, summary):
+        notes.append("These scores have not been validated by chart review in this study.")
     return Explanation(
         **rows[0],
         model=method.name,

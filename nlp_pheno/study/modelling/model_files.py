@@ -14,7 +14,8 @@ from nlp_pheno.storage import read_stored
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.methods import METHODS, method_of
 from nlp_pheno.study.modelling.methods.base import Fitted
-from nlp_pheno.study.report_files import forget_report
+from nlp_pheno.study.report_files import forget_report, withdraw
+from nlp_pheno.study.written import has_receipt
 from nlp_pheno.validation.results import Training
 
 
@@ -24,11 +25,12 @@ class ScoringSummary(BaseModel):
     format: int = 1
     phenotype: str
     study: Path
-    action: Literal["fitted", "rescored", "imported", "ranked", "stale", "unchanged"]
+    action: Literal["fitted", "refitted", "rescored", "imported", "ranked", "stale", "unchanged"]
     model: str
-    """The model behind the scores, which is the ranking when the stored model is stale."""
     model_id: str
     scores_hash: str
+    same_as: list[str] = []
+    """The hashes of earlier scores that these equal, whose validations therefore still hold."""
     labels_hash: str = ""
     """The labels that `run` last considered."""
     kept: bool
@@ -38,6 +40,11 @@ class ScoringSummary(BaseModel):
     scored: int
     with_evidence: int
     predicted: int | None
+    moves: tuple[int, int] | None = None
+    """How many patients became predicted cases with these scores, and how many ceased to be."""
+    plain_rules: dict[str, int] = {}
+    """How many patients each simple rule would take."""
+    fallback_reason: str | None = None
     mean_probability: float | None
     threshold: float | None
     threshold_origin: str | None
@@ -88,16 +95,20 @@ class ModelFiles:
     def scores_hash(self, model: StoredModel) -> str:
         return fingerprint(self.folder.record().tables_hash, model.id, model.threshold, model.stale)
 
-    def current_summary(self, model: StoredModel | None) -> ScoringSummary | None:
-        """None unless the scores on disk came from this model and the present tables."""
-        if model is None or not all(path.exists() for path in (self.summary, self.scores, self.folder.scores)):
+    def stored_summary(self) -> ScoringSummary | None:
+        """Of the scores on disk, if they are whole."""
+        if not all(path.exists() for path in (self.summary, self.scores, self.folder.scores)):
             return None
         try:
             summary = ScoringSummary.model_validate_json(self.summary.read_bytes())
         except ValidationError:
             return None
-        current = summary.scores_hash == self.scores_hash(model)
-        return summary.model_copy(update={"study": self.folder.study.path}) if current else None
+        return summary.model_copy(update={"study": self.folder.study.path})
+
+    def current_summary(self, model: StoredModel | None) -> ScoringSummary | None:
+        """None unless the scores on disk came from this model and the present tables."""
+        summary = self.stored_summary()
+        return summary if model and summary and summary.scores_hash == self.scores_hash(model) else None
 
     def current(self) -> tuple[StoredModel, ScoringSummary]:
         model = self.model()
@@ -107,8 +118,11 @@ class ModelFiles:
         return model, summary
 
     def forget_scores(self) -> None:
-        for path in (self.summary, self.folder.scores, self.scores, self.folder.score_terms):
+        for path in (self.summary, self.scores, self.folder.score_terms):
             path.unlink(missing_ok=True)
+        if has_receipt(self.folder, self.folder.scores):
+            withdraw(self.folder, self.folder.scores)
+        self.folder.scores.unlink(missing_ok=True)
         forget_report(self.folder)
 
     def save_training(self, fitted: Fitted) -> None:
@@ -133,12 +147,17 @@ class ModelFiles:
                 place(each.id).mkdir(parents=True, exist_ok=True)
                 write_text(place(each.id) / "model.json", _as_json(each.model_copy(update={"stale": None})))
         write_text(self.folder.model, _as_json(model))
-        if replaced and replaced.id != model.id and not (place(replaced.id) / "model.json").exists():
-            shutil.rmtree(place(replaced.id), ignore_errors=True)
+
+    def remove_unused_models(self) -> None:
+        """The training results of default models that later ones have replaced."""
+        current = self.model()
+        for place in self.folder.model_folder("").glob("*/"):
+            if not (place / "model.json").exists() and not (current and place.name == current.id):
+                shutil.rmtree(place, ignore_errors=True)
 
 
 def _as_json(model: StoredModel) -> str:
-    return model.model_dump_json(indent=2, exclude_none=True) + "\n"
+    return model.model_copy(update={"format": FORMAT}).model_dump_json(indent=2, exclude_none=True) + "\n"
 
 
 def read_training(folder: PhenotypeFolder) -> Training | None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from nlp_pheno.arrays import Array
 from nlp_pheno.definitions.features import HAS_EVIDENCE, Feature
+from nlp_pheno.definitions.selections import Selection
 from nlp_pheno.features.definitions import definition_hashes
 from nlp_pheno.files import fingerprint
 from nlp_pheno.models.stored import StoredModel
@@ -20,6 +21,10 @@ FINDINGS = "the evidence other than billing codes"
 
 def evidence_from(source: str) -> str:
     return f"the {source.replace('_', ' ')} evidence"
+
+
+def findings_of_concept(concept: str) -> str:
+    return f"the findings of {concept}"
 
 
 def feature_of(column: str) -> str:
@@ -52,6 +57,7 @@ class ModelInputs:
         everything = [*lexicon.concepts, *lexicon.code_groups]
         as_features = {
             **{evidence_from(source): Feature(measure="count", source=[source]) for source in SOURCES},
+            **{findings_of_concept(name): Feature(measure="flag", concept=[name]) for name in everything},
             ENCOUNTERS: Feature(measure="encounters"),
             FINDINGS: Feature(measure="flag", concept=everything, source=list(SOURCES)),
             POOL: Feature(measure="flag", concept=lexicon.pool, source=["billing"]),
@@ -76,21 +82,27 @@ class ModelInputs:
             return "diagnoses" in self.study_record.extract.tables
         if name == POOL:
             return bool(self.population.available(["billing", "problem_list"]))
+        for concept in (*self.lexicon.concepts, *self.lexicon.code_groups):
+            if name == findings_of_concept(concept):
+                return bool(self.population.available(self.lexicon.sources_of(Selection(concept=[concept]))))
         return all(self.population.available([source]) for source in SOURCES if name == evidence_from(source))
 
-    def mismatch(self, model: StoredModel) -> str | None:
-        """Why the model cannot score this study, if it cannot."""
+    def lacking(self, model: StoredModel) -> str | None:
+        """Why the model cannot score this study at all, if it cannot."""
         if model.synthetic and not self.study_record.synthetic:
             return "it was fitted on synthetic patients, and this study's are real"
-        faults: dict[str, list[str]] = {}
-        for name, definition in model.definitions.items():
-            if name not in self.definitions:
-                faults.setdefault("missing from this study's lexicon", []).append(name)
-            elif definition != self.definitions[name]:
-                faults.setdefault("defined differently in this study", []).append(name)
-            elif not self.is_available(name):
-                faults.setdefault("not available in this study's extract", []).append(name)
-        return "; ".join(f"{fault}: {', '.join(names)}" for fault, names in faults.items()) or None
+        missing = [name for name in model.definitions if name not in self.definitions]
+        absent = [name for name in model.definitions if name not in missing and not self.is_available(name)]
+        faults = {"missing from this study's lexicon": missing, "not available in this study's extract": absent}
+        return "; ".join(f"{fault}: {', '.join(names)}" for fault, names in faults.items() if names) or None
+
+    def redefined(self, model: StoredModel) -> list[str]:
+        """The model's inputs that this study has, but defines in another way."""
+        return [
+            name
+            for name, own in model.definitions.items()
+            if self.definitions.get(name, own) not in (own, *model.also_defined.get(name, []))
+        ]
 
 
 def read_features(folder: PhenotypeFolder, names: list[str], only: list[str] | None = None) -> dict[str, Array]:

@@ -1,6 +1,7 @@
 """`sample`: drawing charts for review."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,24 +12,34 @@ from nlp_pheno.arrays import Array
 from nlp_pheno.errors import UserError
 from nlp_pheno.models.stored import StoredModel
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.study.labelling.charts import trained_on
+from nlp_pheno.study.labelling.charts import trained_on, validation_patients
 from nlp_pheno.study.labelling.label_database import Purpose, now
+from nlp_pheno.study.labelling.label_entries import Verdict
 from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.labelling.samples import OUTSIDE, Band, Chart, Design, Sample, samples, store_sample
 from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.modelling.scores import ScoredPopulation, read_scored
 from nlp_pheno.study.spreadsheets import write_table
-from nlp_pheno.validation.design import LOWEST_BAND_SHARE, Strata, allocate, allocate_to_bands
+from nlp_pheno.validation.allocation import (
+    allocate_for_validation,
+    allocate_to_bands,
+    expected_rates,
+    neyman_weights,
+    room_for_training,
+)
+from nlp_pheno.validation.design import Strata
+from nlp_pheno.validation.results import Measure
 
 
 def draw_sample(
     folder: PhenotypeFolder,
     charts: int = 200,
     purpose: Purpose | None = None,
-    design: Design = "bands",
+    design: Design | None = None,
     seed: int = 0,
     two_reviewers: float = 0.0,
+    measure: Measure | None = None,
 ) -> Sample:
     """Draw charts that nobody has labelled or drawn, and store each one's chance.
 
@@ -38,27 +49,33 @@ def draw_sample(
         raise UserError("Ask for at least 1 chart, a seed of 0 or more, and a share for two reviewers from 0 to 1.")
     with folder.study.writing():
         model, summary = ModelFiles(folder).current()
-        purpose = _purpose(
-            purpose, design, ready=not model.stale and (model.kept or bool(trained_on(folder, model.id)))
-        )
-        scored, earlier = read_scored(folder), samples(folder)
-        ids = scored.population.ids
-        taken = scored.population.rows(
-            [*verdicts(folder), *(chart.patient_id for old in earlier for chart in old.charts)]
-        )
-        free = ~np.isin(np.arange(len(ids)), taken)
+        learnt = bool(trained_on(folder, model.id))
+        purpose = _purpose(purpose, design, measure, ready=not model.stale and (model.kept or learnt))
+        # Once labels have shaped a model, the charts that teach it most are those that it is least sure of.
+        design = design or ("uncertain" if purpose == "training" and learnt else "bands")
+        scored, earlier, labelled = read_scored(folder), samples(folder), verdicts(folder)
+        population, ids = scored.population, scored.population.ids
+        free = ~population.marks([*labelled, *(chart.patient_id for old in earlier for chart in old.charts)])
         if not free.any():
             raise UserError("No chart is left to draw: every eligible patient is labelled or in a sample.")
         if design in ("uncertain", "above-threshold") and summary.predicted is None:
             raise UserError(f'`design="{design}"` needs a model, and these patients are only ranked. Train one first.')
+        set_aside = population.marks(list(validation_patients(labelled, earlier)))
+        if purpose == "training" and design == "uncertain":
+            free &= _spare(scored.bands, free, set_aside, seed)
         bands = _bands(folder, model, scored, design, free, charts)
-        room = np.bincount(bands.index[free], minlength=len(bands.names)) * (np.array(bands.names) != OUTSIDE)
+        room = open_to_draw = bands.count(free) * (np.array(bands.names) != OUTSIDE)
+        if purpose == "training" and design == "bands":
+            room = room_for_training(room, bands.sizes, bands.count(set_aside))
         if not room.any():
-            raise UserError(f'No chart is left to draw with `design="{design}"`.')
-        spare_half = purpose == "training" and design == "bands" and all(old.purpose == "training" for old in earlier)
-        counts = allocate_to_bands(charts, (room + 1) // 2 if spare_half else room, LOWEST_BAND_SHARE[purpose])
-        counts += allocate(charts - counts.sum(), room - counts)
-        if ((counts == 0) & (room > 0)).any():
+            kept = " Those that are left are kept for validation." * bool(open_to_draw.any())
+            raise UserError(f'No chart is left to draw with `design="{design}"`.{kept}')
+        if purpose == "validation" and design == "bands" and summary.predicted is not None:
+            weights = _neyman_weights(scored, labelled, set_aside, measure or "ppv")
+            counts = allocate_for_validation(charts, weights, bands.count(set_aside), room)
+        else:
+            counts = allocate_to_bands(charts, room)
+        if charts < np.count_nonzero(room) and not set_aside.any():
             raise UserError(f"Ask for at least {np.count_nonzero(room)} charts, one from each band.")
 
         rng = np.random.default_rng([seed, len(earlier)])
@@ -79,7 +96,7 @@ def draw_sample(
                 for name, size, count in zip(bands.names, bands.sizes, counts, strict=True)
             ],
             [
-                Chart(ids[row], bands.names[band], float(counts[band] / room[band]), bool(both))
+                Chart(ids[row], bands.names[band], float(counts[band] / open_to_draw[band]), bool(both))
                 for row, band, both in zip(rows, bands.index[rows], twice, strict=True)
             ],
         )
@@ -88,12 +105,36 @@ def draw_sample(
         return replace(sample, id=store_sample(folder, sample, members))
 
 
-def _purpose(asked: Purpose | None, design: Design, ready: bool) -> Purpose:
+def _purpose(asked: Purpose | None, design: Design | None, measure: Measure | None, ready: bool) -> Purpose:
     if design == "uncertain" and asked == "validation":
         raise UserError('Charts where the model is least sure cannot validate it. Use `purpose="training"`.')
+    if measure and (asked == "training" or design not in (None, "bands")):
+        raise UserError("`measure=` is for a validation sample from every band.")
     if asked:
         return asked
-    return "validation" if design == "above-threshold" or (design == "bands" and ready) else "training"
+    is_ready = design in (None, "bands") and (ready or measure)
+    return "validation" if design == "above-threshold" or is_ready else "training"
+
+
+def _spare(bands: Strata, free: Array, set_aside: Array, seed: int) -> Array:
+    """The patients that are left once a random part of each band is kept back for validation."""
+    spare, rng = np.zeros(len(free), dtype=bool), np.random.default_rng(seed)
+    for band, room in enumerate(room_for_training(bands.count(free), bands.sizes, bands.count(set_aside))):
+        spare[rng.choice(np.flatnonzero(free & (bands.index == band)), room, replace=False)] = True
+    return spare
+
+
+def _neyman_weights(
+    scored: ScoredPopulation, labelled: Mapping[str, Verdict], set_aside: Array, measure: Measure
+) -> Array:
+    """From the scores of the unread patients and the labels of earlier waves."""
+    bands, population = scored.bands, scored.population
+    read = set_aside & population.marks([patient for patient, found in labelled.items() if found.label])
+    cases = read & population.marks([patient for patient, found in labelled.items() if found.label == "definite"])
+    guess = np.where(scored.predicted, 0.8, 0.2 * population.has_evidence)
+    probability = np.bincount(bands.index, np.where(np.isnan(scored.probability), guess, scored.probability))
+    rates = expected_rates(probability / bands.sizes, bands.count(read), bands.count(cases))
+    return neyman_weights(measure, bands.sizes, rates, bands.count(scored.predicted) > 0)
 
 
 def _bands(
@@ -117,5 +158,7 @@ def write_worksheet(folder: PhenotypeFolder, sample: Sample, path: Path) -> None
     """A CSV to fill in and import. It shows neither score nor band, and has two rows for a chart with two reviewers."""
     ids = [chart.patient_id for chart in sample.charts for _ in range(1 + chart.two_reviewers)]
     blank = pa.nulls(len(ids), pa.string())
-    table = pa.table({"patient_id": ids, "label": blank, "reviewer": blank, "phenotype": [folder.name] * len(ids)})
-    write_table(table, path)
+    table = pa.table(
+        {"patient_id": ids, "label": blank, "reviewer": blank, "phenotype": [folder.name] * len(ids), "comment": blank}
+    )
+    write_table(folder, table, path, f"sheet of sample {sample.id}")

@@ -14,16 +14,52 @@ from nlp_pheno.sql import literal, parquet, write_parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.methods.base import Scores
-from nlp_pheno.study.modelling.model_files import ModelFiles
+from nlp_pheno.study.modelling.model_files import ModelFiles, ScoringSummary
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
 from nlp_pheno.study.population import Population, database_beside, read_columns
+from nlp_pheno.study.report_files import RESULT
 from nlp_pheno.study.spreadsheets import write_csv
+from nlp_pheno.study.written import writing
 from nlp_pheno.validation.design import Strata, probability_bands, ranking_bands, score_bands
 
 
 def apply_model(model: StoredModel, inputs: ModelInputs) -> Scores:
-    population = inputs.population
-    return method_of(model).score(inputs).without(~population.eligible, population.columns["ineligible"])
+    population, method = inputs.population, method_of(model)
+    scores = method.score(inputs)
+    if model.fallback_reason:
+        decided = population.has_evidence & (scores.reason == "")
+        scores.reason[decided] = f"Decided by {method.title}. {model.fallback_reason}"
+    return scores.without(~population.eligible, population.columns["ineligible"])
+
+
+@dataclass(frozen=True)
+class EarlierScores:
+    """Those that a study has on disk, for new ones to be compared with."""
+
+    ids: Array
+    score: Array
+    predicted: Array
+    eligible_ids: Array
+    summary: ScoringSummary
+
+    @classmethod
+    def read(cls, folder: PhenotypeFolder) -> "EarlierScores | None":
+        summary = ModelFiles(folder).stored_summary()
+        if not summary or not folder.patients.exists():
+            return None
+        columns = read_columns(folder.score_table, ["score", "predicted"])
+        patients = read_columns(folder.patients, texts=["ineligible"])
+        eligible = patients["patient_id"][patients["ineligible"] == ""]
+        return cls(columns["patient_id"], columns["score"], columns["predicted"], eligible, summary)
+
+    def equal(self, ids: Array, scores: Scores) -> bool:
+        same = np.array_equal(ids, self.ids) and np.array_equal(scores.predicted, self.predicted, equal_nan=True)
+        return same and np.allclose(scores.score, self.score, rtol=0, atol=1e-9, equal_nan=True)
+
+    def moves(self, ids: Array, scores: Scores) -> tuple[int, int]:
+        """How many patients enter the predicted cases, and how many leave them."""
+        before, after = set(self.ids[self.predicted == 1]), set(ids[scores.predicted == 1])
+        return len(after - before), len(before - after)
 
 
 def write_scores(folder: PhenotypeFolder, ids: Array, scores: Scores, model_name: str) -> None:
@@ -42,7 +78,8 @@ def write_scores(folder: PhenotypeFolder, ids: Array, scores: Scores, model_name
                 nullif(reason, '') AS reason, first_evidence, laterality
             FROM scores JOIN {parquet(folder.patients)} USING (patient_id) ORDER BY patient_id"""
         write_parquet(db, query, folder.score_table)
-        write_csv(db, f"FROM {parquet(folder.score_table)} ORDER BY score DESC NULLS LAST, patient_id", folder.scores)
+        with writing(folder, folder.scores, RESULT) as partial:
+            write_csv(db, f"FROM {parquet(folder.score_table)} ORDER BY score DESC NULLS LAST, patient_id", partial)
 
 
 @dataclass(frozen=True)

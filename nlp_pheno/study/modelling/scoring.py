@@ -1,38 +1,34 @@
 """Scoring a study: at the end of a run, with its stored model, or with a model from elsewhere."""
 
 import math
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
+from nlp_pheno.definitions.loading import is_as_bundled
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import write_text
 from nlp_pheno.models.stored import StoredModel
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.study.labelling.charts import labels_hash, record_training, training_charts
-from nlp_pheno.study.modelling.methods import AUTOMATIC, method_of, scorer_of
-from nlp_pheno.study.modelling.methods.base import CannotFit, Fitted
+from nlp_pheno.study.labelling.charts import labels_hash, record_training, trained_on
+from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.model_files import ModelFiles, ScoringSummary, read_model
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
-from nlp_pheno.study.modelling.scores import apply_model, write_scores
+from nlp_pheno.study.modelling.scores import EarlierScores, apply_model, write_scores
+from nlp_pheno.study.modelling.updating import USERS_THRESHOLD, Choice, choose_model
+from nlp_pheno.study.modelling.validations import validations_of
+from nlp_pheno.version import VERSION
 
 
 def score_after_run(folder: PhenotypeFolder) -> ScoringSummary:
     """Score with the user's model if there is one, and otherwise with the best that the study allows."""
     with folder.study.writing():
-        files = ModelFiles(folder)
-        model, labels = files.model(), labels_hash(folder)
-        summary = files.current_summary(model)
-        if model and summary and (model.kept or summary.labels_hash == labels):
-            return summary.model_copy(update={"action": "unchanged"})
-        inputs = ModelInputs(folder)
-        if model and model.kept:
-            stale = inputs.mismatch(model)
-            return publish(inputs, model.model_copy(update={"stale": stale}), "stale" if stale else "rescored")
-        fitted, notes = _fit_automatically(inputs)
-        return publish_fitted(inputs, fitted, notes, labels)
+        model, labels = ModelFiles(folder.settled).model(), labels_hash(folder)
+        summary = ModelFiles(folder).current_summary(model)
+        if model and summary and summary.predicted is not None and (model.kept or summary.labels_hash == labels):
+            return summary.model_copy(update={"action": "unchanged", "moves": None})
+        inputs, earlier = ModelInputs(folder), EarlierScores.read(folder.settled)
+        return publish(inputs, choose_model(inputs, model, earlier), earlier, labels)
 
 
 def score(folder: PhenotypeFolder, model_file: Path | None = None, threshold: float | None = None) -> ScoringSummary:
@@ -40,25 +36,34 @@ def score(folder: PhenotypeFolder, model_file: Path | None = None, threshold: fl
     with folder.study.writing():
         files, inputs = ModelFiles(folder), ModelInputs(folder)
         model = read_model(model_file) if model_file else files.model()
-        if model is None or (not model_file and not model.kept and not files.current_summary(model)):
+        if model is None or (not model_file and (model.stale or not files.current_summary(model))):
             score_after_run(folder)
             model = read_model(folder.model)
-        if model.phenotype != folder.name:
-            raise UserError(f"{model_file or folder.model} is a model of {model.phenotype}, not of {folder.name}.")
-        if mismatch := inputs.mismatch(model):
-            raise UserError(
-                f"The model in {model_file or folder.model} cannot score this study: {mismatch}. "
-                "Run with the lexicon and tables that it was trained on, or train a model here."
-            )
+        notes = _check_fit(inputs, model, model_file or folder.model)
         model = model.model_copy(update={"stale": None})
         imported = model_file is not None and not files.training(model.id).exists()
         if model_file:
             model = _adopt(model, imported)
         if threshold is not None:
             model = with_threshold(model, threshold)
-        earlier = None if model_file else files.current_summary(files.model())
-        labels = earlier.labels_hash if earlier else ""
-        return publish(inputs, model, "imported" if imported else "rescored", labels=labels)
+        earlier = EarlierScores.read(folder)
+        labels = earlier.summary.labels_hash if earlier and not model_file else ""
+        return publish(inputs, Choice(model, "imported" if imported else "rescored", notes=notes), earlier, labels)
+
+
+def _check_fit(inputs: ModelInputs, model: StoredModel, path: Path) -> list[str]:
+    """Refuses a model that does not suit the study, and returns what the user should know of one that does."""
+    if model.phenotype != inputs.folder.name:
+        raise UserError(f"{path} is a model of {model.phenotype}, not of {inputs.folder.name}.")
+    fault, redefined = inputs.lacking(model), ", ".join(inputs.redefined(model))
+    if redefined and not fault and model.version != VERSION and is_as_bundled(inputs.lexicon):
+        return [f"The model is from nlp-pheno {model.version}, whose lexicon differed for: {redefined}."]
+    if fault or redefined:
+        raise UserError(
+            f"The model in {path} cannot score this study: {fault or f'defined differently here: {redefined}'}. "
+            "Run with the lexicon and tables that it was trained on, or train a model here."
+        )
+    return []
 
 
 def _adopt(model: StoredModel, imported: bool) -> StoredModel:
@@ -78,63 +83,50 @@ def with_threshold(model: StoredModel, threshold: float) -> StoredModel:
     if not math.isfinite(threshold) or (method.gives_probabilities and not 0 < threshold < 1):
         wanted = "a probability above 0 and below 1, such as 0.9" if method.gives_probabilities else "a number of bits"
         raise UserError(f"The threshold {threshold:g} does not suit {model.name}. Give {wanted}.")
-    return model.model_copy(update={"threshold": float(threshold), "threshold_origin": "set by the user", "kept": True})
+    return model.model_copy(update={"threshold": float(threshold), "threshold_origin": USERS_THRESHOLD, "kept": True})
 
 
-def _fit_automatically(inputs: ModelInputs) -> tuple[Fitted, list[str]]:
-    charts, notes = training_charts(inputs.folder, inputs.population), list[str]()
-    for method in AUTOMATIC:
-        try:
-            if fitted := method.fit_automatically(inputs, charts):
-                return fitted, [*notes, *(charts.notes if method.uses_labels else [])]
-        except CannotFit as error:
-            notes.append(str(error))
-    raise CannotFit(" ".join(notes))
-
-
-def publish_fitted(inputs: ModelInputs, fitted: Fitted, notes: Sequence[str] = (), labels: str = "") -> ScoringSummary:
-    ModelFiles(inputs.folder).save_training(fitted)
-    record_training(inputs.folder, fitted.model.id, fitted.patients)
-    action: Literal["ranked", "fitted"] = "fitted" if method_of(fitted.model).predicts else "ranked"
-    return publish(inputs, fitted.model, action, [*notes, *fitted.training.notes], labels)
-
-
-def publish(
-    inputs: ModelInputs,
-    model: StoredModel,
-    action: Literal["fitted", "rescored", "imported", "ranked", "stale"],
-    notes: Sequence[str] = (),
-    labels: str = "",
-) -> ScoringSummary:
-    """Write the model and its scores. A stale model is kept, and the ranking scores in its place."""
+def publish(inputs: ModelInputs, choice: Choice, earlier: EarlierScores | None, labels: str = "") -> ScoringSummary:
+    """Write the model and its scores."""
     folder, population, files = inputs.folder, inputs.population, ModelFiles(inputs.folder)
-    method = scorer_of(model)
-    scorer = method.model
-    scores = apply_model(scorer, inputs)
+    model, notes = choice.model, list(choice.notes)
+    if choice.fitted:
+        files.save_training(choice.fitted)
+        record_training(folder, model.id, choice.fitted.patients)
+        notes += choice.fitted.training.notes
+    scores = apply_model(model, inputs)
+    same_as = []
+    if earlier and earlier.summary.model_id == model.id and earlier.equal(population.ids, scores):
+        same_as = sorted({earlier.summary.scores_hash, *earlier.summary.same_as} - {files.scores_hash(model)})
+    elif earlier and validations_of(folder, earlier.summary):
+        notes.append("The study's validation belongs to the earlier scores. Run `validate` again to judge these.")
     probabilities = scores.probability[~np.isnan(scores.probability)]
     summary = ScoringSummary(
         phenotype=folder.name,
         study=folder.study.path,
-        action=action,
-        model=scorer.name,
-        model_id=scorer.id,
+        action=choice.action,
+        model=model.name,
+        model_id=model.id,
         scores_hash=files.scores_hash(model),
+        same_as=same_as,
         labels_hash=labels,
         kept=model.kept,
-        uses_labels=method.uses_labels,
-        stale=model.stale and f"The stored {model.name} model is stale ({model.stale}).",
+        uses_labels=bool(trained_on(folder, model.id)),
         patients=len(population.ids),
         scored=int((~np.isnan(scores.score)).sum()),
         with_evidence=int((population.has_evidence & population.eligible).sum()),
-        predicted=int((scores.predicted == 1).sum()) if method.predicts else None,
+        predicted=int((scores.predicted == 1).sum()) if method_of(model).predicts else None,
+        moves=earlier.moves(population.ids, scores) if earlier and earlier.summary.predicted is not None else None,
+        plain_rules={name: int(rule[population.eligible].sum()) for name, rule in population.plain_rules().items()},
+        fallback_reason=model.fallback_reason,
         mean_probability=float(probabilities.mean()) if len(probabilities) else None,
-        threshold=scorer.threshold,
-        threshold_origin=scorer.threshold_origin,
-        calibration=scorer.calibration,
-        notes=list(notes),
+        threshold=model.threshold,
+        threshold_origin=model.threshold_origin,
+        calibration=model.calibration,
+        notes=notes,
     )
     files.forget_scores()
     files.save_model(model)
-    write_scores(folder, population.ids, scores, scorer.name)
+    write_scores(folder, population.ids, scores, model.name)
     write_text(files.summary, summary.model_copy(update={"study": Path()}).model_dump_json(indent=2))
     return summary

@@ -8,46 +8,55 @@ from pydantic import ValidationError
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.reports.document import Block
+from nlp_pheno.reports.masking.estimates import accuracy_table
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import training_charts
 from nlp_pheno.study.labelling.label_entries import settle
 from nlp_pheno.study.labelling.label_files import read_label_file, store_entries
 from nlp_pheno.study.labelling.labels import verdicts
+from nlp_pheno.study.modelling.choosing import fit_default
 from nlp_pheno.study.modelling.methods import TRAINABLE, method_of
 from nlp_pheno.study.modelling.methods.base import Options
 from nlp_pheno.study.modelling.model_files import ModelFiles, ScoringSummary, read_training
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
-from nlp_pheno.study.modelling.scoring import publish_fitted, with_threshold
-
-DEFAULT_MODEL = "cv-lasso"
+from nlp_pheno.study.modelling.scores import EarlierScores
+from nlp_pheno.study.modelling.scoring import publish, with_threshold
+from nlp_pheno.study.modelling.updating import Choice
 
 
 def train(
     folder: PhenotypeFolder,
-    model: str = DEFAULT_MODEL,
+    model: str | None = None,
     labels: Path | None = None,
     threshold: float | None = None,
     options: Mapping[str, bool | float | None] | None = None,
 ) -> ScoringSummary:
-    """Fit on the study's labels, or on those in the file `labels`, which then join the study."""
-    if model not in TRAINABLE:
+    """Fit on the study's labels, or on those in the file `labels`, which then join the study.
+
+    With no `model` it is chosen as `run` chooses, unless an option is given: then it is the first that has it.
+    """
+    given = {name: value for name, value in (options or {}).items() if value is not None and value is not False}
+    model = model or next((models_with(name)[0] for name in given), None)
+    if model and model not in TRAINABLE:
         raise UserError(f"There is no model {model}. Choose from: {', '.join(TRAINABLE)}.")
-    method, chosen = TRAINABLE[model], _options(model, options or {})
-    if labels and not method.uses_labels:
+    method, chosen = (TRAINABLE[model], _options(model, given)) if model else (None, Options())
+    if labels and method and not method.uses_labels:
         raise UserError(f"{model} does not learn from labels. To judge it by them, give them to `validate`.")
     with folder.study.writing():
         inputs = ModelInputs(folder)
         entries = read_label_file(folder, labels)[0] if labels else []
-        given = settle(entries) if labels else None
-        charts = training_charts(folder, inputs.population, given, method.pool_only)
-        fitted, notes = method.fit(inputs, charts, chosen), list(charts.notes) if method.uses_labels else []
-        if given and (others := len(verdicts(folder).keys() - given.keys())):
+        in_file = settle(entries) if labels else None
+        charts = training_charts(folder, inputs.population, in_file, bool(method and method.pool_only))
+        fitted = method.fit(inputs, charts, chosen) if method else fit_default(inputs, charts)
+        notes = list(charts.notes) if not method or method.uses_labels else []
+        if in_file and (others := len(verdicts(folder).keys() - in_file.keys())):
             notes.append(f"Only {labels} was used. Train without `labels=` to add {others:,} other labelled charts.")
-        trained = fitted.model.model_copy(update={"origin": "trained", "kept": True})
+        # A rule that only stands in for a model must give way to one when the study grows.
+        fitted = fitted.with_model(origin="trained", kept=not fitted.model.fallback_reason, options=given)
         if threshold is not None:
-            trained = with_threshold(trained, threshold)
+            fitted = replace(fitted, model=with_threshold(fitted.model, threshold))
         store_entries(folder, entries)
-        return publish_fitted(inputs, replace(fitted, model=trained), notes)
+        return publish(inputs, Choice(fitted.model, "fitted", fitted, notes), EarlierScores.read(folder))
 
 
 def training_results(folder: PhenotypeFolder) -> Iterator[Block]:
@@ -58,15 +67,17 @@ def training_results(folder: PhenotypeFolder) -> Iterator[Block]:
         for reason, names in training.dropped_features.items():
             yield f"Features left out, {reason}: {', '.join(names) if len(names) <= 8 else len(names)}."
         yield from method_of(ModelFiles(folder).current()[0]).training_results(training)
+        if training.comparisons and not training.sweeps:
+            yield accuracy_table(
+                "Cross-validated on the labels and weighted to the study, in %", "", training.comparisons
+            )
 
 
 def models_with(option: str) -> list[str]:
     return [name for name, method in TRAINABLE.items() if option in method.options_type.model_fields]
 
 
-def _options(model: str, options: Mapping[str, bool | float | None]) -> Options:
-    """False and None mean that an option was not given."""
-    given = {name: value for name, value in options.items() if value is not None and value is not False}
+def _options(model: str, given: Mapping[str, bool | float]) -> Options:
     for name in given:
         if model not in (suits := models_with(name)):
             raise UserError(f"`{name}=` is for `model=` {' or '.join(suits)}, not for {model}.")

@@ -10,7 +10,6 @@ import numpy as np
 
 from nlp_pheno.arrays import Array
 from nlp_pheno.errors import UserError
-from nlp_pheno.sources import WRITTEN
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import Charts, labels_hash, trained_on, usable_charts, validation_patients
 from nlp_pheno.study.labelling.label_entries import Verdict, settle
@@ -76,6 +75,7 @@ def validate(
         twice = [
             (found.readings[0].label, found.readings[1].label) for found in labelled.values() if found.readings[1:]
         ]
+        free = ~scored.population.marks([*trained, *verdicts(folder), *labelled])
         validation = Validation(
             time=datetime.now(UTC),
             phenotype=folder.name,
@@ -101,17 +101,17 @@ def validate(
             curves=None if partial else curves(scored.score[review.rows], review.cases, review.stands_for),
             thresholds=thresholds,
             wanted=wanted_thresholds(thresholds, targets),
-            baselines=[estimate_accuracy(review, rule, name) for name, rule in _baselines(scored.population).items()],
+            baselines=[estimate_accuracy(review, rule, name) for name, rule in scored.population.plain_rules().items()],
             subgroups={
                 column: [judge(review, group or "unknown", groups == group) for group in sorted(set(groups))]
                 for column, groups in _subgroups(folder, scored).items()
             },
             agreement=agreement([(str(first), str(second)) for first, second in twice]) if twice else None,
-            more_charts=plan_more_charts(review, scored.predicted, accuracy, targets),
+            more_charts=list(plan_more_charts(review, scored.predicted, free, accuracy, targets)),
             notes=[*notes, *charts.notes],
         )
         forget_report(folder)
-        files.save_model(model.model_copy(update={"kept": predicts}))
+        files.save_model(model.model_copy(update={"kept": predicts and not model.fallback_reason}))
         save_validation(folder, validation)
         return validation
 
@@ -147,17 +147,6 @@ def _review(folder: PhenotypeFolder, scored: ScoredPopulation, charts: Charts) -
 def _prevalence_only(accuracy: Accuracy) -> Accuracy:
     withheld = dict.fromkeys(accuracy.measures, Estimate(why_not="a ranking predicts nobody; see the thresholds"))
     return accuracy.model_copy(update={"measures": withheld | {"prevalence": accuracy.measures["prevalence"]}})
-
-
-def _baselines(population: Population) -> dict[str, Array]:
-    rules: dict[str, Array] = {}
-    if population.available(["billing"]):
-        rules |= {"one code": population.count(["billing"]) >= 1, "two codes": population.count(["billing"]) >= 2}
-    if population.available(WRITTEN):
-        rules["text alone"] = population.count(WRITTEN) >= 1
-    if not np.isnan(population.columns["meets_rule"]).all():
-        rules["lexicon's rule"] = population.columns["meets_rule"] == 1
-    return rules
 
 
 def _subgroups(folder: PhenotypeFolder, scored: ScoredPopulation) -> dict[str, Array]:

@@ -13,7 +13,6 @@ from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.errors import check_choice
 from nlp_pheno.evidence.mentions import source_of_mention, why_not_counted
 from nlp_pheno.features.selection import findings_of
-from nlp_pheno.files import write_text
 from nlp_pheno.models.explanation import Contribution
 from nlp_pheno.reports.audit.page import audit_html
 from nlp_pheno.reports.audit.text import audit_text
@@ -21,6 +20,7 @@ from nlp_pheno.reports.audit.trail import Audit, Entry
 from nlp_pheno.sql import fetch, literal, one_of, open_database, parquet, parquet_as
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.explaining import explain
+from nlp_pheno.study.written import writing
 from nlp_pheno.tables import MENTIONS
 
 Format = Literal["text", "json", "html"]
@@ -53,9 +53,11 @@ def format_audit(found: Audit, format: Format) -> str:
     )
 
 
-def write_audit(found: Audit, path: Path, format: Format | None) -> Path:
+def write_audit(folder: PhenotypeFolder, patient_id: str, path: Path, format: Format | None) -> Path:
     by_suffix: dict[str, Format] = {".json": "json", ".html": "html", ".htm": "html"}
-    write_text(path, format_audit(found, format or by_suffix.get(path.suffix.lower(), "text")) + "\n")
+    text = format_audit(audit(folder, patient_id), format or by_suffix.get(path.suffix.lower(), "text"))
+    with writing(folder, path, "audit") as partial:
+        partial.write_text(f"{text}\n", encoding="utf-8")
     return path
 
 
@@ -85,7 +87,10 @@ def record_entries(
     yield from problems.values()
     judged = f"{source_of_mention(lexicon)} AS source, {why_not_counted(lexicon)} AS not_counted_because"
     for row in fetch(db, f"SELECT *, {judged} FROM {parquet_as(folder.mentions, MENTIONS)} WHERE {own}"):
-        yield _entry(row, terms=of_mention.get((row["note_id"], row["start"], row["concept"]), []))
+        weighed = [
+            part.name for part in contributions if (row["concept"], row["not_counted_because"]) in part.uncounted
+        ]
+        yield _entry(row, terms=of_mention.get((row["note_id"], row["start"], row["concept"]), weighed))
     judged = f"'problem_list' AS source, {why_not_counted(lexicon, 'false')} AS not_counted_because"
     for row in fetch(db, f"SELECT *, {judged} FROM {parquet(folder.problem_mentions)} WHERE {own} AND NOT counts"):
         if (row["concept"], row["system"], row["code"], row["wording"]) not in problems:
@@ -116,7 +121,8 @@ def _feeds(db: DuckDBPyConnection, lexicon: Lexicon, contributions: list[Contrib
 def _named_by(part: Contribution) -> str:
     tests = [f"source = {literal(source)} AND concept = {literal(name)}" for source, name in part.concepts]
     tests += [f"source = 'billing' AND system = {literal(s)} AND code = {literal(code)}" for s, code in part.codes]
-    return " OR ".join([f"defining AND {one_of('source', part.sources)}", *tests])
+    copied = "" if part.copied is None else f" AND coalesce(copied, false) = {part.copied}"
+    return " OR ".join([f"defining AND {one_of('source', part.sources)}{copied}", *tests])
 
 
 def _other_codes(

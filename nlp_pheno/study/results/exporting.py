@@ -10,10 +10,9 @@ from duckdb import DuckDBPyConnection
 
 from nlp_pheno.cohorts.membership import CohortKind, is_member
 from nlp_pheno.errors import UserError, check_choice
-from nlp_pheno.files import replacing
 from nlp_pheno.reports.export.omop import Ids, cohort_query, integer_ids, note_nlp_query
 from nlp_pheno.reports.export.workbook import write_workbook
-from nlp_pheno.sql import parquet, write_parquet
+from nlp_pheno.sql import parquet, write_scratch
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.population import database_beside
@@ -69,20 +68,18 @@ def export(
             if members:
                 queries, meaning = {"cohort": members, **queries}, words
         synthetic = folder.study.record().synthetic
-        result.notes += ["These patients are synthetic."] * synthetic
+        result.notes += filter(None, [folder.study.warning(), "These patients are synthetic." * synthetic])
         origin = Origin(
             phenotype=folder.name,
             version=VERSION,
             tables_hash=folder.record().tables_hash,
+            scores_hash=ModelFiles(folder).current()[1].scores_hash,
             cohort=meaning,
             synthetic=synthetic,
         )
         files = _omop(db, folder, queries, omop or OmopOptions(), result) if format == "omop" else queries
         try:
-            target = ExportFolder(result.folder, origin)
-            if "cohort" in wanted and not files.keys() & {"cohort", "COHORT"}:
-                target.remove("COHORT.csv" if format == "omop" else f"cohort.{format}")
-            _write(db, files, target, format, result)
+            _write(db, files, ExportFolder(result.folder, origin), format, result)
         except OSError as error:
             raise UserError(f"Cannot write to {result.folder}: {error.strerror}.") from None
     return result
@@ -171,18 +168,16 @@ def _omop(
 def _write(
     db: DuckDBPyConnection, queries: Mapping[str, str], target: ExportFolder, format: Format, result: Exported
 ) -> None:
+    workbook, suffix = f"{target.origin.phenotype}.xlsx", "parquet" if format == "parquet" else "csv"
+    target.claim([workbook] if format == "xlsx" else [f"{stem}.{suffix}" for stem in queries])
+    if edited := target.remove_outdated():
+        result.notes.append(f"These are from an earlier export, and stay only as you edited them: {', '.join(edited)}.")
     if format == "xlsx":
-        name = f"{target.origin.phenotype}.xlsx"
-        target.claim([name])
-        with replacing(target.path / name) as partial:
-            partial.touch(mode=0o600)
+        with target.writing(workbook, "cohort" in queries) as partial:
             write_workbook(db, queries, partial)
-        target.wrote(name)
-        result.rows = {f"{name}[{sheet}]": _count(db, query) for sheet, query in queries.items()}
+        result.rows = {f"{workbook}[{sheet}]": _count(db, query) for sheet, query in queries.items()}
         return
-    files = {f"{stem}.{'parquet' if format == 'parquet' else 'csv'}": query for stem, query in queries.items()}
-    target.claim(files)
-    for name, query in files.items():
-        (write_parquet if format == "parquet" else write_csv)(db, query, target.path / name)
-        target.wrote(name)
-        result.rows[name] = _count(db, query)
+    for stem, query in queries.items():
+        with target.writing(f"{stem}.{suffix}", stem.lower() in ("cohort", "patient_ids")) as partial:
+            (write_scratch if format == "parquet" else write_csv)(db, query, partial)
+        result.rows[f"{stem}.{suffix}"] = _count(db, query)

@@ -43,7 +43,9 @@ def gather_facts(folder: PhenotypeFolder) -> StudyFacts:
             training_modes=_training_modes(folder, model) if training and training.cases else [],
             validation=validation,
             labels_changed=validation is not None and validation.labels_hash != labels_hash(folder),
-            other_validations=[other for other in stored if other.scores_hash != summary.scores_hash],
+            other_validations=[
+                other for other in stored if other.scores_hash not in (summary.scores_hash, *summary.same_as)
+            ],
         )
 
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from nlp_pheno.files import write_text
 from nlp_pheno.reports.document import Report, Table
 from nlp_pheno.reports.study_report import report_html, study_report
 from nlp_pheno.sql import identifier, literal, open_database
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.study.report_files import files_folder, forget_report
+from nlp_pheno.study.report_files import RESULT, files_folder, forget_report
 from nlp_pheno.study.results.report_facts import gather_facts
 from nlp_pheno.study.spreadsheets import write_csv
+from nlp_pheno.study.written import writing
 
 # A spreadsheet opens a CSV file in the machine's own encoding, which garbles these.
 _PLAIN = str.maketrans({"−": "-", "–": "-", "“": "'", "”": "'", "†": " (range)"})
@@ -24,21 +24,27 @@ def write_report(folder: PhenotypeFolder, files: bool = True) -> Path:
         report = study_report(gather_facts(folder))
         page = report_html(report)
         forget_report(folder)
-        write_text(folder.report, page)
+        _write(folder, folder.report, page)
         if files:
             _write_files(folder, report)
     return folder.report
+
+
+def _write(folder: PhenotypeFolder, path: Path, text: str) -> None:
+    with writing(folder, path, RESULT) as partial:
+        partial.write_text(text, encoding="utf-8")
 
 
 def _write_files(folder: PhenotypeFolder, report: Report) -> None:
     place = files_folder(folder)
     place.mkdir(exist_ok=True)
     for chart in report.charts:
-        write_text(place / f"figure-{chart.name}.svg", chart.svg)
+        _write(folder, place / f"figure-{chart.name}.svg", chart.svg)
     with open_database(folder.study.work) as db:
         for table in report.tables:
-            _write_table(db, table, report.synthetic, place / f"table-{table.name}.csv")
-    write_text(place / "methods.txt", "\n\n".join([*report.methods, "Limits. " + " ".join(report.limits)]) + "\n")
+            with writing(folder, place / f"table-{table.name}.csv", RESULT) as partial:
+                _write_table(db, table, report.synthetic, partial)
+    _write(folder, place / "methods.txt", "\n\n".join([*report.methods, "Limits. " + " ".join(report.limits)]) + "\n")
 
 
 def _write_table(db: DuckDBPyConnection, table: Table, synthetic: bool, path: Path) -> None:

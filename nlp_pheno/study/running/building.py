@@ -1,7 +1,7 @@
 """Building phenotypes' tables: the slices of patients run in parallel, and all phenotypes share each one's records."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from typing import TypeVar
@@ -10,8 +10,9 @@ from duckdb import DuckDBPyConnection
 
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.records import create_records, native_table
+from nlp_pheno.files import write_text
 from nlp_pheno.sql import open_database, threads
-from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder, StudyRecord, Tally
+from nlp_pheno.study.folder import Draft, PhenotypeFolder
 from nlp_pheno.study.running.note_reading import NoteReading
 from nlp_pheno.study.running.phenotype_tables import PhenotypeTables
 from nlp_pheno.study.running.slices import slices_of
@@ -20,20 +21,21 @@ from nlp_pheno.study.running.tally import count_dates, count_evidence, outside_w
 T = TypeVar("T")
 
 
-def build_tables(
-    study: StudyFolder, record: StudyRecord, lexicons: Sequence[Lexicon], notes: NoteReading
-) -> dict[str, Tally]:
-    """Write each lexicon's tables, and return its counts."""
+def build_tables(study: Draft, lexicons: Mapping[str, Lexicon], notes: NoteReading) -> None:
+    """Write each phenotype's tables, and complete its record."""
+    record = study.record()
     native, limits = record.extract.paths(study.extract), record.limits
     with study.scratch() as scratch, open_database(study.work) as whole:
         slices = slices_of(whole, native, threads())
         phenotypes = [
-            PhenotypeTables(PhenotypeFolder(study, lexicon.name), lexicon, record, scratch, len(slices))
-            for lexicon in lexicons
+            PhenotypeTables(PhenotypeFolder(study, name), lexicon, record, scratch, len(slices))
+            for name, lexicon in lexicons.items()
         ]
         problems = native_table(native, "problems")
         wordings = whole.sql(f"SELECT DISTINCT text FROM {problems} WHERE text IS NOT NULL").to_arrow_table()["text"]
         for tables in phenotypes:
+            tables.folder.path.mkdir()
+            write_text(tables.folder.stored_lexicon, tables.lexicon.model_dump_json(indent=2, exclude_defaults=True))
             files = notes.files(tables.lexicon, record.extract.shards)
             tables.take_readings(whole, files, native_table(native, "notes"), wordings)
 
@@ -49,10 +51,10 @@ def build_tables(
                 query = tables.plan_features(db)
             _in_parallel(whole, tables.write_features, product(range(len(slices)), [query]))
             _in_parallel(whole, tables.join_parts, product(tables.folder.tables()))
-        return {
-            tables.lexicon.name: count_evidence(whole, tables.folder, record, tables.lexicon, outside_window(dates))
-            for tables in phenotypes
-        }
+        for tables in phenotypes:
+            own = record.phenotypes[tables.folder.name]
+            own.tally = count_evidence(whole, tables.folder, record, tables.lexicon, outside_window(dates))
+            own.complete = True
 
 
 def _in_parallel(db: DuckDBPyConnection, step: Callable[..., T], arguments: Iterable[tuple[object, ...]]) -> list[T]:

@@ -45,6 +45,11 @@ class Fitted:
     training: Training
     patients: list[str] = field(default_factory=list)
     tables: dict[str, pa.Table] = field(default_factory=dict)
+    held_out: Array | None = None
+    """Each training chart's probability, from a fit that lacked its label."""
+
+    def with_model(self, **changes: object) -> Self:
+        return replace(self, model=self.model.model_copy(update=changes))
 
 
 @dataclass(frozen=True)
@@ -96,8 +101,6 @@ class Method(ABC, Generic[P, OptionsT]):
     uses_labels: ClassVar[bool] = False
     pool_only: ClassVar[bool] = False
     """It learns from, and scores, only the patients in the lexicon's pool."""
-    reads_tables_only: ClassVar[bool] = True
-    """It needs only the phenotype's own tables, so `lexicon diff` can try it on an edit."""
 
     def __init__(self, model: StoredModel) -> None:
         self.model, self.parameters = model, cast(P, model.parameters)
@@ -114,8 +117,8 @@ class Method(ABC, Generic[P, OptionsT]):
         """Raises `CannotFit`, with the reason, when the study does not support it."""
 
     @classmethod
-    def fit_automatically(cls, inputs: ModelInputs, charts: Charts) -> Fitted | None:
-        """The fit that `run` makes, which may ask for more than `train` does. None passes it over without a word."""
+    def fit_automatically(cls, inputs: ModelInputs, charts: Charts) -> Fitted:
+        """The fit that `run` makes, which may ask for more than `train` does."""
         return cls.fit(inputs, charts, cast(OptionsT, cls.options_type()))
 
     @abstractmethod
@@ -157,6 +160,7 @@ class Method(ABC, Generic[P, OptionsT]):
             calibrated=calibrated,
             calibration=calibration,
             definitions=inputs.definitions_of(reads),
+            options={},
             parameters=parameters,
         )
 

@@ -20,7 +20,7 @@ from nlp_pheno.reports.study_facts import ModelDescription
 from nlp_pheno.reports.wording import sentence_case
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import Charts, Weighting, weigh_to_population
-from nlp_pheno.study.modelling.methods.base import CannotFit, Fitted, Options, require_labels
+from nlp_pheno.study.modelling.methods.base import Fitted, Options, require_labels
 from nlp_pheno.study.modelling.methods.lasso import LassoMethod, Linear, TrainingMatrix, unweighted
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
 from nlp_pheno.validation.discrimination import discrimination
@@ -55,14 +55,9 @@ class CVLasso(LassoMethod[CVLassoOptions]):
     name, title, options_type = "cv-lasso", "cross-validated LASSO", CVLassoOptions
 
     @classmethod
-    def fit_automatically(cls, inputs: ModelInputs, charts: Charts) -> Fitted | None:
-        if not charts.ids and not charts.left_out:
-            return None
-        try:
-            require_labels(charts, _ENOUGH_FOR_RUN)
-            return cls.fit(inputs, charts, CVLassoOptions())
-        except CannotFit as error:
-            raise CannotFit(f"No model was trained on the labels. {error}") from None
+    def fit_automatically(cls, inputs: ModelInputs, charts: Charts) -> Fitted:
+        require_labels(charts, _ENOUGH_FOR_RUN)
+        return cls.fit(inputs, charts, CVLassoOptions())
 
     @classmethod
     def fit(cls, inputs: ModelInputs, charts: Charts, options: CVLassoOptions) -> Fitted:
@@ -106,7 +101,7 @@ class CVLasso(LassoMethod[CVLassoOptions]):
         )
         reads = [coefficient.name for coefficient in parameters.coefficients]
         model = cls.new_model(inputs, parameters, reads, weighting.words, weighting.calibrated)
-        return Fitted(model, training, charts.ids)
+        return Fitted(model, training, charts.ids, held_out=held_out)
 
     def describe(self, folder: PhenotypeFolder, training: Training | None, painter: Painter) -> ModelDescription:
         lexicon = folder.lexicon()

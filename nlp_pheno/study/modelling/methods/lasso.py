@@ -90,7 +90,9 @@ class TrainingMatrix:
         return list(map(int, np.flatnonzero(coefficients)))
 
     def coefficient(self, column: int, weight: float, **more: Any) -> Coefficient:
-        name, mean = self.names[column], self._means[column]
+        name, feature = self.names[column], self._lexicon.all_features.get(feature_of(self.names[column]))
+        # The mean of a flag would give back how few patients have it, and a flag is never missing.
+        mean = 0 if not feature or feature.measure.startswith("flag") else self._means[column]
         return Coefficient(name=name, title=feature_title(self._lexicon, name), weight=weight, missing_as=mean, **more)
 
     def training(self, model: str, lasso: Any, criteria: Array, **more: Any) -> Training:

@@ -21,8 +21,7 @@ from nlp_pheno.study.modelling.methods.base import CannotFit, Fitted, Options, S
 from nlp_pheno.study.modelling.model_inputs import ENCOUNTERS, ModelInputs, evidence_from, read_features
 from nlp_pheno.validation.results import Training
 
-# Patients with evidence that it needs before `run` uses it, and before `train` does.
-_ENOUGH_FOR_RUN, _ENOUGH_FOR_TRAIN = 100, 20
+_FEWEST_WITH_EVIDENCE = 20
 
 
 class PheNormOptions(Options):
@@ -69,15 +68,13 @@ class PheNorm(AdditiveMethod[PheNormParameters, PheNormOptions]):
     baseline_title = "A patient seen this often. With no defining evidence, PheNorm rules a case out"
 
     @classmethod
-    def fit_automatically(cls, inputs: ModelInputs, charts: Charts) -> Fitted:
-        return cls.fit(inputs, charts, PheNormOptions(), automatic=True)
-
-    @classmethod
-    def fit(cls, inputs: ModelInputs, charts: Charts, options: PheNormOptions, automatic: bool = False) -> Fitted:
+    def fit(cls, inputs: ModelInputs, charts: Charts, options: PheNormOptions) -> Fitted:
         population, declared = inputs.population, inputs.lexicon.all_features
         rows = population.eligible & population.has_evidence
-        if rows.sum() < (fewest := _ENOUGH_FOR_RUN if automatic else _ENOUGH_FOR_TRAIN):
-            raise CannotFit(f"PheNorm needs {fewest} patients with evidence, and this study has {rows.sum():,}.")
+        if rows.sum() < _FEWEST_WITH_EVIDENCE:
+            raise CannotFit(
+                f"PheNorm needs {_FEWEST_WITH_EVIDENCE} patients with evidence, and this study has {rows.sum():,}."
+            )
         sources = {"codes": population.available(CODED), "mentions": population.available(WRITTEN)}
         surrogates = {name: group for name, group in sources.items() if group and population.count(group)[rows].any()}
         names = [n for n in inputs.columns if n in declared and declared[n].reads_findings] if options.denoise else []
@@ -89,8 +86,6 @@ class PheNorm(AdditiveMethod[PheNormParameters, PheNormOptions]):
         fit = mixtures.fit_phenorm(counts, encounters, others)
         posteriors = mixtures.design(counts, encounters, others) @ fit.coefficients.T + fit.intercepts
         doubt = _doubt(fit, counts, mixtures.log_odds(posteriors, np.array(True)) >= 0)
-        if doubt and automatic:
-            raise CannotFit(f"PheNorm was not used: {doubt}.")
         votes = [
             Posterior(alpha=alpha, intercept=intercept, weights=list(weights))
             for alpha, intercept, weights in zip(fit.alphas, fit.intercepts, fit.coefficients, strict=True)

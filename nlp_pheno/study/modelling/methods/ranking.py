@@ -1,4 +1,4 @@
-"""The ranking: patients in order of their evidence, with no probabilities and no predictions."""
+"""The ranking: patients in order of their evidence, with no predictions. Only studies of format 1 hold one."""
 
 from typing import Literal, Self
 
@@ -11,7 +11,7 @@ from nlp_pheno.sources import SOURCES
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import Charts
 from nlp_pheno.study.modelling.methods.additive import AdditiveMethod, Columns, Term
-from nlp_pheno.study.modelling.methods.base import Fitted, Options
+from nlp_pheno.study.modelling.methods.base import CannotFit, Fitted, Options
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
 from nlp_pheno.validation.results import Training
 
@@ -28,7 +28,7 @@ class Ranking(AdditiveMethod[RankingParameters, Options]):
 
     @classmethod
     def fit(cls, inputs: ModelInputs, charts: Charts, options: Options) -> Fitted:
-        return Fitted(cls.new_model(inputs, RankingParameters(), [], _CALIBRATION), Training(model=cls.name))
+        raise CannotFit("A ranking gives no cohort.")
 
     @classmethod
     def in_place_of(cls, stale: StoredModel) -> Self:

@@ -1,4 +1,4 @@
-"""The lexicon's plain rule."""
+"""Plain rules: the lexicon's own, and the default for a lexicon or an extract that has none to offer."""
 
 from typing import Literal
 
@@ -8,13 +8,16 @@ from nlp_pheno.models.stored import Stored
 from nlp_pheno.reports.charts import Painter
 from nlp_pheno.reports.study_facts import ModelDescription
 from nlp_pheno.reports.wording import plural
-from nlp_pheno.sources import SOURCES
+from nlp_pheno.sources import SOURCES, WRITTEN
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import Charts
 from nlp_pheno.study.modelling.methods.additive import AdditiveMethod, Columns, Term
 from nlp_pheno.study.modelling.methods.base import CannotFit, Fitted, Options, Scores
 from nlp_pheno.study.modelling.model_inputs import RULE, ModelInputs
+from nlp_pheno.study.population import Population
 from nlp_pheno.validation.results import Training
+
+_DEFAULT = "any evidence, except one billing code alone in a patient who has notes"
 
 
 class RuleParameters(Stored):
@@ -25,6 +28,15 @@ class RuleParameters(Stored):
 class Rule(AdditiveMethod[RuleParameters, Options]):
     name, title, unit = "rule", "the lexicon's rule", "points"
     parameters_type = RuleParameters
+
+    @classmethod
+    def fit_automatically(cls, inputs: ModelInputs, charts: Charts) -> Fitted:
+        """Not where the rule is one that this extract cannot meet, as two days of codes is with one encounter each."""
+        found = inputs.population.subset(inputs.population.has_evidence).columns
+        is_unmet = not (found["meets_rule"] == 1).any() and not (found["encounters"] > 1).any()
+        if is_unmet or 2 * np.isnan(found["meets_rule"]).sum() > len(found["meets_rule"]):
+            raise CannotFit("This extract lacks the encounters or dates that the lexicon's rule needs.")
+        return cls.fit(inputs, charts, Options())
 
     @classmethod
     def fit(cls, inputs: ModelInputs, charts: Charts, options: Options) -> Fitted:
@@ -47,6 +59,27 @@ class Rule(AdditiveMethod[RuleParameters, Options]):
     def score(self, inputs: ModelInputs) -> Scores:
         undecided = np.isnan(inputs.population.columns["meets_rule"])
         return super().score(inputs).without(undecided, "the extract cannot answer the rule")
+
+    def describe(self, folder: PhenotypeFolder, training: Training | None, painter: Painter) -> ModelDescription:
+        return self.description(f"Cases were defined by a rule: {self.parameters.words}.")
+
+
+class DefaultRule(AdditiveMethod[RuleParameters, Options]):
+    name, title, unit = "default-rule", "the default rule", "points"
+    parameters_type = RuleParameters
+
+    @classmethod
+    def fit(cls, inputs: ModelInputs, charts: Charts, options: Options) -> Fitted:
+        calibration = f"The cohort is the default rule, with no probabilities: {_DEFAULT}."
+        return Fitted(cls.new_model(inputs, RuleParameters(words=_DEFAULT), [], calibration), Training(model=cls.name))
+
+    def terms(self, patients: Columns, features: Columns) -> tuple[float, list[Term]]:
+        population = Population(dict(patients))
+        codes, others = population.count(["billing"]), population.count(SOURCES.keys() - {"billing"})
+        # One code is often a rule-out, but with no note there is nothing to check it against.
+        has_notes = (population.encounters_with_notes > 0) & bool(population.available(WRITTEN))
+        met = (others > 0) | (codes > has_notes)
+        return 0, [Term("rule", self.parameters.words, met.astype(float), 1, sources=list(SOURCES))]
 
     def describe(self, folder: PhenotypeFolder, training: Training | None, painter: Painter) -> ModelDescription:
         return self.description(f"Cases were defined by a rule: {self.parameters.words}.")

@@ -12,7 +12,7 @@ from nlp_pheno.arrays import Array
 from nlp_pheno.models.code_scores import total, weigh_codes
 from nlp_pheno.reports.charts import Painter
 from nlp_pheno.reports.document import Block, Chart, Row, Table, plain_table
-from nlp_pheno.reports.masking.counts import FEWEST
+from nlp_pheno.reports.masking.counts import FEWEST, mask_numbers
 from nlp_pheno.reports.masking.estimates import accuracy_table
 from nlp_pheno.reports.study_facts import ModelDescription
 from nlp_pheno.reports.wording import listed, sentence_case, signed
@@ -42,7 +42,7 @@ _TERMS = pa.schema(
 
 class FellegiSunter(Method[CodeWeights, FellegiSunterOptions]):
     name, title, unit = "fellegi-sunter", "Fellegi-Sunter code weights", "bits"
-    parameters_type, options_type, uses_labels, reads_tables_only = CodeWeights, FellegiSunterOptions, True, False
+    parameters_type, options_type, uses_labels = CodeWeights, FellegiSunterOptions, True
     baseline_title = "A patient with none of the codes that the model weighs"
 
     @classmethod
@@ -50,7 +50,8 @@ class FellegiSunter(Method[CodeWeights, FellegiSunterOptions]):
         parameters, training, table = fit_code_weights(cls.name, inputs, charts, options)
         reads = [SEED, FINDINGS] if options.with_text else [SEED]
         model = cls.new_model(inputs, parameters, reads, "Scores are in bits, and are not probabilities.")
-        model = model.model_copy(update={"threshold_origin": f"the best F1 against {training.sweeps[0].reference}"})
+        origin = mask_numbers(f"the best F1 against {training.sweeps[0].reference}")
+        model = model.model_copy(update={"threshold_origin": origin})
         return Fitted(model, training, charts.ids if training.cases else [], {WEIGHTS_FILE: table})
 
     def score(self, inputs: ModelInputs) -> Scores:

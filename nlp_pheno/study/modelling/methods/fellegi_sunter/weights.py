@@ -9,11 +9,10 @@ import pyarrow as pa
 from nlp_pheno import models
 from nlp_pheno.arrays import Array
 from nlp_pheno.models.code_scores import total, weigh_codes
+from nlp_pheno.reports.masking.counts import FEWEST
 from nlp_pheno.study.modelling.methods.fellegi_sunter.term_names import PAIRED, REPEATED
 from nlp_pheno.study.modelling.methods.fellegi_sunter.terms import Terms
 
-# model.json is shared, and the weight of a code that fewer patients have would say something about them.
-_FEWEST_TO_LIST = 5
 _CODES_TO_PAIR = 40
 
 
@@ -47,11 +46,14 @@ def fit_weights(estimator: "models.FellegiSunter", terms: Terms, members: Array,
     new, as_seed, as_other = weights - absent
 
     holders = estimator.seed_counts_ + estimator.other_counts_
-    shared = (new != 0) & (holders >= _FEWEST_TO_LIST)
+    # model.json is shared, and a weight would give back the small count that it rests on.
+    counts = {"seed_patients": estimator.seed_counts_, "other_patients": estimator.other_counts_}
+    shared = (
+        (new != 0) & (holders > 0) & np.all([(count == 0) | (count >= FEWEST) for count in counts.values()], axis=0)
+    )
     listed = {
         terms.names[term]: float(new[term]) for term in np.argsort(-new, kind="stable") if shared[term] or not term
     }
-    counts = {"seed_patients": estimator.seed_counts_, "other_patients": estimator.other_counts_}
     learnt = {"weight": new, "as_seed": as_seed, "as_other": as_other}
     table = pa.table({"site": [site] * len(new), "term": terms.names, **counts, **learnt})
     scores = total(weigh_codes(terms.matrix, np.array([as_other, as_seed]), seed)) + absent.sum()
@@ -77,6 +79,6 @@ def choose_pairs(terms: Terms, members: Array) -> list[tuple[str, str]]:
     pairs: list[tuple[str, str]] = []
     for candidate in np.argsort(-gain, kind="stable"):
         one, other = (terms.names[term] for term in candidates[candidate])
-        if joint.seed_counts_[candidate] >= _FEWEST_TO_LIST and not any({one, other} & set(pair) for pair in pairs):
+        if joint.seed_counts_[candidate] >= FEWEST and not any({one, other} & set(pair) for pair in pairs):
             pairs.append((one, other))
     return pairs

@@ -1,0 +1,1 @@
+"""The latent-class model as a study's model."""

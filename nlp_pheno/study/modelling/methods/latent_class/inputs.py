@@ -1,0 +1,124 @@
+"""What the latent-class model counts for each patient, and the words for it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from nlp_pheno.arrays import Array
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.evidence.mentions import NORMAL_VALUE, why_not_counted
+from nlp_pheno.models.latent_class.counts import as_patients, is_templated
+from nlp_pheno.models.latent_class.likelihood import DEFINING, Kind, Patients
+from nlp_pheno.reports.masking.counts import FEWEST
+from nlp_pheno.sources import SOURCES
+from nlp_pheno.sql import literal, one_of, parquet, parquet_as
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.modelling.model_inputs import evidence_from, findings_of_concept
+from nlp_pheno.study.population import Population, database_beside
+from nlp_pheno.tables import MENTIONS
+
+COPIED, TEXT = "copied", "text"
+# Supporting findings go together, so many of them would outvote the defining evidence.
+_MOST_SUPPORTING = 10
+
+
+@dataclass(frozen=True)
+class Input:
+    kind: Kind
+    noun: str
+    """As in "encounters with a billing code"."""
+    reads: str
+    """Its name among a model's definitions."""
+    condition: str | None = None
+    """SQL on a finding or an uncounted mention. Without one, it is a column of patients.parquet."""
+    leads_to: dict[str, Any] = field(default_factory=dict)
+    """The fields of a `Contribution` that name what is behind it."""
+
+
+def all_inputs(lexicon: Lexicon) -> dict[str, Input]:
+    """In the order in which an audit adds them up."""
+    return dict(_inputs(lexicon))
+
+
+def _inputs(lexicon: Lexicon) -> Iterator[tuple[str, Input]]:
+    for name, source in SOURCES.items():
+        yield name, Input(source.repeats_as, source.singular, evidence_from(name), leads_to={"sources": [name]})
+    # This counts the encounters with a new sentence. `read_counts` takes them from all those with a mention.
+    is_new, leads_to = "defining AND source = 'text' AND copied IS NOT TRUE", {"sources": [TEXT], "copied": True}
+    yield COPIED, Input("copied", "only a copied mention", evidence_from(TEXT), is_new, leads_to)
+    doubts: dict[Kind, str] = {"negated": "a denial", "uncertain": "a doubt"}
+    for status, noun in doubts.items():
+        condition = f"uncounted = '{status}' AND {one_of('concept', lexicon.defining)}"
+        uncounted = [(concept, status) for concept in lexicon.defining]
+        yield status, Input(status, f"{noun} in the notes", evidence_from(TEXT), condition, {"uncounted": uncounted})
+    for name in dict.fromkeys([*lexicon.concepts, *lexicon.code_groups]):
+        words, reads, own = name.replace("_", " "), findings_of_concept(name), f"concept = {literal(name)}"
+        is_measured = name in lexicon.concepts and lexicon.concepts[name].measurement
+        if name not in lexicon.defining:
+            found = {"concepts": [(source, name) for source in SOURCES]}
+            noun = f"an abnormal {words}" if is_measured else words
+            yield f"supporting:{name}", Input("supporting", noun, reads, f"{own} AND uncounted IS NULL", found)
+        if is_measured:
+            condition, normal = f"{own} AND uncounted = '{NORMAL_VALUE}'", {"uncounted": [(name, NORMAL_VALUE)]}
+            yield f"normal:{name}", Input("normal", f"a normal {words}", reads, condition, normal)
+
+
+def read_counts(
+    folder: PhenotypeFolder, lexicon: Lexicon, population: Population, inputs: Mapping[str, Input]
+) -> dict[str, Array]:
+    """Each patient's encounters with each input. `population` is everyone, or one patient."""
+    counts = {name: np.nan_to_num(population.columns[name]) for name in inputs if name in SOURCES}
+    counts |= _count(folder, lexicon, population, {n: each.condition for n, each in inputs.items() if each.condition})
+    if COPIED in counts:
+        counts[COPIED] = counts[TEXT] - np.maximum(counts[COPIED], counts[TEXT] > 0)
+    for name in counts:
+        # A normal result tells only while there is no abnormal one.
+        if name.startswith("normal:") and (abnormal := name.replace("normal:", "supporting:")) in counts:
+            counts[name] = counts[name] * (counts[abnormal] == 0)
+    return {name: counts[name] for name in inputs}
+
+
+def _count(
+    folder: PhenotypeFolder, lexicon: Lexicon, population: Population, conditions: Mapping[str, str]
+) -> dict[str, Array]:
+    if not conditions:
+        return {}
+    own = f"patient_id = {literal(population.ids[0])}" if len(population.ids) == 1 else "true"
+    flags = ", ".join(f"bool_or({condition})::INT AS c{number}" for number, condition in enumerate(conditions.values()))
+    with database_beside(folder.patients) as db:
+        columns = db.sql(f"""
+            WITH found AS (
+                SELECT patient_id, encounter_id, concept, source, defining, copied FROM {parquet(folder.findings)}
+                WHERE {own} AND (source = 'text' OR NOT defining)
+                UNION ALL BY NAME
+                SELECT patient_id, encounter_id, concept, {why_not_counted(lexicon)} AS uncounted
+                FROM {parquet_as(folder.mentions, MENTIONS)} WHERE {own} AND NOT counts
+            ), counted AS (
+                SELECT patient_id, sum(COLUMNS('^c[0-9]')) FROM (
+                    SELECT patient_id, {flags} FROM found GROUP BY patient_id, encounter_id
+                ) GROUP BY patient_id
+            )
+            SELECT coalesce(COLUMNS('^c[0-9]'), 0)::INT
+            FROM (SELECT patient_id FROM {parquet(folder.patients)} WHERE {own}) LEFT JOIN counted USING (patient_id)
+            ORDER BY patient_id
+        """).fetchnumpy()
+    return dict(zip(conditions, map(np.asarray, columns.values()), strict=True))
+
+
+def worth_weighing(inputs: Mapping[str, Input], counts: Mapping[str, Array], has_evidence: Array) -> list[str]:
+    """Defining evidence that anyone has, and whatever else more than a few patients with evidence have."""
+    holders = {name: int((count[has_evidence] > 0).sum()) for name, count in counts.items()}
+    names = [name for name in inputs if holders[name] >= (1 if inputs[name].kind in DEFINING else FEWEST)]
+    rarest = sorted((name for name in names if ":" in name), key=lambda name: -holders[name])[_MOST_SUPPORTING:]
+    if COPIED in names and is_templated(counts[TEXT] - counts[COPIED], counts[COPIED]):
+        names.remove(COPIED)
+    return [name for name in names if name not in rarest]
+
+
+def patients_of(population: Population, counts: Mapping[str, Array], kinds: Mapping[str, Kind]) -> Patients:
+    if COPIED in kinds:
+        counts = {**counts, TEXT: counts[TEXT] - counts[COPIED]}
+    columns = population.columns
+    return as_patients(counts, kinds, columns["encounters"], population.encounters_with_notes, columns["age"])

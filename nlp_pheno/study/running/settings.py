@@ -1,0 +1,65 @@
+"""What a run is asked for. Whatever it does not say stays as the study's last run had it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.loading import BUNDLED, bundled_lexicons, load_lexicon
+from nlp_pheno.errors import UserError
+from nlp_pheno.readers.options import Data, ReadOptions
+from nlp_pheno.study.folder import Limits, PhenotypeFolder, StudyFolder, StudyRecord
+
+
+@dataclass
+class Lexicons:
+    by_name: dict[str, Lexicon] = field(default_factory=dict)
+    sources: dict[str, str | None] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def choose_lexicons(study: StudyFolder, earlier: StudyRecord | None, named: Sequence[str | Path]) -> Lexicons:
+    """Those named, and then the study's others. A name that the study has means the lexicon that it has under it."""
+    known = earlier.phenotypes if earlier else {}
+    own = {name: folder for name in known if (folder := PhenotypeFolder(study, name)).stored_lexicon.exists()}
+    if not named and not own:
+        raise UserError("Say which condition with `phenotypes=`: a bundled name, such as xfs, or a YAML file.")
+    chosen = Lexicons()
+    for given in (str(name) for name in named if str(name).lower() not in own):
+        lexicon, bare = load_lexicon(given), given.removeprefix(BUNDLED).lower()
+        if chosen.by_name.setdefault(lexicon.name, lexicon) != lexicon:
+            raise UserError(f"Two different lexicons have the name {lexicon.name}. Change `name` in one of them.")
+        chosen.sources[lexicon.name] = BUNDLED + bare if bare in bundled_lexicons() else str(Path(given).resolve())
+    for name in (name for name in own if name not in chosen.by_name):
+        chosen.by_name[name], chosen.sources[name] = own[name].lexicon(), known[name].lexicon_source
+        source = known[name].lexicon_source or BUNDLED + name
+        if _differs(source, chosen.by_name[name]):
+            chosen.notes.append(
+                f'{name} keeps the study\'s lexicon. To change to {source}, give `phenotypes="{source}"`.'
+            )
+    return chosen
+
+
+def _differs(source: str, lexicon: Lexicon) -> bool:
+    try:
+        return load_lexicon(source) != lexicon
+    except UserError:
+        return Path(source).exists()
+
+
+def keep_limits(given: Limits, earlier: StudyRecord | None) -> Limits:
+    kept = (earlier.limits.model_dump() if earlier else {}) | given.model_dump(exclude_none=True)
+    return Limits.parse(kept.get("start"), kept.get("until"), kept.get("minimum_age"))
+
+
+def keep_options(given: ReadOptions, earlier: StudyRecord | None, data: Data) -> ReadOptions:
+    """The order of dates and the encoding describe one extract's files, so another extract does not inherit them."""
+    given = replace(given, mapping=given.mapping and given.mapping.resolve())
+    if not earlier or not isinstance(data, str | Path):
+        return given
+    old = earlier.options
+    if old.mapping and not given.mapping and not old.mapping.is_file():
+        raise UserError(f"The study's mapping, {old.mapping}, is gone. Give `mapping=`, or `reset=True` to use none.")
+    if not Path(data).exists() or Path(earlier.extract.origin).resolve() != Path(data).resolve():
+        old = ReadOptions(old.mapping)
+    return ReadOptions(given.mapping or old.mapping, given.date_order or old.date_order, given.encoding or old.encoding)

@@ -4,9 +4,15 @@ import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
-from nlp_pheno.models import BICLasso, CVLasso, FellegiSunter, PheNorm
+from nlp_pheno.models import BICLasso, CVLasso, FellegiSunter, LatentClass, PheNorm
 
-ESTIMATORS = [CVLasso(folds=3, n_penalties=8, resamples=2), BICLasso(), FellegiSunter(), PheNorm(["a", "b"], "visits")]
+ESTIMATORS = [
+    CVLasso(folds=3, n_penalties=8, resamples=2),
+    BICLasso(),
+    FellegiSunter(),
+    PheNorm(["a", "b"], "encounters"),
+    LatentClass({"a": "code", "b": "mention"}, "encounters"),
+]
 pytestmark = pytest.mark.parametrize("estimator", ESTIMATORS, ids=lambda estimator: type(estimator).__name__)
 
 
@@ -15,7 +21,7 @@ def patients():
     random = np.random.default_rng(0)
     cases = random.random(150) < 0.4
     counts = {"a": random.poisson(0.4 + 4 * cases), "b": random.poisson(0.3 + 2 * cases)}
-    return pd.DataFrame(counts | {"visits": random.poisson(8, 150)}), cases
+    return pd.DataFrame(counts | {"encounters": random.poisson(8, 150)}), cases
 
 
 def test_fit_learns_without_changing_the_settings(estimator, patients):

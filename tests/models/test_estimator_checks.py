@@ -1,8 +1,14 @@
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from nlp_pheno.models import BICLasso, CVLasso, FellegiSunter, PheNorm
+from nlp_pheno.models import BICLasso, CVLasso, FellegiSunter, LatentClass, PheNorm
 
-ESTIMATORS = [CVLasso(folds=2, n_penalties=4, resamples=0), BICLasso(n_penalties=4), FellegiSunter(), PheNorm([0], 1)]
+ESTIMATORS = [
+    CVLasso(folds=2, n_penalties=4, resamples=0),
+    BICLasso(n_penalties=4),
+    FellegiSunter(),
+    PheNorm([0], 1),
+    LatentClass({0: "code"}, 1),
+]
 SURVEY_WEIGHTS = "weights are sampling weights, of which only the ratios matter, not counts of repeated rows"
 
 

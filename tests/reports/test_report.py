@@ -247,12 +247,10 @@ def test_labels_that_changed_since_the_validation_are_pointed_out(reported):
     assert "Labels have changed since this validation" in Page(reported).text
 
 
-def test_a_stale_model_is_called_stale(tmp_path):
-    train(make_study(tmp_path, tables=["diagnoses"]), "fellegi-sunter")
-    page = Page(make_study(tmp_path, GOUT.replace("274.*", "274.9")))
-    assert "is stale" in page.text
-    assert not page.has("table-code-weights")
-    assert "Predicted cases" not in page.table("patient-flow")
+def test_the_report_says_what_the_default_model_learnt(tmp_path):
+    page = Page(make_study(tmp_path, tables=["diagnoses", "notes"]))
+    assert re.search(r"A case has a billing code at [\d.]+% of encounters, and an unaffected patient at", page.text)
+    assert "Share of all patients" in page.table("classes")
 
 
 def test_a_synthetic_study_says_so_in_every_file(folder):

@@ -47,6 +47,7 @@ def test_run_takes_tables_by_name(tmp_path):
     assert study.patients()[["billing", "text"]].to_numpy().tolist() == [[0, 1], [1, 0]]
     assert study.features().patient_id.tolist() == ["007", "b"]
     assert study.overlap().to_dict() == {"ICD-10": {"ICD-10": 1, "text": 0}, "text": {"ICD-10": 0, "text": 1}}
+    study.train(model="default-rule")
     assert study.uncoded(out=tmp_path / "uncoded.csv").patient_id.tolist() == ["007"]
     assert "007" in (tmp_path / "uncoded.csv").read_text()
 

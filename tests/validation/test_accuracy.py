@@ -45,7 +45,7 @@ def test_charts_are_weighted_to_their_bands(measure, value):
 def test_a_band_with_no_case_could_still_hide_some():
     npv = measures(high=(100, 40, 38), none=(100_000, 40, 0))["npv"]
     assert (npv.value, npv.high) == (1, 1)
-    assert npv.low == pytest.approx(0.025 ** (1 / 40), abs=0.005)
+    assert npv.low == pytest.approx((0.025 / 0.55) ** (1 / 40), abs=0.005)
 
 
 def test_reading_every_chart_leaves_no_doubt():
@@ -72,8 +72,15 @@ def test_a_subgroup_uses_only_its_own_charts():
 
 
 def test_more_charts_follow_the_binomial_formula():
-    # 1.96² * 0.25 / 0.05² is 384 charts, and exact limits take about 20 more.
-    assert 330 < more_charts_needed(*review_of(high=(100_000, 50, 25)), "ppv", 0.05) < 400
+    # 1.96² * 0.25 / 0.05² is 384 charts, of which 50 are read.
+    review, predicted = review_of(high=(100_000, 50, 25))
+    assert 310 < more_charts_needed(review, predicted, predicted, "ppv", 0.05)[0] < 370
+
+
+def test_with_no_predicted_case_reviewed_specificity_is_withheld():
+    found = measures(high=(11, 0, 0), none=(236, 47, 0))
+    assert found["specificity"].why_not == "no predicted case was reviewed"
+    assert found["npv"].value == 1
 
 
 def test_auc_brier_and_calibration_by_hand():

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from nlp_pheno.validation.design import Round, allocate, allocate_to_bands, design_weights, probability_bands
+from nlp_pheno.validation.allocation import allocate, allocate_to_bands
+from nlp_pheno.validation.design import Round, design_weights, probability_bands
 from nlp_pheno.validation.thresholds import held_out_predictions, review_band, sweep
 
 

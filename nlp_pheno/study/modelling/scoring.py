@@ -96,7 +96,8 @@ def publish(inputs: ModelInputs, choice: Choice, earlier: EarlierScores | None, 
         notes += choice.fitted.training.notes
     scores = apply_model(model, inputs)
     same_as = []
-    if earlier and earlier.summary.model_id == model.id and earlier.equal(population.ids, scores):
+    is_same_model = earlier and (earlier.summary.model_id, earlier.summary.threshold) == (model.id, model.threshold)
+    if earlier and is_same_model and earlier.equal(population.ids, scores):
         same_as = sorted({earlier.summary.scores_hash, *earlier.summary.same_as} - {files.scores_hash(model)})
     elif earlier and validations_of(folder, earlier.summary):
         notes.append("The study's validation belongs to the earlier scores. Run `validate` again to judge these.")

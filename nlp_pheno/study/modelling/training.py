@@ -16,7 +16,7 @@ from nlp_pheno.study.labelling.label_files import read_label_file, store_entries
 from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.modelling.choosing import fit_default
 from nlp_pheno.study.modelling.methods import TRAINABLE, method_of
-from nlp_pheno.study.modelling.methods.base import Options
+from nlp_pheno.study.modelling.methods.base import Options, require_labels
 from nlp_pheno.study.modelling.model_files import ModelFiles, ScoringSummary, read_training
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
 from nlp_pheno.study.modelling.scores import EarlierScores
@@ -48,6 +48,8 @@ def train(
         in_file = settle(entries) if labels else None
         charts = training_charts(folder, inputs.population, in_file, bool(method and method.pool_only))
         fitted = method.fit(inputs, charts, chosen) if method else fit_default(inputs, charts)
+        if labels and not method and not fitted.patients:
+            require_labels(charts)
         notes = list(charts.notes) if not method or method.uses_labels else []
         if in_file and (others := len(verdicts(folder).keys() - in_file.keys())):
             notes.append(f"Only {labels} was used. Train without `labels=` to add {others:,} other labelled charts.")

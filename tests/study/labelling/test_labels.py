@@ -102,7 +102,7 @@ def test_a_corrected_label_keeps_its_purpose(clinic):
 
 
 def test_an_export_does_not_overwrite_the_users_own_file(clinic):
-    with pytest.raises(UserError, match="holds something else"):
+    with pytest.raises(UserError, match="not an unchanged export of labels"):
         clinic.command("labels", "--export", clinic.labels(["0002"]))
 
 

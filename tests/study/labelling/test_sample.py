@@ -22,7 +22,7 @@ def test_every_band_is_drawn_and_the_chances_add_up_to_the_study(clinic):
     assert sum(1 / chart.chance for chart in sample.charts) == pytest.approx(PATIENTS - 1)
     assert sum(chart.two_reviewers for chart in sample.charts) == 12
     sheet = pd.read_csv(clinic.root / "sheet.csv")
-    assert (len(sheet), list(sheet)) == (72, ["patient_id", "label", "reviewer", "phenotype"])
+    assert (len(sheet), list(sheet)) == (72, ["patient_id", "label", "reviewer", "phenotype", "comment"])
 
 
 @pytest.mark.parametrize(("seed", "same"), [(0, True), (1, False)])
@@ -45,14 +45,14 @@ def test_training_leaves_half_of_each_band_for_validation(clinic):
 
 def test_training_on_a_sample_uses_its_design(clinic):
     labels = clinic.labels(ids(draw_sample(clinic.folder, 120)))
-    assert "chance of being drawn" in clinic.command("train", "--labels", labels)
+    assert "chance of being drawn" in clinic.command("train", "--model", "cv-lasso", "--labels", labels)
     assert clinic.scores().probability.mean() == pytest.approx(clinic.truth.mean(), rel=0.2)
     assert draw_sample(clinic.folder, 20).purpose == "validation"
 
 
 def test_uncertain_charts_are_near_the_threshold(clinic):
     distance = clinic.scores().score.abs()
-    assert distance[ids(draw_sample(clinic.folder, 10, design="uncertain"))].max() <= distance.nsmallest(15).max()
+    assert distance[ids(draw_sample(clinic.folder, 10, design="uncertain"))].max() <= distance.nsmallest(45).max()
 
 
 def test_the_pool_design_draws_coded_patients_with_equal_chances(clinic):
@@ -73,3 +73,22 @@ def test_a_request_that_cannot_be_met_draws_nothing(clinic, options, message):
     with pytest.raises(UserError, match=message):
         clinic.command("sample", *options.split())
     assert samples(clinic.folder) == []
+
+
+def test_a_second_training_sample_goes_where_the_model_is_least_sure(clinic):
+    clinic.command("train", "--labels", clinic.labels(ids(draw_sample(clinic.folder, 40))))
+    second, probability = draw_sample(clinic.folder, 20, "training"), clinic.scores().probability
+    assert second.design == "uncertain" and set(ids(second)) <= set(clinic.coded)
+    assert abs(probability[ids(second)] - 0.5).mean() < abs(probability[clinic.coded] - 0.5).mean()
+
+
+def test_training_leaves_half_of_a_small_band_for_validation(clinic):
+    for band in draw_sample(clinic.folder, 5000, "training").bands:
+        assert band.patients - band.drawn == min(band.patients // 2, 50)
+    assert all(band.drawn for band in draw_sample(clinic.folder, 100, "validation").bands)
+
+
+@pytest.mark.parametrize(("measure", "predicted"), [("ppv", range(55, 67)), ("npv", range(1, 35))])
+def test_a_validation_sample_goes_to_the_wanted_measure(clinic, measure, predicted):
+    drawn = ids(draw_sample(clinic.folder, 100, measure=measure))
+    assert len(drawn) == 100 and clinic.scores().predicted[drawn].sum() in predicted

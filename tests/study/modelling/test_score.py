@@ -1,12 +1,13 @@
 import json
-from math import log
 
 import pandas as pd
 import pytest
+from sklearn.metrics import f1_score
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.study.modelling.explaining import explain
 from nlp_pheno.study.modelling.scoring import score
+from nlp_pheno.study.modelling.validations import current_validation
 from tests.models.clinic import FORMULA, LEXICON, Clinic, copy_of_clinic
 
 clinic = pytest.fixture(copy_of_clinic)
@@ -18,28 +19,60 @@ def trained(clinic):
     return clinic
 
 
-def test_with_no_labels_phenorm_predicts_nobody_without_evidence(clinic):
-    scores = clinic.scores()
-    assert set(scores.model) == {"phenorm"}
+def f1(clinic):
+    predicted = clinic.scores().predicted.astype(bool)
+    return 2 * (predicted & clinic.truth).sum() / (predicted.sum() + clinic.truth.sum())
+
+
+def test_with_no_labels_the_default_beats_the_plain_rules(clinic):
+    scores, days = clinic.scores(), pd.read_parquet(clinic.folder.patients).set_index("patient_id").billing
+    assert set(scores.model) == {"latent-class"}
     assert set(scores.index[scores.predicted]) < set(clinic.coded)
+    assert f1(clinic) >= max(f1_score(clinic.truth[days.index], days >= least) for least in (1, 2))
     assert "unvalidated" in explain(clinic.folder, "0001").notes[0]
+    assert f"one code {len(clinic.coded)}, two codes" in clinic.command("score")
 
 
-def test_with_little_evidence_patients_are_only_ranked(clinic):
-    (clinic.data / "diagnoses.csv").write_text("patient_id,date,code\n0001,2014-01-01,274.9\n0001,2014-02-01,274.9\n")
-    assert clinic.run().action == "ranked"
-    top = pd.read_csv(clinic.folder.scores, dtype={"patient_id": str}).iloc[0]
-    assert (top.patient_id, top.score, top.first_evidence) == ("0001", pytest.approx(log(3)), "2014-01-01")
-    assert top[["probability", "predicted"]].isna().all()
-    assert [part.contribution for part in explain(clinic.folder, "0001").contributions] == pytest.approx([log(3)])
+def test_the_default_models_bars_add_up_to_its_score(clinic):
+    for patient, row in clinic.scores().loc[clinic.coded[:5]].iterrows():
+        why = explain(clinic.folder, patient)
+        assert why.baseline + sum(part.contribution for part in why.contributions) == pytest.approx(row.score)
+
+
+@pytest.mark.parametrize(
+    ("rule", "model", "cases"), [("rule: [{codes: 2}]", "rule", ["0001"]), ("", "default-rule", ["0001", "0002"])]
+)
+def test_with_little_evidence_a_rule_decides_and_says_why(clinic, rule, model, cases):
+    rows = ["0001,2014-01-01,274.9", "0001,2014-02-01,274.9", "0002,2014-02-01,274.9"]
+    (clinic.data / "diagnoses.csv").write_text("\n".join(["patient_id,date,code", *rows]))
+    clinic.lexicon.write_text(LEXICON.replace("rule: [{codes: 2}]", rule))
+    assert clinic.run().model == model
+    scores = clinic.scores()
+    assert scores.index[scores.predicted].tolist() == cases
+    assert all(
+        "needs 20 patients with evidence" in text for text in (scores.reason["0001"], clinic.folder.report.read_text())
+    )
 
 
 def test_run_follows_the_extracts_labels_and_then_rests(clinic):
     clinic.labels(clinic.enriched, "data/labels.csv")
-    assert clinic.run().model == "cv-lasso"
+    assert clinic.run().uses_labels
     assert clinic.run().action == "unchanged"
     (clinic.data / "labels.csv").unlink()
-    assert clinic.run().model == "phenorm"
+    assert not clinic.run().uses_labels
+
+
+def test_ten_labels_of_each_kind_do_not_swap_a_good_model_for_a_noisy_one(clinic):
+    before, truth = f1(clinic), clinic.truth[clinic.coded]
+    printed = clinic.command("train", "--labels", clinic.labels([*truth[truth].index[:10], *truth[~truth].index[:10]]))
+    assert "cv-lasso did not do clearly better than latent-class" in printed and "Cross-validated on the" in printed
+    assert f1(clinic) > before - 0.02
+
+
+def test_a_lasso_takes_over_where_it_is_clearly_better(clinic):
+    old = clinic.patients.set_index("patient_id").age[clinic.enriched] > 60
+    clinic.command("train", "--labels", clinic.labels(clinic.enriched, label=old.astype(int).tolist()))
+    assert set(clinic.scores().model) == {"cv-lasso"}
 
 
 def test_new_scores_withdraw_the_report(clinic):
@@ -55,16 +88,44 @@ def test_a_trained_model_is_kept_when_the_data_change(trained):
     assert trained.folder.model.read_text() == model
 
 
-def test_a_model_is_stale_for_as_long_as_its_features_differ(trained):
-    before = trained.scores()
-    trained.lexicon.write_text(LEXICON.replace("274.*", "274.9"))
-    assert "defined differently" in trained.run().stale
-    assert trained.scores().probability.isna().all()
-    with pytest.raises(UserError, match="cannot score this study"):
-        trained.command("score")
-    trained.lexicon.write_text(LEXICON)
-    assert trained.run().action == "rescored"
+def test_a_model_outlives_an_edit_that_changes_nothing_and_so_does_its_validation(trained):
+    trained.command("validate", "--labels", trained.labels(sorted(set(trained.truth.index) - set(trained.coded))[:40]))
+    before, model_id = trained.scores(), current_validation(trained.folder).model_id
+    trained.lexicon.write_text(LEXICON.replace('"274.*"', '"274.*", "712.*"'))
+    summary = trained.run()
+    assert (summary.action, summary.moves) == ("rescored", (0, 0))
+    assert current_validation(trained.folder).model_id == model_id
     pd.testing.assert_frame_equal(trained.scores(), before)
+    assert "Scored" in trained.command("score")
+
+
+def test_a_model_is_refitted_after_an_edit_that_changes_its_inputs(clinic):
+    clinic.command("train", "--model", "cv-lasso", "--threshold", 0.6, "--labels", clinic.labels(clinic.enriched))
+    clinic.command("validate", "--labels", clinic.labels(clinic.coded[1::2]))
+    before, old_id = clinic.scores(), current_validation(clinic.folder).model_id
+    clinic.lexicon.write_text(LEXICON.replace("274.*", "274.9"))
+    summary, after = clinic.run(), clinic.scores()
+    assert (summary.action, summary.model, summary.threshold) == ("refitted", "cv-lasso", 0.6)
+    assert sum(summary.moves) == (before.predicted != after.predicted).sum() > 0
+    assert current_validation(clinic.folder) is None and "belongs to the earlier scores" in summary.notes[-1]
+    assert (clinic.folder.model_folder(old_id) / "model.json").exists()
+
+
+def test_a_model_is_no_longer_called_calibrated_among_other_patients(clinic):
+    clinic.command("train", "--model", "cv-lasso", "--labels", clinic.labels(clinic.enriched))
+    assert "are calibrated to this study" in clinic.run().calibration
+    for table in ("patients", "diagnoses"):
+        getattr(clinic, table).query("patient_id < '0500'").to_csv(clinic.data / f"{table}.csv", index=False)
+    assert "uncalibrated" in clinic.run().calibration
+
+
+def test_a_shared_model_holds_no_weight_that_rests_on_a_small_count(clinic):
+    rare = pd.DataFrame({"patient_id": clinic.coded[:7], "date": "2014-01-15", "system": "icd9cm", "code": "042"})
+    pd.concat([clinic.diagnoses, rare]).to_csv(clinic.data / "diagnoses.csv", index=False)
+    clinic.run()
+    clinic.command("train", "--model", "fellegi-sunter", "--pooled")
+    terms = " ".join(json.loads(clinic.folder.model.read_text())["parameters"]["pooled"]["weights"])
+    assert "592" in terms and "042" not in terms
 
 
 def test_an_earlier_model_can_be_brought_back(trained):
@@ -87,7 +148,7 @@ def test_a_threshold_must_be_a_probability(clinic, threshold):
         clinic.command("score", "--threshold", threshold)
 
 
-@pytest.mark.parametrize("model", ["bic-lasso", "fellegi-sunter", "phenorm"])
+@pytest.mark.parametrize("model", ["bic-lasso", "fellegi-sunter", "phenorm", "latent-class"])
 def test_a_model_scores_another_site_that_lacks_one_of_its_codes(clinic, tmp_path, model):
     clinic.command("labels", "--import", clinic.labels(clinic.coded))
     clinic.command("train", "--model", model)
@@ -129,12 +190,12 @@ def test_ids_stay_text_in_the_csv(clinic):
     assert FORMULA in clinic.scores().index
 
 
-def test_scoring_without_labels_imports_no_statistics_library(clinic):
+def test_scoring_without_labels_imports_no_modelling_library(clinic):
     clinic.folder.model.unlink()
     imported = clinic.imports_after(
         "from nlp_pheno.study.modelling.scoring import score_after_run; score_after_run(folder)"
     )
-    assert not imported & {"sklearn", "scipy", "statsmodels"}
+    assert not imported & {"sklearn", "statsmodels"}
 
 
 def test_explaining_imports_nothing_heavy(trained):

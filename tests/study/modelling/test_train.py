@@ -59,7 +59,7 @@ def test_weights_given_with_the_labels_are_used(clinic):
 
 def test_labels_that_miss_a_stratum_are_uncalibrated(clinic):
     assert 'uncalibrated: no labelled patient is in the group "no evidence"' in clinic.command(
-        "train", "--labels", clinic.labels(clinic.coded)
+        "train", "--model", "cv-lasso", "--labels", clinic.labels(clinic.coded)
     )
     assert not clinic.scores().predicted.drop(clinic.coded).any()
 
@@ -123,7 +123,11 @@ def test_unusable_labels_change_nothing(clinic, ids, label, message):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [("--prevalence 0.1", "go together"), ("--shrinkage 0", "is for --model fellegi-sunter"), ("", "Too few labels")],
+    [
+        ("--prevalence 0.1", "go together"),
+        ("--model rule --shrinkage 0", "is for --model fellegi-sunter"),
+        ("--model cv-lasso", "Too few labels"),
+    ],
 )
 def test_options_that_do_not_fit_are_refused(clinic, options, message):
     with pytest.raises(UserError, match=message):

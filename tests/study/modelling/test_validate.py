@@ -58,7 +58,7 @@ def test_a_second_round_above_the_threshold_gives_yield_but_no_sensitivity(clini
     review(clinic, 30, "above-threshold")
     printed = clinic.command("validate")
     assert "Yield by probability" in printed
-    assert "cannot be estimated: no chart was reviewed in the band" in printed
+    assert "cannot be estimated: no predicted non-case was reviewed" in printed
     measures = current_validation(clinic.folder).accuracy.measures
     assert measures["sensitivity"].value is None
     assert measures["ppv"].value > 0.8
@@ -105,3 +105,10 @@ def test_overlap_and_uncoded_cases(clinic):
     }
     assert "ICD-9 3 33 problem list 2 50" in clinic.command("overlap")
     assert uncoded_cases(clinic.folder)["patient_id"].to_pylist() == ["0004"]
+
+
+def test_advice_never_exceeds_the_charts_that_exist(clinic):
+    predicted = clinic.scores().query("predicted").index.tolist()
+    clinic.command("labels", "--import", clinic.labels([*predicted[30:], "0801"]), "--for", "validation")
+    clinic.command("validate", "--precision", 0.001)
+    assert 0 < current_validation(clinic.folder).more_charts[0].charts <= 30

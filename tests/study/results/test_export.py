@@ -5,9 +5,7 @@ from datetime import date, datetime
 import openpyxl
 import pyarrow.parquet as pq
 import pytest
-from typer.testing import CliRunner
 
-from nlp_pheno.cli.app import app
 from nlp_pheno.errors import UserError
 from nlp_pheno.reports.export import workbook as workbook_export
 from nlp_pheno.study.folder import StudyFolder
@@ -141,13 +139,15 @@ def test_parquet_keeps_ids_and_types(numbered, tmp_path):
     assert "rule" in json.loads((tmp_path / "export.json").read_text())["files"]["cohort.parquet"]["cohort"]
 
 
-def test_a_ranking_is_not_a_cohort(numbered, tmp_path):
-    export(numbered, tmp_path, cohort="evidence")
-    result = CliRunner().invoke(app, ["export", str(numbered.study.path), "-o", str(tmp_path)])
-    assert "There is no cohort yet" in result.output
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["evidence.csv", "export.json", "features.csv"]
-    with pytest.raises(UserError, match='cohort="evidence"'):
-        export(numbered, tmp_path, tables=["cohort"])
+def test_an_export_is_one_consistent_set(numbered, tmp_path):
+    export(numbered, tmp_path, tables=["scores", "mentions"])
+    export(numbered, tmp_path, format="omop", cohort="evidence")
+    export(numbered, tmp_path)
+    assert not (tmp_path / "COHORT.csv").exists() and (tmp_path / "mentions.csv").exists()
+    (tmp_path / "features.csv").write_text("mine")
+    train(numbered, "default-rule")
+    assert "you edited them: features.csv" in export(numbered, tmp_path, tables=["cohort"]).notes[-1]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["cohort.csv", "export.json", "features.csv"]
 
 
 def test_the_cohort_is_whom_the_model_predicts(tmp_path):
@@ -164,7 +164,7 @@ def test_a_file_that_the_user_edited_is_not_replaced(numbered, tmp_path):
     export(numbered, tmp_path)
     export(numbered, tmp_path)
     (tmp_path / "features.csv").write_text("mine")
-    with pytest.raises(UserError, match=r"features.csv is not an unchanged export of gout"):
+    with pytest.raises(UserError, match=r"features.csv exists and is not an unchanged export of gout"):
         export(numbered, tmp_path)
     assert (tmp_path / "features.csv").read_text() == "mine"
 

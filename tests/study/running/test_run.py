@@ -43,8 +43,9 @@ def test_the_sample_extract_from_end_to_end(tmp_path):
     result = command("run", SAMPLE, "-p", "xfs", "-o", tmp_path / "study")
     scores = pd.read_csv(tmp_path / "study/xfs/scores.csv")
     # The sample's README says who has what.
-    assert sorted(scores.query("score > 0")["patient_id"]) == ["S01", "S02", "S03", "S04"]
-    assert len(scores) == 12 and scores[["probability", "predicted"]].isna().all(axis=None)
+    assert sorted(scores.query("predicted")["patient_id"]) == ["S01", "S02", "S03"]
+    assert len(scores) == 12 and scores.probability.isna().all() and set(scores.model) == {"rule"}
+    assert "needs 20 patients with evidence" in result.stdout and "needs 20 patients" in scores.reason[0]
     assert "4 of 12 patients have evidence" in result.stdout and "would have missed 2 of them" in result.stdout
     assert (tmp_path / "study/xfs/report.html").exists()
     assert stat.S_IMODE((tmp_path / "study").stat().st_mode) == 0o700
@@ -186,9 +187,13 @@ def test_a_note_that_breaks_the_pipeline_is_named_and_not_quoted(job, monkeypatc
     monkeypatch.setattr(Reader, "read_hits", fragile)
     result = job.command(lexicon=GOUT.replace("podagra", "tophus"))
     assert result.exit_code == 1 and "note n2 of patient b (KeyError)" in result.stderr and "Tophi" not in result.output
-    assert not (job.path / "gout/scores.csv").exists()
-    with pytest.raises(UserError, match="did not finish"):
-        job.study.scores()
+    with pytest.warns(UserWarning, match="results of the last whole run"):
+        assert job.study.scores().predicted.tolist() == [True, False]
+    audit = command("audit", job.path, "a")
+    assert "Gout" in audit.stdout and "did not finish" in audit.stdout
+    monkeypatch.undo()
+    job.run()
+    assert not job.study.scoring().notes and not (job.path / "UNFINISHED.txt").exists()
 
 
 @pytest.mark.parametrize(

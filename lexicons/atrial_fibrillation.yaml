@@ -68,7 +68,11 @@ codes:
   icd9cm: ["427.31"]
   # I48.1 and I48.2 were whole codes until October 2019.
   icd10cm: ["I48.0", "I48.1*", "I48.2*", "I48.91"]
+  # Before 2013, and in I48.9 since, the WHO does not tell fibrillation from flutter.
+  icd10who: ["I48"]
   snomed: ["49436004", "282825002", "440059007", "440028005", "426749004", "314208002", "195080001"]
+ignore_codes:
+  icd10who: ["I48.3", "I48.4"]
 code_groups:
   atrial_flutter:
     codes:

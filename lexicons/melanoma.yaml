@@ -20,12 +20,14 @@ real_words: [melasma, melanosis, melanoses, melanomic, melanonychia, melanosome,
 
 codes:
   icd9cm: ["172.*", "V10.82"]
-  icd10cm: ["C43.*", "D03.*", "Z85.820"]
+  icd10cm: ["C43.*", "D03.*", "Z85.820", "Z86.006"]
+  icd10who: ["C43.*", "D03.*"]
   snomed: ["372244006", "93655004", "109266006"]
 # The paper's seed leaves out personal history.
 seed_codes:
   icd9cm: ["172.*"]
   icd10cm: ["C43.*", "D03.*"]
+  icd10who: ["C43.*", "D03.*"]
 
 rule:
   - {codes: 2}

@@ -113,6 +113,8 @@ real_words: [iridodesis, iridodialysis, exfoliatin, exfoliant, transilluminator,
 codes:
   icd9cm: ["365.52", "366.11"]
   icd10cm: ["H40.14*"]
+  # The WHO files it under open-angle glaucoma, H40.1.
+  icd10who: []
   snomed: ["111514006", "44219007"]
 code_sides:
   right: {icd10cm: ["H40.141*"]}

@@ -33,3 +33,7 @@ def utf8_views(texts: pa.StringArray) -> list[memoryview]:
     _, offsets, data = texts.buffers()
     ends, view = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset).tolist(), memoryview(data or b"")
     return [view[start:end] for start, end in pairwise(ends)]
+
+
+def flags(values: Array) -> pa.Array:
+    return pa.Array.from_buffers(pa.bool_(), len(values), [None, pa.py_buffer(np.packbits(values, bitorder="little"))])

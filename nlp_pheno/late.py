@@ -8,9 +8,11 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    import ftfy as ftfy
     import matplotlib as matplotlib
     import pandas as pandas
     import psycopg as psycopg
+    import pyreadstat as pyreadstat
     from distributed import Client as Client
     from matplotlib.backends.backend_svg import FigureCanvasSVG as FigureCanvasSVG
     from matplotlib.figure import Figure as Figure
@@ -36,7 +38,9 @@ def on_first_use(places: Mapping[str, str]) -> Callable[[str], Any]:
 
 __getattr__ = on_first_use(
     {
+        "ftfy": "ftfy",
         "matplotlib": "matplotlib",
+        "pyreadstat": "pyreadstat",
         "pandas": "pandas",
         "psycopg": "psycopg",
         "Client": "distributed:Client",

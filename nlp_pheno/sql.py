@@ -98,7 +98,7 @@ def parquet(paths: Path | Iterable[Path]) -> str:
     return f"read_parquet([{', '.join(map(literal, plain))}], hive_partitioning = false)"
 
 
-def parquet_as(path: Path, schema: pa.Schema) -> str:
+def parquet_as(path: Path | Iterable[Path], schema: pa.Schema) -> str:
     """A FROM clause with every column of `schema`. Those that an earlier release did not write are null."""
     return f"({select_nothing(schema)} UNION ALL BY NAME FROM {parquet(path)})"
 

@@ -8,7 +8,18 @@ from nlp_pheno.sources import SOURCES
 
 _text, _date, _count = pa.string(), pa.date32(), pa.int64()
 
-NativeTable = Literal["notes", "diagnoses", "procedures", "problems", "encounters", "patients", "labels"]
+NativeTable = Literal[
+    "notes",
+    "diagnoses",
+    "procedures",
+    "problems",
+    "encounters",
+    "patients",
+    "labels",
+    "medications",
+    "labs",
+    "rejected",
+]
 
 _CODED = pa.schema({"patient_id": _text, "encounter_id": _text, "date": _date, "system": _text, "code": _text})
 
@@ -24,19 +35,36 @@ NATIVE: dict[NativeTable, pa.Schema] = {
             "note_type": _text,
             "shard": _text,
             "row": _count,
+            # Its text is not as supplied, as after HTML, so offsets do not index the source's own.
+            "converted": pa.bool_(),
         }
     ),
     "diagnoses": _CODED,
     "procedures": _CODED,
     "problems": _CODED.append(pa.field("text", _text)).append(pa.field("resolved", _date)),
+    "medications": pa.schema([*_CODED, ("name", _text)]),
+    # comparator: <, <=, > or >=.
+    "labs": pa.schema([*_CODED, ("name", _text), ("value", pa.float64()), ("unit", _text), ("comparator", _text)]),
+    # Diagnoses, problems and procedures whose status says that they are no evidence. Only the audit reads them.
+    "rejected": pa.schema([*_CODED, ("text", _text), ("table", _text), ("status", _text)]),
     "encounters": pa.schema({"patient_id": _text, "encounter_id": _text, "date": _date, "specialty": _text}),
     # sex: female, male or other. race: white, black, asian, hispanic or other.
     "patients": pa.schema(
-        {"patient_id": _text, "birth_date": _date, "age": pa.float64(), "sex": _text, "race": _text, "site": _text}
+        {
+            "patient_id": _text,
+            "birth_date": _date,
+            "age": pa.float64(),
+            "sex": _text,
+            "race": _text,
+            "site": _text,
+            "index_date": _date,
+        }
     ),
     # label: definite, possible, no or undetermined.
     "labels": pa.schema(
         {"patient_id": _text, "label": _text, "phenotype": _text, "reviewer": _text, "weight": pa.float64()}
+        | dict.fromkeys(("comment", "purpose", "mode", "time", "source"), _text)
+        | {"adjudication": pa.bool_(), "id": _count, "retracts": _count}
     ),
 }
 

@@ -6,14 +6,14 @@ from typing import Annotated, cast
 from pydantic import AfterValidator, ConfigDict, with_config
 from typing_extensions import TypedDict
 
-from nlp_pheno.codes import SYSTEMS, System, dotted, normalise, pattern_regex
+from nlp_pheno.codes import SYSTEMS, System, dotted, pattern_regex, stored
 from nlp_pheno.definitions.base import OneOrMore
 
 
 def _could_match(pattern: str, system: System) -> bool:
-    if not re.fullmatch(r"[0-9A-Z][0-9A-Z?]*\*?", normalise(pattern)):
+    if not re.fullmatch(r"[0-9A-Z][0-9A-Z?-]*\*?", stored(pattern, system)):
         return False
-    stem = normalise(pattern).rstrip("*")
+    stem = stored(pattern, system).rstrip("*")
     written = pattern.strip().upper().rstrip("*").rstrip(".")
     # Codes are compared without their dot, so a misplaced one would quietly select other codes.
     if "." in pattern and (written != dotted(stem, system) or dotted(stem + "0", system).count(".") == 0):
@@ -21,7 +21,7 @@ def _could_match(pattern: str, system: System) -> bool:
     # In ICD-10-CM an X is a real placeholder only inside a seven-character code.
     if system == "icd10cm" and stem.endswith("X") and not pattern.endswith("*"):
         return False
-    endings = range(8) if pattern.endswith("*") else [0]
+    endings = range(12) if pattern.endswith("*") else [0]
     return any(re.fullmatch(SYSTEMS[system].shape, stem.replace("?", "1") + "1" * count) for count in endings)
 
 
@@ -40,21 +40,33 @@ class Codes(TypedDict, total=False):
 
     icd9cm: OneOrMore[Annotated[str, _codes_of("icd9cm")]]
     icd10cm: OneOrMore[Annotated[str, _codes_of("icd10cm")]]
+    icd10who: OneOrMore[Annotated[str, _codes_of("icd10who")]]
     icd9proc: OneOrMore[Annotated[str, _codes_of("icd9proc")]]
     icd10pcs: OneOrMore[Annotated[str, _codes_of("icd10pcs")]]
     cpt: OneOrMore[Annotated[str, _codes_of("cpt")]]
     snomed: OneOrMore[Annotated[str, _codes_of("snomed")]]
+    rxnorm: OneOrMore[Annotated[str, _codes_of("rxnorm")]]
+    ndc: OneOrMore[Annotated[str, _codes_of("ndc")]]
+    loinc: OneOrMore[Annotated[str, _codes_of("loinc")]]
 
 
 def by_system(codes: Codes) -> dict[str, list[str]]:
     return cast(dict[str, list[str]], codes)
 
 
+def with_who_codes(codes: Codes) -> dict[str, list[str]]:
+    """With no `icd10who` of its own, it takes the ICD-10-CM codes of up to four characters, as the two share those."""
+    listed = by_system(codes)
+    return {
+        "icd10who": [code for code in listed.get("icd10cm", []) if len(stored(code, None).rstrip("*")) <= 4]
+    } | listed
+
+
 def has_code(codes: Codes) -> str:
     """An SQL condition on the columns `system` and `code`. Checked codes hold no sign that needs quoting."""
     tests = [
         f"(system = '{system}' AND regexp_full_match(code, '{'|'.join(pattern_regex(p, system) for p in patterns)}'))"
-        for system, patterns in by_system(codes).items()
+        for system, patterns in with_who_codes(codes).items()
         if patterns
     ]
     return f"coalesce({' OR '.join(tests)}, false)" if tests else "false"

@@ -53,6 +53,16 @@ def create_findings(db: DuckDBPyConnection, lexicon: Lexicon, window_start: date
     """)
 
 
+def rejected_query(lexicon: Lexicon, rejected: str) -> str:
+    """The lexicon's codes among the rows of that table, whose status says that they are no evidence."""
+    source = " ".join(f"WHEN '{each.table}' THEN '{name}'" for name, each in SOURCES.items() if each.systems)
+    return f"""
+        SELECT patient_id, encounter_id, date, system, code, text AS wording, status AS not_counted_because,
+            CASE "table" {source} END AS source, unnest({_concepts_of_code(lexicon)}) AS concept
+        FROM {rejected} WHERE {_is_listed(lexicon)}
+    """
+
+
 def _side_of_code(lexicon: Lexicon) -> str:
     cases = "".join(f"WHEN {has_code(codes)} THEN '{side}' " for side, codes in lexicon.code_sides.items())
     return f"CASE {cases}END" if cases else "NULL::VARCHAR"

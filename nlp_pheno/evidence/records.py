@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 
 from nlp_pheno.sources import EVIDENCE_TABLES
-from nlp_pheno.sql import literal, open_database, parquet, select_nothing
+from nlp_pheno.sql import literal, open_database, parquet_as, select_nothing
 from nlp_pheno.tables import NATIVE, NativeTable
 
 # Ids of the encounters that rows form when they name none.
@@ -84,7 +84,7 @@ def create_records(
 
 def native_table(tables: Mapping[NativeTable, list[Path]], name: NativeTable) -> str:
     """A FROM clause for a table as it was staged."""
-    return parquet(tables[name]) if name in tables else f"({select_nothing(NATIVE[name])})"
+    return parquet_as(tables[name], NATIVE[name]) if name in tables else f"({select_nothing(NATIVE[name])})"
 
 
 def _union(select: str, tables: list[str]) -> str:

@@ -51,6 +51,10 @@ class Extract(BaseModel):
     """Codes that are never taken as evidence, by reason."""
     notices: dict[NativeTable, dict[str, int]] = {}
     """What joining the sources turned up, such as older versions of notes and values in conflict."""
+    systems: list[str] = []
+    """Those of its diagnosis and procedure codes."""
+    warnings: list[str] = []
+    """Why the cohort may be wrong: much of a table was lost, or the tables share few patients."""
     kept: list[str] = []
     """Other files in the staging folder, which spare the next run its work."""
 

@@ -8,11 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from ahocorasick_rs import BytesAhoCorasick
 from numpy.typing import NDArray
 
-from nlp_pheno.arrays import integers, strings, utf8_views
+from nlp_pheno.arrays import flags, integers, strings, utf8_views
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.formats.markup import MARKED_UP, to_text
+from nlp_pheno.readers.formats.markup import MARKED_UP, SIGNS_OF_DAMAGE, to_text
 from nlp_pheno.readers.rows import NOTE_LIMIT, TOO_LONG
 from nlp_pheno.readers.workspace import UNINDEXED, Workspace
 
@@ -21,6 +22,7 @@ _GROUP_BYTES = 1 << 20
 # What a note's other columns weigh, so that a shard of very short notes is not endless.
 _ROW_BYTES = 100
 _DIGEST_BYTES = 16
+_DAMAGE = BytesAhoCorasick([sign.encode() for sign in SIGNS_OF_DAMAGE])
 
 
 class ShardWriter:
@@ -34,7 +36,8 @@ class ShardWriter:
         held: list[pa.Table] = []
         size = 0
         for table in tables:
-            table = table.append_column("note", self._as_plain_text(table, column)).drop_columns(column)
+            texts, converted = self._as_plain_text(table, column)
+            table = table.append_column("note", texts).append_column("converted", converted).drop_columns(column)
             for group in _slices(table):
                 weight = int(_weights(group).sum())
                 if held and size + weight > SHARD_BYTES:
@@ -45,18 +48,24 @@ class ShardWriter:
         if held:
             yield self._write(held)
 
-    def _as_plain_text(self, table: pa.Table, column: str) -> pa.Array:
+    def _as_plain_text(self, table: pa.Table, column: str) -> tuple[pa.Array, pa.Array]:
+        """The texts, and whether each was changed."""
         texts = table[column].chunk(0) if table[column].num_chunks == 1 else table[column].combine_chunks()
         if texts.null_count:
             texts = texts.fill_null(strings([""])[0])
         for row in np.flatnonzero(_numbers(pc.binary_length(texts)) > NOTE_LIMIT):
             if pc.utf8_length(texts[int(row)]).as_py() > NOTE_LIMIT:
                 raise UserError(f"{self.place(table.slice(row, 1))}: the note {TOO_LONG}")
-        marked = pc.match_substring_regex(texts, MARKED_UP)
-        if not marked.true_count:
-            return texts
-        self.notices["HTML or RTF notes, turned into text"] += marked.true_count
-        return pc.replace_with_mask(texts, marked, strings(map(to_text, texts.filter(marked).to_pylist())))
+        is_marked_up = np.array(pc.match_substring_regex(texts, MARKED_UP).to_pylist(), dtype=bool)
+        changed, repaired = np.zeros(len(texts), dtype=bool), []
+        for row in np.union1d(np.flatnonzero(is_marked_up), _rows_with_damage(texts)).astype(int):
+            if (plain := to_text(text := texts[row].as_py())) != text:
+                changed[row] = True
+                repaired.append(plain)
+        self.notices["HTML or RTF notes, turned into text"] += int(is_marked_up.sum())
+        self.notices["notes with escaped or garbled characters, repaired"] += int((changed & ~is_marked_up).sum())
+        mask = flags(changed)
+        return pc.replace_with_mask(texts, mask, strings(repaired)) if repaired else texts, mask
 
     def _write(self, groups: list[pa.Table]) -> pa.Table:
         table = pa.concat_tables(groups)
@@ -80,6 +89,13 @@ class ShardWriter:
             .append_column("shard_row", integers(range(len(table))))
             .append_column("digest", pc.if_else(written, digests, pa.nulls(len(table), digests.type)))
         )
+
+
+def _rows_with_damage(texts: pa.Array) -> NDArray[np.intp]:
+    """One scan of all the texts together."""
+    starts = np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, 4 * texts.offset)
+    found = _DAMAGE.find_matches_as_indexes(memoryview(texts.buffers()[2] or b"").cast("B")[starts[0] : starts[-1]])
+    return np.searchsorted(starts - starts[0], [start for _, start, _ in found], side="right") - 1
 
 
 def _digests(texts: pa.Array) -> Iterator[bytes]:

@@ -80,6 +80,7 @@ class StudyFacts:
     rows: dict[str, int]
     """For each table of the extract."""
     rows_left_out: dict[str, int]
+    is_extract_in_doubt: bool
     sources: list[str]
     """Those that the extract has."""
     census: Census

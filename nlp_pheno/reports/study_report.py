@@ -70,6 +70,8 @@ def _cautions(facts: StudyFacts) -> Iterator[str]:
             f"The stored model ({facts.model.id}) is stale: {facts.model.stale}. "
             "Until it is trained again patients are only ranked, and this report describes that ranking."
         )
+    if facts.is_extract_in_doubt:
+        yield "Much of a table was left out, or the tables share few patients. The summary of the run says which."
     if facts.model.fallback_reason:
         yield f"No model was fitted, so {facts.scorer.title} decides. {facts.model.fallback_reason}"
     if not facts.validation and facts.predicts:

@@ -85,6 +85,8 @@ class Study:
         self.last_run = run(
             self.folder, data, names, limits, options, Workers(workers, scheduler), progress, reset=reset
         )
+        for warning in self.last_run.record.extract.warnings if return_scores else []:
+            warnings.warn(warning, stacklevel=2)
         scores = [self.scores(name).assign(phenotype=name) for name in self.phenotypes if return_scores]
         return late.pandas.concat(scores or [late.pandas.DataFrame()], ignore_index=True)
 

@@ -1,5 +1,6 @@
 """Writing CSV files in which no cell can run as a formula."""
 
+import re
 from pathlib import Path
 
 import duckdb
@@ -22,7 +23,7 @@ def write_csv(db: duckdb.DuckDBPyConnection, query: str, path: Path) -> None:
     """Text that a spreadsheet would run gets a leading apostrophe. Plain numbers, such as a negative id, do not."""
     rows = db.sql(query)
     columns = [
-        rf"""CASE WHEN regexp_matches("{name}", '^[=+\-@\t\r]') AND NOT regexp_full_match("{name}", '-\d+')
+        rf"""CASE WHEN regexp_matches("{name}", '^\x27*[=+\-@\t\r]') AND NOT regexp_full_match("{name}", '-\d+')
             THEN '''' || "{name}" ELSE "{name}" END AS "{name}" """
         if str(kind) == "VARCHAR"
         else f'"{name}"'
@@ -30,3 +31,8 @@ def write_csv(db: duckdb.DuckDBPyConnection, query: str, path: Path) -> None:
     ]
     guarded = f"SELECT {', '.join(columns)} FROM ({query})"
     db.execute(f"COPY ({guarded}) TO {literal(path)} (FORMAT csv, HEADER, USE_TMP_FILE false)")
+
+
+def unguarded(text: str) -> str:
+    """Without the apostrophe that `write_csv` adds."""
+    return text[1:] if re.match(r"'+[=+\-@\t\r]", text) else text

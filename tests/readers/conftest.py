@@ -38,7 +38,7 @@ def stage(tmp_path, data):
     """Writes files into `data`, and stages that folder or another source."""
     numbers = count()
 
-    def stage(files=None, mapping=None, source=data, progress=lambda _: None, fresh=False, **options):
+    def stage(files=None, mapping=None, source=data, progress=lambda _: None, fresh=False, wanted=(), **options):
         for name, content in (files or {}).items():
             (data / name).parent.mkdir(parents=True, exist_ok=True)
             (data / name).write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -46,6 +46,6 @@ def stage(tmp_path, data):
             options["mapping"] = tmp_path / "mapping.yaml"
             options["mapping"].write_text(mapping)
         folder = tmp_path / f"staged{next(numbers) if fresh else ''}"
-        return Staged(stage_extract(source, folder, ReadOptions(**options), progress), folder)
+        return Staged(stage_extract(source, folder, ReadOptions(**options), progress, wanted=wanted), folder)
 
     return stage

@@ -178,9 +178,19 @@ def test_markup_keeps_lines_and_rows(marked_up, text):
     assert to_text(marked_up) == text
 
 
-def test_only_marked_up_notes_are_changed(stage):
-    staged = stage({"notes.csv": "patient_id,text\n1,<p>a &lt; b</p>\n2,<20 mmHg &amp; <b>\n"})
-    assert staged.rows("notes", "patient_id", "text") == [("1", "a < b"), ("2", "<20 mmHg &amp; <b>")]
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("<p>a &lt; b</p>", "a < b"),
+        ("No&nbsp;asthma &amp; no <b>wheeze</b>", "No\xa0asthma & no wheeze"),
+        (r"ROS:\\nNo asthma\tor wheeze", "ROS:\nNo asthma\tor wheeze"),
+        ("One line\nneg\\neg, IOP <20 & R&D", "One line\nneg\\neg, IOP <20 & R&D"),
+        ("São Paulo, Ãngela", "São Paulo, Ãngela"),
+    ],
+)
+def test_only_marked_up_or_damaged_notes_are_changed(stage, written, read):
+    staged = stage({"notes.csv": f'patient_id,text\n1,"{written}"\n'})
+    assert staged.rows("notes", "text", "converted") == [(read, read != written)]
 
 
 def test_ids_stored_as_floats_are_kept_unless_rounded(stage, data):

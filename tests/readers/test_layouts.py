@@ -73,7 +73,7 @@ def test_mimic_iv(stage):
             "note/discharge_detail.csv": "note_id,subject_id,field_name\n1-DS-1,1,author\n",
         }
     )
-    assert staged.rows("patients", "birth_date", "age") == [("2090-07-01", None)]
+    assert staged.rows("patients", "birth_date", "age") == [("2090-01-01", None)]
     assert staged.rows("diagnoses", "encounter_id", "system") == [("5", "icd9cm"), ("6", "icd10cm")]
     assert list(staged.extract.unused) == ["note/discharge_detail.csv"]
 
@@ -163,7 +163,7 @@ def test_fhir_conditions(stage):
         ("2019-07-01", None, "Asthma", "2021-05-06"),
         ("2020-01-02", "J4520", None, None),
     ]
-    assert staged.extract.sources[0].skipped == {"refuted": 1}
+    assert staged.extract.sources[0].uses[0].skipped == {"ruled out": 1}
 
 
 def test_fhir_notes(stage):

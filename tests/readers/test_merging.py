@@ -64,7 +64,7 @@ def test_a_conflict_is_named_with_both_places(stage, message):
 
 def test_tables_with_no_patient_in_common_are_pointed_out(stage):
     staged = stage({"notes.csv": "mrn,text\n1,a\n", "diagnoses.csv": "pat_id,code\nZ1,J45\n"})
-    assert staged.extract.notices.keys() == {"notes", "diagnoses"}
+    assert "Check that the ids are of one kind" in staged.extract.warnings[0]
 
 
 def test_an_id_that_went_through_a_float_still_joins(stage):

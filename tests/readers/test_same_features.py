@@ -9,9 +9,10 @@ import pytest
 from nlp_pheno.simulate import write_extract
 from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.study.running.run import run
-from tests.readers import layouts
+from tests.readers import layouts, other_layouts
 from tests.readers.postgres import scratch_database
 
+LAYOUTS = vars(layouts) | vars(other_layouts)
 SEED = 5
 PHENOTYPES = ["xfs", "pad"]
 
@@ -75,12 +76,16 @@ WHOLE = [
     "html_notes",
     "epic",
     "fhir",
+    "fhir_bundles",
+    "zipped",
+    "stata",
+    "sas",
 ]
 
 
 @pytest.mark.parametrize("layout", WHOLE)
 def test_a_layout_that_carries_everything(cohort, expected, study, tmp_path, layout):
-    assert features_as(getattr(layouts, layout), cohort, tmp_path, study) == expected
+    assert features_as(LAYOUTS[layout], cohort, tmp_path, study) == expected
 
 
 def test_postgresql(cohort, expected, study, tmp_path):
@@ -105,7 +110,7 @@ def as_admissions(cohort, systems):
 
 
 def with_birth_years(cohort):
-    patients = [row | {"birth_date": row["birth_date"][:4] + "-07-01"} for row in cohort["patients"]]
+    patients = [row | {"birth_date": row["birth_date"][:4] + "-01-01"} for row in cohort["patients"]]
     return as_admissions(cohort | {"patients": patients}, ["icd9cm", "icd10cm", "icd9proc", "icd10pcs", "cpt"])
 
 
@@ -114,6 +119,8 @@ CARRIES = {
     "text_files": without_note_encounters,
     "mimic3": lambda cohort: as_admissions(cohort, ["icd9cm", "icd9proc", "cpt"]),
     "mimic4": with_birth_years,
+    "i2b2": lambda cohort: as_admissions(cohort, ["icd9cm", "icd10cm", "icd9proc", "icd10pcs", "cpt"]),
+    "pcornet": lambda cohort: {name: rows for name, rows in without_wordings(cohort).items() if name != "notes"},
 }
 
 
@@ -121,4 +128,4 @@ CARRIES = {
 def test_a_layout_that_carries_less(cohort, study, tmp_path, layout):
     carried = CARRIES[layout](cohort)
     as_native = features_as(layouts.native, carried, tmp_path / "native", study)
-    assert features_as(getattr(layouts, layout), carried, tmp_path / layout, study) == as_native
+    assert features_as(LAYOUTS[layout], carried, tmp_path / layout, study) == as_native

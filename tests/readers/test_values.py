@@ -4,7 +4,15 @@ import pytest
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.cleaning import words
-from nlp_pheno.readers.cleaning.systems import AMBIGUOUS, LOST_ZERO, MISSHAPEN, OTHER_SYSTEM, Written, read_codes
+from nlp_pheno.readers.cleaning.systems import (
+    AMBIGUOUS,
+    LOST_ZERO,
+    MISSHAPEN,
+    OTHER_SYSTEM,
+    QUALIFIED,
+    Written,
+    read_codes,
+)
 from nlp_pheno.readers.labels import read_labels
 
 DATES = [
@@ -94,8 +102,15 @@ def test_dates_that_cannot_be_read(stage, dates, message):
         (["E8889", "I10", "4019"], None, [AMBIGUOUS]),
         (["V17.5"], None, [AMBIGUOUS]),
         (["V17.5"], "ICD-9-CM", [("V175", "icd9cm")]),
-        (["V17.5"], "10", [("V175", "icd10cm")]),
-        (["J45"], "9", [MISSHAPEN]),
+        (["V17.5", "J45.909"], "10", [("V175", "icd10cm")]),
+        (["I48.9", "I10"], "10", [("I489", "icd10who")]),
+        (["I48.9", "I10"], "ICD-10-CM", [("I489", "icd10cm")]),
+        (["E11.31", "J46", "H36.0"], None, [("E1131", "icd10who")]),
+        (["J45.9 G"], "ICD-10-GM", [("J459", "icd10who")]),
+        (["Asthma [J45909]"], None, [("J45909", "icd10cm")]),
+        (["Rule out asthma (J45.909)"], None, [QUALIFIED]),
+        (["J45"], "9", [("J45", "icd10cm")]),
+        (["49390"], "10", [MISSHAPEN]),
         (["H33"], "Read v2", [OTHER_SYSTEM]),
         (["1720", "4439", "49390"], "9", [("1720", "icd9cm")]),
         (["1720", "88", "49390"], "9", [LOST_ZERO]),
@@ -186,7 +201,7 @@ def test_sex_as_a_number_is_not_guessed(stage):
 
 def test_a_label_file_of_any_name(tmp_path):
     (tmp_path / "gold.csv").write_text("MRN;Label;Phenotype;Weight\n007;Yes;XFS;1,5\n8;;;\n007;1;xfs;1,5\n")
-    assert read_labels(tmp_path / "gold.csv").to_pylist() == [
+    assert read_labels(tmp_path / "gold.csv").select(range(5)).to_pylist() == [
         {"patient_id": "007", "label": "definite", "phenotype": "xfs", "reviewer": None, "weight": 1.5}
     ]
 

@@ -31,6 +31,8 @@ def print_run(summary: RunSummary) -> None:
             say(f"  {line}")
         print_scoring(scoring)
         say(f"Report: {scoring.study / name / 'report.html'}")
+    for warning in record.extract.warnings:
+        say(f"\nWarning: {warning}", "bold red")
 
 
 def _limits(limits: Limits) -> str:

@@ -8,8 +8,8 @@ import unicodedata
 from collections.abc import Callable
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.cleaning import dates, words
-from nlp_pheno.readers.layouts.names import values_of
+from nlp_pheno.readers.cleaning import dates, statuses, words
+from nlp_pheno.readers.layouts.names import layout_of, values_of
 from nlp_pheno.readers.layouts.recognising import Plan
 from nlp_pheno.readers.layouts.tables import TABLES
 from nlp_pheno.readers.options import DateOrder
@@ -25,7 +25,8 @@ READERS: dict[str, tuple[Callable[[str], object], str | None]] = {
     "age": (words.age, "An age is a number of years, such as 71. To do without it, say `age: []` in a mapping file."),
     "age_unit": (words.years_in, "Use years, months, weeks or days."),
     "number": (words.number, "It should be a number."),
-    **{kind: (getattr(words, kind), None) for kind in ("sex", "race", "ethnicity", "status")},
+    "status": (statuses.status, None),
+    **{kind: (getattr(words, kind), None) for kind in ("sex", "race", "ethnicity", "specialty", "comparator")},
 }
 
 # Padding, and the ="007" or '007 with which people keep a spreadsheet from eating zeros.
@@ -38,6 +39,8 @@ MACROS = rf"""
     CREATE OR REPLACE TEMP MACRO present(x) AS CASE WHEN x NOT IN ({", ".join(map(literal, _MISSING))}) THEN x END;
     CREATE OR REPLACE TEMP MACRO whole(x) AS CASE
         WHEN contains(x, '.0') THEN regexp_replace(x, '^(-?\d+)\.0+$', '\1') ELSE x END;
+    CREATE OR REPLACE TEMP MACRO is_set(x) AS CASE
+        WHEN lower(whole(x)) NOT IN ('n', 'no', '0', 'f', 'false') THEN 'y' END;
     CREATE OR REPLACE TEMP MACRO day_part(x) AS CASE
         WHEN strlen(x) > 10 THEN regexp_replace(x, {literal(dates.TIME_OF_DAY)}, '') ELSE x END;
 """
@@ -49,6 +52,7 @@ class Cells:
     def __init__(self, workspace: Workspace, rows: Rows, plan: Plan, source: str, order: DateOrder | None) -> None:
         self.workspace, self.rows, self.plan, self.source, self.order = workspace, rows, plan, source, order
         self.joins: list[str] = []
+        self.short_years = False
 
     def field(self, field: str) -> str:
         columns, kind = self.plan.columns.get(field, []), TABLES[self.plan.table].fields[field].kind
@@ -57,18 +61,32 @@ class Cells:
         values = [self.cell(field, index) for index in columns]
         if kind == "id" and len(values) > 1:
             return " || '/' || ".join(values)
+        if kind == "names" or (kind == "specialty" and len(values) > 1):
+            # One name after another, without repeats.
+            firsts = [
+                f"CASE WHEN {' AND '.join([f'{v} IS DISTINCT FROM {w}' for w in values[:n]] or ['true'])} THEN {v} END"
+                for n, v in enumerate(values)
+            ]
+            return f"nullif(concat_ws('; ', {', '.join(firsts)}), '')"
+        if kind == "status" and len(values) > 1:
+            ranked = (f"WHEN '{status}' IN ({', '.join(values)}) THEN '{status}'" for status in statuses.STATUSES)
+            return f"CASE {' '.join(ranked)} END"
         return f"coalesce({', '.join(values)})"
 
     def cell(self, field: str, index: int) -> str:
         value, kind = f"c{index}", TABLES[self.plan.table].fields[field].kind
-        if renamed := values_of(self.rows.columns[index]) | self.plan.settings.values.get(field, {}):
+        yes = {"y": "hispanic", "yes": "hispanic", "1": "hispanic", "true": "hispanic"}
+        own = yes if plain(self.rows.columns[index]) == "hispanic" else values_of(self.rows, index)
+        if renamed := own | self.plan.settings.values.get(field, {}):
             cases = (f"WHEN {literal(old.lower())} THEN present({literal(new)})" for old, new in renamed.items())
             value = f"CASE lower(whole({value})) {' '.join(cases)} ELSE {value} END"
         if kind == "id":
             self._refuse_rounded(index)
             return f"whole({value})"
         if kind == "date":
-            return f"{self._date(f'day_part({value})', index)}::DATE"
+            return f"{self._date(f'day_part({value})', index, field)}::DATE"
+        if kind == "flag":
+            return f"is_set({value})"
         if kind in READERS:
             read, advice = READERS[kind]
             return self._translated(value, index, lambda text, _: read(text), advice)
@@ -83,17 +101,25 @@ class Cells:
                 "different ids may have become one. Export the table again with the ids as text."
             )
 
-    def _date(self, value: str, index: int) -> str:
+    def _date(self, value: str, index: int, field: str) -> str:
+        is_shifted = layout_of(self.rows) == "MIMIC"
+
         def read(text: str, count: int) -> object:
             day = None if plain(text) in ("unknown", "unk") else dates.parse_date(text, self.order)
-            if day and dates.is_partial(text):
+            if day is None or dates.is_placeholder(day, field == "birth_date", is_shifted):
+                self._notice(index, "placeholder dates, left empty", count)
+                return None
+            if dates.is_partial(text):
                 self._notice(index, "dates with no day, taken as the middle of their month or year", count)
-            elif day and dates.has_short_year(text):
+            elif dates.has_short_year(text):
                 self._notice(index, "dates with a two-digit year, taken as within the last hundred years", count)
+                self.short_years |= field == "birth_date"
             return day
 
+        # A column that only fills another's gaps need not stop the run.
+        is_first = index == self.plan.columns[field][0]
         advice = "Write dates as 2020-01-31. In a spreadsheet, give the column a date format."
-        return self._translated(value, index, read, advice)
+        return self._translated(value, index, read, advice if is_first else None)
 
     def _translated(self, value: str, index: int, read: Callable[[str, int], object], advice: str | None) -> str:
         readings = []
@@ -144,6 +170,11 @@ def date_order(
         raise UserError(
             f"{rows.name} has the day first ({sure['dmy']}) and the month first ({sure['mdy']}). "
             "Write all dates one way, such as 2020-01-31."
+        )
+    if given and sure and given not in sure:
+        raise UserError(
+            f"{rows.name}, {next(iter(sure.values()))} is no date in the order {given}, which was asked for. "
+            "Fix the row, or give this file its own `dates:` in a mapping file."
         )
     if sure or given or not examples:
         return next(iter(sure), given)

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from nlp_pheno.readers.options import DateOrder
 
 # SQL takes this off first, which leaves few distinct values. RE2.
-TIME_OF_DAY = r"(?i)(,?\s+|T|:)\d{1,2}:\d\d.*$|T\d{4,6}Z?$|Z$"
+TIME_OF_DAY = r"(?i)(,?\s+|T|:)\d{1,2}:\d\d.*$|\s\d\d\.\d\d\.\d\d(\.\d+)?( ?[AP]M.*)?$|T\d{4,6}Z?$|Z$"
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ](\d\d?)[-/. ](\d\d?)|(\d{4})(\d\d)(\d\d)(?:\d{4}|\d{6}|\.0)?")
@@ -33,6 +33,16 @@ def is_partial(text: str) -> bool:
     return bool(_PARTIAL.fullmatch(text))
 
 
+def is_placeholder(day: date, is_birth: bool, is_shifted: bool) -> bool:
+    """Whether it is a date that databases use for "none" or "never". In shifted years, most of those can be real."""
+    if day.year > 2400 or day in (date(1753, 1, 1), date(1899, 12, 30), date(1899, 12, 31)):
+        return True
+    # MUMPS counts from the end of 1840, SQL Server's smalldatetime ends in 2079, and Unix time starts in 1970.
+    known = [date(1840, 12, 31), date(1841, 1, 1), date(2079, 6, 6), *([] if is_birth else [date(1970, 1, 1)])]
+    turns_century = (day.year % 100, day.month, day.day) in ((0, 1, 1), (99, 12, 31), (99, 1, 1), (0, 12, 31))
+    return not is_shifted and (day in known or (turns_century and not 1901 < day.year < 2099))
+
+
 def has_short_year(text: str) -> bool:
     return not re.search(r"\d{4}", text)
 
@@ -40,7 +50,7 @@ def has_short_year(text: str) -> bool:
 def parse_date(text: str, order: DateOrder | None) -> date | None:
     """Raises ValueError for what is not a date. The dates that databases use for "none" give None."""
     text = _WEEKDAY.sub("", text.lower())
-    if re.fullmatch(r"[0/.-]+|9999.*|0001-01-01|.*[-/.]9999|1899-12-3[01]|1753-01-01|-?infinity", text):
+    if re.fullmatch(r"[0/.-]+|9999.*|0001-01-01|.*[-/.](9999|0001)|-?infinity", text):
         return None
     if re.fullmatch(r"-?\d{8,13}", text) and (int(text) % _DAY_IN_MS == 0 or len(text) == 13):
         return date(1970, 1, 1) + timedelta(milliseconds=int(text))
@@ -65,6 +75,6 @@ def _date(year: str, month: int, day: int) -> date:
         # A record is of the past.
         this_year = date.today().year
         return date(this_year - (this_year - int(year)) % 100, month, day)
-    if not 1700 <= int(year) <= 2999:
+    if not 1700 <= int(year) <= 9999:
         raise ValueError
     return date(int(year), month, day)

@@ -8,12 +8,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import BaseModel, Field
 
+from nlp_pheno.readers.cleaning import results
 from nlp_pheno.readers.cleaning.cells import MACROS, Cells, date_order
+from nlp_pheno.readers.cleaning.statuses import REASONS
 from nlp_pheno.readers.cleaning.systems import named_by_column
+from nlp_pheno.readers.cleaning.texts import joined_texts
 from nlp_pheno.readers.extract import SourceReading, Use
 from nlp_pheno.readers.layouts.mapping import Mapping
 from nlp_pheno.readers.layouts.names import layout_of
-from nlp_pheno.readers.layouts.recognising import Plan
+from nlp_pheno.readers.layouts.recognising import Plan, lacking
 from nlp_pheno.readers.layouts.tables import TABLES
 from nlp_pheno.readers.options import DateOrder
 from nlp_pheno.readers.rows import BATCH_BYTES, Rows
@@ -35,6 +38,12 @@ class Part(BaseModel):
     in_pieces: bool = False
     join: str = ""
     shards: list[str] = []
+    id_column: str = ""
+    """What the source calls its patient ids."""
+    short_birth_years: bool = False
+    joins_texts: bool = False
+    if_unlinked: str | None = None
+    """It has no patient ids. This is the error, should no other table give them."""
 
     def place(self, row: int) -> str:
         return f"{self.source}, {self.unit} {row}"
@@ -46,6 +55,10 @@ class Copied(Step):
     unused: dict[str, str] = Field(default={})
     unnamed: list[str] = Field(default=[])
     """Those whose name says nothing."""
+    on_demand: dict[str, list[str]] = Field(default={})
+    """Those that are not yet read, each with its tables."""
+    columns: dict[str, str] = Field(default={})
+    """For those that are not used, a sentence that lists their columns."""
 
     def files(self) -> set[str]:
         return {name for part in self.parts for name in (part.file, *part.shards)}
@@ -54,6 +67,7 @@ class Copied(Step):
         self.readings += other.readings
         self.parts += other.parts
         self.unused |= other.unused
+        self.columns |= other.columns
 
 
 def copy_rows(
@@ -64,15 +78,20 @@ def copy_rows(
     text = notes.columns["text"][0] if notes else None
     shards = ShardWriter(workspace, rows.notices, lambda one: f"{rows.name}, {rows.unit} {one['row'][0].as_py()}")
     tables, is_index = rows.read(rows, wanted), notes is not None and not notes.in_pieces()
+    texts = notes.columns["text"] if notes else []
+    if len(texts) > 1:
+        tables = joined_texts(tables, {index: rows.columns[index] for index in texts})
     raw = spool(workspace, shards.store(tables, f"c{text}") if is_index else tables)
     uses = [Use(table=plan.table, columns=plan.names(rows)) for plan in plans]
     parts, count = [], 0
     if raw:
-        source, count = _tidy(workspace, rows, raw, [index for index in wanted if index != text], plans[0], is_index)
+        fields = TABLES[plans[0].table].fields
+        verbatim = texts + [at[0] for field, at in plans[0].columns.items() if fields[field].kind == "verbatim"]
+        source, count = _tidy(workspace, rows, raw, [n for n in wanted if n not in verbatim], plans[0], is_index)
         given = next((plan.settings.dates for plan in plans if plan.settings.dates), order)
         order = date_order(workspace, rows, plans, workspace.scan(source), given)
         for plan, use in zip(plans, uses, strict=True):
-            query = _select(Cells(workspace, rows, plan, workspace.scan(source), order), mapping)
+            query = _select(cells := Cells(workspace, rows, plan, workspace.scan(source), order), mapping)
             part = Part(
                 table=plan.table,
                 in_pieces=plan.in_pieces(),
@@ -83,6 +102,10 @@ def copy_rows(
                 numeric_codes=bool(rows.numeric & set(plan.columns.get("code", []))),
                 join=plan.settings.join,
                 shards=shards.names if plan is notes else [],
+                id_column="+".join(use.columns.get("patient_id", [])),
+                short_birth_years=cells.short_years,
+                joins_texts=len(texts) > 1,
+                if_unlinked=lacking(rows, plan, ["patient_id"]) if plan.needs_linking() else None,
             )
             skipped = f"FROM {workspace.scan(part.file)} WHERE skip NOT NULL"
             if plan.table != "demographics":
@@ -117,11 +140,11 @@ def _tidy(
     workspace: Workspace, rows: Rows, raw: Path, columns: list[int], plan: Plan, is_index: bool
 ) -> tuple[Path, int]:
     """Trims the cells, and marks as `noise` empty rows, rules of dashes, totals and repeats of the header."""
-    workspace.run(MACROS)
+    workspace.run(MACROS + results.MACROS)
     stored = pq.read_schema(raw).names
     trimmed = ", ".join(f"trimmed(c{index}) AS c{index}" for index in columns)
     nulled = ", ".join(f"present(c{index}) AS c{index}" for index in columns)
-    texts = [f"nullif({name}, '')" for name in stored if name[0] == "c" and int(name[1:]) not in columns]
+    texts = [f"nullif({name}, '')" for name in stored if name[1:].isdigit() and int(name[1:]) not in columns]
     cells = [*(f"c{index}" for index in columns), *texts, *(["hex(digest)"] if is_index else [])]
     key = next(index for found in plan.columns.values() for index in found if index in columns)
     query = f"""
@@ -150,23 +173,33 @@ def _group_rows(path: Path, is_index: bool) -> int:
 
 def _select(cells: Cells, mapping: Mapping) -> str:
     plan, table = cells.plan, TABLES[cells.plan.table]
-    selected = {field: cells.field(field) for field in table.fields}
+    selected = {field: cells.field(field) for field in table.fields if (plan.table, field) != ("notes", "text")}
+    if plan.table == "notes":
+        selected["text"] = f"c{plan.columns['text'][0]}"
+    if plan.table == "labs":
+        values = [cells.cell("value", index) for index in plan.columns.get("value", [])]
+        selected |= results.result_fields(values, selected["unit"], selected["comparator"])
+    if "status" in selected:
+        unconfirmed = f"if({selected.pop('unconfirmed', 'NULL')} IS NULL, NULL, 'uncertain')"
+        status = f"coalesce(nullif({selected['status']}, 'resolved'), {unconfirmed}, {selected['status']})"
+        selected["status"] = f"if({selected.pop('deleted')} IS NULL, {status}, 'deleted')"
     # What shows that a row has each field.
     present = {field: f'"{field}"' for field in table.fields}
     if plan.table == "notes" and not plan.in_pieces():
         del selected["text"]
-        selected |= {name: name for name in ("shard", "shard_row", "digest")}
+        selected |= {name: name for name in ("shard", "shard_row", "digest", "converted")}
         present["text"] = "digest"
     if "code" in table.fields:
         selected |= _codes(cells)
-        ids = [f"nullif({field}, '0')" for field in ("source_concept", "concept") if field in plan.columns]
-        present["code"] = f"coalesce({', '.join(['code', *ids])})" if plan.table != "concepts" else "code"
+        ids = [f"nullif({field}, '0')" for field in ("source_concept", "concept", "item") if field in plan.columns]
+        present["code"] = f"coalesce({', '.join(['code', *ids])})" if "patient_id" in table.fields else "code"
     reasons = {
         " AND ".join(f"{present[field]} IS NULL" for field in choices): f"no {' or '.join(choices).replace('_', ' ')}"
         for choices in table.requirements()
+        if not (choices == ["patient_id"] and plan.needs_linking())
     }
-    if "status" in plan.columns and plan.table != "note_headers":
-        reasons["status = 'deleted'"] = "deleted or entered in error"
+    reasons = {test: reason.replace(" or retracts", "") for test, reason in reasons.items()}
+    reasons |= {f"status = '{status}'": REASONS[status] for status in table.left_out.split()}
     if "type_concept" in plan.columns:
         reasons[one_of("type_concept", mapping.omop.ignored_types)] = "of an ignored type, such as derived by NLP"
     # A piece of a note is judged with the rest of it.

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from nlp_pheno.codes import SYSTEMS, System, dotted, normalise, systems_of
+from nlp_pheno.readers.cleaning.icd10 import MARKS, is_who, who_code
 from nlp_pheno.readers.cleaning.lost_zeros import in_doubt
 from nlp_pheno.readers.rows import plain
 
@@ -13,18 +14,29 @@ LOST_ZERO = "may have lost a leading zero in a spreadsheet"
 MISSHAPEN = "not shaped like a code of its system"
 OTHER_SYSTEM = "in a code system that is not read"
 NOT_A_CODE = "not shaped like an ICD, CPT or SNOMED code"
+QUALIFIED = "beside words that doubt it or give it to a relative"
 
 _OID = "(urnoid)?21684011138836"
-# "icd9" and "icd10" mean the diagnosis or the procedure system, by the table.
+# "icd9" and "icd10" mean the diagnosis or the procedure system, by the table. "icd10" may also be the WHO's.
 _SYSTEM_NAMES = {
     "icd9proc": rf"icd0?9(cm)?(proc|procedure|pcs|vol3|v3)|{_OID}104",
     "icd10pcs": rf"(icd10)?pcs|httpswwwcmsgovmedicarecodingicd10|httpwwwcmsgovmedicarecodingicd10|{_OID}4",
     "icd9": rf"(icd|i)?0?9(cm)?|httphl7orgfhirsidicd9cm|{_OID}(103|2)",
-    "icd10cm": rf"icd10cm|httphl7orgfhirsidicd10(cm)?|{_OID}90",
-    "icd10": r"(icd|i)?10",
+    "icd10cm": rf"icd10cm|httphl7orgfhirsidicd10cm|{_OID}90",
+    "icd10who": rf".*icd10(who|gm|am|ca|se|nl|uk|cn|tm)|whoicd10|cim10|cie10|kcd\d?|{_OID}3",
+    "icd10": r"(icd|i)?10|httphl7orgfhirsidicd10",
     "cpt": rf"cpt4?|c4|ch|hcpcs|httpwwwamaassnorggocpt|.*hcpcsreleasecodesets|{_OID}(12|285)",
     "snomed": rf"snomed(ct)?|sct|sm|httpsnomedinfosct.*|{_OID}96",
+    "rxnorm": rf".*rxnorm|rxcui|{_OID}88",
+    "ndc": rf"ndc(11)?|httphl7orgfhirsidndc|{_OID}69",
+    "loinc": rf"loinc|lc|httploincorg|{_OID}1",
 }
+_ICD10 = ("icd10cm", "icd10who")
+_DOTTED = r"(?:[A-Z]\d[0-9A-Z]|E?\d{3})\.[0-9A-Z]{1,4}"
+_BARE = r"[A-Z]\d[0-9A-Z]{1,5}|\d{3,18}"
+# In a cell with words: a dotted code anywhere, or an undotted one that is in brackets or set off at the start.
+_AMONG_WORDS = re.compile(rf"(?<![\w.])({_DOTTED})(?![\w]|\.\d)|[(\[]({_BARE})[)\]]|^({_BARE})(?: ?[-:] | {{2}}|\t)")
+_QUALIFIER = re.compile(r"\b(FAMILY|FHX?|RULE[D ]* OUT|R/O|POSSIBLE|PROBABLE|SUSPECTED)\b")
 
 
 class Written(NamedTuple):
@@ -41,8 +53,7 @@ class Read(NamedTuple):
 
 
 def system_named(name: str, procedures: bool) -> str | None:
-    word = plain(name.removesuffix(".0"))
-    system = next((system for system, pattern in _SYSTEM_NAMES.items() if re.fullmatch(pattern, word)), None)
+    system = _family(name)
     if system == "icd9":
         return "icd9proc" if procedures else "icd9cm"
     if system == "icd10":
@@ -50,15 +61,26 @@ def system_named(name: str, procedures: bool) -> str | None:
     return system
 
 
+def _family(name: str) -> str | None:
+    word = plain(name.removesuffix(".0"))
+    return next((system for system, pattern in _SYSTEM_NAMES.items() if re.fullmatch(pattern, word)), None)
+
+
 def named_by_column(column: str) -> str | None:
     """The system in a name such as ICD9_CODE."""
-    match = re.search(r"icd(9|10)(?!.*(9|10)c)|cpt|hcpcs|snomed", plain(column))
+    match = re.search(r"icd10(who|gm)|icd(9|10)(?!.*(9|10)c)|cpt|hcpcs|snomed|rxnorm|rxcui|^ndc|loinc", plain(column))
     return match[0] if match else None
+
+
+def without_prefix(cell: Written) -> Written:
+    """ICD10CM:J45.909 names its own system."""
+    match = re.fullmatch(r"(?:\w+\|)?([A-Za-z][\w -]{1,14}):\s*(\S+)", cell.code)
+    return Written(match[2], match[1]) if match and _family(match[1]) else cell
 
 
 def read_codes(cells: Collection[Written], procedures: bool, stored_as_numbers: bool) -> dict[Written, list[Read]]:
     """Each distinct cell's codes: a cell may list several."""
-    pieces = {cell: [Written(code, cell.system) for code in _split(cell.code)] for cell in cells}
+    pieces = {cell: _split(without_prefix(cell)) for cell in cells}
     options = {piece: _options(piece, procedures) for found in pieces.values() for piece in found}
     shown = {found[0] for found in options.values() if isinstance(found, list) and len(found) == 1}
     readings = {}
@@ -66,7 +88,8 @@ def read_codes(cells: Collection[Written], procedures: bool, stored_as_numbers: 
         if isinstance(found, list) and len(found) > 1:
             found = [system for system in found if system in shown]
             found = found if len(found) == 1 else AMBIGUOUS
-        readings[piece] = Read(None, None, found) if isinstance(found, str) else Read(normalise(piece.code), found[0])
+        code = normalise(piece.code.rstrip(MARKS))
+        readings[piece] = Read(None, None, found) if isinstance(found, str) else Read(code, found[0])
     for system in ("icd9cm", "icd9proc"):
         # A short code was set aside above, and still shows what happened to the column.
         digits = [
@@ -76,25 +99,42 @@ def read_codes(cells: Collection[Written], procedures: bool, stored_as_numbers: 
         ]
         doubtful = in_doubt({piece.code for piece in digits}, system, stored_as_numbers)
         readings |= {piece: Read(None, None, LOST_ZERO) for piece in digits if piece.code in doubtful}
+    for declared in {piece.system for piece in readings}:
+        own = [piece for piece, read in readings.items() if piece.system == declared and read.system in _ICD10]
+        family = _family(declared or "")
+        if family == "icd10who" or is_who([piece.code for piece in own], is_called_cm=family == "icd10cm"):
+            readings |= {piece: Read(who_code(piece.code), "icd10who") for piece in own}
     return {
-        cell: [readings[piece] for piece in found] or [Read(None, None, NOT_A_CODE)] for cell, found in pieces.items()
+        cell: [Read(None, None, QUALIFIED) if _is_qualified(cell, piece) else readings[piece] for piece in found]
+        or [Read(None, None, NOT_A_CODE)]
+        for cell, found in pieces.items()
     }
 
 
-def _split(cell: str) -> list[str]:
-    cell = cell.upper()
-    if re.fullmatch(r"\d{1,3},\d{1,2}", cell):
-        return [cell.replace(",", ".")]  # A decimal comma.
+def _is_qualified(cell: Written, piece: Written) -> bool:
+    """Family history and observation have Z and V codes of their own, whose descriptions use the same words."""
+    return piece.code[0] not in "ZV" and bool(_QUALIFIER.search(cell.code.upper()))
+
+
+def _split(cell: Written) -> list[Written]:
+    text = cell.code.upper()
+    if re.fullmatch(r"\d{1,3},\d{1,2}", text):
+        return [Written(text.replace(",", "."), cell.system)]  # A decimal comma.
     # Four digits or more with ".0" came from a float. A hyphen pads fixed-width codes, and sets off a CPT modifier.
-    codes = (
-        re.sub(r"^(\d{4,})\.0$|^(\d{4}\w)-\w\w$|-+$", r"\1\2", code.strip()) for code in re.split(r"[,;|\n]", cell)
-    )
-    return [code for code in codes if code]
+    # German codes end in a letter for how sure they are, of which G is "sure", or for the side.
+    ending = r"^(\d{4,})\.0$|^(\d{4}\w)-\w\w$|\.?-+$|(?<=\d) G?[RLB]?$"
+    # A dagger code and its asterisk code may share a cell.
+    listed = re.split(r"[,;|\n]|(?<=[†*]) +(?=[A-Z]\d)", text)
+    codes = [re.sub(ending, r"\1\2", code.strip()) for code in listed]
+    if re.search(r"[A-Z]{3}[A-Z ]", text) and (among := [max(found) for found in _AMONG_WORDS.findall(text)]):
+        codes = among
+    return [Written(code, cell.system) for code in codes if code]
 
 
 def _options(cell: Written, procedures: bool) -> list[System] | str:
     """The systems that a code may be in, or the reason why there is none."""
-    systems = list(systems_of("procedures" if procedures else "diagnoses"))
+    table = "procedures" if procedures else "diagnoses"
+    systems: list[System] = [system for system in systems_of(table) if system != "icd10who"]
     if cell.system is not None:
         named = system_named(cell.system, procedures)
         if named is None:
@@ -105,16 +145,22 @@ def _options(cell: Written, procedures: bool) -> list[System] | str:
     if "icd9proc" in systems and re.fullmatch(r"\d(\.\d\d?)?|0?\.\d\d?", cell.code):
         return LOST_ZERO
     fitting = [system for system in systems if _fits(cell.code, system)]
-    if len(fitting) > 1 and "icd9cm" in fitting and cell.code.startswith("E"):
-        # ICD-9 has E000 to E030 and E800 to E999, and ICD-10 stops at E89.
-        code = normalise(cell.code)
-        return ["icd9cm"] if code[1] == "9" else fitting if code[1] == "8" or code[1:4] <= "030" else ["icd10cm"]
+    if not fitting and systems in (["icd9cm"], ["icd10cm"]):
+        # A column often keeps its name after the change to ICD-10. Bare digits under ICD-10 could be anything.
+        other: System = "icd10cm" if systems == ["icd9cm"] else "icd9cm"
+        fitting = [other] if _fits(cell.code, other) and not cell.code.isdigit() else []
+    if len(fitting) > 1 and re.match("E9", cell.code):
+        return ["icd9cm"]  # ICD-10 stops at E89.
     return fitting or (NOT_A_CODE if cell.system is None else MISSHAPEN)
 
 
 def _fits(written: str, system: System) -> bool:
+    written = written.rstrip(MARKS) if system in _ICD10 else written
     code = normalise(written)
+    # ICD-9 has E000 to E030 and E800 to E999.
+    if system == "icd9cm" and code.startswith("E") and "030" < code[1:4] < "800":
+        return False
     dot_is_right = (
         "." not in written or normalise(written.partition(".")[0]) == dotted(f"{code}0", system).split(".")[0]
     )
-    return dot_is_right and bool(re.fullmatch(SYSTEMS[system].shape, code, re.ASCII))
+    return dot_is_right and written.count(".") < 2 and bool(re.fullmatch(SYSTEMS[system].shape, code, re.ASCII))

@@ -1,4 +1,4 @@
-"""The usual spellings of sex, race, age, labels and status. One that is not known raises ValueError."""
+"""The usual spellings of sex, race, age, labels and the like. One that is not known raises ValueError."""
 
 import math
 import re
@@ -15,7 +15,13 @@ _SEXES = {
     "male": r"m|male|man|boy|8507",
     "other": r"o|x|other|nonbinary|intersex|ambiguous|trans.*|8521|8570",
 }
-_HISPANIC = r"(hispanic|latin[oax]).*|38003563|21352"
+_HISPANIC_WORDS = (
+    r"hispanic|latin[oaxe]|spanish|mexican|chican[oa]|puerto ?rican|cuban|dominican|(central|south) ?american"
+)
+_HISPANIC = rf"(other|yes|another)*({_HISPANIC_WORDS}).*|38003563|21352"
+_NOT_HISPANIC = re.compile(
+    rf"\b(no\W+)?no[nt]?[\W_]*(of\W+)?({_HISPANIC_WORDS})(\W+(or|a|o|x|origin|{_HISPANIC_WORDS})\b)*"
+)
 _RACES = {
     "hispanic": _HISPANIC,
     "white": r"(white|caucasian|european).*|w|8527|21063|3800361[456]",
@@ -29,6 +35,14 @@ _LABELS = {
     "no": r"no|n|0|false|f|control|negative|neg|absent|noncase|notacase|not",
     "undetermined": r"undetermined|indeterminate|unknown|unclear|unsure|uncertain|cannotdetermine|cannottell",
 }
+# The Health Care Provider Taxonomy's codes for eye care.
+_TAXONOMY = {"207w": "Ophthalmology", "152w": "Optometry"}
+_NO_SPECIALTY = re.compile(
+    r"[a-z]?\d+[a-z]?|\d{3}[a-z\d]{6}x|other|none|general|default"
+    r"|((out|in)patient|ambulatory|office|clinic|hospital|visit|encounter|followup|routine|consult(ation)?|tele(health|phone)"
+    r"|new|return|patient|care|services?|physician|doctor|nurse|resident|fellow|technician|student)+"
+)
+_COMPARATORS = {"<": "lt l", "<=": "le ≤ =<", ">": "gt g", ">=": "ge ≥ =>"}
 _UNITS = {"year": "y(ears?|rs?|o|earsold)?", "month": "m(onths?|os?)?", "week": "w(eeks?|ks?)?", "day": "d(ays?)?"}
 _YEARS_IN = {"year": 1.0, "month": 1 / 12, "week": 7 / 365.25, "day": 1 / 365.25}
 
@@ -50,7 +64,7 @@ def sex(text: str) -> str | None:
 
 
 def race(text: str) -> str | None:
-    word = re.sub(r"no[nt]hispanic(orlatino)?", "", _word(text))
+    word = _word(_NOT_HISPANIC.sub(" ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()))
     if _UNKNOWN.fullmatch(word):
         return None
     if word.isdigit() and len(word) < 4:
@@ -62,7 +76,8 @@ def ethnicity(text: str) -> str | None:
     """MIMIC-III keeps race under this name. Elsewhere it says whether the patient is Hispanic."""
     if text.isdigit() and not re.fullmatch(_HISPANIC, text):
         return None
-    return race(text) if plain(text) not in ("yes", "no", "y", "n", "21865") else None
+    found = race(text) if plain(text) not in ("yes", "no", "y", "n", "r", "ot", "21865") else None
+    return "hispanic" if found == "other" and re.search(_HISPANIC_WORDS, _NOT_HISPANIC.sub("", text.lower())) else found
 
 
 def label(text: str) -> str:
@@ -103,9 +118,18 @@ def weight(text: str) -> float:
     return value
 
 
-def status(text: str) -> str | None:
-    """`deleted` for a row that its source has withdrawn, `resolved` for a problem that is over."""
-    word = _word(text)
-    if re.fullmatch("deleted|enteredinerror|error|erroneous|refuted|retracted|void|voided|ruledout", word):
-        return "deleted"
-    return "resolved" if word in ("resolved", "inactive") else None
+def specialty(text: str) -> str | None:
+    """A code, or a word for the kind of encounter, names no specialty, and so must not hide the encounter."""
+    return "; ".join(filter(None, map(_one_specialty, text.split("; ")))) or None
+
+
+def _one_specialty(text: str) -> str | None:
+    word = plain(text)
+    if known := next((name for start, name in _TAXONOMY.items() if len(word) == 10 and word.startswith(start)), None):
+        return known
+    return None if _NO_SPECIALTY.fullmatch(word) or _UNKNOWN.fullmatch(word) else text
+
+
+def comparator(text: str) -> str | None:
+    """Any other word, such as one for "equal", gives None."""
+    return next((sign for sign, words in _COMPARATORS.items() if text.lower() in (sign, *words.split())), None)

@@ -4,13 +4,13 @@ import codecs
 import gzip
 import zlib
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from charset_normalizer import from_bytes
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.formats.listing import File
-from nlp_pheno.readers.rows import BATCH_BYTES
+from nlp_pheno.readers.rows import BATCH_BYTES, ROW_LIMIT, TOO_LONG
 
 _USUAL = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
 
@@ -45,6 +45,16 @@ class TextFile:
                     ) from None
                 block = block if self.described() == "utf-8" else text.encode()
             yield block if number else block.removeprefix(codecs.BOM_UTF8)
+
+    def lines(self) -> Iterator[tuple[int, bytes]]:
+        """Each with its number."""
+        rest, number = b"", 0
+        for block in chain(self.blocks(), [b"\n"]):
+            *lines, rest = (rest + block).split(b"\n")
+            yield from enumerate(lines, number + 1)
+            number += len(lines)
+            if len(rest) > ROW_LIMIT:
+                raise UserError(f"{self.name}, line {number + 1}: the line {TOO_LONG}")
 
     def _stored_blocks(self, size: int) -> Iterator[bytes]:
         try:

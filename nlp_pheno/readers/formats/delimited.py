@@ -23,7 +23,7 @@ from nlp_pheno.readers.rows import ROW_LIMIT, TOO_LONG, Rows
 SEPARATORS = {",": "comma", "\t": "tab", ";": "semicolon", "|": "pipe"}
 HEADER_WITHIN_ROWS = 30
 # What psql, sqlcmd and SQL*Plus print around a table, and rows of nothing.
-_NOT_A_ROW = re.compile(r'[\s,;|"+\x1a-]*|\W*\d+ rows?(\(s\))?( affected| selected)?\W*|Completion time: .*')
+NOT_A_ROW = re.compile(r'[\s,;|"+\x1a-]*|\W*\d+ rows?(\(s\))?( affected| selected)?\W*|Completion time: .*')
 
 Familiar = Callable[[Sequence[str]], int]
 """How many of these cells are column names that we know."""
@@ -114,7 +114,7 @@ class _Parser:
         ragged: list[tuple[int, int]] = []
 
         def on_ragged(row: pyarrow.csv.InvalidRow) -> str:
-            if _NOT_A_ROW.fullmatch(row.text):
+            if NOT_A_ROW.fullmatch(row.text):
                 passed_over.add(self.next_row + row.number - 1)
                 return "skip"
             ragged.append((self.next_row + row.number - 1, row.actual_columns))

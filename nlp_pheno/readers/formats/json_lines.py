@@ -3,35 +3,28 @@
 import json
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
 from typing import Any
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.formats.decoding import TextFile
-from nlp_pheno.readers.rows import ROW_LIMIT, TOO_LONG, Rows, from_records
+from nlp_pheno.readers.rows import Rows, from_records
 
 
 def json_objects(file: TextFile) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each line's object, with the number of the line."""
-    rest, number = b"", 0
-    for block in chain(file.blocks(), [b"\n"]):
-        *lines, rest = (rest + block).split(b"\n")
-        for line in lines:
-            number += 1
-            if not line.strip():
-                continue
-            try:
-                value = json.loads(line, strict=False)
-            except (ValueError, RecursionError):
-                value = None
-            if not isinstance(value, dict):
-                raise UserError(
-                    f"{file.name}, line {number}: this is not a whole JSON object. "
-                    "The file is cut off, or does not have one object on each line. Export it again."
-                )
-            yield number, value
-        if len(rest) > ROW_LIMIT:
-            raise UserError(f"{file.name}, line {number + 1}: the line {TOO_LONG}")
+    for number, line in file.lines():
+        if not line.strip():
+            continue
+        try:
+            value = json.loads(line, strict=False)
+        except (ValueError, RecursionError):
+            value = None
+        if not isinstance(value, dict):
+            raise UserError(
+                f"{file.name}, line {number}: this is not a whole JSON object. "
+                "The file is cut off, or does not have one object on each line. Export it again."
+            )
+        yield number, value
 
 
 def open_json_lines(file: TextFile) -> Rows:

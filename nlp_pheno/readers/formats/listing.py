@@ -14,6 +14,8 @@ class File:
     """Its path inside the extract."""
     size: int
     modified: int
+    made_from: str | None = None
+    """For a file that was unpacked, the stamp of what it came from."""
 
     @property
     def suffix(self) -> str:
@@ -27,7 +29,9 @@ class File:
         return [title.removesuffix(".parquet") for title in (stem.rpartition(".")[0] or stem, *reversed(folders))]
 
     @property
-    def stamp(self) -> tuple[str, int, int]:
+    def stamp(self) -> tuple[str, int, int | str]:
+        if self.made_from:
+            return self.name, self.size, self.made_from
         return str(self.path), self.size, self.modified
 
 

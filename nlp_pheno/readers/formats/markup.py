@@ -1,9 +1,12 @@
-"""HTML and RTF notes to plain text that keeps their lines and table rows."""
+"""HTML, RTF, escaped and garbled notes to plain text that keeps their lines and table rows."""
 
+import html
 import re
 
 from selectolax.lexbor import LexborHTMLParser
 from striprtf.striprtf import rtf_to_text
+
+from nlp_pheno import late
 
 # How a marked-up note begins. Valid in Python's re and in RE2.
 MARKED_UP = r"(?i)^\s*(\{\\rtf|<(!doctype html|\?xml|(html|head|body|meta|div|p|span|table|font|h[1-6]|ul|pre)[\s>]))"
@@ -13,8 +16,34 @@ _BLOCKS = "p, div, tr, li, ul, ol, dl, dt, dd, h1, h2, h3, h4, h5, h6, table, se
 _BLOCK, _LINE, _CELL, _SPACE = "\uf8f0", "\uf8f1", "\uf8f2", "\uf8f3"
 
 
+# A note that holds none of these needs no repair.
+SIGNS_OF_DAMAGE = [
+    *(r"\n", r"\r", r"\.br", r"\X0", "_x000", "<br", "<BR", "<Br", "</", "&nbsp", "&#", "&amp", "&lt", "&gt", "&quot"),
+    *("&apos", "&rsquo", "â€", "â\x80", "Â", "Ã", "‚Ä", "\ufffd"),
+]
+# Line breaks as JSON, HL7, Excel and HTML escape them.
+_BREAK = re.compile(r"(?i)\\\.br\\|\\X0D\\(?:\\X0A\\)?|\\X0[AD]\\|(?:_x000[AD]_)+\n?|<br ?/?>|</(?:p|div|li|tr)>")
+_BACKSLASHED = re.compile(r"\\{1,2}(r\\{1,2}n|[rnt])")
+_INLINE_TAG = re.compile(r"(?i)</?(?:p|div|li|ul|b|i|u|em|strong|span|font)(?: [\w-]+=[^<>]{0,200})?>")
+_ENTITY = re.compile(r"&(?:#\d+|#x[0-9a-fA-F]+|[a-zA-Z]+);")
+
+
 def to_text(note: str) -> str:
-    return rtf_text(note) if note.lstrip().startswith("{") else html_text(note)
+    if re.match(MARKED_UP, note):
+        note = rtf_text(note) if note.lstrip().startswith("{") else html_text(note)
+    # Among real line breaks, one backslash is likelier shorthand, as in "n\v" or "neg\neg".
+    elif len(re.findall(r"\\[nr]", note)) > ("\n" in note.strip()):
+        note = _BACKSLASHED.sub(lambda escape: "\t" if escape[1] == "t" else "\n", note)
+    note = _INLINE_TAG.sub("", _BREAK.sub("\n", note))
+    note = _ENTITY.sub(lambda entity: html.unescape(entity[0]), note.replace("&amp;", "&"))
+    if not note.isascii():
+        note = "".join(map(late.ftfy.fix_encoding, note.splitlines(keepends=True)))
+    return note.replace("n\ufffdt", "n't")
+
+
+def as_marked_up(page: str) -> str:
+    """HTML that starts as HTML does, so that staging knows it."""
+    return page if re.match(MARKED_UP, page) else f"<html>{page}"
 
 
 def rtf_text(note: str) -> str:

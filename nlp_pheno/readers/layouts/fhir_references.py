@@ -1,7 +1,11 @@
 """What FHIR references point to: by id, by URL, by identifier, or inside the resource."""
 
+import json
 import re
+import sqlite3
 from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
@@ -9,14 +13,55 @@ Resource = dict[str, Any]
 
 
 class References:
-    def __init__(self, resources: Callable[[str], Iterator[Resource]]) -> None:
+    def __init__(self, resources: Callable[[str], Iterator[Resource]], scratch: Path) -> None:
         """`resources` reads all those of one type. It is called only when a reference needs it."""
-        self._resources = resources
+        self._resources, self._scratch = resources, scratch
+        self._indexes: dict[str, sqlite3.Connection] = {}
         self._ids: dict[str, dict[str, str]] = {}
         self._specialties: dict[str, set[str]] | None = None
 
     def id_of(self, reference: Resource | None, kind: str, within: Resource) -> str | None:
-        """None when it points to another kind of thing, such as a Group."""
+        """None when it points to another kind of thing, such as a Group. A merged patient gives the surviving one."""
+        found = self._written_id(reference, kind, within)
+        return self._survivors.get(found or "", found) if kind == "Patient" else found
+
+    def resource(self, reference: Resource | None, kind: str, within: Resource) -> Resource:
+        """Empty if it is neither contained nor in the export. The index is on disk, as Binaries hold notes."""
+        target = _target(reference or {}, kind) or ""
+        if not target or target.startswith("#"):
+            return next((item for item in within.get("contained", []) if f"#{item.get('id')}" == target), {})
+        if kind not in self._indexes:
+            self._scratch.mkdir(exist_ok=True)
+            index = self._indexes[kind] = sqlite3.connect(self._scratch / f"{kind}.sqlite")
+            index.execute("CREATE TABLE resources (id TEXT PRIMARY KEY, body TEXT)")
+            rows = ((item.get("id"), json.dumps(item)) for item in self._resources(kind))
+            index.executemany("INSERT OR IGNORE INTO resources VALUES (?, ?)", rows)
+        row = self._indexes[kind].execute("SELECT body FROM resources WHERE id = ?", [target]).fetchone()
+        return dict(json.loads(row[0])) if row else {}
+
+    def close(self) -> None:
+        for index in self._indexes.values():
+            index.close()
+
+    @cached_property
+    def _survivors(self) -> dict[str, str]:
+        successors = {}
+        for patient in self._resources("Patient"):
+            for link in patient.get("link", []):
+                other = self._written_id(link.get("other"), "Patient", patient)
+                if other and link.get("type") in ("replaced-by", "replaces"):
+                    old, new = (patient["id"], other) if link["type"] == "replaced-by" else (other, patient["id"])
+                    successors[old] = new
+        survivors = {}
+        for old in successors:
+            chain = [old]
+            while chain[-1] in successors and successors[chain[-1]] not in chain:
+                chain.append(successors[chain[-1]])
+            # Records that replace each other in a circle all become the first of them.
+            survivors[old] = min(chain[chain.index(successors[chain[-1]]) :]) if chain[-1] in successors else chain[-1]
+        return survivors
+
+    def _written_id(self, reference: Resource | None, kind: str, within: Resource) -> str | None:
         target = _target(reference or {}, kind)
         if target and target.startswith("#"):
             inner: Resource = next((item for item in within.get("contained", []) if item.get("id") == target[1:]), {})

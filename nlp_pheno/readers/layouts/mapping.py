@@ -46,6 +46,8 @@ class Mapping(Definition):
     """For every table that has these columns."""
     tables: dict[str, _Entries] = Field(default={})
     ignore: OneOrMore[str] = Field(default=[])
+    accept_losses: bool = False
+    """Go on though most of a table cannot be read, or the tables share no patient."""
     omop: OmopMapping = OmopMapping()
 
     def entries(self) -> list[tuple[str, TableMapping]]:

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from functools import cache
 
 from nlp_pheno.readers.layouts.epic import EPIC
+from nlp_pheno.readers.layouts.i2b2 import I2B2
+from nlp_pheno.readers.layouts.layout import Layout
 from nlp_pheno.readers.layouts.mimic import MIMIC
 from nlp_pheno.readers.layouts.omop import OMOP
+from nlp_pheno.readers.layouts.pcornet import PCORNET
 from nlp_pheno.readers.layouts.tables import TABLES
 from nlp_pheno.readers.rows import Rows, plain
 
-LAYOUTS = (OMOP, MIMIC, EPIC)
+LAYOUTS = (OMOP, MIMIC, EPIC, PCORNET, I2B2)
 _OTHER_TABLES = "|".join([".*(family|famhx).*", *(layout.other_tables for layout in LAYOUTS)])
 
 
@@ -38,11 +41,13 @@ _TABLE_NAMES = {
 }
 
 
-def table_named(titles: Sequence[str]) -> tuple[str | None, bool]:
+def table_named(titles: Sequence[str], layout: Layout | None = None) -> tuple[str | None, bool]:
     """The table that a source's names point to, and whether one is that table's own name. "" is another table."""
     for title in titles:
         words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).lower())
         whole = "".join(word for word in words if word not in ("part", "copy"))
+        if own := [table for table, name in (layout.own_tables if layout else {}).items() if whole == plain(name)]:
+            return own[0], True
         if re.fullmatch(_OTHER_TABLES, whole):
             return "", True
         if whole in _TABLE_NAMES:
@@ -52,11 +57,19 @@ def table_named(titles: Sequence[str]) -> tuple[str | None, bool]:
     return None, False
 
 
+def marked_layout(rows: Rows) -> Layout | None:
+    names = [re.sub(r"\W", "_", column.lower()) for column in rows.columns]
+    return next((layout for layout in LAYOUTS if any(re.fullmatch(layout.marks, name) for name in names)), None)
+
+
 def layout_of(rows: Rows) -> str:
-    found = (layout.name for layout in LAYOUTS if any(re.fullmatch(layout.marks, plain(c)) for c in rows.columns))
-    return rows.layout or next(found, "native")
+    return rows.layout or getattr(marked_layout(rows), "name", "native")
 
 
-def values_of(column: str) -> dict[str, str]:
+def values_of(rows: Rows, index: int) -> dict[str, str]:
     """What a layout's codes in this column stand for."""
-    return next((values for layout in LAYOUTS for name, values in layout.values if plain(name) == plain(column)), {})
+    own = marked_layout(rows)
+    known = [*(layout.values for layout in LAYOUTS), own.own_values if own else {}]
+    return next(
+        (values for each in known for name, values in each.items() if plain(name) == plain(rows.columns[index])), {}
+    )

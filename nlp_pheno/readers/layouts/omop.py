@@ -1,16 +1,19 @@
 """OMOP CDM 5.3 and 5.4."""
 
-from nlp_pheno.readers.layouts.tables import Layout
+from nlp_pheno.readers.layouts.layout import Layout
 
 OMOP = Layout(
     "OMOP",
-    marks=r"\w+conceptid|conceptcode|visitoccurrenceid",
+    marks=r"\w+concept_?id|concept_?code|visit_?occurrence_?id",
     tables={
         "diagnoses": "condition_occurrence",
         "observations": "observation",
         "procedures": "procedure_occurrence",
         "encounters": "visit_occurrence",
+        "medications": "drug_exposure drug_era",
+        "labs": "measurement",
         "concepts": "concept",
+        "ancestors": "concept_ancestor",
     },
     columns={
         "patient_id": "person_id",
@@ -18,7 +21,7 @@ OMOP = Layout(
         "date": "visit_start_date visit_start_datetime",
         "sex": "gender_concept_id gender_source_value",
         "race": "race_concept_id race_source_value",
-        "ethnicity": "ethnicity_concept_id",
+        "ethnicity": "ethnicity_concept_id ethnicity_source_value",
         "site": "care_site_id",
         "diagnoses.date": "condition_start_date condition_start_datetime",
         "diagnoses.code": "condition_source_value",
@@ -26,18 +29,49 @@ OMOP = Layout(
         "diagnoses.concept": "condition_concept_id",
         "diagnoses.type_concept": "condition_type_concept_id",
         "diagnoses.resolved": "condition_end_date",
+        "diagnoses.status": "condition_status_concept_id condition_status_source_value",
         "problems.code": "condition_source_value",
         "observations.date": "observation_date observation_datetime",
         "observations.code": "observation_source_value",
         "observations.source_concept": "observation_source_concept_id",
         "observations.type_concept": "observation_type_concept_id",
+        "observations.concept": "value_as_concept_id",
+        "observations.topic": "observation_concept_id",
+        "observations.status": "qualifier_source_value",
+        "medications.date": "drug_exposure_start_date drug_exposure_start_datetime drug_era_start_date",
+        "medications.name": "drug_source_value",
+        "medications.source_concept": "drug_source_concept_id",
+        "medications.concept": "drug_concept_id",
+        "labs.date": "measurement_date measurement_datetime",
+        "labs.code": "measurement_source_value",
+        "labs.source_concept": "measurement_source_concept_id",
+        "labs.concept": "measurement_concept_id",
+        "labs.value": "value_as_number value_source_value",
+        "labs.unit": "unit_source_value",
+        "labs.unit_concept": "unit_concept_id",
+        "labs.comparator": "operator_concept_id",
+        "ancestors.ancestor": "ancestor_concept_id",
+        "ancestors.descendant": "descendant_concept_id",
         "procedures.code": "procedure_source_value",
         "procedures.source_concept": "procedure_source_concept_id",
         "procedures.concept": "procedure_concept_id",
         "providers.specialty": "specialty_source_value",
+        "providers.concept": "specialty_concept_id",
+        "concepts.name": "concept_name",
+        "concepts.class": "concept_class_id",
         "concepts.concept": "concept_id",
         "concepts.system": "vocabulary_id",
         "concepts.code": "concept_code",
     },
-    other_tables="notenlp|visitdetail|procedurecost|visitcost|cohort",
+    other_tables="notenlp|visitdetail|procedurecost|visitcost|drugcost|drugstrength|cohort",
+    values={
+        "condition_status_concept_id": {"32899": "preliminary"},
+        "operator_concept_id": {"4171756": "<", "4171754": "<=", "4172704": ">", "4171755": ">=", "4172703": "="},
+    },
 )
+# The names of a few concepts, for an extract that comes without its vocabulary.
+CONCEPT_NAMES = {
+    "4167217": "Family history of clinical finding",
+    "1340204": "History of event",
+    "38004463": "Ophthalmology",
+}

@@ -1,5 +1,6 @@
 """Which tables a source holds, and which column is which, from its names and the mapping file."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,13 +8,19 @@ from fnmatch import fnmatchcase
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.layouts.mapping import Mapping, TableMapping
-from nlp_pheno.readers.layouts.names import KNOWN_COLUMNS, column_names, split, table_named
+from nlp_pheno.readers.layouts.names import KNOWN_COLUMNS, column_names, marked_layout, split, table_named
 from nlp_pheno.readers.layouts.tables import TABLES
 from nlp_pheno.readers.rows import Rows, plain
 from nlp_pheno.tables import NATIVE
 
 _OTHER_DATES = "birth|death|update|modif|edit|extract|export|load|resol|end|delet"
 _DATE_NAME = rf"(?!.*({_OTHER_DATES}))(date.*|.*(date|dt|dttm|datetime|timestamp))"
+# Columns that hold more of a note, beside its text.
+_MORE_TEXT = (
+    r"addend(um|a)(text)?|impression|findings|conclusion|assessment(andplan)?|plan|hpi|subjective|objective"
+    r"|(note|report)?text(part)?\d\d?"
+)
+_EVENTS = ("notes", "diagnoses", "procedures", "problems", "medications", "labs")
 
 
 @dataclass
@@ -27,9 +34,19 @@ class Plan:
         required = TABLES[self.table].requirements()
         if self.table == "notes" and self.in_pieces() and "note_id" in self.columns:
             required = [["text"]]  # The patient may be in note_headers.
-        # An id that a dictionary explains stands in for a code.
-        present = {*self.columns, "code"} if "source_concept" in self.columns else set(self.columns)
+        # An id that a dictionary explains stands in for a code, and an encounter or an order for its patient.
+        present = set(self.columns) | (
+            {"code"}
+            if self.columns.keys() & {"source_concept", "concept", "item"} and self.table in (*_EVENTS, "observations")
+            else set()
+        )
+        present |= {"patient_id"} if self.needs_linking() else set()
         return next((fields for fields in required if present.isdisjoint(fields)), None)
+
+    def needs_linking(self) -> bool:
+        """Its patients must come from the table of encounters or orders."""
+        is_linked = bool(self.columns.keys() & {"encounter_id", "order"}) and not self.in_pieces()
+        return self.table in _EVENTS and "patient_id" not in self.columns and is_linked
 
     def names(self, rows: Rows) -> dict[str, list[str]]:
         return {field: [rows.columns[index] for index in found] for field, found in self.columns.items()}
@@ -49,17 +66,27 @@ def _wide(columns: Sequence[str], table: str) -> list[int]:
     return [index for index, name in enumerate(columns) if re.fullmatch(TABLES[table].wide, plain(name))]
 
 
+def table_of(rows: Rows, mapping: Mapping) -> tuple[str | None, bool]:
+    """The table that the mapping or the source's name points to, and whether it is sure. "" is another table."""
+    if entries := mapping.naming(rows.name):
+        return entries[0][0], True
+    table, sure = (rows.known_as, True) if rows.known_as else table_named(rows.titles, marked_layout(rows))
+    # Epic's orders are procedures once their codes are joined to them.
+    return ("procedures" if table == "orders" and _find(rows, "procedures", "code") else table), sure
+
+
 def plans_by_name(rows: Rows, mapping: Mapping) -> list[Plan] | str | None:
     """The tables that the mapping or the source's name says it holds, or why it is not used. None if neither says."""
     if entries := mapping.naming(rows.name):
-        return _with_extras(rows, mapping, [_required(rows, _plan(rows, *entry, mapping)) for entry in entries])
-    table, sure = (rows.known_as, True) if rows.known_as else table_named(rows.titles)
+        plans = [_required(rows, _plan(rows, *entry, mapping)) for entry in entries]
+        return _with_extras(rows, mapping, _one_for_notes(rows, plans))
+    table, sure = table_of(rows, mapping)
     if table is None:
         return None
     if not table:
         return "not a table that is needed"
     if not any(rows.columns):
-        return "empty"
+        return "empty, or its first row does not name the columns"
     settings = mapping.general(table)
     if settings is None:
         return f"the mapping file takes {table} from elsewhere"
@@ -93,6 +120,19 @@ def plans_by_columns(rows: Rows, mapping: Mapping, wanted: Sequence[str], alone:
     return "its name is not that of a table"
 
 
+def _one_for_notes(rows: Rows, plans: list[Plan]) -> list[Plan]:
+    """Entries that take different text columns from one source give one note with all of them."""
+    first, *others = [plan for plan in plans if plan.table == "notes"] or plans[:1]
+    for other in others:
+        if {**other.columns, "text": []} != {**first.columns, "text": []}:
+            raise UserError(
+                f"The mapping file takes notes from {rows.name} twice, with different columns. "
+                "Use one entry, with the text columns as a list: `text: [FIRST, SECOND]`."
+            )
+        first.columns["text"] = list(dict.fromkeys(first.columns["text"] + other.columns["text"]))
+    return [plan for plan in plans if not any(plan is other for other in others)]
+
+
 def plan_for(rows: Rows, table: str, mapping: Mapping) -> Plan:
     """For a source that the user gave as that table."""
     entries = [entry for name, entry in mapping.naming(rows.name) if name == table]
@@ -103,7 +143,7 @@ def plan_for(rows: Rows, table: str, mapping: Mapping) -> Plan:
 def _with_extras(rows: Rows, mapping: Mapping, plans: list[Plan]) -> list[Plan]:
     """Adds what the source holds on the side: wide code columns, and its patients' age, sex and race."""
     first, tables = plans[0], {plan.table for plan in plans}
-    if first.table not in NATIVE or first.table == "labels":
+    if first.table not in NATIVE or first.table == "labels" or TABLES[first.table].on_demand:
         return plans
     shared = {field: columns for field, columns in first.columns.items() if field in ("patient_id", "encounter_id")}
     for table in ("diagnoses", "procedures"):
@@ -133,6 +173,10 @@ def _plan(rows: Rows, table: str, settings: TableMapping, mapping: Mapping) -> P
         if field not in columns:
             taken = {index for found in columns.values() for index in found}
             columns[field] = _find(rows, table, field, taken)
+    if table == "notes" and "text" not in settings.columns | mapping.columns and not rows.known_as:
+        taken = {index for found in columns.values() for index in found}
+        free = {index: plain(name) for index, name in enumerate(rows.columns) if index not in taken}
+        columns["text"] += [index for index, name in free.items() if re.fullmatch(_MORE_TEXT, name)]
     if "date" in columns and not columns["date"] and "date" not in settings.columns:
         columns["date"] = _only_date(rows, {index for found in columns.values() for index in found})
     return Plan(table, {field: found for field, found in columns.items() if found}, settings)
@@ -148,11 +192,15 @@ def _find(rows: Rows, table: str, field: str, taken: frozenset[int] | set[int] =
         found = [index for name in split(TABLES[table].fields[field].vague) for index in free if free[index] == name]
     if not found and _bare_id_means(rows, table) == field:
         found = [index for index, name in free.items() if name == "id"]
+    if field == "patient_id" and [free[index] for index in found] == ["patid", "patmrnid"]:
+        # Epic's tables join on PAT_ID, and only PATIENT has the record number beside it.
+        return found[:1]
     if len(found) > 1 and (field == "patient_id" or (table, field) in [("notes", "text"), ("labels", "label")]):
         choices = [rows.columns[index] for index in found]
+        both = f"\nor take them all, as [{', '.join(choices)}]." if field == "text" else ""
         raise UserError(
             f"{rows.name}: {' and '.join(choices)} could each be the {field.replace('_', ' ')}. "
-            f"Choose one in a mapping file (`mapping=`):\n  columns:\n    {field}: {choices[0]}"
+            f"Choose one in a mapping file (`mapping=`):\n  columns:\n    {field}: {choices[0]}{both}"
         )
     return found if TABLES[table].fields[field].several else found[:1]
 
@@ -181,25 +229,36 @@ def _matching(rows: Rows, name: str) -> list[int]:
 def _required_column(rows: Rows, name: str) -> list[int]:
     if found := _matching(rows, name):
         return found
-    raise UserError(f"{rows.name} has no column {name}, which the mapping file names. {_listed(rows)}")
+    raise UserError(f"{rows.name} has no column {name}, which the mapping file names. {listed_columns(rows)}")
 
 
 def _required(rows: Rows, plan: Plan) -> Plan:
-    fields = plan.missing()
-    if fields is None:
-        return plan
-    raise UserError(
-        f"{rows.name} has no {' or '.join(fields)} column. {_listed(rows)} "
-        f"Rename the column, or name it in a mapping file (`mapping=`):\n"
-        f"  tables:\n    {plan.table}:\n      columns: {{{fields[0]}: YOUR_COLUMN}}\n"
-        f"To leave the file out, list it there under `ignore:`."
+    if fields := plan.missing():
+        raise UserError(lacking(rows, plan, fields))
+    return plan
+
+
+def lacking(rows: Rows, plan: Plan, fields: list[str]) -> str:
+    """The message for a missing column, with a mapping that is ready to edit."""
+    found = {field: names[0] for field, names in plan.names(rows).items()}
+    wanted = {each[0]: "YOUR_COLUMN" for each in TABLES[plan.table].requirements() if found.keys().isdisjoint(each)}
+    lines = "".join(
+        f"\n        {field}: {json.dumps(name) if field in found else name}" for field, name in (wanted | found).items()
+    )
+    return (
+        f"{rows.name} has no {' or '.join(fields)} column. {listed_columns(rows)} "
+        "Rename the column, or save this as a mapping file (`mapping=`) and fill it in:\n"
+        f"  tables:\n    {plan.table}:\n      file: {json.dumps(rows.name)}\n      columns:{lines}\n"
+        "To leave the file out, list it there under `ignore:`."
     )
 
 
-def _listed(rows: Rows) -> str:
+def listed_columns(rows: Rows) -> str:
     # With no header, the "column names" are the first patient's data.
-    if not all(re.fullmatch(r"([^\W\d]\S{0,60}( \S{1,20}){0,3})?", name) for name in rows.columns) or not any(
-        plain(name) in KNOWN_COLUMNS or "_" in name or plain(name) == "id" for name in rows.columns
+    names = list(filter(None, rows.columns))
+    if not all(re.fullmatch(r"[^\W\d]\S{0,60}( \S{1,20}){0,3}", name) for name in names) or not any(
+        plain(name) in KNOWN_COLUMNS or "_" in name or re.search("(id|date|name|code|no)$", plain(name))
+        for name in names
     ):
         return "Its first row should name the columns."
-    return f"Its columns are: {', '.join(filter(None, rows.columns[:40]))}."
+    return f"Its columns are: {', '.join(names[:40])}."

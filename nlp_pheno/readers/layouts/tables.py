@@ -9,7 +9,7 @@ from typing import NamedTuple
 class Field(NamedTuple):
     names: str = ""
     kind: str = "text"
-    """How its cells are read: text, id, date, or a key of `cleaning.cells.READERS`."""
+    """How its cells are read: text, verbatim, id, date, flag, names, or a key of `cleaning.cells.READERS`."""
     vague: str = ""
     """Tried only when no column has a surer name."""
     several: bool = False
@@ -29,13 +29,29 @@ class InputTable(NamedTuple):
     wide: str = r"(?!)"
     """The names of its code columns in a wide table: dx01, DX_2, icd9_dgns_cd_3."""
 
+    left_out: str = ""
+    """The statuses whose rows are left out."""
+    on_demand: bool = False
+    """It is read only for a study whose lexicons need what it feeds."""
+
     def requirements(self) -> list[list[str]]:
         return [choices.split("|") for choices in self.required.split()]
 
 
-def _date(names: str = "") -> Field:
+def _date(names: str = "", several: bool = False) -> Field:
     general = "encounter_date enc_date visit_date service_date date_of_service dos admit_date admission_date"
-    return Field(f"date {names} ... {general} start_date start", "date")
+    return Field(f"date {names} ... {general} start_date start", "date", several=several)
+
+
+def _status(names: str, unconfirmed: bool = False) -> dict[str, Field]:
+    fields = {
+        "status": Field(f"status {names}", "status", several=True),
+        "deleted": Field(
+            "deleted is_deleted deleted_yn deleted_flag delete_flag voided ... deleted_date", "flag", several=True
+        ),
+    }
+    flags = "unconfirmed rule_out rule_out_flag rule_out_yn is_rule_out provisional suspected"
+    return fields | ({"unconfirmed": Field(flags, "flag", several=True)} if unconfirmed else {})
 
 
 def _code(names: str) -> Field:
@@ -55,6 +71,9 @@ _EVENT = {"patient_id": _PATIENT, "encounter_id": Field(f"{_ENCOUNTER} encounter
 _DIAGNOSIS = "diagnosis_code dx_code diag_code dx_cd diag_cd icd9 icd10 icd9cm icd10cm icd9cm_code icd10cm_code"
 _SYSTEM = "system code_system coding_system icd_version code_type code_set vocabulary vocabulary_id icd_type"
 _CODED = {**_EVENT, "system": Field(f"{_SYSTEM} dx_code_type terminology"), "source_concept": _ID, "concept": _ID}
+_CERTAINTY = "verification_status clinical_status certainty qualifier"
+_NOT_A_FINDING = "deleted cancelled planned refuted uncertain family"
+_ITEM = {**_CODED, "item": _ID, "order": _ID}
 _RESOLVED = "resolved resolved_date date_resolved resolution_date abatement_date end_date stop"
 _WORDING = "problem_description description dx_name diagnosis_name"
 _TEXT = "text note_text note_txt report_text document_text note_body note_content clinical_note"
@@ -62,9 +81,9 @@ _VAGUE_TEXT = "note notes body content report narrative"
 _NOTE = {
     **_EVENT,
     "note_id": Field("note_id document_id doc_id report_id note_key note_number", "id"),
-    "date": _date("note_date note_datetime note_dt document_date report_date"),
+    "date": _date("note_date note_datetime note_dt document_date report_date", several=True),
     "note_type": Field("note_type category document_type doc_type note_title ... type"),
-    "status": Field("... note_status status", "status"),
+    **_status("note_status document_status doc_status"),
 }
 _PERSON = {
     "patient_id": _PATIENT,
@@ -77,21 +96,23 @@ _PERSON = {
     "age_year": Field(kind="number"),
     "sex": Field("sex gender ... patient_sex sex_at_birth", "sex", several=True),
     "race": Field("race ... patient_race race_ethnicity", "race", several=True),
-    "ethnicity": Field("ethnicity ... ethnic_group", "ethnicity", several=True),
+    "ethnicity": Field("ethnicity ... ethnic_group hispanic", "ethnicity", several=True),
 }
+_DICTIONARY = {"item": _ID, "code": Field("loinc_code"), "name": Field(kind="names", several=True)}
 
 TABLES = {
     "problems": InputTable(
         {
             **_CODED,
-            "date": _date("noted_date onset_date problem_date date_noted recorded_date"),
+            "date": _date("onset_date noted_date problem_date date_noted recorded_date", several=True),
             "code": _code(f"{_DIAGNOSIS} problem_code"),
             "text": Field(f"text problem_text problem problem_name {_WORDING}", vague=_VAGUE_TEXT),
             "resolved": Field(_RESOLVED, "date"),
-            "status": Field("status problem_status", "status"),
+            **_status(f"problem_status {_CERTAINTY}", unconfirmed=True),
         },
         required="patient_id code|text",
-        feeds="problems",
+        feeds="problems rejected",
+        left_out=_NOT_A_FINDING,
         names="problems problem problem_list",
         words="problem problems problemlist",
     ),
@@ -100,10 +121,14 @@ TABLES = {
             "patient_id": _PATIENT,
             "label": Field("label gold_label chart_review review_result case_status", "label"),
             "phenotype": Field("phenotype"),
-            "reviewer": Field("reviewer annotator rater"),
+            "reviewer": Field("reviewer annotator rater", "verbatim"),
+            "comment": Field("comment comments remarks", "verbatim"),
+            **{name: Field(name) for name in ("purpose", "mode", "time", "source", "id")},
+            "adjudication": Field("adjudication", "flag"),
+            "retracts": Field("retracts", "id"),
             "weight": Field("weight sample_weight sampling_weight", "weight"),
         },
-        required="patient_id label",
+        required="patient_id label|retracts",
         feeds="labels",
         names="labels label",
         words="label labels",
@@ -118,6 +143,7 @@ TABLES = {
         },
         required="patient_id text",
         feeds="notes patients",
+        left_out="deleted cancelled",
         names="notes note clinical_notes",
         words="note notes reports documents letters",
     ),
@@ -127,9 +153,12 @@ TABLES = {
             "date": _date("procedure_date procedure_datetime proc_date px_date"),
             "code": _code("procedure_code proc_code px_code icd10pcs_code cpt_code cpt cpt4 hcpcs_code hcpcs"),
             "system": Field(f"{_CODED['system'].names} px_type"),
+            "order": _ID,
+            **_status("procedure_status order_status order_status_c_name"),
         },
         required="patient_id code",
-        feeds="procedures",
+        feeds="procedures rejected",
+        left_out=_NOT_A_FINDING,
         names="procedures procedure",
         words="procedure procedures proc procs px cpt",
         wide=r"(i10|icd(9|10)?)?(pc|pr|px|proc|procedure|prcdr|cpt)(code|cd)?\d{1,2}",
@@ -137,32 +166,80 @@ TABLES = {
     "diagnoses": InputTable(
         {
             **_CODED,
-            "date": _date("diagnosis_date dx_date"),
+            "date": _date("diagnosis_date dx_date", several=True),
             "code": _code(_DIAGNOSIS),
             "type_concept": _ID,
             "resolved": Field(kind="date"),
+            **_status(f"diagnosis_status dx_status {_CERTAINTY}", unconfirmed=True),
         },
         required="patient_id code",
-        feeds="diagnoses problems patients",
+        feeds="diagnoses problems patients rejected",
+        left_out=_NOT_A_FINDING,
         names="diagnoses diagnosis conditions",
         words="diagnosis diagnoses diag dx icd",
         wide=r"(i10|icd(9|10)?(cm)?)?(dx|diag|diagnosis|dgns)(code|cd)?\d{1,2}|icd(9|10)?(code|cd)\d{1,2}"
         r"|(primary|principal|secondary)(dx|diagnosis)(code)?",
     ),
+    "medications": InputTable(
+        {
+            **_ITEM,
+            "date": _date("order_date medication_date prescription_date rx_date fill_date dispense_date", several=True),
+            "code": Field(
+                "code rxnorm rxnorm_code rxcui rxnorm_cui ndc ndc_code drug_code medication_code", several=True
+            ),
+            "name": Field(
+                "name medication medication_name med_name drug drug_name generic_name brand_name description",
+                "names",
+                several=True,
+            ),
+            **_status("order_status medication_status"),
+        },
+        required="patient_id code|name",
+        feeds="medications",
+        names="medications prescriptions",
+        words="medication medications meds drug drugs prescription prescriptions rx",
+        left_out="deleted cancelled planned",
+        on_demand=True,
+    ),
+    "labs": InputTable(
+        {
+            **_ITEM,
+            "date": _date("specimen_date collection_date collected_date lab_date test_date result_date", several=True),
+            "code": Field("code loinc loinc_code test_code lab_code", several=True),
+            "name": Field(
+                "name test test_name lab lab_name component component_name analyte description", "names", several=True
+            ),
+            "value": Field("value result result_value lab_value ... numeric_value value_num result_num", several=True),
+            "unit": Field("unit units result_unit result_units uom"),
+            "unit_concept": _ID,
+            "comparator": Field("comparator operator", "comparator"),
+            **_status("result_status lab_status"),
+        },
+        required="patient_id code|name",
+        feeds="labs",
+        names="labs lab_results measurements observations",
+        words="lab labs laboratory vitals",
+        left_out="deleted cancelled planned",
+        on_demand=True,
+    ),
     "encounters": InputTable(
         {
             **_EVENT,
             "date": _date(),
-            "specialty": Field("specialty speciality department_specialty provider_specialty dept_specialty"),
+            "specialty": Field(
+                "specialty speciality department_specialty provider_specialty dept_specialty", "specialty", several=True
+            ),
             "provider": Field("provider_id", "id"),
+            **_status("encounter_status visit_status appointment_status appt_status"),
         },
         required="patient_id encounter_id",
         feeds="encounters patients",
+        left_out="deleted cancelled planned",
         names="encounters encounter visits admissions",
         words="encounter encounters visit visits admissions",
     ),
     "patients": InputTable(
-        {**_PERSON, "site": Field("site site_id hospital facility")},
+        {**_PERSON, "site": Field("site site_id hospital facility"), "index_date": Field("index_date", "date")},
         required="patient_id",
         feeds="patients",
         names="patients patient person demographics",
@@ -170,37 +247,32 @@ TABLES = {
     ),
     # What another table says of its patients. It fills what `patients` leaves empty.
     "demographics": InputTable(_PERSON, "patient_id birth_date|birth_year|age|sex|race|ethnicity", "patients"),
-    "note_headers": InputTable(_NOTE, "patient_id note_id", "notes", "note_info note_headers note_metadata"),
+    "note_headers": InputTable(_NOTE, "note_id", "notes", "note_info note_headers note_metadata"),
     "observations": InputTable(
-        {**_EVENT, "date": Field(kind="date"), "code": Field(), "source_concept": _ID, "type_concept": _ID},
+        {**_CODED, "date": Field(kind="date"), "code": Field(), "type_concept": _ID, "topic": _ID, **_status("")},
         required="patient_id code",
-        feeds="diagnoses",
+        feeds="diagnoses rejected",
+        left_out=_NOT_A_FINDING,
     ),
     "providers": InputTable(
-        {"provider": Field("provider_id", "id"), "specialty": Field("... specialty")},
-        required="provider specialty",
+        {
+            "provider": Field("provider_id", "id"),
+            "specialty": Field("... specialty", "specialty", several=True),
+            "concept": _ID,
+        },
+        required="provider specialty|concept",
         feeds="encounters",
         names="provider providers",
     ),
-    # The codes behind ids, such as OMOP's vocabulary and Epic's dictionary of diagnoses.
+    # The codes and names behind ids, such as OMOP's vocabulary and Epic's dictionary of diagnoses.
     "concepts": InputTable(
-        {"concept": _ID, "system": Field(), "code": Field("code", several=True)},
-        required="concept code",
-        feeds="diagnoses procedures problems",
+        {"concept": _ID, "system": Field(), "code": Field("code", several=True), "name": Field(), "class": Field()},
+        required="concept code|name",
+        feeds="diagnoses procedures problems rejected encounters medications labs",
     ),
+    "ancestors": InputTable({"ancestor": _ID, "descendant": _ID}, "ancestor descendant", "medications", on_demand=True),
+    "drug_items": InputTable(_DICTIONARY, "item code|name", "medications", on_demand=True),
+    "lab_items": InputTable(_DICTIONARY, "item code|name", "labs", on_demand=True),
+    # Whose each order is, for results that name only that.
+    "orders": InputTable({**_EVENT, "order": _ID}, "patient_id order", "labs", on_demand=True),
 }
-
-
-class Layout(NamedTuple):
-    """An outside standard's names. They are known in every extract, since warehouses mix them with their own."""
-
-    name: str
-    marks: str
-    """A regular expression for the columns that only this layout has."""
-    tables: dict[str, str]
-    columns: dict[str, str]
-    """By `table.field`, or by `field` for every table."""
-    other_tables: str = r"(?!)"
-    """Names that look like those of our tables, and are not."""
-    values: tuple[tuple[str, dict[str, str]], ...] = ()
-    """Columns, each with what its codes stand for."""

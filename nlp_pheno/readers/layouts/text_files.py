@@ -9,7 +9,7 @@ from functools import partial
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.formats.decoding import TextFile
 from nlp_pheno.readers.formats.listing import File
-from nlp_pheno.readers.formats.markup import MARKED_UP, html_text
+from nlp_pheno.readers.formats.markup import as_marked_up
 from nlp_pheno.readers.layouts.names import table_named
 from nlp_pheno.readers.rows import NOTE_LIMIT, ROW_LIMIT, TOO_LONG, Record, Rows, Source, from_records
 
@@ -54,4 +54,4 @@ def _text(file: File, encoding: str | None) -> str:
     text = data.decode(errors="replace")
     if len(text) > NOTE_LIMIT:
         raise UserError(f"{file.name} {TOO_LONG}")
-    return html_text(text) if file.suffix.startswith("htm") and not re.match(MARKED_UP, text) else text
+    return as_marked_up(text) if file.suffix.startswith("htm") else text

@@ -1,7 +1,6 @@
 """Checks across tables, for ids that would join the wrong rows or fail to join the right ones."""
 
-from collections.abc import Sequence
-from itertools import permutations
+from collections.abc import Iterator, Sequence
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.cleaning.parts import Part
@@ -9,10 +8,13 @@ from nlp_pheno.readers.merging.merged import conflict, union
 from nlp_pheno.readers.rows import plain
 from nlp_pheno.readers.workspace import Workspace, literal
 from nlp_pheno.sql import with_low_memory
-from nlp_pheno.tables import NativeTable
+from nlp_pheno.tables import NATIVE
 
 # One or two ids that fail to join may be different patients.
 _A_PATTERN = 3
+# Tables that share under half of the smaller one's patients are in doubt. With this many, sharing none is no chance.
+_FEW, _MANY = 0.5, 20
+_ENCOUNTERS_COMPARED = 100_000
 
 
 def check_encounters(workspace: Workspace, parts: Sequence[Part]) -> None:
@@ -36,38 +38,82 @@ def check_encounters(workspace: Workspace, parts: Sequence[Part]) -> None:
         )
 
 
-def check_patient_ids(
-    workspace: Workspace, files: dict[NativeTable, str], id_columns: set[str]
-) -> dict[NativeTable, dict[str, int]]:
-    """Refuses ids that lost their zeros, or are of two kinds. Returns notices of other tables that stand apart."""
-    if len(files) < 2:
-        return {}
-    selects = (f"SELECT DISTINCT '{name}' source, patient_id id FROM {workspace.scan(files[name])}" for name in files)
-    workspace.run(f"CREATE OR REPLACE TEMP TABLE ids AS {' UNION ALL '.join(selects)}")
-    padded = {row[0] for row in workspace.all("SELECT DISTINCT source FROM ids WHERE starts_with(id, '0')")}
-    for kept, lost in permutations(files, 2):
-        if kept in padded and lost not in padded:
-            count, example = workspace.one(f"""
-                SELECT count(*), min(id) FROM ids
-                WHERE source = '{kept}' AND starts_with(id, '0')
-                    AND ltrim(id, '0') IN (SELECT id FROM ids WHERE source = '{lost}')
-                    AND ltrim(id, '0') NOT IN (SELECT id FROM ids WHERE source = '{kept}')
-            """)
-            if count >= _A_PATTERN:
-                raise UserError(
-                    f"Patient ids in {lost} have lost their leading zeros: {kept} has {example} where {lost} has "
-                    f"{example.lstrip('0')}, and {count - 1:,} more like it. Export {lost} again with the ids as text."
-                )
-    strangers = workspace.all("""
-        SELECT source, count(*) FROM (SELECT source, count(*) OVER (PARTITION BY id) AS tables FROM ids)
-        GROUP BY source HAVING max(tables) = 1 ORDER BY source
-    """)
+def check_ids(workspace: Workspace, parts: Sequence[Part], accept_losses: bool) -> list[str]:
+    """Refuses ids that two sources spell differently, or that are of two kinds. Returns warnings of lesser doubts."""
+    parts = [part for part in parts if "patient_id" in part.fields and part.table in NATIVE]
+    if len({part.source for part in parts}) < 2:
+        return []
+    if len(named := [part for part in parts if "encounter_id" in part.fields]) > 1:
+        _list_ids(workspace, named, "encounter_id", f"LIMIT {_ENCOUNTERS_COMPARED}")
+        _check_spelling(workspace, "Encounter")
+    _list_ids(workspace, parts, "patient_id")
+    warnings = [*_check_spelling(workspace, "Patient"), *_check_overlap(workspace, parts, accept_losses)]
     workspace.run("DROP TABLE ids")
-    for table, count in strangers:
-        if table != "labels" and count >= _A_PATTERN and len(set(map(plain, id_columns))) > 1:
-            raise UserError(
-                f"No patient in {table} is in any other table, and the tables call their ids "
-                f"{' and '.join(sorted(id_columns))}. Export every table with the same kind of id."
+    return warnings
+
+
+def _list_ids(workspace: Workspace, parts: Sequence[Part], field: str, limit: str = "") -> None:
+    workspace.run("CREATE OR REPLACE TEMP TABLE ids (source VARCHAR, kind VARCHAR, id_column VARCHAR, id VARCHAR)")
+    for part in parts:
+        own = ", ".join(map(literal, (part.source, part.table, plain(part.id_column))))
+        rows = f"SELECT {field} FROM {workspace.scan(part.file)} WHERE {field} NOT NULL {limit}"
+        workspace.run(f"INSERT INTO ids SELECT DISTINCT {own}, {field} FROM ({rows})")
+
+
+def _check_spelling(workspace: Workspace, what: str) -> Iterator[str]:
+    """Ids that are the same but for case, leading zeros or punctuation, where neither source has both spellings."""
+    found = workspace.one("""
+        WITH keyed AS (
+            SELECT DISTINCT source, id, ltrim(regexp_replace(lower(id), '[ -/]', '', 'g'), '0') AS key FROM ids
+        ), varied AS (
+            FROM keyed SEMI JOIN (SELECT key FROM keyed GROUP BY key HAVING min(id) != max(id)) USING (key)
+            -- A source with both spellings shows that they are two ids.
+            QUALIFY count(*) OVER (PARTITION BY key) = count(DISTINCT source) OVER (PARTITION BY key)
+        ), sizes AS (SELECT source, count(*) AS size FROM keyed GROUP BY 1)
+        SELECT a.source, b.source, count(*) AS n, min(a.id), arg_min(b.id, a.id), least(min(x.size), min(y.size))
+        FROM varied a JOIN varied b ON a.key = b.key AND (length(a.id), a.id) > (length(b.id), b.id)
+        JOIN sizes x ON x.source = a.source JOIN sizes y ON y.source = b.source
+        WHERE starts_with(a.id, '-') = starts_with(b.id, '-')
+        GROUP BY a.source, b.source ORDER BY n DESC, 1, 2 LIMIT 1
+    """)
+    if not found:
+        return
+    one, other, count, example, twin, size = found
+    fault = "have lost their leading zeros" if example.lstrip("0") == twin.lstrip("0") else "are spelled differently"
+    message = f"{what} ids in {other} {fault}: {one} has {example} where {other} has {twin}"
+    message += f", and {count - 1:,} more like it." if count > 1 else "."
+    # Among many ids that are case-sensitive, a few such pairs come by chance.
+    if count >= max(_A_PATTERN, size / 1000) or 2 * count > size:
+        raise UserError(f"{message} Export both again with the same ids, as text.")
+    yield f"{message} They are taken to be different."
+
+
+def _check_overlap(workspace: Workspace, parts: Sequence[Part], accept_losses: bool) -> Iterator[str]:
+    """Sources are compared by what they call their ids, and then by table."""
+    for column in ("id_column", "kind"):
+        groups = workspace.all(f"""
+            WITH own AS (
+                SELECT {column} AS name, id, min(source) AS source FROM ids WHERE kind != 'labels' GROUP BY ALL
+            ), seen AS (SELECT *, count(*) OVER (PARTITION BY id) > 1 AS is_shared FROM own)
+            SELECT name, min(source), count(*) AS size, count(*) FILTER (is_shared) AS shared,
+                (SELECT count(DISTINCT id) FROM own) - size + shared AS others
+            FROM seen GROUP BY name ORDER BY shared / size, name
+        """)
+        for name, source, size, shared, others in groups:
+            fewest = min(size, others)
+            if shared >= _FEW * fewest or (fewest < _A_PATTERN and column == "kind"):
+                continue
+            other = next(each for key, each, *_ in groups if key != name)
+            called = {part.source: part.id_column for part in parts}
+            message = (
+                f"{f'Only {shared:,}' if shared else 'None'} of the {size:,} patients in {source} "
+                f"(by {called[source]}) are in the other tables, such as {other} (by {called[other]})."
             )
-    notice = "patients, none of whom is in any other table: check that the ids are of one kind"
-    return {table: {notice: count} for table, count in strangers}
+            is_plain = shared <= fewest / 20 and fewest >= (_A_PATTERN if column == "id_column" else _MANY)
+            if is_plain and not accept_losses:
+                raise UserError(
+                    f"{message} Export every table with the same kind of id. If they really are different patients, "
+                    "say `accept_losses: true` in a mapping file."
+                )
+            yield f"{message} Check that the ids are of one kind."
+            return

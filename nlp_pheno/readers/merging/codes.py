@@ -1,66 +1,90 @@
-"""Diagnoses, procedures and problems, from their parts."""
+"""Diagnoses, procedures and problems, from their parts, and those of them that their status rejects."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.cleaning.cells import shown
 from nlp_pheno.readers.cleaning.parts import Part
+from nlp_pheno.readers.cleaning.statuses import REASONS
 from nlp_pheno.readers.cleaning.systems import Read, Written, read_codes, system_named
+from nlp_pheno.readers.merging.concepts import Concepts, concepts_used, name_of
 from nlp_pheno.readers.merging.merged import Merged, counted, of, store, union
 from nlp_pheno.readers.workspace import Workspace
 from nlp_pheno.sql import one_of
 from nlp_pheno.tables import NativeTable
 
 _ONLY_AN_ID = "only an id, which no CONCEPT or CLARITY_EDG table explains"
-_NOT_A_DIAGNOSIS = "observations that hold no ICD code"
+_NOT_A_DIAGNOSIS = "observations that hold no diagnosis of the patient's own"
+_REJECTED = one_of("skip", REASONS.values())
+_CODED: tuple[NativeTable, ...] = ("diagnoses", "problems", "procedures")
+_ICD = ("icd9cm", "icd10cm", "icd10who")
+# The share of a column's distinct values that must be ICD codes, for its bare digits to be taken as such.
+_AN_ICD_COLUMN = 0.9
+
+
+class Cell(NamedTuple):
+    """The code and the system as written, and the ids of OMOP's concepts or of Epic's diagnosis."""
+
+    written: str | None
+    declared: str | None
+    source_concept: str | None
+    concept: str | None
+    topic: str | None
+    """What an observation is about, such as family history."""
 
 
 def merge_codes(workspace: Workspace, parts: Sequence[Part], table: NativeTable, problem_types: list[str]) -> Merged:
-    queries = []
+    queries, kept, has_rejected = [], 0, False
     set_aside: Counter[str] = Counter()
     notices: Counter[str] = Counter()
-    kept = 0
-    concepts = _concepts(workspace, parts)
+    systems: set[str] = set()
+    concepts = concepts_used(workspace, parts)
     for part in parts:
-        rows = _rows_for(workspace, table, part, problem_types)
-        if rows is None:
+        if (rows := _rows_for(workspace, table, part, problem_types, "skip IS NULL")) is None:
             continue
-        cells = f"SELECT (written, declared, source_concept, concept), count(*) FROM {rows} GROUP BY 1 ORDER BY 1"
-        counts: dict[Cell, int] = dict(workspace.all(cells))
+        joined, counts, readings = _with_codes(workspace, part, rows, concepts, table)
         _check_readable(part, list(counts), bool(of(parts, "concepts")), table == "procedures")
-        codes = []
-        for cell, readings in _read(part, list(counts), concepts, table == "procedures").items():
-            codes += [(*cell, read.code, read.system) for read in readings if read.code]
-            kept += counts[cell] * sum(bool(read.code) for read in readings)
-            for read in readings:
-                if read.set_aside:
-                    (notices if read.set_aside == _NOT_A_DIAGNOSIS else set_aside)[read.set_aside] += counts[cell]
-        keys = ["written", "declared", "source_concept", "concept"]
-        lookup = workspace.lookup([*keys, "code", "system"], codes)
-        same = " AND ".join(f"r.{key} IS NOT DISTINCT FROM b.{key}" for key in keys)
-        # A problem keeps its wording when its code is set aside.
-        joined = f"{rows} r LEFT JOIN {lookup} b ON {same} WHERE b.code NOT NULL OR r.text NOT NULL"
-        queries.append(f"SELECT r.*, b.code, b.system FROM {joined}")
+        for cell, found in readings.items():
+            systems |= {read.system for read in found if read.system}
+            kept += counts[cell] * sum(bool(read.code) for read in found)
+            for reason in filter(None, (read.set_aside for read in found)):
+                (notices if reason == _NOT_A_DIAGNOSIS else set_aside)[reason] += counts[cell]
+        # A problem that is over, with no date for that, is known to hold only on its own day.
+        queries.append(
+            f"SELECT * REPLACE (if(status = 'resolved', coalesce(resolved, date), resolved) AS resolved) FROM {joined}"
+        )
+        has_rejected |= bool(
+            workspace.one(f"FROM {_rows_for(workspace, table, part, problem_types, _REJECTED)} LIMIT 1")
+        )
         if table == "problems":
             wordings, undated = workspace.one(f"""
-                SELECT count(*) FILTER (b.code IS NULL), count(*) FILTER (status = 'resolved' AND resolved IS NULL)
+                SELECT count(*) FILTER (code IS NULL), count(*) FILTER (status = 'resolved' AND resolved IS NULL)
                 FROM {joined}
             """)
             kept += wordings
-            notices["resolved problems with no date for it, which count as never resolved"] += undated
+            notices["resolved problems with no date for it, which count only on the day they were noted"] += undated
     if not queries:
         return Merged()
-    merged = store(workspace, table, " UNION ALL ".join(queries))
+    merged = store(workspace, table, " UNION ALL ".join(queries), if_empty=has_rejected)
     merged.duplicates, merged.set_aside, merged.notices = kept - merged.rows, counted(set_aside), counted(notices)
+    merged.systems = sorted(systems)
     return merged
 
 
-Cell = tuple[str | None, str | None, str | None, str | None]
-"""The code and the system as written, and OMOP's source and standard concepts."""
+def merge_rejected(workspace: Workspace, parts: Sequence[Part], problem_types: list[str]) -> Merged:
+    concepts, queries = concepts_used(workspace, parts), []
+    for table in _CODED:
+        for part in (part for part in parts if {"status", "deleted", "unconfirmed"} & set(part.fields)):
+            if rows := _rows_for(workspace, table, part, problem_types, _REJECTED):
+                joined = _with_codes(workspace, part, rows, concepts, table)[0]
+                queries.append(f"""SELECT * REPLACE (skip AS status), '{table}' AS "table" FROM {joined}""")
+    return store(workspace, "rejected", " UNION ALL ".join(queries)) if queries else Merged()
 
 
-def _rows_for(workspace: Workspace, table: NativeTable, part: Part, problem_types: list[str]) -> str | None:
+def _rows_for(workspace: Workspace, table: NativeTable, part: Part, problem_types: list[str], which: str) -> str | None:
     """SQL for the rows of a part that belong in this table. OMOP keeps problems among the diagnoses."""
     typed = part.table == "diagnoses" and "type_concept" in part.fields
     is_problem = f"coalesce({one_of('type_concept', problem_types)}, false)"
@@ -72,68 +96,91 @@ def _rows_for(workspace: Workspace, table: NativeTable, part: Part, problem_type
         return None
 
     def optional(field: str, kind: str = "VARCHAR") -> str:
-        return f'"{field}"' if field in part.fields else f"NULL::{kind}"
+        return f'"{field}"' if field in part.fields else f"NULL::{kind} AS {field}"
 
     return f"""(
-        SELECT patient_id, encounter_id, date, code AS written, {optional("text")} AS text,
-            coalesce({optional("system")}, named_system) AS declared,
-            {optional("source_concept")} AS source_concept, {optional("concept")} AS concept,
-            {optional("resolved", "DATE")} AS resolved, {optional("status")} AS status
-        FROM {union(workspace, [part])} WHERE {condition}
+        SELECT patient_id, encounter_id, date, code AS written, coalesce(system, named_system) AS declared,
+            status, skip, source_concept, concept,
+            {optional("text")}, {optional("topic")}, {optional("resolved", "DATE")}
+        FROM {union(workspace, [part], which)} WHERE {condition}
     )"""
 
 
-def _concepts(workspace: Workspace, parts: Sequence[Part]) -> dict[str | None, Written]:
-    """The code and vocabulary of each OMOP concept or Epic DX_ID that the parts use."""
-    uses = [
-        f"SELECT {field} FROM {union(workspace, [part])}"
-        for part in parts
-        for field in ("source_concept", "concept")
-        if field in part.fields and part.table != "concepts"
-    ]
-    if not uses or not of(parts, "concepts"):
-        return {}
-    # Epic lists several codes for an id, in both revisions. ICD-10 sorts first, and is enough.
-    found = workspace.all(f"""
-        SELECT concept, string_agg(DISTINCT code, ';' ORDER BY code), coalesce(system, named_system) AS declared
-        FROM {union(workspace, of(parts, "concepts"))}
-        WHERE concept != '0' AND concept IN ({" UNION ".join(uses)}) GROUP BY ALL ORDER BY declared DESC NULLS FIRST
-    """)
-    return {concept: Written(code, system) for concept, code, system in found}
+def _with_codes(
+    workspace: Workspace, part: Part, rows: str, concepts: Concepts, table: NativeTable
+) -> tuple[str, dict[Cell, int], dict[Cell, list[Read]]]:
+    """SQL for the rows with their codes; and each distinct cell's count and readings."""
+    distinct = workspace.all(f"SELECT {', '.join(Cell._fields)}, count(*) FROM {rows} GROUP BY ALL ORDER BY ALL")
+    counts = {Cell(*cell): count for *cell, count in distinct}
+    readings = _read(part, list(counts), concepts, table == "procedures")
+    codes: list[tuple[str | None, ...]] = []
+    for cell, found in readings.items():
+        # A problem keeps its wording when its code is set aside. With none of its own it takes the dictionary's.
+        name = name_of(concepts, cell.source_concept) if part.table == "problems" else None
+        coded = [read for read in found if read.code] or [Read(None, None)]
+        codes += [(*cell, read.code, read.system, name) for read in coded]
+    lookup = workspace.lookup([*Cell._fields, "code", "system", "name"], codes)
+    same = " AND ".join(f"r.{key} IS NOT DISTINCT FROM b.{key}" for key in Cell._fields)
+    joined = f"""(
+        SELECT r.* REPLACE (coalesce(r.text, b.name) AS text), b.code, b.system FROM {rows} r JOIN {lookup} b ON {same}
+        WHERE coalesce(b.code, r.text, b.name) NOT NULL
+    )"""
+    return joined, counts, readings
 
 
-def _read(
-    part: Part, cells: list[Cell], concepts: dict[str | None, Written], procedures: bool
-) -> dict[Cell, list[Read]]:
-    """A row's code is its source concept's, else the one written, else its standard concept's."""
+def _read(part: Part, cells: list[Cell], concepts: Concepts, procedures: bool) -> dict[Cell, list[Read]]:
+    """A row's code is its source concept's, else the one written, else its standard concept's.
+
+    What is written may be a local id, so the standard concept comes before it unless it is plainly a billing code.
+    """
 
     def usable(concept: str | None) -> Written | None:
         found = concepts.get(concept)
-        return found if found and (found.system is None or system_named(found.system, procedures)) else None
+        is_ours = found and (found.system is None or system_named(found.system, procedures))
+        return Written(found.code, found.system) if found and found.code and is_ours else None
 
-    def as_written(code: str | None, system: str | None, source_concept: str | None) -> Written | None:
+    def as_written(cell: Cell) -> Written | None:
         # A source value in a vocabulary that is not ours must not be read by its shape.
-        vocabulary = concepts[source_concept].system if source_concept in concepts else None
-        return usable(source_concept) or (Written(code, system or vocabulary) if code else None)
+        vocabulary = concepts[cell.source_concept].system if cell.source_concept in concepts else None
+        return usable(cell.source_concept) or (
+            Written(cell.written, cell.declared or vocabulary) if cell.written else None
+        )
 
-    own = {cell: as_written(*cell[:3]) for cell in cells}
-    standard = {cell: usable(cell[3]) for cell in cells}
+    own = {cell: as_written(cell) for cell in cells}
+    standard = {cell: usable(cell.concept) for cell in cells}
     readings = read_codes({found for found in own.values() if found}, procedures, part.numeric_codes)
     fallbacks = read_codes({found for found in standard.values() if found}, procedures, stored_as_numbers=False)
+    billing = {found for found, reads in readings.items() if any(r.code and r.system != "snomed" for r in reads)}
+    is_billing_column = len(billing) >= _AN_ICD_COLUMN * len(readings)
     result = {}
     for cell in cells:
         written, fallback = own[cell], standard[cell]
-        found = readings[written] if written else [Read(None, None, _ONLY_AN_ID)] if cell[2] or cell[3] else []
-        if fallback and not any(read.code for read in found):
+        found = (
+            readings[written]
+            if written
+            else [Read(None, None, _ONLY_AN_ID)] * bool(cell.source_concept or cell.concept)
+        )
+        is_plain = written in billing and (is_billing_column or bool(re.search("[.:]", cell.written or "")))
+        if fallback and not (any(read.code for read in found) and (usable(cell.source_concept) or is_plain)):
             found = fallbacks[fallback]
         if part.table == "observations":
-            # Three to five digits are as likely a local item number as an ICD-9 code.
-            sure = usable(cell[2]) or not (cell[0] or "").isdigit()
             found = [
-                r if sure and r.system in ("icd9cm", "icd10cm") else Read(None, None, _NOT_A_DIAGNOSIS) for r in found
+                read if _is_own_diagnosis(cell, read, concepts) else Read(None, None, _NOT_A_DIAGNOSIS)
+                for read in found
             ]
         result[cell] = found
     return result
+
+
+def _is_own_diagnosis(cell: Cell, read: Read, concepts: Concepts) -> bool:
+    """OMOP's observations hold history codes, and conditions as the value of "history of" or "family history of"."""
+    topic, code = (name_of(concepts, cell.topic) or "").lower(), read.code or ""
+    if re.search(r"family|\b(no|absence|suspected|risk|screening)\b", topic):
+        return read.system in _ICD and code.startswith(("Z", "V"))
+    if re.match(r"(personal |past )?history of (event|clinical finding)", topic):
+        return bool(code)
+    # Three to five digits are as likely a local item number as an ICD-9 code.
+    return read.system in _ICD and (cell.source_concept in concepts or not (cell.written or "").isdigit())
 
 
 def _check_readable(part: Part, cells: list[Cell], has_dictionary: bool, procedures: bool) -> None:
@@ -143,11 +190,11 @@ def _check_readable(part: Part, cells: list[Cell], has_dictionary: bool, procedu
             f"{part.source} has no code column. An id such as Epic's DX_ID is not an ICD code: export the code too, "
             "or add the table that explains the ids (CLARITY_EDG, or OMOP's CONCEPT)."
         )
-    declared = {cell[1] for cell in cells}
+    declared = {cell.declared for cell in cells}
     # A URL is a system's proper name, even if it is not one of ours.
     if declared and not any(name is None or ":" in name or system_named(name, procedures) for name in declared):
         raise UserError(
             f"{part.source}: no value of its system column, such as {shown(min(map(str, declared)))}, is a code "
-            "system. Use icd9cm, icd10cm, icd9proc, icd10pcs, cpt or snomed, or translate them under `values` in a "
-            "mapping file."
+            "system. Use icd9cm, icd10cm, icd10who, icd9proc, icd10pcs, cpt or snomed, or translate them "
+            "under `values` in a mapping file."
         )

@@ -1,5 +1,6 @@
 """Every native table from its parts, with the account of what was read."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,53 +11,61 @@ from nlp_pheno.readers.cleaning.parts import Copied, Part
 from nlp_pheno.readers.extract import Extract, SourceReading
 from nlp_pheno.readers.layouts.mapping import Mapping
 from nlp_pheno.readers.layouts.tables import TABLES
-from nlp_pheno.readers.merging.checks import check_encounters, check_patient_ids
-from nlp_pheno.readers.merging.codes import merge_codes
+from nlp_pheno.readers.merging.checks import check_encounters, check_ids
+from nlp_pheno.readers.merging.codes import merge_codes, merge_rejected
+from nlp_pheno.readers.merging.items import merge_items
+from nlp_pheno.readers.merging.labels import merge_labels
+from nlp_pheno.readers.merging.linking import link_patients
+from nlp_pheno.readers.merging.losses import check_losses
 from nlp_pheno.readers.merging.merged import Merged
 from nlp_pheno.readers.merging.notes import merge_notes
-from nlp_pheno.readers.merging.people import merge_encounters, merge_labels, merge_patients
+from nlp_pheno.readers.merging.people import merge_encounters, merge_patients
 from nlp_pheno.readers.workspace import Workspace
 from nlp_pheno.tables import NATIVE, NativeTable
 from nlp_pheno.version import code_version
 
-# Any other table is one of codes.
-_MERGES: dict[NativeTable, Callable[[Workspace, Sequence[Part]], Merged]] = {
-    "notes": merge_notes,
-    "encounters": merge_encounters,
-    "patients": merge_patients,
-    "labels": merge_labels,
-}
-
 
 def merge_extract(workspace: Workspace, copied: Copied, mapping: Mapping, origin: str) -> Extract:
+    link_patients(workspace, copied)
+    types = mapping.omop.problem_types
+    merges: dict[NativeTable, Callable[[Workspace, Sequence[Part]], Merged]] = {
+        "notes": merge_notes,
+        "encounters": merge_encounters,
+        "patients": merge_patients,
+        "labels": merge_labels,
+        "medications": partial(merge_items, table="medications"),
+        "labs": partial(merge_items, table="labs"),
+        "rejected": partial(merge_rejected, problem_types=types),
+    }
     merged: dict[NativeTable, Merged] = {}
     for table in NATIVE:
         parts = [part for part in copied.parts if table in TABLES[part.table].feeds.split()]
-        merge = _MERGES.get(table) or partial(merge_codes, table=table, problem_types=mapping.omop.problem_types)
-        key = fingerprint(table, code_version(), mapping.omop.problem_types, [part.model_dump() for part in parts])
+        merge = merges.get(table) or partial(merge_codes, table=table, problem_types=types)
+        key = fingerprint(table, code_version(), types, [part.model_dump() for part in parts])
         merged[table] = workspace.once(key, Merged, partial(merge, workspace, parts))
     files = {table: result.file for table, result in merged.items() if result.file}
     if not files.keys() - {"labels"}:
         raise UserError(_nothing_read(origin, copied, merged))
     check_encounters(workspace, copied.parts)
-    ids = {name for reading in copied.readings for use in reading.uses for name in use.columns.get("patient_id", [])}
-    strangers = check_patient_ids(workspace, files, ids)
-    notices = {table: result.notices | strangers.get(table, {}) for table, result in merged.items()}
+    warnings = check_ids(workspace, copied.parts, mapping.accept_losses)
     layouts = {reading.layout for reading in copied.readings} - {"native"}
-    return Extract(
+    extract = Extract(
         tables={table: [file] for table, file in files.items()},
         shards=merged["notes"].shards,
-        rows={table: merged[table].rows for table in files},
+        rows={table: merged[table].rows for table in files if table != "rejected"},
         # These names come from the files' content, and the index of notes holds the names of the shards.
         fingerprint=fingerprint({table: file for table, file in files.items() if table != "labels"}),
         origin=origin,
+        systems=sorted({system for result in merged.values() for system in result.systems}),
         layout=" and ".join(sorted(layouts)) or "native",
         sources=_with_groups_joined(copied.readings),
         unused=dict(sorted(copied.unused.items())),
         duplicates={table: result.duplicates for table, result in merged.items() if result.duplicates},
         set_aside={table: result.set_aside for table, result in merged.items() if result.set_aside},
-        notices={table: found for table, found in notices.items() if found},
+        notices={table: result.notices for table, result in merged.items() if result.notices},
     )
+    extract.warnings = [*warnings, *check_losses(extract, mapping.accept_losses)]
+    return extract
 
 
 def _with_groups_joined(readings: list[SourceReading]) -> list[SourceReading]:
@@ -80,11 +89,15 @@ def _nothing_read(origin: str, copied: Copied, merged: dict[NativeTable, Merged]
     for table, result in merged.items():
         lines += [f"  {table}: {count:,} set aside ({why})" for why, count in result.set_aside.items()]
         lines += [f"  {table}: {count:,} {what}" for what, count in result.notices.items()]
-    lines += [f"  {name}: {why}" for name, why in list(copied.unused.items())[:10]]
+    lines += [
+        f"  {name}: {why}. {copied.columns.get(name, '')}".rstrip() for name, why in list(copied.unused.items())[:10]
+    ]
     if copied.readings:
         return "\n".join(lines)
     lines.append(
         "Name the files notes, diagnoses, procedures, problems, encounters or patients (.csv, .parquet, .jsonl or "
-        ".xlsx), or say which is which in a mapping file (`mapping=`)."
+        ".xlsx), or say which is which in a mapping file (`mapping=`), such as:"
     )
-    return "\n".join(lines)
+    example = json.dumps(next(iter(copied.columns), "FILE"))
+    columns = "{patient_id: YOUR_COLUMN, code: YOUR_COLUMN}"
+    return "\n".join([*lines, f"  tables:\n    diagnoses:\n      file: {example}\n      columns: {columns}"])

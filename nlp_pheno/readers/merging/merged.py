@@ -26,6 +26,7 @@ class Merged(Step):
     set_aside: dict[str, int] = Field(default={})
     notices: dict[str, int] = Field(default={})
     shards: list[str] = Field(default=[])
+    systems: list[str] = Field(default=[])
 
     def files(self) -> set[str]:
         return {*self.shards, *([self.file] if self.file else [])}
@@ -35,11 +36,11 @@ def of(parts: Sequence[Part], *tables: str) -> list[Part]:
     return [part for part in parts if part.table in tables]
 
 
-def union(workspace: Workspace, parts: Sequence[Part]) -> str:
+def union(workspace: Workspace, parts: Sequence[Part], which: str = "skip IS NULL") -> str:
     """SQL for the rows that these parts kept, each with its `place`."""
     return f"""(
         SELECT *, file_index::BIGINT * {ROWS_IN_PART} + row AS place
-        FROM {workspace.scan(*(part.file for part in parts))} WHERE skip IS NULL
+        FROM {workspace.scan(*(part.file for part in parts))} WHERE {which}
     )"""
 
 
@@ -59,8 +60,11 @@ def conflict(
     return (found[0], " and ".join(place_in(parts, place) for place in sorted(found[1:]))) if found else None
 
 
-def store(workspace: Workspace, table: NativeTable, query: str) -> Merged:
-    """Write a query's distinct rows with the table's schema. Sorted, they are the same whatever order they came in."""
+def store(workspace: Workspace, table: NativeTable, query: str, if_empty: bool = False) -> Merged:
+    """Write a query's distinct rows with the table's schema. Sorted, they are the same whatever order they came in.
+
+    With no rows there is no file, and the table is "not available", unless `if_empty` is true.
+    """
     ordered = workspace.db.sql(f"SELECT {columns_of(NATIVE[table])} FROM ({query}) ORDER BY ALL")
     path, rows = workspace.scratch(), 0
     # DuckDB's own writer would mark columns as never null, and cut row groups by how its threads ran.
@@ -68,7 +72,7 @@ def store(workspace: Workspace, table: NativeTable, query: str) -> Merged:
         for batch in _without_repeats(ordered.to_arrow_reader(_GROUP_ROWS)):
             file.write_table(batch.cast(NATIVE[table]))
             rows += len(batch)
-    return Merged(file=workspace.keep_by_content(path, table) if rows else None, rows=rows)
+    return Merged(file=workspace.keep_by_content(path, table) if rows or if_empty else None, rows=rows)
 
 
 def _without_repeats(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.cleaning.parts import Part
+from nlp_pheno.readers.layouts.fhir_resources import REPORT
 from nlp_pheno.readers.merging.merged import ROWS_IN_PART, Merged, conflict, counted, of, store, union
-from nlp_pheno.readers.merging.pieces import joined_notes
+from nlp_pheno.readers.merging.pieces import IS_WITHDRAWN, joined_notes
 from nlp_pheno.readers.workspace import Workspace
 from nlp_pheno.sql import with_low_memory
 
@@ -18,9 +19,11 @@ _ADVICE = (
 
 def merge_notes(workspace: Workspace, parts: Sequence[Part]) -> Merged:
     whole = [part for part in of(parts, "notes") if not part.in_pieces]
-    columns = "patient_id, encounter_id, date, note_id, note_type, shard, shard_row, digest"
-    queries = [f"SELECT {columns}, replaces, place FROM {union(workspace, whole)}"] if whole else []
+    columns = "patient_id, encounter_id, date, note_id, note_type, shard, shard_row, digest, converted"
     notices: Counter[str] = Counter()
+    queries = (
+        [f"SELECT {columns}, replaces, place FROM {_whole_notes(workspace, whole, parts, notices)}"] if whole else []
+    )
     duplicates, places = 0, list(whole)
     for group, joined in joined_notes(workspace, [part for part in parts if part.in_pieces], of(parts, "note_headers")):
         notices.update(joined.notices)
@@ -39,6 +42,25 @@ def merge_notes(workspace: Workspace, parts: Sequence[Part]) -> Merged:
     return merged
 
 
+def _whole_notes(workspace: Workspace, whole: list[Part], parts: Sequence[Part], notices: Counter[str]) -> str:
+    """Less those that a header deletes, and FHIR reports whose text is a document too."""
+    joined = [number for number, part in enumerate(whole) if part.joins_texts]
+    is_joined = f"list_contains({joined}::BIGINT[], place // {ROWS_IN_PART})"
+    rows = f"(SELECT * REPLACE (converted OR {is_joined} AS converted) FROM {union(workspace, whole)})"
+    left_out = {}
+    if headers := of(parts, "note_headers"):
+        deleted = f"SELECT note_id FROM {union(workspace, headers)} WHERE {IS_WITHDRAWN}"
+        left_out["notes left out as deleted"] = f"coalesce(note_id IN ({deleted}), false)"
+    is_report = f"coalesce(starts_with(note_id, '{REPORT}'), false)"
+    if workspace.one(f"FROM {rows} WHERE {is_report} LIMIT 1"):
+        documents = f"SELECT patient_id, digest FROM {rows} WHERE NOT {is_report}"
+        left_out["reports left out as copies of a document"] = f"{is_report} AND (patient_id, digest) IN ({documents})"
+    for what, condition in left_out.items():
+        notices[what] += workspace.one(f"SELECT count(*) FROM {rows} WHERE {condition}")[0]
+        rows = f"(FROM {rows} WHERE NOT ({condition}))"
+    return rows
+
+
 def _index(workspace: Workspace, rows: str, places: Sequence[Part]) -> Merged:
     """Few notes come twice, so only those are compared and grouped."""
     workspace.run(f"""
@@ -54,11 +76,12 @@ def _index(workspace: Workspace, rows: str, places: Sequence[Part]) -> Merged:
     workspace.run("""
         CREATE OR REPLACE TEMP TABLE copies AS
         SELECT note_id, min(patient_id) AS patient_id, min(encounter_id) AS encounter_id, min(date) AS date,
-            min(note_type) AS note_type, min({shard: shard, shard_row: shard_row}) AS stored, count(*) - 1 AS spare,
+            min(note_type) AS note_type, bool_or(converted) AS converted,
+            min({shard: shard, shard_row: shard_row}) AS stored, count(*) - 1 AS spare,
             min(date) != max(date) OR min(encounter_id) != max(encounter_id) AS moved
         FROM copies GROUP BY note_id
     """)
-    columns = "note_id, patient_id, encounter_id, date, note_type"
+    columns = "note_id, patient_id, encounter_id, date, note_type, converted"
     index = f"""
         FROM (
             SELECT {columns}, shard, shard_row AS row FROM {rows} ANTI JOIN repeated USING (note_id)

@@ -1,14 +1,19 @@
-"""Patients, encounters and labels, from their parts. No conflict is settled by the order of the rows."""
+"""Patients and encounters, from their parts. No conflict is settled by the order of the rows."""
 
 from collections.abc import Sequence
+from datetime import date, timedelta
 
-from nlp_pheno.errors import UserError
 from nlp_pheno.readers.cleaning.parts import Part
-from nlp_pheno.readers.merging.merged import Merged, conflict, counted, of, store, union
+from nlp_pheno.readers.cleaning.words import specialty
+from nlp_pheno.readers.merging.concepts import concepts_used
+from nlp_pheno.readers.merging.merged import Merged, counted, of, store, union
 from nlp_pheno.readers.workspace import Workspace
+from nlp_pheno.sql import literal
 
 # MIMIC-III hides ages over 89 by moving the birth some 300 years back. Its docs give their median age as 91.4.
 _HIDDEN_AGE_DAYS = round(91.4 * 365.25)
+# A record may start in the womb, and a year of birth alone is taken as its middle.
+_BEFORE_BIRTH = 366
 
 
 def _agreed(column: str, condition: str = "true") -> str:
@@ -21,19 +26,24 @@ def merge_patients(workspace: Workspace, parts: Sequence[Part]) -> Merged:
     if not own and not others:
         return Merged()
     sources = [f"SELECT *, true AS own FROM {union(workspace, own)}"] if own else []
-    sources += [f"SELECT *, NULL::VARCHAR AS site, false AS own FROM {union(workspace, others)}"] if others else []
+    sources += (
+        [f"SELECT *, NULL::VARCHAR AS site, NULL::DATE AS index_date, false AS own FROM {union(workspace, others)}"]
+        if others
+        else []
+    )
     rows = f"""(
-        SELECT patient_id, own, site, sex,
+        SELECT patient_id, own, site, sex, index_date,
             coalesce(birth_date, try(make_date(
                 coalesce(birth_year::DOUBLE, age_year::DOUBLE - age::DOUBLE)::INT,
-                coalesce(birth_month::DOUBLE::INT, 7),
+                -- MIMIC's age holds for the whole of its year.
+                coalesce(birth_month::DOUBLE::INT, if(birth_year IS NULL, 1, 7)),
                 coalesce(birth_day::DOUBLE::INT, if(birth_month IS NULL, 1, 15))
             ))) AS birth_date,
             if(age_year IS NULL, age::DOUBLE * coalesce(age_unit::DOUBLE, 1), NULL) AS age,
             if(ethnicity = 'hispanic', ethnicity, coalesce(race, ethnicity)) AS race
         FROM ({" UNION ALL BY NAME ".join(sources)})
     )"""
-    fields = ("birth_date", "sex", "race", "site")
+    fields = ("birth_date", "sex", "race", "site", "index_date")
     values = ", ".join(
         f"if(count({field}) FILTER (own) > 0, {_agreed(field, 'own')}, {_agreed(field)}) AS {field}, "
         f"count({field}) > 0 AS has_{field}"
@@ -54,29 +64,35 @@ def merge_patients(workspace: Workspace, parts: Sequence[Part]) -> Merged:
     }
     notices["ages over 130, left empty"] = impossible
     workspace.run("UPDATE people SET age = NULL WHERE age > 130")
-    notices |= _correct_births(workspace, [part for part in parts if {"patient_id", "date"} <= set(part.fields)])
+    dated = [part for part in parts if {"patient_id", "date"} <= set(part.fields)]
+    notices |= _correct_births(workspace, dated, any(part.short_birth_years for part in parts))
     merged = store(workspace, "patients", "FROM people")
     workspace.run("DROP TABLE people")
     merged.duplicates, merged.notices = duplicates or 0, counted(notices)
     return merged
 
 
-def _correct_births(workspace: Workspace, dated: Sequence[Part]) -> dict[str, int]:
-    """Birth dates that are centuries before a patient's records, or after them all."""
+def _correct_births(workspace: Workspace, dated: Sequence[Part], has_short_years: bool) -> dict[str, int]:
+    """Birth dates that are centuries before a patient's records, or after the first of them."""
     if not dated or not workspace.one("SELECT count(birth_date) FROM people")[0]:
         return {}
     workspace.run(f"""
         CREATE OR REPLACE TEMP TABLE spans AS
         SELECT patient_id AS id, min(date) AS first, max(date) AS last FROM {union(workspace, dated)} GROUP BY 1
     """)
+    too_late = "first BETWEEN 1" if has_short_years else f"last BETWEEN {_BEFORE_BIRTH}"
     corrections = {
         "birth dates moved centuries back to hide an age over 89, taken as age 91": (
             f"first - {_HIDDEN_AGE_DAYS}",
             "first - birth_date > 200 * 365",
         ),
-        "birth dates after all the patient's records, taken as a century earlier (a two-digit year)": (
+        "birth dates after the patient's records, taken as a century earlier (a two-digit year)": (
             "birth_date - INTERVAL 100 YEAR",
-            "birth_date - last BETWEEN 366 AND 100 * 365",
+            f"birth_date - {too_late} AND 100 * 365",
+        ),
+        "birth dates that the patient's records rule out, left empty": (
+            "NULL",
+            f"(first - birth_date > 130 * 365 OR birth_date - first > {_BEFORE_BIRTH})",
         ),
     }
     update = "UPDATE people SET birth_date = {} FROM spans WHERE id = patient_id AND {}"
@@ -91,11 +107,21 @@ def merge_encounters(workspace: Workspace, parts: Sequence[Part]) -> Merged:
     if not own:
         return Merged()
     rows = union(workspace, own)
+    # Where most dates lie ahead, they were shifted to hide them.
+    is_ahead = f"coalesce(date > {literal(date.today() + timedelta(days=1))}, false)"
+    ahead, dated = workspace.one(f"SELECT count(*) FILTER ({is_ahead}), count(date) FROM {rows}")
+    ahead *= 2 * ahead < dated
+    rows = f"(FROM {rows} WHERE NOT {is_ahead})" if ahead else rows
     if providers := of(parts, "providers"):
+        concepts = concepts_used(workspace, of(parts, "providers", "concepts"))
+        names = workspace.lookup(
+            ["concept", "name"], [(key, specialty(each.name or "")) for key, each in concepts.items()]
+        )
         rows = f"""(
-            SELECT e.* REPLACE (coalesce(e.specialty, p.specialty) AS specialty) FROM {rows} e
-            LEFT JOIN (SELECT provider, min(specialty) AS specialty FROM {union(workspace, providers)} GROUP BY 1) p
-            USING (provider)
+            SELECT e.* REPLACE (coalesce(e.specialty, p.specialty) AS specialty) FROM {rows} e LEFT JOIN (
+                SELECT provider, min(coalesce(specialty, name)) AS specialty
+                FROM {union(workspace, providers)} LEFT JOIN {names} USING (concept) GROUP BY 1
+            ) p USING (provider)
         )"""
     grouped = f"""(
         SELECT patient_id, encounter_id, min(date) AS date, max(date) AS last, count(*) AS listed,
@@ -111,22 +137,10 @@ def merge_encounters(workspace: Workspace, parts: Sequence[Part]) -> Merged:
     merged = store(workspace, "encounters", query)
     duplicates, dates = workspace.one(f"SELECT sum(listed - 1), count(*) FILTER (date != last) FROM {grouped}")
     merged.duplicates = duplicates or 0
-    merged.notices = counted({"encounters listed with two dates, which take the earlier": dates})
-    return merged
-
-
-def merge_labels(workspace: Workspace, parts: Sequence[Part]) -> Merged:
-    own = of(parts, "labels")
-    if not own:
-        return Merged()
-    rows = f"(SELECT * REPLACE (lower(phenotype) AS phenotype, weight::DOUBLE AS weight) FROM {union(workspace, own)})"
-    for field in ("label", "weight"):
-        if found := conflict(workspace, own, rows, "patient_id, phenotype, reviewer", field, "patient_id"):
-            raise UserError(
-                f"Patient {found[0]} has two different {field}s: {found[1]}. "
-                "Keep one, or add a reviewer or phenotype column that tells them apart."
-            )
-    keys = "patient_id, label, phenotype, reviewer"
-    merged = store(workspace, "labels", f"SELECT {keys}, max(weight) AS weight FROM {rows} GROUP BY {keys}")
-    merged.duplicates = workspace.one(f"SELECT count(*) FROM {rows}")[0] - merged.rows
+    merged.notices = counted(
+        {
+            "encounters listed with two dates, which take the earlier": dates,
+            "appointments that lie in the future, left out": ahead,
+        }
+    )
     return merged

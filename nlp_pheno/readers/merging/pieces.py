@@ -20,6 +20,7 @@ from nlp_pheno.version import code_version
 _KEY = "coalesce(note_id, to_json([patient_id, encounter_id, date::VARCHAR, note_type])::VARCHAR)"
 # Versions sort as numbers where they are numbers.
 _VERSION = "{number: coalesce(try_cast(version AS DECIMAL(38, 6)), -1), written: coalesce(version, '')}"
+IS_WITHDRAWN = "status IN ('deleted', 'cancelled')"
 _BUCKET_BYTES = 16 << 20
 _FIELDS = ("patient_id", "encounter_id", "date", "note_type")
 
@@ -29,7 +30,7 @@ def joined_notes(workspace: Workspace, pieces: list[Part], headers: list[Part]) 
     if not pieces:
         return
     for part in pieces:
-        if "patient_id" not in part.fields and not headers:
+        if not any("patient_id" in each.fields for each in (part, *headers)):
             raise UserError(
                 f"{part.source} has no patient_id column. Add one, or add the table that gives each note's patient "
                 "(HNO_INFO, or `note_headers` in a mapping file)."
@@ -52,7 +53,8 @@ def _join(workspace: Workspace, parts: list[Part], headers: list[Part]) -> Merge
         CREATE OR REPLACE TEMP TABLE note_list AS
         SELECT key, min(note_id) AS note_id, {", ".join(f"min({field}) AS {field}" for field in _FIELDS)},
             min(place) AS place, count(*) AS pieces, greatest(count(DISTINCT line), 1) AS lines,
-            max(line::DOUBLE) > count(DISTINCT line) AS gapped, coalesce(bool_or(status = 'deleted'), false) AS deleted,
+            max(line::DOUBLE) > count(DISTINCT line) AS gapped,
+            coalesce(bool_or({IS_WITHDRAWN}), false) AS deleted,
             sum(strlen(text)) AS size, min(patient_id) != max(patient_id) AS shared
         FROM {latest} GROUP BY key
     """)
@@ -64,7 +66,7 @@ def _join(workspace: Workspace, parts: list[Part], headers: list[Part]) -> Merge
                 deleted = n.deleted OR h.deleted
             FROM (
                 SELECT note_id, {", ".join(f"min({field}) AS {field}" for field in _FIELDS)},
-                    coalesce(bool_or(status = 'deleted'), false) AS deleted
+                    coalesce(bool_or({IS_WITHDRAWN}), false) AS deleted
                 FROM {union(workspace, headers)} GROUP BY note_id
             ) h WHERE h.note_id = n.note_id
         """)

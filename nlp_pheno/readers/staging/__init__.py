@@ -1,7 +1,7 @@
 """From an extract to the native tables, in a staging folder that only `prune` deletes from."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing
 from pathlib import Path
 
@@ -33,19 +33,21 @@ def stage_extract(
     options: ReadOptions = DEFAULTS,
     progress: Callable[[str], None] = lambda _: None,
     on_shard: Callable[[str], None] = lambda _: None,
+    wanted: Collection[str] = (),
 ) -> Extract:
     """Read an extract. Work that an earlier call finished in `folder` is not done again.
 
+    `wanted` names which of medications and labs to read.
     `on_shard` is told of each shard as it is written. It may hear of one twice, or of one that the extract leaves out.
     """
     mapping = load_mapping(options.mapping)
     settings = fingerprint(code_version(), mapping.model_dump(), options.date_order, options.encoding)
     origin = find_origin(data, folder, mapping, options)
-    key = fingerprint(settings, origin.name, origin.stamp)
+    key = fingerprint(settings, origin.name, origin.stamp, sorted(wanted))
 
     def stage() -> _Staged:
         with origin.sources as sources:
-            copied = copy_sources(workspace, sources, mapping, options.date_order, settings, progress)
+            copied = copy_sources(workspace, sources, mapping, options.date_order, settings, progress, wanted)
         copied.unused |= origin.unused
         progress("Joining the tables")
         extract = merge_extract(workspace, copied, mapping, origin.name)

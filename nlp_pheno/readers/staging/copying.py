@@ -1,16 +1,21 @@
 """Deciding what each source holds and copying it, unless an earlier run has."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
 from nlp_pheno.readers.cleaning.parts import Copied, copy_rows
+from nlp_pheno.readers.layouts.i2b2 import fact_tables, facts_of
 from nlp_pheno.readers.layouts.mapping import Mapping, matches
-from nlp_pheno.readers.layouts.recognising import Plan, plans_by_columns, plans_by_name
+from nlp_pheno.readers.layouts.recognising import Plan, listed_columns, plans_by_columns, plans_by_name, table_of
+from nlp_pheno.readers.layouts.tables import TABLES
 from nlp_pheno.readers.options import DateOrder
 from nlp_pheno.readers.rows import Rows, Source, plain
 from nlp_pheno.readers.workspace import Workspace
+
+Recognise = Callable[[Rows], list[Plan] | str | None]
+NOT_WANTED = "no lexicon here needs it"
 
 
 def copy_sources(
@@ -20,17 +25,27 @@ def copy_sources(
     order: DateOrder | None,
     settings: str,
     progress: Callable[[str], None],
+    wanted: Collection[str],
 ) -> Copied:
-    """Sources named as tables come first. The others are then tried, by their columns, for the tables still lacking."""
+    """Sources named as tables come first. The others are then tried, by their columns, for the tables still lacking.
 
-    def copy(source: Source, recognise: Callable[[Rows], list[Plan] | str | None]) -> Copied:
+    Medications and labs, and their dictionaries, are read only if they are `wanted`.
+    """
+
+    def copy(source: Source, recognise: Recognise, asked: str | None) -> Copied:
         copied = Copied()
-        for rows in source.open():
-            plans = "ignored by the mapping file" if matches(rows.name, mapping.ignore) else recognise(rows)
+        for rows in _tables_in(source):
+            table = table_of(rows, mapping)[0]
+            on_demand = TABLES[table].feeds if table and TABLES[table].on_demand else None
+            is_ignored = matches(rows.name, mapping.ignore)
+            if on_demand != asked and (asked or not is_ignored):
+                copied.on_demand.setdefault(rows.name, []).extend(filter(None, [on_demand]))
+                continue
+            plans = "ignored by the mapping file" if is_ignored else recognise(rows)
             if plans is None:
                 copied.unnamed.append(rows.name)
             elif isinstance(plans, str):
-                copied.unused[rows.name] = plans
+                copied.unused[rows.name], copied.columns[rows.name] = plans, listed_columns(rows)
             else:
                 progress(f"Reading {rows.name}")
                 reading, parts = copy_rows(workspace, rows, plans, mapping, order)
@@ -38,15 +53,18 @@ def copy_sources(
                 copied.parts += parts
         return copied
 
-    def once(source: Source, recognise: Callable[[Rows], list[Plan] | str | None], *more: object) -> Copied:
-        key = fingerprint(settings, source.name, source.stamp, *more)
-        return workspace.once(key, Copied, partial(copy, source, recognise))
+    def once(source: Source, recognise: Recognise, asked: str | None, *more: object) -> Copied:
+        key = fingerprint(settings, source.name, source.stamp, asked, *more)
+        return workspace.once(key, Copied, partial(copy, source, recognise, asked))
 
-    result = Copied()
-    unnamed = []
+    result, unnamed, by_name = Copied(), [], partial(plans_by_name, mapping=mapping)
     for source in sources:
-        copied = once(source, partial(plans_by_name, mapping=mapping))
+        copied = once(source, by_name, None)
         result.add(copied)
+        for table in sorted({table for tables in copied.on_demand.values() for table in tables} & set(wanted)):
+            result.add(once(source, by_name, table))
+        read = {reading.name for reading in result.readings} | result.unused.keys()
+        result.unused |= {name: NOT_WANTED for name in copied.on_demand if name not in read}
         if copied.unnamed:
             unnamed.append((source, copied.unnamed))
     present = {use.table for reading in result.readings for use in reading.uses}
@@ -57,13 +75,23 @@ def copy_sources(
         return plans_by_columns(rows, mapping, lacking, alone) if rows.name in names else None
 
     for source, names in unnamed:
-        result.add(once(source, partial(by_columns, names), lacking, alone))
+        result.add(once(source, partial(by_columns, names), None, lacking, alone))
     _check_mapping_was_used(mapping, result)
     return result
 
 
+def _tables_in(source: Source) -> Iterator[Rows]:
+    """A table of facts is opened again for each table that it holds."""
+    for rows in source.open():
+        for table in (held := fact_tables(rows)):
+            yield facts_of(next(again for again in source.open() if again.name == rows.name), table)
+        if not held:
+            yield rows
+
+
 def _check_mapping_was_used(mapping: Mapping, copied: Copied) -> None:
-    read = [reading.name for reading in copied.readings]
+    unwanted = [name for name, why in copied.unused.items() if why == NOT_WANTED]
+    read = [*(reading.name for reading in copied.readings), *unwanted]
     for table, entry in mapping.entries():
         for pattern in entry.file:
             if not any(matches(name, [pattern]) for name in read) and not (table == "notes" and "text files" in read):
@@ -74,5 +102,5 @@ def _check_mapping_was_used(mapping: Mapping, copied: Copied) -> None:
     columns = {name.lower() for use in uses for names in use.columns.values() for name in names}
     for field, names in mapping.columns.items():
         for name in names:
-            if not any(matches(column, [name]) or plain(column) == plain(name) for column in columns):
+            if not unwanted and not any(matches(column, [name]) or plain(column) == plain(name) for column in columns):
                 raise UserError(f"The mapping file takes {field} from {name}, but no table that was read has it.")

@@ -3,20 +3,25 @@
 import os
 from collections import abc
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from nlp_pheno.errors import UserError
+from nlp_pheno.readers.formats import statistical
+from nlp_pheno.readers.formats.archives import unpack
 from nlp_pheno.readers.formats.columnar import frame_source, open_parquet
 from nlp_pheno.readers.formats.database import database_at
 from nlp_pheno.readers.formats.decoding import TextFile
 from nlp_pheno.readers.formats.delimited import open_delimited
+from nlp_pheno.readers.formats.fixed_width import open_fixed_width
 from nlp_pheno.readers.formats.json_lines import open_json_lines
 from nlp_pheno.readers.formats.listing import File, list_files
 from nlp_pheno.readers.formats.workbooks import open_workbook
 from nlp_pheno.readers.layouts.fhir import Export, resource_type
+from nlp_pheno.readers.layouts.fhir_bundles import is_fhir_json, sort_by_type
 from nlp_pheno.readers.layouts.mapping import Mapping, matches
 from nlp_pheno.readers.layouts.names import column_names, table_named
 from nlp_pheno.readers.layouts.recognising import familiar
@@ -51,7 +56,9 @@ def find_origin(data: Data, staging: Path, mapping: Mapping, options: ReadOption
     files = [file for file in list_files(Path(data), staging) if file.name != Path(options.mapping or "").name]
     unused: dict[str, str] = {}
     stamps = [file.stamp for file in files]
-    return Origin(str(Path(data).absolute()), stamps, _file_sources(files, mapping, options.encoding, unused), unused)
+    return Origin(
+        str(Path(data).absolute()), stamps, _file_sources(files, mapping, options.encoding, unused, staging), unused
+    )
 
 
 def _queries(mapping: Mapping, tables: list[tuple[str, str, bool]]) -> dict[str, str]:
@@ -69,9 +76,27 @@ def _queries(mapping: Mapping, tables: list[tuple[str, str, bool]]) -> dict[str,
 
 @contextmanager
 def _file_sources(
-    files: list[File], mapping: Mapping, encoding: str | None, unused: dict[str, str]
+    files: list[File], mapping: Mapping, encoding: str | None, unused: dict[str, str], staging: Path
 ) -> Iterator[list[Source]]:
-    tables, texts, resources = [], [], {}
+    with TemporaryDirectory(dir=staging) as scratch:
+        unpacked: list[File] = []
+        for number, file in enumerate(files):
+            if file.suffix == "zip" and not matches(file.name, mapping.ignore):
+                taken = {each.name for each in (*files, *unpacked)}
+                unpacked += unpack(file, Path(scratch, str(number)).absolute(), taken)
+            else:
+                unpacked.append(file)
+        sources, export = _sort_files(
+            sorted(unpacked, key=lambda file: file.name), mapping, encoding, unused, Path(scratch)
+        )
+        with closing(export.references):
+            yield sources
+
+
+def _sort_files(
+    files: list[File], mapping: Mapping, encoding: str | None, unused: dict[str, str], scratch: Path
+) -> tuple[list[Source], Export]:
+    tables, texts, bundles, resources = [], [], [], {}
     for file in files:
         if matches(file.name, mapping.ignore):
             unused[file.name] = "ignored by the mapping file"
@@ -79,19 +104,26 @@ def _file_sources(
             texts.append(file)
         elif file.suffix in _JSON_LINES and (kind := resource_type(file, encoding)):
             resources[file] = kind
-        elif file.suffix in _DELIMITED + _JSON_LINES + _PARQUET + _WORKBOOKS or mapping.naming(file.name):
+        elif is_fhir_json(file, encoding):
+            bundles.append(file)
+        elif file.suffix in _DELIMITED + _JSON_LINES + _PARQUET + _WORKBOOKS + tuple(
+            statistical.READERS
+        ) or mapping.naming(file.name):
             tables.append(file)
         else:
             unused[file.name] = "not in a format that is read"
     sources = [Source(file.name, file.stamp, partial(open_file, file, mapping, encoding)) for file in tables]
-    export = Export(resources, encoding)
+    bundles += [file for file, kind in resources.items() if kind == "Bundle"]
+    resources = {file: kind for file, kind in resources.items() if kind != "Bundle"}
+    resources |= sort_by_type(bundles, encoding, scratch / "bundles")
+    export = Export(resources, encoding, scratch / "indexes")
     sources += export.sources()
     unused |= export.unused()
     named = {table_named(file.titles)[0] for file in tables} | ({"notes"} if resources else set())
     notes = _note_files(texts, named, mapping)
     sources += text_sources(notes, encoding)
     unused |= {file.name: "not a table, nor in a folder of notes" for file in set(texts) - set(notes)}
-    yield sources
+    return sources, export
 
 
 def open_file(file: File, mapping: Mapping, encoding: str | None) -> Iterable[Rows]:
@@ -102,12 +134,14 @@ def open_file(file: File, mapping: Mapping, encoding: str | None) -> Iterable[Ro
         return [open_parquet(file)]
     if file.suffix in _WORKBOOKS:
         return open_workbook(file, known)
+    if file.suffix in statistical.READERS:
+        return [statistical.open_statistical(file, encoding)]
     text = TextFile(file, encoding)
     if file.suffix in _JSON_LINES:
         return [open_json_lines(text)]
     general = mapping.general(table_named(file.titles)[0] or "notes")
     settings = next((entry for _, entry in mapping.naming(file.name)), general)
-    return [open_delimited(text, known, settings.quoted if settings else None)]
+    return [open_fixed_width(text) or open_delimited(text, known, settings.quoted if settings else None)]
 
 
 def _is_table(file: File, mapping: Mapping, encoding: str | None) -> bool:

@@ -4,6 +4,7 @@ import datetime
 from collections import Counter
 from dataclasses import dataclass
 
+from nlp_pheno.codes import system_title
 from nlp_pheno.evidence.records import FORMED_PREFIX
 from nlp_pheno.models.explanation import Contribution
 from nlp_pheno.reports import wording
@@ -13,14 +14,6 @@ from nlp_pheno.reports.pages import render
 from nlp_pheno.sources import SOURCES
 from nlp_pheno.version import VERSION
 
-_SYSTEMS = {
-    "icd9cm": "ICD-9-CM",
-    "icd10cm": "ICD-10-CM",
-    "icd9proc": "ICD-9",
-    "icd10pcs": "ICD-10-PCS",
-    "cpt": "CPT",
-    "snomed": "SNOMED CT",
-}
 _STATUSES = {"family": "about a relative", "excluded": "another sense of the term"}
 
 
@@ -31,8 +24,7 @@ class Line:
 
     @property
     def code(self) -> str:
-        system = self.entry.system or ""
-        return f"{_SYSTEMS.get(system, system)} {self.entry.code}".strip() if self.entry.code else ""
+        return f"{system_title(self.entry.system)} {self.entry.code}".strip() if self.entry.code else ""
 
     @property
     def details(self) -> list[str]:

@@ -84,5 +84,5 @@ def _entry(entry: Entry) -> Iterator[str]:
     elif entry.wording:
         yield f'      "{" ".join(entry.wording.split())}"'
     if not entry.counts:
-        rule = f': rule {entry.rule}, cue "{entry.cue}"' if entry.status != "affirmed" else ""
+        rule = f': rule {entry.rule}, cue "{entry.cue}"' if entry.status != "affirmed" and entry.rule else ""
         yield f"      {entry.not_counted_because}{rule}"

@@ -47,7 +47,10 @@ def cohort_query(members: str, people: Ids, cohort_id: int) -> str:
 def note_nlp_query(
     mentions: str, notes: Ids, phenotype: str, processed: date, concept_ids: Mapping[str, int], first_id: int
 ) -> str:
-    """Every mention. `term_exists` is N for one that is negated, doubtful, conditional or someone else's."""
+    """Every mention. `term_exists` is N for one that is negated, doubtful, conditional or someone else's.
+
+    The offset is empty where the note was `converted`, since ours does not index the note as it was supplied.
+    """
     concepts = " ".join(f"WHEN concept = {literal(name)} THEN {number:d}" for name, number in concept_ids.items())
     modifiers = ", ".join(
         f"'{key}=' || replace({key}::VARCHAR, ';', ',')"
@@ -59,7 +62,8 @@ def note_nlp_query(
         SELECT row_number() OVER (ORDER BY number, start, "end", concept, status) + {first_id - 1:d} AS note_nlp_id,
             number AS note_id, 0 AS section_concept_id,
             ltrim({_one_line(f"substring(sentence, {snippet_start}, {_LENGTH})")}, '=+-@ ') AS snippet,
-            start::VARCHAR AS "offset", {_one_line(f"left(text, {_LENGTH})")} AS lexical_variant,
+            if(converted, NULL, start::VARCHAR) AS "offset",
+            {_one_line(f"left(text, {_LENGTH})")} AS lexical_variant,
             {f"CASE {concepts} ELSE 0 END" if concepts else "0"} AS note_nlp_concept_id,
             0 AS note_nlp_source_concept_id, {literal(f"nlp-pheno {VERSION} ({phenotype})")} AS nlp_system,
             {literal(processed)} AS nlp_date, NULL::TIMESTAMP AS nlp_datetime,

@@ -69,7 +69,9 @@ def training_charts(
 ) -> Charts:
     """The study's labels, or those `given`, less every chart that is set aside for validation."""
     stored = verdicts(folder)
-    barred = {"set aside for validation": validation_patients(stored, samples(folder))}
+    barred = {
+        "set aside for validation": validation_patients(stored, samples(folder)) | validation_patients(given or {}, [])
+    }
     if pool_only:
         barred["outside the pool"] = set(population.ids[~population.in_pool])
     return usable_charts(folder, population, stored if given is None else given, barred)
@@ -145,3 +147,8 @@ def record_training(folder: PhenotypeFolder, model_id: str, patients: list[str])
 def trained_on(folder: PhenotypeFolder, model_id: str) -> set[str]:
     with transaction(folder.study) as db:
         return {row[0] for row in db.execute("SELECT patient_id FROM trained WHERE model_id = ?", [model_id])}
+
+
+def ever_trained_on(folder: PhenotypeFolder) -> set[str]:
+    """The charts behind any model that the phenotype still has."""
+    return {patient for place in folder.model_folder("").glob("*/") for patient in trained_on(folder, place.name)}

@@ -1,5 +1,6 @@
 """Labels into and out of files."""
 
+from collections import defaultdict
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pyarrow as pa
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.labels import read_labels
 from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.labelling.charts import ever_trained_on
 from nlp_pheno.study.labelling.label_database import Purpose, transaction
 from nlp_pheno.study.labelling.label_entries import UNNAMED, LabelEntry, settle
 from nlp_pheno.study.labelling.labels import (
@@ -17,9 +19,10 @@ from nlp_pheno.study.labelling.labels import (
     entries_by_phenotype,
     label_history,
     read_history,
+    retract,
 )
 from nlp_pheno.study.population import known_patients
-from nlp_pheno.study.spreadsheets import write_table
+from nlp_pheno.study.spreadsheets import unguarded, write_table
 
 _TEXT = ["patient_id", "label", "phenotype", "reviewer", "time", "purpose", "mode", "comment", "source"]
 _CURRENT = pa.schema({**dict.fromkeys(_TEXT, pa.string()), "weight": pa.float64(), "adjudication": pa.bool_()})
@@ -28,19 +31,19 @@ _HISTORY = pa.schema([*_CURRENT, *pa.schema({"id": pa.int64(), "retracts": pa.in
 
 def read_label_file(folder: PhenotypeFolder, path: Path) -> tuple[list[LabelEntry], int]:
     """The file's labels for this phenotype, and how many it has for others."""
-    grouped = entries_by_phenotype(read_labels(path), [folder.name], str(path))
+    with folder.study.scratch() as scratch:
+        grouped = entries_by_phenotype(read_labels(path, scratch=scratch), [folder.name], str(path))
     entries = grouped.pop(folder.name)
     if not entries:
         others = f" Its labels are for: {', '.join(grouped)}." if grouped else ""
         raise UserError(f"{path} has no label for {folder.name}.{others}")
     known = known_patients(
-        folder, [text for entry in entries for text in (entry.patient_id, _unguarded(entry.patient_id))]
+        folder, [text for entry in entries for text in (entry.patient_id, unguarded(entry.patient_id))]
     )
     entries = [
         replace(
             entry,
-            patient_id=entry.patient_id if entry.patient_id in known else _unguarded(entry.patient_id),
-            reviewer=_unguarded(entry.reviewer),
+            patient_id=entry.patient_id if entry.patient_id in known else unguarded(entry.patient_id),
         )
         for entry in entries
     ]
@@ -50,11 +53,6 @@ def read_label_file(folder: PhenotypeFolder, path: Path) -> tuple[list[LabelEntr
             "Ids must match exactly: check that a spreadsheet has not dropped their leading zeros."
         )
     return entries, sum(map(len, grouped.values()))
-
-
-def _unguarded(text: str) -> str:
-    """Without the apostrophe that our own CSV files put before what looks like a formula."""
-    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
 
 
 def import_labels(
@@ -69,50 +67,67 @@ def import_labels(
     entries = [
         replace(
             entry,
-            purpose=purpose,
-            adjudication=adjudication,
+            purpose=purpose or entry.purpose,
+            adjudication=adjudication or entry.adjudication,
             reviewer=reviewer if reviewer and entry.reviewer == UNNAMED else entry.reviewer,
         )
         for entry in entries
     ]
-    added = store_entries(folder, entries)
+    added = store_entries(folder, entries, is_repurposed=bool(purpose))
     return ImportSummary(
         added, len(entries) - added, unknown_patients=count_unknown(folder, entries), other_phenotypes=others
     )
 
 
-def store_entries(folder: PhenotypeFolder, entries: list[LabelEntry]) -> int:
-    """Append those that say something new, and count them."""
+def store_entries(folder: PhenotypeFolder, entries: list[LabelEntry], is_repurposed: bool = False) -> int:
+    """Append those that say something new, and count them. `is_repurposed`: the user gave them their purpose.
+
+    A row of an export that the study has ever held is not new, though it was replaced or retracted since.
+    """
     with transaction(folder.study, write=bool(entries)) as db:
-        stored = settle(read_history(db, folder.name))
-        new = [
-            entry
-            for entry in entries
-            if entry.patient_id not in stored
-            or not any(_repeats(entry, old) for old in stored[entry.patient_id].entries)
-        ]
-        for entry in new:
-            # Correcting a label must not turn a validation chart into a training one.
-            earlier = stored[entry.patient_id].entries[-1].purpose if entry.patient_id in stored else None
-            append(db, replace(entry, purpose=entry.purpose or earlier))
-    return len(new)
+        history = read_history(db, folder.name)
+        stored, retracted, added = settle(history), {entry.retracts for entry in history}, 0
+        held: dict[object, list[LabelEntry]] = defaultdict(list)
+        for entry in history:
+            held[_identity(entry)].append(entry)
+        here: dict[int | None, LabelEntry] = {}
+        for entry in entries:
+            current = stored[entry.patient_id].entries if entry.patient_id in stored else []
+            if not entry.label:
+                if (target := here.get(entry.retracts)) and target.id not in retracted:
+                    retract(db, target, entry.time)
+                    added += 1
+                continue
+            twins = held[_identity(entry)] if entry.id is not None else []
+            if twins and not (is_repurposed and any(old in twins and old.purpose != entry.purpose for old in current)):
+                here[entry.id] = twins.pop(0)
+            elif entry.id is not None or not any(_repeats(entry, old) for old in current):
+                # Correcting a label must not turn a validation chart into a training one.
+                purpose = entry.purpose or (current[-1].purpose if current else None)
+                here[entry.id] = append(db, replace(entry, purpose=purpose, id=None))
+                added += 1
+    return added
+
+
+def _identity(entry: LabelEntry) -> object:
+    return entry.patient_id, entry.reviewer, entry.label, entry.time, entry.adjudication, entry.weight, entry.comment
 
 
 def _repeats(new: LabelEntry, old: LabelEntry) -> bool:
     # A label from the extract goes when the extract drops it, so it cannot stand in for an imported one.
     same = (new.reviewer, new.label, new.weight) == (old.reviewer, old.label, old.weight) and old.source != "extract"
-    return same and new.purpose in (None, old.purpose) and old.adjudication >= new.adjudication
+    adds_nothing = new.purpose in (None, old.purpose) and new.comment in (None, old.comment)
+    return same and adds_nothing and old.adjudication >= new.adjudication
 
 
 def label_table(folder: PhenotypeFolder, history: bool = False) -> pa.Table:
-    """Each reviewer's current label, or the adjudication where there is one. With `history`, every row ever stored."""
-    entries = label_history(folder)
+    """Each reviewer's current label, and any settlement after them. With `history`, every row ever stored."""
+    entries, trained = label_history(folder), ever_trained_on(folder)
     if not history:
-        settled = settle(entries).values()
-        entries = [
-            entry for found in settled for entry in ([found.adjudication] if found.adjudication else found.readings)
-        ]
-    return pa.Table.from_pylist([asdict(entry) for entry in entries], _HISTORY if history else _CURRENT)
+        entries = [entry for found in settle(entries).values() for entry in found.entries]
+    # In another study, only the purpose tells that a chart trained this one's models.
+    rows = (replace(e, purpose=e.purpose or ("training" if e.patient_id in trained else None)) for e in entries)
+    return pa.Table.from_pylist(list(map(asdict, rows)), _HISTORY if history else _CURRENT)
 
 
 def export_labels(folder: PhenotypeFolder, path: Path, history: bool = False) -> int:

@@ -4,6 +4,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields, replace
+from datetime import UTC, datetime
 from math import inf
 
 import pyarrow as pa
@@ -13,6 +14,7 @@ from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
 from nlp_pheno.study.labelling.label_database import Purpose, now, transaction
 from nlp_pheno.study.labelling.label_entries import LABELS, UNNAMED, Label, LabelEntry, Verdict, settle, unretracted
 from nlp_pheno.study.population import known_patients
+from nlp_pheno.study.spreadsheets import unguarded
 
 _COLUMNS = [column.name for column in fields(LabelEntry)]
 
@@ -56,7 +58,7 @@ def undo_label(folder: PhenotypeFolder, reviewer: str, patient_id: str | None = 
         for entry in reversed(unretracted(read_history(db, folder.name))):
             is_own = (entry.reviewer, entry.source) == (reviewer.strip(), "review")
             if is_own and patient_id in (None, entry.patient_id):
-                _retract(db, entry)
+                retract(db, entry)
                 return entry
     return None
 
@@ -77,7 +79,8 @@ def check_labels(labels: pa.Table, phenotypes: list[str], where: str = "The labe
 
 
 def entries_by_phenotype(labels: pa.Table, phenotypes: list[str], where: str) -> dict[str, list[LabelEntry]]:
-    found: dict[tuple[str, str, str], LabelEntry] = {}
+    """Those of an export keep its order, and its ids, which its retractions refer to."""
+    found: dict[tuple[int, str, str, str, bool], LabelEntry] = {}
     rows = labels.to_pylist()
     unnamed = sum(row["phenotype"] is None for row in rows)
     candidates = sorted({*phenotypes, *(row["phenotype"].lower() for row in rows if row["phenotype"])})
@@ -90,16 +93,26 @@ def entries_by_phenotype(labels: pa.Table, phenotypes: list[str], where: str) ->
         phenotype, patient = (row["phenotype"] or candidates[0]).lower(), row["patient_id"]
         if row["weight"] is not None and not 0 < row["weight"] < inf:
             raise UserError(f"{where} gives patient {patient} the weight {row['weight']}. A weight must be above 0.")
-        entry = LabelEntry(
-            phenotype, patient, row["label"], row["reviewer"] or UNNAMED, weight=row["weight"], source="file"
-        )
-        earlier = found.setdefault((phenotype, patient, entry.reviewer), entry)
+        own = {"phenotype": phenotype, "reviewer": unguarded(row["reviewer"] or UNNAMED), "time": _time(row["time"])}
+        # A label that followed another study's extract has nothing to follow here.
+        own["source"] = "review" if row["source"] == "review" else "file"
+        own["adjudication"] = bool(row["adjudication"])
+        entry = LabelEntry(**row | own | {"comment": row["comment"] and unguarded(row["comment"])})
+        earlier = found.setdefault((entry.id or 0, phenotype, patient, entry.reviewer, entry.adjudication), entry)
         if (earlier.label, earlier.weight) != (entry.label, entry.weight):
             raise UserError(
                 f"{where} has rows for patient {patient} that disagree. "
                 "Keep one of them, or give each its own name in a `reviewer` column."
             )
-    return {name: [found[key] for key in sorted(found) if key[0] == name] for name in candidates}
+    return {name: [found[key] for key in sorted(found) if key[1] == name] for name in candidates}
+
+
+def _time(written: str | None) -> str:
+    """As the study stores it. A spreadsheet may have rewritten it past reading, and then it is now."""
+    try:
+        return datetime.fromisoformat(written or "").astimezone(UTC).isoformat(timespec="seconds")
+    except ValueError:
+        return now()
 
 
 def import_extract_labels(study: StudyFolder, labels: pa.Table, phenotypes: list[str]) -> ImportSummary:
@@ -108,17 +121,19 @@ def import_extract_labels(study: StudyFolder, labels: pa.Table, phenotypes: list
     summary = ImportSummary(other_phenotypes=sum(len(grouped[name]) for name in grouped if name not in phenotypes))
     with transaction(study, write=labels.num_rows > 0) as db:
         for phenotype in phenotypes:
-            wanted = {_content(entry): entry for entry in grouped[phenotype]}
+            wanted = {
+                _content(entry): entry for found in settle(grouped[phenotype]).values() for entry in found.entries
+            }
             for entry in unretracted(read_history(db, phenotype)):
                 if entry.source != "extract":
                     continue
                 if wanted.pop(_content(entry), None):
                     summary.unchanged += 1
                 else:
-                    _retract(db, entry)
+                    retract(db, entry)
                     summary.retracted += 1
             for entry in wanted.values():
-                append(db, replace(entry, source="extract"))
+                append(db, replace(entry, source="extract", id=None))
             summary.added += len(wanted)
             summary.unknown_patients += count_unknown(PhenotypeFolder(study, phenotype), grouped[phenotype])
     return summary
@@ -148,9 +163,9 @@ def append(db: sqlite3.Connection, entry: LabelEntry) -> LabelEntry:
     )
 
 
-def _retract(db: sqlite3.Connection, entry: LabelEntry) -> None:
-    append(db, replace(entry, label=None, comment=None, retracts=entry.id, time=now(), id=None))
+def retract(db: sqlite3.Connection, entry: LabelEntry, time: str | None = None) -> None:
+    append(db, replace(entry, label=None, comment=None, retracts=entry.id, time=time or now(), id=None))
 
 
 def _content(entry: LabelEntry) -> tuple[object, ...]:
-    return entry.patient_id, entry.reviewer, entry.label, entry.weight
+    return entry.patient_id, entry.reviewer, entry.label, entry.weight, entry.comment, entry.adjudication

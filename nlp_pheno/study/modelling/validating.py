@@ -51,9 +51,12 @@ def validate(
             raise UserError(f"{summary.stale} Train again, or undo the change, before you validate.")
         entries, trained = read_label_file(folder, labels)[0] if labels else [], trained_on(folder, model.id)
         labelled, notes = (settle(entries), []) if labels else _validation_labels(folder)
+        if model.origin == "imported":
+            # Its own study knows which charts trained it. Here only their purpose does.
+            trained |= {patient for patient, found in labelled.items() if found.entries[-1].purpose == "training"}
         charts = _usable(folder, labelled, trained)
         store_entries(
-            folder, [replace(entry, purpose="validation") for entry in entries if entry.patient_id not in trained]
+            folder, [replace(entry, purpose="validation") for entry in entries if entry.patient_id not in trained], True
         )
 
         scored, predicts = read_scored(folder), summary.predicted is not None

@@ -11,9 +11,11 @@ from duckdb import DuckDBPyConnection
 from nlp_pheno.codes import dotted, normalise
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.errors import check_choice
+from nlp_pheno.evidence.findings import rejected_query
 from nlp_pheno.evidence.mentions import source_of_mention, why_not_counted
 from nlp_pheno.features.selection import findings_of
 from nlp_pheno.models.explanation import Contribution
+from nlp_pheno.readers.cleaning.statuses import REASONS
 from nlp_pheno.reports.audit.page import audit_html
 from nlp_pheno.reports.audit.text import audit_text
 from nlp_pheno.reports.audit.trail import Audit, Entry
@@ -24,6 +26,7 @@ from nlp_pheno.study.written import writing
 from nlp_pheno.tables import MENTIONS
 
 Format = Literal["text", "json", "html"]
+_STATUSES = {REASONS["uncertain"]: "uncertain", REASONS["family"]: "family", REASONS["planned"]: "hypothetical"}
 
 
 def audit(folder: PhenotypeFolder, patient_id: str) -> Audit:
@@ -95,6 +98,9 @@ def record_entries(
     for row in fetch(db, f"SELECT *, {judged} FROM {parquet(folder.problem_mentions)} WHERE {own} AND NOT counts"):
         if (row["concept"], row["system"], row["code"], row["wording"]) not in problems:
             yield _entry(row)
+    if staged := folder.study.record().extract.paths(folder.study.extract).get("rejected"):
+        for row in fetch(db, rejected_query(lexicon, f"(FROM {parquet(staged)} WHERE {own})")):
+            yield _entry(row, counts=False, status=_STATUSES.get(row["not_counted_because"], "negated"))
 
 
 def _entry(row: dict[str, Any], **more: object) -> Entry:

@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from nlp_pheno.cohorts.membership import CohortKind, is_member
 from nlp_pheno.errors import UserError, check_choice
+from nlp_pheno.evidence.records import native_table
 from nlp_pheno.reports.export.omop import Ids, cohort_query, integer_ids, note_nlp_query
 from nlp_pheno.reports.export.workbook import write_workbook
 from nlp_pheno.sql import parquet, write_scratch
@@ -159,6 +160,8 @@ def _omop(
         staged = folder.study.record().extract.paths(folder.study.extract).get("notes", folder.mentions)
         notes = numbered(parquet(staged), "note_id", "note_id", mentions)
         processed = date.fromtimestamp(folder.mentions.stat().st_mtime)
+        index = native_table(folder.study.record().extract.paths(folder.study.extract), "notes")
+        mentions = f"FROM ({mentions}) LEFT JOIN (SELECT note_id, converted FROM {index}) USING (note_id)"
         files["NOTE_NLP"] = note_nlp_query(
             f"({mentions})", notes, folder.name, processed, options.concept_ids, options.first_note_nlp_id
         )

@@ -34,6 +34,7 @@ def gather_facts(folder: PhenotypeFolder) -> StudyFacts:
             until=study.limits.until,
             rows={str(table): rows for table, rows in study.extract.rows.items() if table in study.extract.tables},
             rows_left_out=_rows_left_out(study) | record.tally.left_out,
+            is_extract_in_doubt=bool(study.extract.warnings),
             sources=[source for source, count in record.tally.by_source.items() if count is not None],
             census=take_census(db, folder, method),
             terms=count_terms(db, folder),

@@ -25,7 +25,7 @@ from nlp_pheno.study.results.reporting import write_report
 from nlp_pheno.study.running.building import build_tables
 from nlp_pheno.study.running.housekeeping import marked_unfinished, put_in_place, remove_leftovers, remove_unused
 from nlp_pheno.study.running.note_reading import NoteReading, Progress
-from nlp_pheno.study.running.settings import choose_lexicons, keep_limits, keep_options
+from nlp_pheno.study.running.settings import choose_lexicons, code_system_notes, keep_limits, keep_options
 from nlp_pheno.study.running.workers import Workers
 from nlp_pheno.tables import NATIVE
 from nlp_pheno.text.batch import reading_hash
@@ -95,7 +95,9 @@ def run(
                 progress("Writing the report")
                 write_report(folder, files=False)
     old_limits = earlier.limits if earlier and earlier.limits != limits else None
-    return RunSummary(record, old_limits, shards_read, imported, scoring, chosen.notes)
+    return RunSummary(
+        record, old_limits, shards_read, imported, scoring, [*chosen.notes, *code_system_notes(lexicons, extract)]
+    )
 
 
 def _is_synthetic(data: Data) -> bool:

@@ -1,12 +1,13 @@
 """What a run is asked for. Whatever it does not say stays as the study's last run had it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.loading import BUNDLED, bundled_lexicons, load_lexicon
 from nlp_pheno.errors import UserError
+from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.options import Data, ReadOptions
 from nlp_pheno.study.folder import Limits, PhenotypeFolder, StudyFolder, StudyRecord
 
@@ -45,6 +46,16 @@ def _differs(source: str, lexicon: Lexicon) -> bool:
         return load_lexicon(source) != lexicon
     except UserError:
         return Path(source).exists()
+
+
+def code_system_notes(lexicons: Mapping[str, Lexicon], extract: Extract) -> Iterator[str]:
+    if "icd10who" in extract.systems:
+        for name, lexicon in lexicons.items():
+            if lexicon.codes.get("icd10cm") and "icd10who" not in lexicon.codes:
+                yield (
+                    f"The extract has the WHO's ICD-10, and {name} has no `icd10who` codes. Only its ICD-10-CM codes "
+                    "of up to four characters were looked for there. Add its own to the lexicon."
+                )
 
 
 def keep_limits(given: Limits, earlier: StudyRecord | None) -> Limits:

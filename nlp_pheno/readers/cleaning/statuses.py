@@ -1,0 +1,45 @@
+"""What the status of a diagnosis, problem, note, appointment or order says about the row."""
+
+import re
+
+from nlp_pheno.readers.rows import plain
+
+# The first that fits wins, both among a cell's readings and among a row's columns.
+_PATTERNS = {
+    "deleted": r".*(delet|inerror|erroneous|retract|void|removed|expunge|duplicate).*|error|invalid|wrongpatient",
+    "refuted": r".*(refut|ruledout|disprove|excluded).*|negative|absent|notpresent|no(history|hx).*",
+    "cancelled": r".*(cancel|noshow|didnotattend|dna$|leftwithout|lwbs|rescheduled|bumped|refus|declin).*|missed|held"
+    r"|not(done|given|taken|taking|performed|administered|started|seen|dispensed).*|donotperform|holddose|revoked",
+    "planned": r"scheduled|planned|booked|proposed|proposal|future|pending|pended|draft|preparation|waitlist(ed)?",
+    "family": r".*(family|famhx|fhx|relative).*|fh",
+    "uncertain": r".*(provisional|differential|unconfirmed|notconfirmed|possibl|probabl|suspect|suspici|presum|working"
+    r"|preliminary|tentative|query|question|ruleout|unverified|uncertain|underinvestigation).*|ro|likely",
+    "resolved": r"resolved.*|inactive|(in)?remission|cured|past|historical|historyof",
+}
+STATUSES = list(_PATTERNS)
+_IN_FORCE = re.compile(
+    r"\d*|active|current|chronic|acute|recurren(ce|t)|relapse|confirmed.*|definite|present|final.*|amended|corrected"
+    r"|appended|addend.*|signed|unsigned|cosigned|auth.*|complete.*|incomplete|finished|closed|open|arrived|inprogress"
+    r"|discharged?|triaged|onleave|fulfilled|sent|verified|given|administered|stopped|discontinued|onhold|dispensed"
+    r"|ordered|resulted|registered|superseded|unknown|(primary|secondary|principal|admitting|admission|discharge).*"
+)
+# Why a row with each status is left out.
+REASONS = {
+    "deleted": "deleted or entered in error",
+    "refuted": "ruled out",
+    "cancelled": "cancelled or not done",
+    "planned": "only planned",
+    "family": "about a relative",
+    "uncertain": "not confirmed",
+}
+
+
+def status(text: str) -> str | None:
+    """None for a row that stands. A word that is not known raises ValueError."""
+    word = plain(text.removesuffix(".0"))
+    found = next((meaning for meaning, pattern in _PATTERNS.items() if re.fullmatch(pattern, word)), None)
+    if text.strip() == "?":
+        return "uncertain"
+    if found or _IN_FORCE.fullmatch(word):
+        return found
+    raise ValueError

@@ -1,0 +1,72 @@
+"""i2b2's star schema. Its one fact table holds every kind of row, told apart by the prefix of the concept's code."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nlp_pheno.readers.layouts.layout import Layout
+from nlp_pheno.readers.rows import Rows, plain
+
+I2B2 = Layout(
+    "i2b2",
+    marks="concept_cd|sex_cd|inout_cd",
+    tables={"patients": "patient_dimension", "encounters": "visit_dimension"},
+    columns={
+        "sex": "sex_cd",
+        "race": "race_cd",
+        "age": "age_in_years_num",
+        **{f"{table}.code": "concept_cd" for table in ("diagnoses", "procedures", "medications", "labs")},
+        "notes.text": "observation_blob",
+        "notes.note_type": "concept_cd",
+        "labs.value": "nval_num",
+        "labs.unit": "units_cd",
+        "labs.comparator": "tval_char",
+    },
+    other_tables="(concept|modifier|provider)dimension|(patient|encounter)mapping",
+    # It is i2b2's word for no value.
+    values={"units_cd": {"@": ""}},
+)
+_ICD9_PROCEDURE = r"ICD-?9(CM)?:\d\d\."
+# A fact is in the first of these that fits, and otherwise a note if it has text.
+_PREFIXES = {
+    "procedures": rf"(ICD-?9-?PROC|ICD-?10-?PCS|CPT4?|HCPCS):|{_ICD9_PROCEDURE}",
+    "diagnoses": r"(ICD-?(9|10)(-?CM)?|SNOMED(-?CT)?):",
+    "medications": "(RXNORM|RXCUI|NDC):",
+    "labs": "LOINC:",
+}
+
+
+def fact_tables(rows: Rows) -> list[str]:
+    """The tables that a source holds, if it is a table of facts."""
+    columns = set(map(plain, rows.columns))
+    return [*_PREFIXES, *(["notes"] * ("observationblob" in columns))] if {"conceptcd", "patientnum"} <= columns else []
+
+
+def facts_of(rows: Rows, table: str) -> Rows:
+    """Only the facts of that table."""
+    at = {plain(name): index for index, name in enumerate(rows.columns)}
+    deciding = {name: at[name] for name in ("conceptcd", "modifiercd", "valtypecd", "observationblob") if name in at}
+    if table != "notes":
+        deciding.pop("observationblob", None)
+
+    def read(own: Rows, wanted: list[int]) -> Iterator[pa.Table]:
+        for batch in rows.read(own, sorted({*wanted, *deciding.values()})):
+            cells = {name: batch[f"c{index}"].fill_null("") for name, index in deciding.items()}
+            prefixes = (pc.match_substring_regex(cells["conceptcd"], f"(?i)^({each})") for each in _PREFIXES.values())
+            found = pc.case_when(pc.make_struct(*prefixes, field_names=list(_PREFIXES)), *_PREFIXES, "notes")
+            keep = pc.equal(found, table)
+            if table == "notes":
+                is_text = cells.get("valtypecd", pa.repeat("B", len(batch)))
+                is_note = pc.and_(pc.equal(is_text, "B"), pc.not_equal(cells["observationblob"], ""))
+                own.skipped["facts of other kinds"] += pc.sum(pc.and_not(keep, is_note), min_count=0).as_py()
+                keep = pc.and_(keep, is_note)
+            elif table == "labs" and "modifiercd" in cells:
+                # A modifier's row holds the modifier's value.
+                keep = pc.and_(keep, pc.is_in(cells["modifiercd"], pa.array(["@", ""])))
+            if len(kept := batch.filter(keep)):
+                yield kept.select(["row", *(f"c{index}" for index in wanted)])
+
+    return replace(rows, titles=[table], read=read, skipped=Counter(), notices=Counter(), numeric=set())

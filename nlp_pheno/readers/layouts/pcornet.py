@@ -1,0 +1,43 @@
+"""The PCORnet Common Data Model."""
+
+from nlp_pheno.readers.layouts.layout import Layout
+
+# No information, and unknown.
+_NOT_KNOWN = {"ni": "", "un": ""}
+_RACES = {"01": "other", "02": "asian", "03": "black", "04": "other", "05": "white", "06": "other", "07": ""}
+
+PCORNET = Layout(
+    "PCORnet",
+    marks="patid|provider_specialty_primary",
+    tables={"medications": "prescribing dispensing med_admin", "labs": "lab_result_cm"},
+    own_tables={"problems": "condition"},
+    columns={
+        "patient_id": "patid",
+        "diagnoses.system": "dx_type",
+        "problems.code": "condition",
+        "problems.system": "condition_type",
+        "problems.date": "report_date",
+        "problems.resolved": "resolve_date",
+        "problems.status": "condition_status",
+        "providers.specialty": "provider_specialty_primary",
+        "medications.date": "rx_order_date rx_start_date medadmin_start_date",
+        "medications.code": "medadmin_code",
+        "medications.system": "medadmin_type",
+        "medications.name": "raw_rx_med_name raw_medadmin_med_name",
+        "labs.date": "lab_order_date",
+        "labs.code": "lab_loinc",
+        "labs.name": "raw_lab_name",
+        "labs.value": "result_num raw_result",
+        "labs.comparator": "result_modifier",
+    },
+    other_tables="labhistory",
+    own_values={
+        # A spreadsheet drops their zeros.
+        "race": _RACES | {code[1]: race for code, race in _RACES.items()} | _NOT_KNOWN,
+        "sex": {"a": "other", "ot": "other"},
+        "condition_status": {"ac": "active", "rs": "resolved", "in": "inactive", "ot": "", **_NOT_KNOWN},
+        "medadmin_type": {"rx": "rxnorm", "nd": "ndc", **_NOT_KNOWN},
+        "result_unit": {"ot": "", **_NOT_KNOWN},
+        **dict.fromkeys(("dx_type", "px_type", "condition_type"), _NOT_KNOWN),
+    },
+)

@@ -1,0 +1,47 @@
+"""The codes and names behind ids: OMOP's concepts and Epic's DX_IDs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nlp_pheno.readers.cleaning.parts import Part
+from nlp_pheno.readers.layouts.omop import CONCEPT_NAMES
+from nlp_pheno.readers.merging.merged import of, union
+from nlp_pheno.readers.workspace import Workspace
+
+_FIELDS = ("source_concept", "concept", "topic", "unit_concept")
+
+
+class Concept(NamedTuple):
+    code: str | None
+    system: str | None
+    name: str | None
+
+
+Concepts = dict[str | None, Concept]
+
+
+def concepts_used(workspace: Workspace, parts: Sequence[Part], more: Sequence[str] = ()) -> Concepts:
+    """Those that the parts refer to, and those that the queries `more` give."""
+    known: Concepts = {concept: Concept(None, None, name) for concept, name in CONCEPT_NAMES.items()}
+    uses = [
+        f"SELECT {field} FROM {union(workspace, [part], 'true')}"
+        for part in parts
+        for field in _FIELDS
+        if field in part.fields and part.table != "concepts"
+    ]
+    if not uses or not of(parts, "concepts"):
+        return known
+    # Epic lists several codes for an id, in both revisions. ICD-10 sorts first, and is enough.
+    found = workspace.all(f"""
+        SELECT concept, string_agg(DISTINCT code, ';' ORDER BY code) AS codes,
+            coalesce(system, named_system) AS declared, min(min(name)) OVER (PARTITION BY concept)
+        FROM {union(workspace, of(parts, "concepts"))}
+        WHERE concept != '0' AND concept IN ({" UNION ".join([*uses, *more])})
+        GROUP BY concept, declared ORDER BY codes NOT NULL, declared DESC NULLS FIRST
+    """)
+    return known | {concept: Concept(*rest) for concept, *rest in found}
+
+
+def name_of(concepts: Concepts, *ids: str | None) -> str | None:
+    """Of the first that has one."""
+    return next((concepts[each].name for each in ids if each in concepts and concepts[each].name), None)

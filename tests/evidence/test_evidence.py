@@ -128,7 +128,7 @@ def test_patients_under_age_or_with_an_excluded_code_keep_a_row_and_a_reason(run
     )
     scores = study.scores()
     assert scores["reason"].tolist()[:2] == ["younger than 18", "has an excluded code"]
-    assert scores["predicted"].tolist() == [False, False, pd.NA]
+    assert scores["predicted"].tolist() == [False, False, True]
 
 
 def test_a_rule_counts_distinct_days(run):

@@ -31,11 +31,11 @@ def test_an_archive_past_the_limit_is_refused_unopened(stage, data):
     with zipfile.ZipFile(data / "big.zip", "w") as archive:
         archive.writestr("notes.csv", "x")
         archive.filelist[0].file_size = 2 * 10**9
-    with pytest.raises(UserError, match="unpacks to 2.0 GB"):
+    with pytest.raises(UserError, match=r"unpacks to 2\.0 GB"):
         stage()
 
 
 def test_a_damaged_archive_is_named(stage, data):
     pack(data / "one.zip", {"diagnoses.csv": CODES})
-    with pytest.raises(UserError, match="one.zip is cut off"):
+    with pytest.raises(UserError, match=r"one\.zip is cut off"):
         stage({"one.zip": (data / "one.zip").read_bytes()[:40]})

@@ -34,7 +34,7 @@ def test_row_order_settles_nothing(stage):
 
 
 CONFLICTS = {
-    "No patient in diagnoses is in any other table, and the tables call their ids MRN and PAT_ID": {
+    "None of the 3 patients in notes.csv .by MRN. are in the other tables, such as diagnoses.csv .by PAT_ID.": {
         "notes.csv": "MRN,text\n1,a\n2,a\n3,a\n",
         "diagnoses.csv": "PAT_ID,code\nZ1,J45\nZ2,J45\nZ3,J45\n",
     },
@@ -49,7 +49,7 @@ CONFLICTS = {
         "encounters.csv": "patient_id,encounter_id\n1,e\n",
         "diagnoses.csv": "patient_id,encounter_id,code\n2,e,J45\n",
     },
-    "ids in diagnoses have lost their leading zeros: patients has 001 where diagnoses has 1": {
+    "ids in diagnoses.csv have lost their leading zeros: patients.csv has 001 where diagnoses.csv has 1": {
         "patients.csv": "patient_id\n001\n002\n003\n",
         "diagnoses.csv": "patient_id,code\n1,J45\n2,J45\n3,J45\n",
     },

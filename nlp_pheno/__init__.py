@@ -9,8 +9,8 @@ from nlp_pheno.version import VERSION
 
 if TYPE_CHECKING:
     from nlp_pheno.study.api import Study
-    from nlp_pheno.text.pipeline import load
+    from nlp_pheno.text.pipeline.building import load
 
 __all__ = ["RunError", "Study", "UserError", "load", "models"]
 __version__ = VERSION
-__getattr__ = on_first_use({"Study": "nlp_pheno.study.api:Study", "load": "nlp_pheno.text.pipeline:load"})
+__getattr__ = on_first_use({"Study": "nlp_pheno.study.api:Study", "load": "nlp_pheno.text.pipeline.building:load"})

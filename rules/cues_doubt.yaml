@@ -5,12 +5,12 @@ cues:
     phrases:
       - (possible|poss|possibly|probable|prob|probably|presumed|presumptive|presumably|questionable|query|equivocal|potential|perhaps|maybe)
       - (borderline for|equivocal for|indeterminate for|provisional diagnosis of|working diagnosis of|tentative diagnosis of)
-    forward: {words: 5, not_between: &cause [(due to|from|because of|related to|secondary to|2/2|of|in|for|with|and) (her|his|their|known), (of|in|for|with|and|after)]}
+    forward: {words: 5, not_between: [(of|in|for|with|and|after|known)]}
     backward: {words: 3, preceded_by: [<was>, remains, seems, appears, "\\("], not_between: [(with|which|and)], not_followed_by: [(due|related|from|secondary|the|a|to|that|*ed|*ing|worse|better)]}
   - id: doubt.either_side
     means: uncertain
     phrases: [(suspect|suspected|susp|likely|unlikely|doubtful|favored|favoured|less likely|most likely|questioned|queried)]
-    forward: {words: 6, not_between: [(her|his|their|known), (in|with|and|after|for)]}
+    forward: {words: 6, not_between: [(in|with|and|after|for|known)]}
     backward:
       words: 3
       not_between: [(with|which|and)]
@@ -19,22 +19,19 @@ cues:
     means: uncertain
     phrases:
       - (r/o|rule out|rule-out|ruling out|to exclude|need to exclude)
-      - (cannot|can not|can't|could not|unable to|does not|do not|did not|difficult to|hard to) (|entirely|completely|fully|definitively) (exclude|rule out|r/o)
+      - (<cannot>|<does_not>|difficult to|hard to) <fully> (exclude|rule out|r/o)
       - (suspicious|suspicion|concern|concerns|concerning|worrisome|worrying|concerned|worried) (for|of|about|that)
-      - (suggestive of|suggestion of|suggests|suggest|suggesting|suggested|question of|possibility of|raises the possibility|favor|favors|favour|favours)
-      - (may|might|could) (|also|well) (have|be|represent|reflect|indicate)
-      - (may|might|could) (|also|well) have had
+      - (suggestive of|suggestion of|suggests|suggest|suggesting|suggested|question|question of|possibility of|raises the possibility|favor|favors|favour|favours)
+      - (may|might|could) (|also|well) (have|have had|be|represent|reflect|indicate)
       - (thought|felt|believed) to (have|be|represent)
       - (evaluate|eval|evaluation|evaluated|assess|assessment|assessed|check|test|testing|tested|work up|workup|work-up|w/u|investigate|investigated|look|looking) for
       - (unsure|not sure|uncertain|unclear|not clear|unknown|not known|wonder|wonders|wondering|determine|see|asks|asked) (if|whether)
-      - (unsure|not sure|uncertain|unclear|not clear|wonder|wonders|wondering) (if|whether) (he|she|the patient|pt) (has|had)
-      - (suspect|doubt) (|that) (he|she|the patient|pt) has
       - (doubt|whether|suspects|suspecting)
-    forward: {words: 9, lists: closed, not_between: [(her|his|their|known|recurrence of|progression of)]}
+    forward: {words: 9, lists: closed, not_between: [known]}
   - id: doubt.consider
     means: uncertain
     phrases: [consider, considering, consideration of]
-    forward: {words: 2, lists: closed, not_between: [(her|his|for|known|the)]}
+    forward: {words: 2, lists: closed, not_between: [(for|known|the)]}
   - id: doubt.differential
     means: uncertain
     phrases: [differential (|diagnosis|diagnoses) (|includes|include|included|of|is|was), ddx (|includes), differentials (|include)]
@@ -51,7 +48,7 @@ cues:
   - id: doubt.after
     means: uncertain
     phrases:
-      - (cannot|can not|can't|could not) be (|entirely|completely|fully|definitively|totally) (excluded|ruled out|confirmed)
+      - <cannot> be <fully> (excluded|ruled out|confirmed)
       - not (|been|yet|yet been|entirely|completely) (excluded|ruled out)
       - (not yet confirmed|unconfirmed|(to|should|must) be (excluded|ruled out|considered|confirmed))
       - (is|was|remains) (|also|still) (a possibility|a consideration|a concern|considered|being considered|in question|uncertain)
@@ -64,8 +61,7 @@ cues:
       - (risk|risks|chance|chances|likelihood|odds|danger|potential) (of|for)
       - (risk|risks|possible complications|potential complications) (|discussed|reviewed|explained|of surgery|of the procedure) (include|includes|including|included|incl|such as)
       - complications (include|can include|may include)
-      - (risks|complications) (were|are) (discussed|reviewed|explained)
-      - (risks|complications) (discussed|reviewed|explained)
+      - (risks|complications) (|were|are) (discussed|reviewed|explained)
       - (side|adverse) effects (include|includes|including|such as)
       - were (he|she|they) to (develop|have)
       - (r/b/a|rba|risks and benefits|risks, benefits)
@@ -76,34 +72,32 @@ cues:
     forward:
       words: 35
       lists: always
-      not_between: [(due to|because of|given|from|with|in|2/2|secondary to|in view of|related to|and) (her|his|their|known), (due to|because of|given|2/2|secondary to|in view of|in the setting of|recurrence of|underlying|known|related to|in this)]
+      not_between: [(due to|because of|given|2/2|secondary to|in view of|in the setting of|underlying|known|related to|in this)]
     backward: {words: 1, opens_sentence: true, not_between: [(at|high|low|increased|with|and)]}
   - id: risk.factors
     means: hypothetical
     phrases: [(risk factor|risk factors|predictor|predictors) (for|of)]
-    forward: {words: 6, not_between: [(includ*|are|is|such as|her|his)]}
+    forward: {words: 6, not_between: [(includ*|are|is|such as)]}
   - id: risk.discussed
     means: hypothetical
     phrases:
       - (discussed|explained|reviewed|understands|aware of) the (possibility|potential) (of|for)
       - (educated|counseled|counselled|instructed|taught|advised) (on|about|regarding) (|the) (signs|symptoms|warning signs) of
-    forward: {words: 20, lists: always, not_between: [(her|his|their|known)]}
+    forward: {words: 20, lists: always, not_between: [known]}
   - id: risk.after
     means: hypothetical
-    phrases: [(risk|risks|prevention|prophylaxis|awareness|precautions|screening|screen|screenings|warning signs|risk factors)]
+    phrases: [(risk|risks|prevention|prophylaxis|awareness|precautions|screening|screen|screenings|warning signs|risk factors|vaccine|vaccination), (|eye) (exam|check|test) (|is) (due|overdue)]
     backward: {words: 0}
   - id: risk.screening
     means: hypothetical
     phrases:
       - (screen|screened|screening|screens|monitor|monitored|monitoring|watch|watching|watch out|observe|be alert) (|annually|yearly|regularly|closely|routinely) for
       - (abcde|abcdes|abcd|abcds|warning signs|signs and symptoms|early detection) (of|for)
-    forward: {words: 9, lists: closed, not_between: [(her|his|progression|recurrence|worsening|known)]}
+    forward: {words: 9, lists: closed, not_between: [known]}
   - id: risk.if
     means: hypothetical
-    phrases:
-      - (if|unless|in case|in the event|should (he|she|you|the|there|any|they|it))
-      - (if|should|unless) (he|she|they|the patient|pt|you) (has|have|had|develops|develop|experiences|experience|gets)
-    forward: {words: 45, lists: closed, not_between: [(her|his|their|known)], not_followed_by: [(needed|necessary|possible|anything|tolerated)]}
+    phrases: [(if|unless|in case|in the event|should (<they>|you|the|there|any|it))]
+    forward: {words: 45, lists: closed, not_between: [known], not_followed_by: [(needed|necessary|possible|anything|tolerated)]}
   - id: risk.return
     means: hypothetical
     phrases:
@@ -111,7 +105,22 @@ cues:
       - (return|go|come back) to (|the) (ed|er|emergency department|emergency room|a&e) for
       - (call|notify) (|also|the office|us|the clinic) for
       - (warned|cautioned) (about|of|regarding)
-    forward: {words: 60, lists: always, not_between: [(her|his|their|known)]}
+    forward: {words: 60, lists: always, not_between: [known]}
+  - id: plan.start
+    means: hypothetical
+    phrases:
+      - (may|might|could|will|would|plan to|plans to|need to|to|consider) (|also|then) (add|start|begin|initiate|try|trial|switch to|need)
+      - (consider|considering|discussed|recommend|recommended) (adding|starting|initiating|trying|switching to)
+    forward: {words: 3, lists: closed, not_between: [(<preposition>)]}
+  - id: plan.drug
+    means: hypothetical
+    only_for: drug
+    phrases: [(add|start|begin|initiate|consider|recommend|recommended|offered|discussed|candidate for|option of)]
+    forward: {words: 3, lists: closed, not_between: [(for|with|on|continu*|increas*|decreas*|stop*|her|his)]}
+  - id: teaching.discussed
+    means: hypothetical
+    phrases: [(discussed|(educated|counseled|counselled) (on|about|regarding)), (leaflet|handout|brochure|booklet) (on|about)]
+    forward: {words: 1, not_between: [(<possessive>|known|new)], not_in_sentence: [(diagnosis|manag*|treat*|cessation|result*|finding*|prognosis|<aspect>)]}
   - id: teaching.people
     means: hypothetical
     phrases:

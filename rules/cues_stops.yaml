@@ -16,11 +16,8 @@ cues:
   - id: stop.new_statement
     phrases:
       - (positive|pos|significant|notable|remarkable) for
-      - (and|,) (he|she|they|patient|pt|there) (is|was|are|does|reports|remains|continues)
-      - (and|,) (|he|she|they) (has|had|have) (|known)
-      - (he|she) (has|had|does have|does report|admits|endorses)
       - (does have|admits to|endorses|complains of|c/o|consistent with|c/w|confirms|confirmed|confirming|which)
-      - (and|,) (shows|showed|reveals|revealed|reports|was|is|now|still)
+      - (and|,) (now|still)
       - (<was>) (|later|then|subsequently|recently) (diagnosed with|found to have|noted to have|treated with)
       - (proved to be|proven to be|found to be|turned out to be|underwent)
       - (supporting|establishing|indicating|leading to) (a|the) diagnosis

@@ -21,13 +21,7 @@ cues:
         - (like|unlike|per|by|according to|from|told|with|w/|to|at|for) (|<their>) (|<kin>)
         - (he|she|patient|pt) and (her|his)
         - (year old|yo|y.o.|y/o|single|married|working|widowed)
-      not_followed_by: &helps
-        - (|also|and <relative>) (say*|said|state*|report*|denies|denied|deny|note*|notic*|feel*|felt|think*|thought|believe*|recall*|mention*|tell*|told|describ*|confirm*|endorse*|admit*|explain*|ask*|request*|call*|phon*|rang|wonder*|want*)
-        - (|who) (bring*|brought|drive*|drove|accompan*|interpret*|translat*|help*|give*|gave|administer*|manag*|provid*|understand*|agree*|verbali*)
-        - (|is|was|are|were) (present|here|concerned|worried|aware|unsure|at bedside|in the room|educated|counsel*|advised|instructed|informed|taught|told|warned|reassured)
-        - (has|have|had) (noticed|noted|been giving|been using|given|concerns|questions)
-        - of (<count>|twins)
-        - (will|to)
+      not_followed_by: &helps [<informs>]
       not_between: [(say*|said|state*|report*|denies|note*|told|thinks) (|that) (he|she|the patient|pt|his|her)]
     backward:
       words: 14
@@ -47,6 +41,7 @@ cues:
     means: family
     phrases: [born to, (infant|baby|child|neonate) of a]
     forward: {words: 10, between: [with, who]}
+  - {id: family.secondhand, means: family, phrases: [second(|-| )hand, passive], forward: {words: 1, between: [<habit>]}}
   - id: family.after
     means: family
     phrases:
@@ -81,14 +76,33 @@ cues:
       not_followed_by: [of (|the) present*, and (physical|exam*), ":"]
   - id: history.added
     means: historical
-    phrases: [and (a|past|a past|a known|known|a prior) <history>]
+    phrases: [and (a|past|a past|a known|known|a prior) (|medical) <history>]
     forward: {words: 60, lists: always}
-    stops: [negated, uncertain]
+    stops: [negated, uncertain, family]
   - id: history.previous
     means: historical
     phrases: [s/p, status post, status-post, previous, previously, prior, former, childhood, remote, old]
     forward: {words: 4, not_preceded_by: [year, years, month], not_followed_by: [to, (exam*|stud*|man|woman|male|female|gentleman|lady)]}
+  - id: history.ended
+    means: historical
+    phrases: [ex, formerly, reformed, used to, no longer, (quit|quitting|stopped|discontinued|gave up|given up|outgrew|cured of|recovered from|survivor of)]
+    forward: {words: 4, not_between: [(for|because|due|and|after|when|but)], not_preceded_by: &not_yet [(to|not|never|n't|will|should|must|cannot|about|on|of|in|<was>|considering|encourag*|advis*|recommend*)]}
   - id: history.after
     means: historical
-    phrases: [in the (|remote|distant) past, as a (child|kid|teen|teenager), in childhood, years ago, yrs ago, resolved, outgrown, outgrew, in remission]
-    backward: {words: 6}
+    phrases:
+      - (in the (|remote|distant) past|(as a|when a) (child|kid|teen|teenager|baby)|(in|during) (childhood|infancy|college|high school|pregnancy))
+      - in (her|his) (youth|teens|twenties|thirties|20s|30s)
+      - ((years|yrs|decades) ago|resolved|outgrown|in remission|cured|cleared|healed|eradicated|resected|excised|removed|survivor)
+    backward: {words: 8, lists: remark, not_preceded_by: [(not|never) (|yet|been|fully)], not_between: [(since|diagnos*|start*|began|onset)]}
+  - id: history.quit
+    means: historical
+    phrases: [(quit|stopped|gave up|discontinued|d/c'd|completed|sober|abstinent) (in|since|for|at|about|over|after|when|last|.|date)]
+    backward: {words: 14, lists: remark, not_preceded_by: *not_yet}
+  - id: current.before
+    means: current
+    phrases: [current, currently, still, now, active, actively, ongoing, continues (|to|on), continued, persistent, resumed, restarted]
+    forward: {words: 4}
+  - id: current.after
+    means: current
+    phrases: [(currently|now|still) (on|taking|active|present|using|receiving|undergoing|treated|requiring), "(is|remains|,) (active|ongoing|current)", (relapsed|recurred)]
+    backward: {words: 8, lists: remark}

@@ -8,9 +8,14 @@ headings:
     phrases:
       - (|past|pertinent|relevant|significant) (family|fam) (|medical|ocular|eye|cancer|health|skin cancer|derm) <history>
       - (fh|fhx|f/h|fmh|fmhx|fohx|foh|famhx|f hx|fam med hx|pfh|pfhx)
-      - family (|and) social history
       - (relation|problem relation) (|age of onset|status)
       - family (history of|history includes|status)
+  - id: section.family_and_social
+    section: family
+    means: family
+    unless: [(<habit>|live*|work*|married|widow*|retired|<subject>)]
+    extent: block
+    phrases: [(|pertinent|relevant) (family (|and) social|social (|and) family) <history>, (fh (|and) sh|sh (|and) fh)]
   - id: section.relative
     section: family
     means: family
@@ -50,6 +55,9 @@ headings:
       - (gtts|rx|drug history|medication list)
   - id: section.allergies
     section: allergies
+    means: negated
+    only_for: drug
+    extent: block
     phrases: [(|drug) (allergies|allergy), allergies intolerances (|ineffective|ineffective medications)]
   - id: section.exam
     section: exam

@@ -6,8 +6,8 @@ words:
   # The rest of a question or label, after the term: a few words, or other items after a slash.
   rest: ['(?: ?\([^()\n]{1,30}\))?(?:(?: ?/ ?|,? or |,? and |, | )(?:\w++|-)+){0,4}?']
   # A short answer ends here, where "no" in "Asthma: no attacks" does not.
-  stop: ['(?=[ \xa0]?(?:[\n\r\t;,.(|/]|-\s)|\s\s|(?: (?-i:[A-Z])[\w/]*)(?: [\w/]+){0,3}(?:[:?]| - ))']
-  line: ['(?:[\n\r]|[ \xa0]{2})[ \t]*']
+  stop: ['(?=[ ]?(?:[\n\r\t;,.(|/]|-\s)|\s\s|(?: (?-i:[A-Z])[\w/]*)(?: [\w/]+){0,3}(?:[:?]| - ))']
+  line: ['(?:[\n\r]|[ ]{2})[ \t]*']
   modifiers: ['(?:[a-z][a-z/]+ ){0,2}']
 marks:
   # The term is part of the name of a clinic, a test or a leaflet.
@@ -24,31 +24,31 @@ marks:
   # "Asthma/COPD? Yes" does not say which, unless the answer goes on to.
   - id: form.yes_to_another
     means: uncertain
-    after: ' ?/ ?(?P<other>\w+) ?[?:]\s*yes(?:\W{1,4}(?P=other)\b(?!,| and|/)|(?=[ \xa0]?[\n\r]|\s\s+[^\s-]))'
+    after: ' ?/ ?(?P<other>\w+) ?[?:]\s*yes(?:\W{1,4}(?P=other)\b(?!,| and|/)|(?=[ ]?[\n\r]|\s\s+[^\s-]))'
   - {id: form.no, means: negated, after: '<rest> ?\?\s*(?:no|n|none|never|denies|denied|negative)\b(?!/)'}
   - id: form.no_after_label
     means: negated
     after: '<rest>(?: ?[:=]\s*| ?[-–—]+ ?|[ .]*\t\s*|\.{3,} ?)(?:no|n|none|nil|never|neg|negative|absent|denies|denied|false|not (?:present|seen|identified|detected))<stop>'
-  - {id: form.no_in_column, means: negated, after: '[ \xa0]+(?:no|n|none|nil|neg|negative|absent)(?=[ \xa0]?[\n\r\t;,]|\s\s|\.\s)'}
+  - {id: form.no_in_column, means: negated, after: '[ ]+(?:no|n|none|nil|neg|negative|absent)(?=[ ]?[\n\r\t;,]|\s\s|\.\s)'}
   - {id: form.unknown, means: uncertain, after: '<rest> ?[?:]\s*(?:unknown|unsure|not sure|uncertain|maybe|possibly|possible|suspected|not assessed|n/a|\?)(?!\w)'}
   - {id: form.yes, means: affirmed, after: '<rest> ?(?:[?:=]\s*|[-–—]+ ?|\t\s*)(?:yes\b|y<stop>|present\b|positive\b|true\b)'}
   - {id: form.answered, means: affirmed, after: '(?:/\w+)?\? ?(?:in childhood|as a child|since|childhood|mild|in the past)\b'}
 
   - {id: sign.minus_in_brackets, means: negated, before: '(?<![a-z] ?)[(\[] ?(?:[-–−]|neg) ?[)\]] ?<modifiers>|[(\[][-–−][)\]]'}
   - {id: sign.plus_in_brackets, means: affirmed, before: '(?<![a-z] ?)[(\[] ?\+ ?[)\]] ?|[(\[]\+[)\]]'}
-  - {id: sign.minus_after, means: negated, after: '(?: ?:? ?[(\[] ?(?:[-–−]|neg|negative|no|absent) ?[)\]]|:? ?-ve|:? ?[-–−](?=[,;]))(?=[ \xa0]?[\n\r\t;,.]|\s\s| (?:od|os|ou|re|le)\b)'}
-  - {id: sign.plus_after, means: affirmed, after: '(?: ?:? ?\(\+\)|\++|:? ?\+ve)(?=[ \xa0]?[\n\r\t;,.]|\s\s| (?:od|os|ou|re|le)\b)'}
+  - {id: sign.minus_after, means: negated, after: '(?: ?:? ?[(\[] ?(?:[-–−]|neg|negative|no|absent) ?[)\]]|:? ?-ve|:? ?[-–−](?=[,;]))(?=[ ]?[\n\r\t;,.]|\s\s| (?:od|os|ou|re|le)\b)'}
+  - {id: sign.plus_after, means: affirmed, after: '(?: ?:? ?\(\+\)|\++|:? ?\+ve)(?=[ ]?[\n\r\t;,.]|\s\s| (?:od|os|ou|re|le)\b)'}
   - {id: sign.minus_in_list, means: negated, before: '[(\[] ?(?:[-–−]|neg) ?[)\]] ?<modifiers>'}
   - {id: sign.plus_in_list, means: affirmed, before: '[(\[] ?\+ ?[)\]] ?'}
   - {id: sign.nil, means: negated, before: '(?:[ø∅⊖]|(?<!\w)-ve) ?<modifiers>'}
   - {id: sign.plus_or_minus, means: uncertain, before: '(?:\+/-|±) ?'}
   # A minus at the start of a line, or with a statement after its term, is a bullet.
-  - {id: sign.minus_in_exam, means: negated, where: exam_row, before: '(?:\S[ \xa0]+|[,:(\t])[-–−]|, [-–−] '}
+  - {id: sign.minus_in_exam, means: negated, where: exam_row, before: '(?:\S[ ]+|[,:(\t])[-–−]|, [-–−] '}
   - id: sign.minus
     means: negated
-    before: '(?:[^\s.-][ \xa0]|[,(])[-–−]'
-    after: '(?=[,;.)]|[ \xa0]?[\n\r]|\s\s| [-+]\w)'
-  - {id: sign.minus_among_pluses, means: negated, before: '\s\+[a-z][^\n]{0,40}\s+[-–−]', after: '(?=[,;.]|[ \xa0]?[\n\r]|\s\s| [-+]\w)'}
+    before: '(?:[^\s.-][ ]|[,(])[-–−]'
+    after: '(?=[,;.)]|[ ]?[\n\r]|\s\s| [-+]\w)'
+  - {id: sign.minus_among_pluses, means: negated, before: '\s\+[a-z][^\n]{0,40}\s+[-–−]', after: '(?=[,;.]|[ ]?[\n\r]|\s\s| [-+]\w)'}
   - {id: sign.plus, means: affirmed, before: '(?:[\s,:(]|\d)\+'}
   - {id: family.possessive, means: family, before: "\\b<relative>['’]s (?:[a-z]+ )?"}
   - {id: name.of_a_body, means: excluded, before: '\b(?:initiative|society|foundation|institute|association) for '}
@@ -60,5 +60,5 @@ marks:
   # Columns of a family history table.
   - id: table.relative
     means: family
-    after: '[ \t\xa0]+(?=(?-i:[A-Z]))(?:<kin> )?<relative>(?=[ \xa0]?[\n\r\t]|\s\s| \d\d\b)'
+    after: '[ \t]+(?=(?-i:[A-Z]))(?:<kin> )?<relative>(?=[ ]?[\n\r\t]|\s\s| \d\d\b)'
   - {id: table.negative_family_history, means: family, after: '\s+neg hx\b'}

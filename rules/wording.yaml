@@ -26,6 +26,11 @@ wording:
   whole_cells:
     - (normal|clear|wnl|flat|round and reactive|deep and quiet|white and quiet|aphakia|aphakic|dilated|pciol|aciol)
     - (centered|) posterior chamber intraocular lens
+  # In an exam that is told in prose, the words that make it one, and those for each part that it describes.
+  exam_words: [(slit lamp|sle|biomicroscop*|exam|examination|anterior segment|o/e|dilat*|retroillumination)]
+  exam_parts:
+    iris: [(iris|irides|pupil* (margin*|border*|ruff|edge|rim)|pupil|pupils)]
+    lens: [(lens|lenses|(anterior|ant) (|lens) capsule*|capsule|capsular bag|zonul*|iol|pciol)]
 
   # In "no A, B or C" the last comma or these words show that the items are one list.
   list_closers: [or, nor, and/or, etc]
@@ -34,12 +39,14 @@ wording:
     - (the|this|has|had|have|is|was|were|are|still|now|known|positive|present|noted|confirmed|diagnosed|reports|reported|admits)
     - (longstanding|long standing|lifelong|stable|controlled|well controlled|worse|worsening|improving|improved)
     - (mild|moderate|severe|trace|early|marked|dense|only|just|since|s/p|status post|acting|flar*|treated|her|his)
-    - (on|takes|taking|uses|using|continue*|h/o|hx)
+    - (on|takes|taking|uses|using|continue*|h/o|hx|current*|active|ex|former)
   # A cue in mid-sentence does not reach past the sentence's own verb.
   main_verbs:
     - (presents|presented|presenting|returns|underwent)
     - <was> (|later|then|subsequently|recently|being) (diagnosed|admitted|referred|found to have|treated|seen|transferred|brought)
     - ", (was|is|had been|has been|developed)"
+  # A next sentence that opens so says that the last thing named is over.
+  ended_next: ["(|<they>|it|this) (|has|had) (quit|stopped|resolved) (in|since|about|over|<number>|smoking|years|date|.)"]
 
   sides:
     right: [right, rt, od, o.d., rle, rue]
@@ -59,17 +66,8 @@ wording:
   # A side beyond one of these belongs to something else.
   side_stops: [s/p, status post, but, and, plan, no, after, without, ;, refer*, start*, cont*, due to]
 
-  # A number right after one of these is no result.
-  reference_words:
-    - (normal|nl|nml|ref|reference|range|goal|target|threshold|cutoff|cut off|criteria|criterion|defined as|if|when)(|:|.)
-    - (indicates|indicate|suggests|considered|diagnostic|abnormal)(|:)
-    - (by|drop of|decrease of|change of|fall of)
-  limit_words: ["<", "<=", ≤, ">", ">=", ≥, </=, ">/=", below, above, under, over, (less|greater|more|lower) than (|or equal to), at (least|most)]
-  limit_words_after: [(or|and) (less|more|below|above|lower|higher|greater|under|over)]
-  # The last word before a measurement's number must be its name, a side or one of these. Any other names something else.
-  number_links:
-    - (of|is|was|are|were|at|to|from|and|vs|then|now|today|prior|previous*|baseline|about|approx*|only|just|respectively)
-    - (measur*|show*|reveal*|calculated|obtained|result*|value*|level*|index|ratio|score|reading*|remain*|rest*|exercise)
-    - (leg|extremity|limb|side|foot|ankle|eye|pt|dp|tibial|pedis|normal|low|high|elevated|reduced|borderline|pre|post)
-  # A number before one of these measures something else.
-  other_units: [cm, mm, miles, mile, km, blocks, years, year, yrs, yr, months, month, mo, weeks, days, hours, minutes, min, mph, am, pm]
+  comparators:
+    "<": ["<", (less|lower) than, below, under]
+    "<=": ["<=", ≤, </=, =<, less than or equal to, at most, no more than, or (less|below|lower|under)]
+    ">": [">", (greater|more|higher) than, above, over, exceeding, in excess of]
+    ">=": [">=", ≥, ">/=", greater than or equal to, at least, or (more|above|greater|higher|over)]

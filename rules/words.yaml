@@ -13,3 +13,72 @@ words:
   seen: [seen, noted, found, identified, present, detected, observed, appreciated, visible, evident, visualized, visualised,
     demonstrated, elicited, apparent, reported, confirmed]
   count: [two, three, four, five, six, "2", "3", "4", "5", "6"]
+  sign: [(evidence|sign|signs|features|findings|indication|suggestion|trace|hint|symptoms|sx|diagnosis|dx|documentation|record|mention)]
+  does_not: [(does|did|do)(n't|nt| not)]
+  cannot: [(cannot|can not|can't|cant|could not|couldn't|unable to)]
+  fully: [(|entirely|completely|fully|definitively|totally)]
+  they: [he, she, they, the patient, pt]
+  # What a relative does who only reports, brings or helps.
+  informs:
+    - (|also|and <relative>) (say*|said|state*|report*|denie*|deny|note*|notic*|feel*|felt|think*|thought|believe*|recall*|mention*|tell*|told|describ*|confirm*|endorse*|admit*|explain*|ask*|request*|call*|phon*|rang|wonder*|want*)
+    - (|who) (bring*|brought|drive*|drove|accompan*|interpret*|translat*|help*|give*|gave|administer*|manag*|provid*|understand*|agree*|verbali*)
+    - (|is|was|are|were) (present|here|concerned|worried|aware|unsure|at bedside|in the room|educated|counsel*|advised|instructed|informed|taught|told|warned|reassured)
+    - (has|have|had) (noticed|noted|been giving|been using|given|concerns|questions)
+    - (of (<count>|twins)|will|to)
+  # What only the patient does.
+  visits: [(|herself|himself|also|now) (denies|reports|states|presents|returns|comes|complains|is here|lives|works|herself|himself)]
+
+  # Word classes, which the reader looks up one word at a time. `stem*` takes any ending, and `*ending` any start.
+  determiner: [(a|an|the|this|that|these|those|any|some|each|all|both|another)]
+  possessive: [(his|her|their|my|your|patient's|pt's)]
+  subject: [(he|she|they|we|i|patient|pt|there)]
+  preposition: [(of|in|on|at|to|from|for|with|by|after|before|during|since|despite|about|regarding|per|until|off|into|over|under|as)]
+  conjunction: [(and|or|nor|but|if|vs|versus)]
+  auxiliary: [(is|are|was|were|has|have|had|does|do|did|will|would|can|could|may|might|should|must|be|been|being)]
+  verb: [(reports|remains|continues|shows|showed|reveals|revealed|admits|endorses|takes|uses|needs|carries|smokes|drinks|chews|vapes|injects)]
+  adverb: ["*ly", (also|still|just|only|even|ever|again|then|now|yet|very|quite|well|much|always|often|later|once|further)]
+  participle: ["*ed", "*ing"]
+  denial: [(no|not|non|none|never|nil|neg|negative|denies|denied|without|doesn't|nonsmoker|lifelong)]
+  grade: [(mild|moderate|severe|early|advanced|chronic|acute|known|possible|probable|suspected|symptomatic|stable|significant|left|right|bilateral)]
+  male: [(father|dad|brother|son|uncle|nephew|husband|boyfriend|pa|mgf|pgf)]
+  female: [(mother|mom|mum|sister|daughter|aunt|niece|wife|girlfriend|ma|mgm|pgm|granny|nana)]
+  # To deny or doubt one of these leaves its disease standing.
+  aspect:
+    - (flare*|exacerbat*|attack*|decompensat*|crisis|crises|complicat*|control|relapse*|recurr*|progress*|worsening|deterioration)
+    - (change*|increase|decrease|improvement|difference|problem*|issue*|trouble|difficult*|relief|admission*|hospitali*|inhaler*|medication*|meds)
+
+  # Time.
+  now: [(now|today|today's|current|currently|actual|presently|latest|last|previous*|prior|recent*|baseline)]
+  past: [(ex|former*|previous*|prior|past|remote*|childhood|ago|reformed)]
+  ended: [(quit|quitted|stopped|ceased|discontinued|resolved|cured|outgrown|outgrew|sober|abstinent|remission)]
+  present: [(current*|presently|now|still|active*|ongoing|daily|every*|yes|continues)]
+  # What a form's label and its answer hold beside the term.
+  habit: [(smok*|tobacco|cig*|nicotine|vape*|vaping|chew*|alcohol*|etoh|drink*|drank|drug*|illicit|use|used|uses|user|using|abuse|recreational)]
+  label: [(status|history|hx|intake|consumption|habit*|products|smokeless)]
+  answer: [(says|states|reports|reported|admits|known|life*|time|longer|anymore|date|year*|yrs|month*|pack*|ppd|personal|diagnosed|day|heavy|light)]
+
+  # Measurements. Between a name and its value stand only these, the classes above, and phrases that open with a preposition.
+  value_verb: [(measur*|show*|reveal*|calculat*|estimat*|record*|obtain*|remain*|read|reads|run*|ran|came|come*|reach*|averag*|peak*|rang*|stay*|hover*|return*|equal*|found|noted|drawn|done)]
+  change: [(up|down|rose|ris*|fell|fall*|dropp*|drop|increas*|decreas*|improv*|declin*|reduc*|lower*|climb*|spik*|jump*|trend*|worsen*|recover*|went|gone)]
+  value_link:
+    - (result*|value*|history|level*|index|ratio|score*|reading*|pressure*|check*|recheck*|repeat*|test*|lab|labs|date|ref|units|flag|h|l|x)
+    - (high*|low*|mid|upper|elevated|borderline|stable|unchanged|good|poor|preserved|depressed|abnormal|mild|moderate|severe|better|worse|back|not|too|so|elevation)
+    - (about|approx*|around|near|between|respectively|vs|versus|compared|than|above|below|within|it|which|most|max*|min*|mean|nadir|initial|first|final|best)
+    - (yesterday|morning|afternoon|evening|night|am|pm|day*|week*|month*|year*|ago|visit|time|earlier|pre|post|op|preop*|postop*|admission|discharge|arrival|presentation)
+    - (eye|eyes|leg|legs|arm|arms|extremit*|limb|side|foot|ankle|pt|dp|tibial|pedis|rest*|exercise|stress|sitting|standing|supine|lying|fasting|random|home|office|clinic|manual)
+    - (applanation|goldmann|gat|tonopen|icare|ta|tp|echo*|tte|tee|mri|cath|biplane|poc|serum|vertical|horizontal|systolic|diastolic)
+  method: [(by|via|per|using)]
+  not_before_value: [(in|on|for|since|until|after|before|during|x|day)]
+  target: [(goal*|target*|aim*|ideal*|keep*|maintain|want*|like|threshold*|cutoff|criteri*|desir*|should|ref|reference)]
+  normal: [(normal*|nl|nml|range|limit*|interval|uln|expected|therapeutic)]
+  defines: [(indicates|indicating|abnormal|hold|notify|call|transfuse|suggest*|consider*|diagnostic|defin*|taken|means|denotes|signif*|classif*|qualif*|when|until|recommended)]
+  unit:
+    - (%|mg%|percent|per cent|mmhg|mm hg|bpm|ms|msec|kg|lb|lbs|pounds|cm|mm|um|µm|microns|fl|db|°c|°f|°|degrees|diopters|kpa|l/min|m/s|sec|seconds)
+    - (mg|g|gm|mcg|ug|µg|μg|ng|pg|mmol|umol|µmol|μmol|nmol|pmol|meq|iu|miu|uiu|u/l|u/ml|mu|units|ml|cc|k/ul|cells|copies|beats|breaths)
+  # A number before one of these is a dose, a duration, a distance or a count, unless that is the measurement's own `unit`.
+  other_unit:
+    - (mg|mcg|units|unit|ml|cc|gtt*|gt|drop|drops|tab*|cap|caps|puff*|dose*|times|meds|medications|agents|pack*|ppd|points|percentile|%ile|centile)
+    - (year*|yr*|y/o|yo|month*|mo|mos|week*|wk*|day*|hour*|hr|hrs|minute*|min|mins|miles|mile|km|blocks|feet|mph|visits|occasions)
+  blood_pressure: [(blood pressure*|bp|b/p|nibp|sbp|systolic)]
+  systolic: [(systolic|sbp)]
+  diastolic: [(diastolic|dbp)]

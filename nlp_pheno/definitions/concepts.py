@@ -6,6 +6,7 @@ import regex
 from pydantic import AfterValidator, Field, model_validator
 
 from nlp_pheno.definitions.base import Definition, OneOrMore, Pattern, RuleId
+from nlp_pheno.definitions.code_sets import Codes
 from nlp_pheno.definitions.phrases import Neighbour, Phrase, expand
 
 Role = Literal["defining", "supporting"]
@@ -81,6 +82,13 @@ class Abnormal(Definition):
         return self
 
 
+class Conversion(Definition):
+    """The value in the measurement's unit is the written value `times` this, `plus` that."""
+
+    times: float = Field(default=1, gt=0)
+    plus: float = 0
+
+
 class Measurement(Definition):
     """The concept's terms name a number, and the mention is that number."""
 
@@ -91,11 +99,22 @@ class Measurement(Definition):
     """Pass over whole numbers."""
     ends_at: list[Neighbour] = Field(default=[])
     """Words after which numbers belong to something else."""
+    unit: str | None = Field(default=None, min_length=1)
+    """The unit of `plausible` and `abnormal`. A value in another unit is converted, or else set aside."""
+    convert: dict[str, Conversion] = Field(default={})
+    """For other units that need it, how a value in them becomes one in `unit`."""
+    part: Literal["first", "second", "sides"] | None = None
+    """What a pair such as 140/90 gives. Left out: `second` for diastolic pressure, `first` for other blood pressure and
+    with `sided: false`, and otherwise `sides`, which is right and then left."""
 
 
 class Concept(Definition):
     role: Role = "defining"
     """Only defining concepts mean that the patient has the condition. Supporting ones feed features."""
+    kind: Literal["condition", "drug"] = "condition"
+    """A drug counts only when it is or was taken: not as an allergy, a plan or a refusal."""
+    codes: Codes = Field(default=Codes())
+    """The concept's own codes, such as LOINC for a measurement or RxNorm for a drug."""
     terms: OneOrMore[Term] = Field(default=[])
     """Found in any case, as plurals, and misspelled. An ordinary word listed in capitals is found in capitals only."""
     cased_terms: OneOrMore[Term] = Field(default=[])
@@ -111,6 +130,6 @@ class Concept(Definition):
 
     @model_validator(mode="after")
     def _has_terms(self) -> Self:
-        if not (self.terms or self.cased_terms or self.patterns):
+        if not (self.terms or self.cased_terms or self.patterns or self.codes):
             raise ValueError("has no terms")
         return self

@@ -132,5 +132,6 @@ def rules_with(changes: RuleChanges) -> Rules:
             "headings": merge(changes.headings, bundled.headings),
             "cues": merge(changes.cues, bundled.cues),
             "marks": [mark for mark in changes.marks + bundled.marks if mark.id not in off],
+            "disabled": changes.disable,
         }
     )

@@ -7,7 +7,7 @@ from typing import Any
 from nlp_pheno.definitions.features import HAS_EVIDENCE
 from nlp_pheno.definitions.mistakes import nearest
 from nlp_pheno.definitions.phrases import expand
-from nlp_pheno.definitions.rules import SPELLED_OTHERWISE, Rules
+from nlp_pheno.definitions.rules import CODED_RULES, Rules
 from nlp_pheno.definitions.sources import Mistake, Sourced
 
 # Names that the study folder and its tables need for themselves.
@@ -85,4 +85,4 @@ def check_references(source: Sourced, rules: Rules) -> Iterator[Mistake]:
         ids = {rule.id for group in (rules.headings, rules.cues, rules.marks) for rule in group}
         ids |= set(_texts(source, "concepts", "*", "other_senses", "id")) | set(_texts(source, "rules", "*", "id"))
         phrases = _wordings([phrase for group in (rules.headings, rules.cues) for r in group for phrase in r.phrases])
-        yield from _unknown(_at(source, "rules", "disable"), ids | phrases | {SPELLED_OTHERWISE}, "rule id or phrase")
+        yield from _unknown(_at(source, "rules", "disable"), ids | phrases | set(CODED_RULES), "rule id or phrase")

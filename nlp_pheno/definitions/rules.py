@@ -9,10 +9,14 @@ from nlp_pheno.definitions.phrases import Neighbour, Phrase
 
 Status = Literal["affirmed", "negated", "uncertain", "hypothetical", "family", "excluded"]
 Side = Literal["right", "left", "both"]
-Meaning = Literal["negated", "uncertain", "hypothetical", "family", "historical", "patient"]
+Meaning = Literal["negated", "uncertain", "hypothetical", "family", "historical", "current", "patient"]
 
-# The id of the one rule that is not in YAML: an abbreviation that the note spells out as something else.
+# The ids of the rules that are code, not YAML. A lexicon can switch them off too.
 SPELLED_OTHERWISE = "abbreviation.spelled_otherwise"
+ORDINARY_WORD = "abbreviation.ordinary_word"
+FORM_ANSWER = "form.answer"
+SAME_RELATIVE = "family.pronoun"
+CODED_RULES = (SPELLED_OTHERWISE, ORDINARY_WORD, FORM_ANSWER, SAME_RELATIVE)
 
 
 class Heading(Definition):
@@ -23,6 +27,10 @@ class Heading(Definition):
     """How far the section runs: see docs/reading.md."""
     means: Meaning | None = None
     """What holds for every mention in the section."""
+    unless: list[Neighbour] = Field(default=[])
+    """Words in a mention's own item that keep `means` from holding for it."""
+    only_for: Literal["drug"] | None = None
+    """The kind of concept for which `means` holds."""
     needs_colon: bool = False
 
 
@@ -31,8 +39,9 @@ class Reach(Definition):
 
     words: int = Field(default=12, ge=0, le=60)
     """The most words between cue and mention."""
-    lists: Literal["never", "closed", "always"] = "never"
-    """Whether it carries over commas. `closed` needs a sign that the items are one list."""
+    lists: Literal["never", "closed", "always", "remark"] = "never"
+    """Whether it carries over commas. `closed` needs a sign that the items are one list. A `remark` is about the item
+    before it, as in "smoker, quit in 1998"."""
     opens_sentence: bool = False
     """Only a mention with which the sentence opens."""
     preceded_by: list[Neighbour] = Field(default=[])
@@ -54,6 +63,8 @@ class Cue(Definition):
     backward: Reach | None = None
     stops: list[Meaning] = Field(default=[])
     """Cues with these meanings do not reach past it."""
+    only_for: Literal["drug"] | None = None
+    """The kind of concept that it applies to."""
 
     @model_validator(mode="after")
     def _has_a_direction(self) -> Self:
@@ -97,19 +108,18 @@ class Wording(Definition):
     no_heading_after: list[Phrase]
     masked_row: MaskedRow
     whole_cells: list[Neighbour]
+    exam_words: list[Neighbour]
+    exam_parts: dict[Name, list[Neighbour]]
     list_closers: list[Neighbour]
     own_statement: list[Neighbour]
     main_verbs: list[Neighbour]
+    ended_next: list[Neighbour]
     sides: dict[Side, list[Neighbour]]
     cased_sides: dict[Side, list[Neighbour]]
     not_sides: list[Neighbour]
     side_headings: list[Phrase]
     side_stops: list[Neighbour]
-    reference_words: list[Neighbour]
-    limit_words: list[Neighbour]
-    limit_words_after: list[Neighbour]
-    number_links: list[Neighbour]
-    other_units: list[Neighbour]
+    comparators: dict[Literal["<", "<=", ">", ">="], list[Phrase]]
 
 
 class RuleChanges(Definition):
@@ -128,3 +138,4 @@ class Rules(Definition):
     cues: list[Cue]
     marks: list[Mark]
     wording: Wording
+    disabled: list[str] = Field(default=[])

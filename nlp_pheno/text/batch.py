@@ -16,7 +16,9 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
 from nlp_pheno.tables import READING
 from nlp_pheno.text.matching.screen import Scan
+from nlp_pheno.text.plain_text import PlainText
 from nlp_pheno.text.reader import Reader, Row
+from nlp_pheno.text.segmentation.layout import Layout, LayoutRules
 from nlp_pheno.version import code_version
 
 ROW_READINGS = pa.schema([pa.field("row", pa.int64()), *READING])
@@ -31,7 +33,7 @@ class Readings(NamedTuple):
 
 def reading_part(lexicon: Lexicon) -> str:
     """The part of a lexicon that decides how text is read, as JSON. Codes and features can change without it."""
-    concepts = {name: {"role": True, "history": True} for name in lexicon.concepts}
+    concepts = {name: {"role": True, "history": True, "codes": True} for name in lexicon.concepts}
     return lexicon.model_dump_json(include={"name", "concepts", "real_words", "rules"}, exclude={"concepts": concepts})
 
 
@@ -44,10 +46,10 @@ def reading_hash(lexicon: Lexicon) -> str:
 
 @functools.cache
 def _library_versions() -> list[str]:
-    return [version(name) for name in ("medspacy", "pyspellchecker", "english-words")]
+    return [version(name) for name in ("medspacy", "pyspellchecker", "english-words", "ftfy")]
 
 
-@functools.lru_cache(maxsize=16)
+@functools.lru_cache(maxsize=128)
 def reader_for(part: str) -> Reader:
     return Reader(Lexicon.model_validate_json(part))
 
@@ -76,19 +78,20 @@ def warm_up() -> None:
 
 
 def read_batch(notes: pa.Array, readers: Sequence[Reader], first_row: int = 0) -> list[Readings]:
-    """One result for each reader."""
-    results = []
-    for reader, found_at in zip(readers, _scan_for(tuple(readers)).places(notes), strict=True):
-        result = Readings([], {})
-        for row, places in found_at.items():
+    """One result for each reader. Readers with the same rules share each note's layout."""
+    results = [Readings([], {}) for _ in readers]
+    for row, found_at in _scan_for(tuple(readers)).places(notes):
+        note = PlainText(notes[row].as_py())
+        layouts: dict[LayoutRules, Layout] = {}
+        for index, places in found_at.items():
+            rules = readers[index].grammar.layout
             try:
-                text = notes[row].as_py()
-                found = reader.read_hits(text, reader.grammar.screen.hits(text, places))
+                layout = layouts.get(rules) or layouts.setdefault(rules, Layout(note.text, rules))
+                found = readers[index].read_at(note, layout, places)
             except (UserError, MemoryError, ImportError):
                 raise
             except Exception as error:
-                result.failures[first_row + row] = type(error).__name__
+                results[index].failures[first_row + row] = type(error).__name__
             else:
-                result.rows.extend(reading | {"row": first_row + row} for reading in found)
-        results.append(result)
+                results[index].rows.extend(reading | {"row": first_row + row} for reading in found)
     return results

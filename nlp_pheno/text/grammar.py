@@ -1,38 +1,49 @@
 """A lexicon and the rules, compiled for reading."""
 
-from functools import cached_property
+import functools
+from typing import Any
 
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.loading import rules_with
+from nlp_pheno.definitions.rules import RuleChanges, Rules
 from nlp_pheno.text.assertion.laterality import Laterality
-from nlp_pheno.text.assertion.marks import Marks
-from nlp_pheno.text.matching.measurements import NumberFinder
+from nlp_pheno.text.assertion.placing import Placing
+from nlp_pheno.text.assertion.status import Verdicts
+from nlp_pheno.text.matching.abbreviations import defined_hits
+from nlp_pheno.text.matching.measurements.values import ValueFinder
 from nlp_pheno.text.matching.screen import Screen
 from nlp_pheno.text.matching.senses import Senses
 from nlp_pheno.text.matching.terms import Hit, TermMatcher
-from nlp_pheno.text.mention import Mention, Reason
-from nlp_pheno.text.segmentation.layout import Layout, LayoutRules
+from nlp_pheno.text.mention import Mention
+from nlp_pheno.text.segmentation.layout import Layout, LayoutRules, Section
 
-REFERENCE_RULE = "measurement.reference"
+
+@functools.lru_cache(maxsize=8)
+def _compiled(changes: str) -> tuple[Rules, LayoutRules, Placing, Verdicts, Laterality]:
+    """What lexicons with the same rules share."""
+    rules = rules_with(RuleChanges.model_validate_json(changes))
+    return rules, LayoutRules(rules), Placing(rules), Verdicts(rules), Laterality(rules.wording)
 
 
 class Grammar:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.rules = rules_with(lexicon.rules)
         self.rules_key = lexicon.rules.model_dump_json()
-        self.layout = LayoutRules(self.rules)
+        self.rules, self.layout, self._placing, self._verdicts, self._laterality = _compiled(self.rules_key)
         self.terms = TermMatcher(lexicon)
-        self.senses = Senses(lexicon, self.terms.terms)
-        self.marks = Marks(self.rules.marks)
-        self.laterality = Laterality(self.rules.wording)
-        self._numbers = {
-            name: NumberFinder(concept.measurement, self.rules.wording)
+        self.senses = Senses(lexicon, self.terms, self.rules)
+        self.drugs = {name for name, concept in lexicon.concepts.items() if concept.kind == "drug"}
+        self._unsided = self.drugs | {name for name, concept in lexicon.concepts.items() if not concept.sided}
+        self._values = {
+            name: ValueFinder(name, concept, concept.measurement, self.rules, self.layout.sides)
             for name, concept in lexicon.concepts.items()
             if concept.measurement
         }
 
-    @cached_property
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Grammar, (self.lexicon,)
+
+    @functools.cached_property
     def screen(self) -> Screen:
         return Screen(self.terms)
 
@@ -40,16 +51,21 @@ class Grammar:
         """The mentions that these hits stand for, not yet qualified. A measurement's name stands for its numbers."""
         mentions = []
         next_name: dict[str, int] = {}
-        for hit in reversed(hits):
-            sentence = layout.sentence(hit.start, hit.end)
-            if hit.concept not in self._numbers:
-                mentions.append(Mention(*hit, sentence))
-                continue
-            for number in self._numbers[hit.concept].after(layout, hit, next_name.get(hit.concept, len(layout.text))):
-                last = layout.sentence(number.hit.start, number.hit.end)[1]
-                mention = Mention(*number.hit, (sentence[0], last), laterality=number.side, value=number.value)
-                if number.reference:
-                    mention.status, mention.reason = "excluded", Reason(REFERENCE_RULE, number.reference)
-                mentions.append(mention)
+        for hit in sorted([*hits, *defined_hits(layout.text, hits)], reverse=True):
+            if finder := self._values.get(hit.concept):
+                mentions += finder.mentions(layout, hit, next_name.get(hit.concept, len(layout.text)))
+            else:
+                mentions.append(Mention(*hit, layout.sentence(hit.start, hit.end)))
             next_name[hit.concept] = hit.start
         return sorted(mentions, key=lambda mention: (mention.start, mention.end, mention.concept))
+
+    def place(self, layout: Layout, mention: Mention, section: Section | None) -> None:
+        self._placing.place(layout, mention, section, mention.concept in self.drugs)
+
+    def decide(self, layout: Layout, mentions: list[Mention]) -> None:
+        """Fill in status, time and side, once sections and cues are known."""
+        for mention in mentions:
+            if mention.status != "excluded":
+                self._verdicts.decide(layout, mention)
+                if mention.value is None and mention.concept not in self._unsided:
+                    mention.laterality = self._laterality.of(layout, mention)

@@ -4,16 +4,21 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from nlp_pheno.definitions.rules import Side, Status
+from nlp_pheno.text.plain_text import PlainText
 
 
 class Reason(NamedTuple):
+    """`start` and `end` place the cue, where it is one stretch of the note."""
+
     rule: str
     cue: str
+    start: int = 0
+    end: int = 0
 
 
 @dataclass(slots=True)
 class Mention:
-    """Offsets index the whole note, even when only a passage of it was read."""
+    """Offsets index the whole note's plain text, even when only a passage of it was read."""
 
     start: int
     end: int
@@ -22,29 +27,42 @@ class Mention:
     distance: int
     sentence: tuple[int, int]
     section: str | None = None
+    heading: tuple[str, Reason] | None = None
+    """What its section means for it, if anything."""
+    cues: tuple[tuple[str, Reason], ...] = ()
+    """The ConText cues that reach it, nearest first, each after its meaning."""
     status: Status = "affirmed"
     reason: Reason | None = None
-    historical: bool = False
+    past: Reason | None = None
+    """Why it is historical."""
     laterality: Side | None = None
     value: float | None = None
+    value_high: float | None = None
+    """The upper end, when the value is a range."""
+    unit: str | None = None
+    comparator: str | None = None
 
-    def row(self, text: str) -> dict[str, Any]:
+    def row(self, note: PlainText) -> dict[str, Any]:
         """Plain values, in the columns of `tables.READING`."""
-        first, last = self.sentence
+        text, places = note.stored, (self.start, self.end, *self.sentence)
+        start, end, first, last = places if note.keeps_offsets else map(note.in_stored, places)
         return {
-            "start": self.start,
-            "end": self.end,
-            "text": text[self.start : self.end],
+            "start": start,
+            "end": end,
+            "text": text[start:end],
             "concept": self.concept,
             "term": self.term,
             "distance": self.distance,
             "section": self.section,
             "status": self.status,
-            "historical": self.historical,
+            "historical": self.past is not None,
             "laterality": self.laterality,
             "value": self.value,
+            "value_high": self.value_high,
+            "unit": self.unit,
+            "comparator": self.comparator,
             "rule": self.reason.rule if self.reason else None,
             "cue": " ".join(self.reason.cue.split()) if self.reason else None,
-            "sentence": text[first : max(self.end, first + len(text[first:last].rstrip()))],
+            "sentence": text[first : max(end, first + len(text[first:last].rstrip()))],
             "sentence_start": first,
         }

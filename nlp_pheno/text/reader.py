@@ -1,12 +1,14 @@
 """Reading notes with one lexicon: whole, or only the passages that the screen finds."""
 
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any
 
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.text.grammar import Grammar
-from nlp_pheno.text.matching.terms import Hit
+from nlp_pheno.text.matching.screen import Places
 from nlp_pheno.text.mention import Mention
+from nlp_pheno.text.plain_text import PlainText
 from nlp_pheno.text.segmentation.layout import Layout
 
 Row = dict[str, Any]
@@ -20,33 +22,41 @@ class Reader:
 
     def read(self, text: str) -> list[Row]:
         """Every mention in the text, with no screening."""
-        layout = Layout(text, self.grammar.layout)
-        mentions = self.grammar.mentions(layout, self.grammar.terms.find(text))
-        self._qualify(layout, mentions, is_whole=True)
-        return [mention.row(text) for mention in mentions]
+        note = PlainText(text)
+        layout = Layout(note.text, self.grammar.layout)
+        return self._read_whole(note, layout, self.grammar.mentions(layout, self.grammar.terms.find(note.text)))
 
-    def read_hits(self, text: str, hits: list[Hit]) -> list[Row]:
-        """The mentions at the screen's hits. Only their sentences enter spaCy, and not those of other senses."""
-        layout = Layout(text, self.grammar.layout)
-        mentions = self.grammar.mentions(layout, hits)
+    def read_at(self, note: PlainText, layout: Layout, places: Places | None) -> list[Row]:
+        """The mentions at the places that the scan found, or anywhere. Only their sentences enter spaCy."""
+        grammar = self.grammar
+        mentions = grammar.mentions(layout, grammar.screen.hits(note, places))
         for mention in mentions:
-            section = layout.section(mention.start)
-            mention.section = section.heading.section if section else None
-            self.grammar.senses.exclude_if_other(text, mention)
-        self._qualify(layout, [mention for mention in mentions if mention.status != "excluded"], is_whole=False)
-        return [mention.row(text) for mention in mentions]
+            grammar.place(layout, mention, layout.section(mention.start))
+        grammar.senses.exclude_others(layout.text, mentions)
+        if any(mention.status != "excluded" for mention in mentions):
+            _pipeline().find_cues(grammar, layout, mentions)
+            grammar.decide(layout, mentions)
+        return [mention.row(note) for mention in mentions]
 
     def qualify(self, text: str, spans: Sequence[tuple[int, int]]) -> list[Row]:
         """Readings of spans that something else found, in their order."""
-        layout = Layout(text, self.grammar.layout)
-        mentions = [Mention(start, end, "", None, 0, layout.sentence(start, end)) for start, end in spans]
-        self._qualify(layout, mentions, is_whole=True)
-        return [mention.row(text) | {"concept": None} for mention in mentions]
+        note = PlainText(text)
+        layout = Layout(note.text, self.grammar.layout)
+        plain = [(note.in_plain(start), note.in_plain(end)) for start, end in spans]
+        rows = self._read_whole(note, layout, [Mention(*span, "", None, 0, layout.sentence(*span)) for span in plain])
+        return [
+            row | {"start": start, "end": end, "text": text[start:end], "concept": None}
+            for row, (start, end) in zip(rows, spans, strict=True)
+        ]
 
-    def _qualify(self, layout: Layout, mentions: list[Mention], is_whole: bool) -> None:
-        if not mentions:
-            return
-        # Imported late, so that a run with no text to read never loads spaCy.
-        from nlp_pheno.text.pipeline import read_mentions  # noqa: PLC0415
+    def _read_whole(self, note: PlainText, layout: Layout, mentions: list[Mention]) -> list[Row]:
+        if mentions:
+            _pipeline().read_note(self.grammar, note, layout, mentions)
+        return [mention.row(note) for mention in mentions]
 
-        read_mentions(self.grammar, layout, mentions, is_whole)
+
+def _pipeline() -> ModuleType:
+    """Imported late, so that a run with no text to read never loads spaCy."""
+    from nlp_pheno.text.pipeline import building  # noqa: PLC0415
+
+    return building

@@ -54,7 +54,9 @@ def facts_of(rows: Rows, table: str) -> Rows:
 
     def read(own: Rows, wanted: list[int]) -> Iterator[pa.Table]:
         for batch in rows.read(own, sorted({*wanted, *deciding.values()})):
-            cells = {name: batch[f"c{index}"].fill_null("") for name, index in deciding.items()}
+            cells = {
+                name: pc.utf8_trim_whitespace(batch[f"c{index}"].fill_null("")) for name, index in deciding.items()
+            }
             prefixes = (pc.match_substring_regex(cells["conceptcd"], f"(?i)^({each})") for each in _PREFIXES.values())
             found = pc.case_when(pc.make_struct(*prefixes, field_names=list(_PREFIXES)), *_PREFIXES, "notes")
             keep = pc.equal(found, table)

@@ -10,6 +10,7 @@ from nlp_pheno.text.segmentation.side_words import joined
 
 _REACH = 200
 _EXPLAINS = re.compile(r"(?:consistent with|c/w|typical of|diagnostic of) $")
+_PRONOUN = re.compile(r"(?:It|Its|They|This (?:eye|leg|side|is|was)|That (?:eye|leg|side)|The same)\b")
 _WORDS = re.compile(r"\w+")
 _COMPARED = re.compile(
     r"[\s<>=/&+,]*(?:and|(?:more|greater|worse) than|\w+ ?/ ?\w+|/ ?\w+)?(?: the)?[\s<>=]*|\W*eye\W*(?:and)?\W*"
@@ -32,7 +33,14 @@ class Laterality:
             return side
         if section and is_row:
             return section.label.side or layout.side_of_block(section.start)
-        return self._of_specimen(layout, mention.sentence[0])
+        return self._of_specimen(layout, mention.sentence[0]) or self._carried_on(layout, mention.sentence[0])
+
+    @staticmethod
+    def _carried_on(layout: Layout, start: int) -> Side | None:
+        """The one side of the sentence before, for a sentence that opens with a pronoun."""
+        earlier = layout.sentence_before(start) if _PRONOUN.match(layout.text, start) else None
+        sides = layout.rules.sides.within(layout.text, *earlier) if earlier else []
+        return joined(sides) if len(sides) == 1 else None
 
     @staticmethod
     def _of_specimen(layout: Layout, start: int) -> Side | None:

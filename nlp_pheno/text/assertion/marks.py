@@ -25,5 +25,6 @@ class Marks:
                 continue
             head = ending.match(before) if ending else ""
             if head is not None and (tail := starting.match(after) if starting else "") is not None:
-                return mark.means, Reason(mark.id, f"{head} {tail}")
+                place = (end, min(end + len(tail), len(text))) if tail else (max(start - len(head), 0), start)
+                return mark.means, Reason(mark.id, f"{head} {tail}", *place)
         return None

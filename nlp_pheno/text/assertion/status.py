@@ -1,34 +1,52 @@
-"""From a mention's section, marks and cues to its status."""
+"""From a mention's section, marks and cues to its status and time."""
 
-from nlp_pheno.definitions.rules import Meaning, Status
+from nlp_pheno.definitions.rules import FORM_ANSWER, SAME_RELATIVE, Rules, Status
+from nlp_pheno.text.assertion.answers import Answers
 from nlp_pheno.text.assertion.marks import Marks
-from nlp_pheno.text.mention import Mention, Reason
+from nlp_pheno.text.assertion.pronouns import Pronouns
+from nlp_pheno.text.assertion.scope import Scope
+from nlp_pheno.text.assertion.timing import Timing
+from nlp_pheno.text.mention import Mention
 from nlp_pheno.text.segmentation.layout import Layout
 
 _PRECEDENCE: tuple[Status, ...] = ("excluded", "family", "negated", "hypothetical", "uncertain", "affirmed")
 
 
-def decide(marks: Marks, layout: Layout, mention: Mention, cues: dict[Meaning, Reason]) -> None:
-    """Fill in the mention. `cues` holds the nearest ConText cue of each meaning that reaches it."""
-    reasons: dict[str, Reason] = {str(means): reason for means, reason in cues.items()}
-    section = layout.section(mention.start)
-    if section and (means := section.heading.means) and ("patient" not in cues or means == "historical"):
-        reasons.setdefault(means, Reason(section.heading.id, layout.text[section.start : section.label.end]))
+class Verdicts:
+    def __init__(self, rules: Rules) -> None:
+        self._marks, self._scope, self._timing = Marks(rules.marks), Scope(rules), Timing(rules)
+        self._answers = None if FORM_ANSWER in rules.disabled else Answers(rules)
+        self._pronouns = None if SAME_RELATIVE in rules.disabled else Pronouns(rules)
 
-    if mention.value is not None:
-        # A number that was measured stands, whatever is denied or doubted beside it.
-        reasons.pop("negated", None)
-        reasons.pop("uncertain", None)
-    else:
-        in_exam_row = section is not None and section.heading.extent == "row"
-        if mark := marks.first(layout.text, mention.start, mention.end, in_exam_row):
-            marked, reason = mark
-            if marked in ("affirmed", "excluded"):
-                reasons = {kept: reasons[kept] for kept in ("family", "historical") if kept in reasons}
-            reasons[marked] = reason
+    def decide(self, layout: Layout, mention: Mention) -> None:
+        text, answer = layout.text, None
+        reasons = dict(reversed(mention.cues))
+        if "patient" not in reasons:
+            if mention.heading:
+                reasons.setdefault(*mention.heading)
+            if self._pronouns and (relative := self._pronouns.relative(layout, mention.sentence[0])):
+                reasons.setdefault("family", relative)
 
-    mention.historical = "historical" in reasons
-    for status in _PRECEDENCE:
-        if status in reasons:
-            mention.status, mention.reason = status, reasons[status]
-            break
+        if mention.value is None:
+            section = layout.section(mention.start)
+            in_exam_row = section is not None and section.heading.extent == "row"
+            answer = self._answers.of(text, mention) if self._answers else None
+            if mark := self._marks.first(text, mention.start, mention.end, in_exam_row):
+                if mark[0] in ("affirmed", "excluded"):
+                    reasons = {"family": reasons["family"]} if "family" in reasons else {}
+                reasons[mark[0]] = mark[1]
+            if answer and answer[0] == "negated":
+                reasons.setdefault(*answer)
+                answer = None
+            elif answer and mark and mark[0] == "negated" and answer[0] == "historical":
+                del reasons["negated"]
+        if mention.value is not None or self._scope.aspect_after(text, mention.end):
+            # A number that was measured stands, whatever is denied or doubted beside it. So does a disease's flare.
+            reasons.pop("negated", None)
+            reasons.pop("uncertain", None)
+
+        mention.past = self._timing.past(text, mention, answer)
+        for status in _PRECEDENCE:
+            if status in reasons:
+                mention.status, mention.reason = status, reasons[status]
+                break

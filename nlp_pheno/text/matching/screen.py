@@ -3,22 +3,23 @@
 import functools
 import re
 import string
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from itertools import accumulate
+from typing import Any
 
-import numpy as np
 import pyarrow as pa
 from ahocorasick_rs import BytesAhoCorasick, Implementation
-from numpy.typing import NDArray
 
 from nlp_pheno.arrays import utf8_views
 from nlp_pheno.definitions.phrases import WORD
 from nlp_pheno.text.matching.spelling import HEAD, MOST_EDITS, english, one_edit_away
 from nlp_pheno.text.matching.terms import LONGEST_GAP, SPLITS, Hit, Term, TermMatcher, plural
+from nlp_pheno.text.plain_text import HIDING, PlainText
 
 # Small letters stay, capitals become small, and every other byte becomes a space.
 _FOLD = bytes(ord(chr(byte).lower() if chr(byte) in string.ascii_letters else " ") for byte in range(256))
-_LETTERS = re.compile(rb"[a-z]*")
 _CONTINUATION = bytes(range(0x80, 0xC0))
 
 # For the byte offset of each anchor in a note, the most characters by which a term can start before it.
@@ -47,7 +48,6 @@ class Screen:
         self._beginnings = {
             form.encode()[:cut] for anchor in leads for form in self._forms(anchor) for cut in range(len(form) + 1)
         }
-        self._may_be_anchor = functools.lru_cache(maxsize=50_000)(self._could_be_anchor)
 
     def _forms(self, anchor: str) -> list[str]:
         return [word for word in (anchor, plural(anchor), *self._matcher.joined_forms(anchor)) if word]
@@ -64,20 +64,15 @@ class Screen:
                 starts |= {f"{head}{letter} " for letter in string.ascii_lowercase}
         return starts
 
-    def _could_be_anchor(self, word: bytes) -> bool:
+    def could_be_anchor(self, word: bytes) -> bool:
         """Most words that start as an anchor might are other words. One that is split or accented stops short."""
         return word in self._beginnings or not self._anchors.isdisjoint(
             self._matcher.speller.corrections(word.decode())
         )
 
-    def hits(self, text: str, places: Places) -> list[Hit]:
+    def hits(self, note: PlainText, places: Places | None) -> list[Hit]:
         """The same hits as TermMatcher finds in the whole note."""
-        return self._matcher.find(text, _first_words(text, places))
-
-    def is_worth_reading(self, data: bytes, start: int) -> bool:
-        """Whether the folded letters at a place that the scan found may be an anchor."""
-        letters = _LETTERS.match(data, start)
-        return not letters or self._may_be_anchor(letters[0])
+        return self._matcher.find(note.text, None if places is None else _first_words(note, places))
 
 
 class Scan:
@@ -85,33 +80,41 @@ class Scan:
 
     def __init__(self, screens: Sequence[Screen]) -> None:
         self._screens = screens
-        starts = sorted({start for screen in screens for start in screen.starts})
-        self._leads = [np.array([screen.starts.get(start, -1) for start in starts], np.int64) for screen in screens]
-        self._automaton = BytesAhoCorasick(starts, implementation=Implementation.DFA)
+        leads: dict[bytes, list[tuple[int, int]]] = defaultdict(list)
+        for index, screen in enumerate(screens):
+            for start, lead in screen.starts.items():
+                leads[start].append((index, lead))
+        self._leads = list(leads.values())
+        self._automaton = BytesAhoCorasick(list(leads), implementation=Implementation.DFA)
+        self._hiding = BytesAhoCorasick(HIDING)
+        self._wanting = functools.lru_cache(maxsize=100_000)(self._screens_that_want)
+        self._everywhere = [index for index, screen in enumerate(screens) if screen.needs_every_note]
 
-    def places(self, notes: pa.Array) -> Iterator[dict[int, Places]]:
-        """For each screen, the rows that may hold a term, in order, each with where."""
-        data, note_starts = _folded(notes)
-        matches = self._automaton.find_matches_as_indexes(data, overlapping=True)
-        patterns, starts, _ = np.array(matches, np.int64).reshape(-1, 3).T
-        rows = np.searchsorted(note_starts, starts + 1, side="right") - 1
-        offsets = np.maximum(starts - note_starts[rows], 0)
-        for screen, leads in zip(self._screens, self._leads, strict=True):
-            places: dict[int, Places] = {row: {} for row in range(len(notes) * screen.needs_every_note)}
-            found = np.column_stack([starts, rows, offsets, leads[patterns]])[leads[patterns] >= 0]
-            for start, row, offset, lead in found.tolist():
-                if screen.is_worth_reading(data, start + 1):
-                    own = places.setdefault(row, {})
-                    own[offset] = max(lead, own.get(offset, 0))
-            yield dict(sorted(places.items()))
+    def _screens_that_want(self, pattern: int, word: bytes) -> list[tuple[int, int]]:
+        return [(index, lead) for index, lead in self._leads[pattern] if self._screens[index].could_be_anchor(word)]
+
+    def places(self, notes: pa.Array) -> list[tuple[int, dict[int, Places | None]]]:
+        """The rows that may hold a term, in order. For each, its screens, and where to look: None is everywhere."""
+        stored, note_starts = _joined(notes)
+        data = stored.translate(_FOLD)
+        found: dict[int, Any] = defaultdict(dict)
+        for row in range(len(notes) * bool(self._everywhere)):
+            found[row] = {index: {} for index in self._everywhere}
+        for pattern, start, _ in self._automaton.find_matches_as_indexes(data, overlapping=True):
+            for index, lead in self._wanting(pattern, data[start + 1 : data.find(b" ", start + 1)]):
+                row = bisect_right(note_starts, start + 1) - 1
+                own, offset = found[row].setdefault(index, {}), max(start - note_starts[row], 0)
+                own[offset] = max(lead, own.get(offset, 0))
+        for _, start, _ in () if stored.isascii() else self._hiding.find_matches_as_indexes(stored):
+            found[bisect_right(note_starts, start) - 1] = dict.fromkeys(range(len(self._screens)))
+        return sorted(found.items())
 
 
-def _folded(notes: pa.Array) -> tuple[bytes, NDArray[np.int64]]:
-    """One run of folded bytes with a space on each side of each note, and where the space before each note is."""
+def _joined(notes: pa.Array) -> tuple[bytes, list[int]]:
+    """One run of bytes with a space on each side of each note, and where the space before each note is."""
     # Casting imports pyarrow.compute, which a worker has no other use for.
     texts = utf8_views(notes if notes.type == pa.string() else notes.cast(pa.string()))
-    starts = np.cumsum([1, *(len(text) + 2 for text in texts)], dtype=np.int64)[:-1]
-    return b"  ".join([b"", *texts, b""]).translate(_FOLD), starts
+    return b"  ".join([b"", *texts, b""]), list(accumulate((len(text) + 2 for text in texts[:-1]), initial=1))
 
 
 def _anchor(term: Term, anchors: Container[str]) -> tuple[str, int]:
@@ -124,16 +127,17 @@ def _anchor(term: Term, anchors: Container[str]) -> tuple[str, int]:
     return anchor, sum(len(word) + MOST_EDITS + LONGEST_GAP for word in words[: words.index(anchor)])
 
 
-def _first_words(text: str, places: Places) -> Iterator[re.Match[str]]:
+def _first_words(note: PlainText, places: Places) -> Iterator[re.Match[str]]:
     """The words at which a term may start."""
-    encoded = None if text.isascii() else text.encode()
+    text, encoded = note.text, None if note.stored.isascii() else note.stored.encode()
     windows = []
     byte = character = 0
     for offset, lead in sorted(places.items()):
         # Counting the bytes that start a character is safe even when an offset falls inside one.
         character += len(encoded[byte:offset].translate(None, _CONTINUATION)) if encoded else offset - byte
         byte = offset
-        windows.append((max(character - lead, 0), character))
+        place = note.in_plain(character)
+        windows.append((max(place - lead, 0), place))
     done = 0
     for start, last in sorted(windows):
         for word in WORD.finditer(text, max(start, done), last + 80):

@@ -2,20 +2,26 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 
 from nlp_pheno.definitions.concepts import OtherSense, Surroundings
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.definitions.phrases import WORD, expand
-from nlp_pheno.definitions.rules import SPELLED_OTHERWISE
-from nlp_pheno.text.matching.terms import Term
+from nlp_pheno.definitions.phrases import expand
+from nlp_pheno.definitions.rules import ORDINARY_WORD, SPELLED_OTHERWISE, Rules
+from nlp_pheno.text.matching.abbreviations import initials, long_forms
+from nlp_pheno.text.matching.spelling import english
+from nlp_pheno.text.matching.terms import TermMatcher, is_ordinary_word
 from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.neighbours import Phrases, Touching, beside
+from nlp_pheno.text.words import WordClasses
 
 _NEAR = 80
 _AROUND = 300
-_BEFORE_BRACKET = re.compile(r"^(.*\w) \($", re.DOTALL)
-_IN_BRACKETS = re.compile(r" \(([^()]+)\)")
+_WORD_BEFORE = re.compile(r"(\w+)[ -]$")
+_WORD_AFTER = re.compile(r" (\w+)")
+_BESIDE_A_DIAGNOSIS = (
+    "determiner", "their", "preposition", "auxiliary", "adverb", "conjunction", "denial", "verb", "past", "present",
+    "grade", "aspect", "history", "seen",
+)  # fmt: skip
 
 
 class _Fit:
@@ -53,41 +59,60 @@ class _Sense:
 
 
 class Senses:
-    def __init__(self, lexicon: Lexicon, terms: list[Term]) -> None:
+    def __init__(self, lexicon: Lexicon, matcher: TermMatcher, rules: Rules) -> None:
+        self._matcher = matcher
         self._senses = {
             name: [_Sense(sense) for sense in concept.other_senses if sense.id not in lexicon.rules.disable]
             for name, concept in lexicon.concepts.items()
         }
         self._spelled_out: dict[tuple[str, str], set[str]] = defaultdict(set)
         if SPELLED_OTHERWISE not in lexicon.rules.disable:
-            for term in terms:
+            for term in matcher.terms:
                 if len(term.words) > 1:
-                    self._spelled_out[term.concept, _initials(term.words)].update(word.lower() for word in term.words)
+                    self._spelled_out[term.concept, initials(term.words)].update(word.lower() for word in term.words)
+        is_on = ORDINARY_WORD not in lexicon.rules.disable
+        self._ordinary = {term.wording for term in matcher.terms if is_on and is_ordinary_word(term.wording)}
+        self._words = WordClasses(rules.words, _BESIDE_A_DIAGNOSIS)
 
-    def _spelled_otherwise(self, text: str, mention: Mention) -> str | None:
-        """The words that the note gives in brackets for an abbreviation, if they share none with the lexicon's."""
-        short = text[mention.start : mention.end]
-        if not (ours := self._spelled_out.get((mention.concept, short))):
-            return None
-        before = _BEFORE_BRACKET.search(text[max(mention.start - _NEAR, 0) : mention.start])
-        after = _IN_BRACKETS.match(text, mention.end, mention.end + _NEAR)
-        for found in filter(None, (before, after)):
-            words = WORD.findall(found[1])[-len(short) :]
-            if _initials(words) == short and ours.isdisjoint(word.lower() for word in words):
-                return " ".join(words)
-        return None
+    def exclude_others(self, text: str, mentions: list[Mention]) -> None:
+        spelled: dict[tuple[str, str], Reason | None] = {}
+        for mention in mentions:
+            if mention.status == "excluded":
+                continue
+            written = mention.concept, text[mention.start : mention.end]
+            if written not in spelled:
+                spelled[written] = self._spelled_otherwise(text, *written)
+            if reason := self._other_sense(text, mention) or spelled[written] or self._in_capitals(text, mention):
+                mention.status, mention.reason = "excluded", reason
 
-    def exclude_if_other(self, text: str, mention: Mention) -> None:
+    def _other_sense(self, text: str, mention: Mention) -> Reason | None:
         for sense in self._senses.get(mention.concept, ()):
             if sense.terms and mention.term not in sense.terms:
                 continue
             cue = sense.when.cue(text, mention) if sense.when else "none of the words that it needs"
             if cue and not (sense.unless and sense.unless.cue(text, mention)):
-                mention.status, mention.reason = "excluded", Reason(sense.id, cue)
-                return
-        if cue := self._spelled_otherwise(text, mention):
-            mention.status, mention.reason = "excluded", Reason(SPELLED_OTHERWISE, cue)
+                return Reason(sense.id, cue)
+        return None
 
+    def _spelled_otherwise(self, text: str, concept: str, short: str) -> Reason | None:
+        """The words that the note gives for an abbreviation, if they are no term and most are not the lexicon's."""
+        ours = self._spelled_out.get((concept, short), set())
+        for long in long_forms(text, short) if ours else ():
+            words = long.lower().split()
+            if 2 * len(ours.intersection(words)) < len(words) and not self._matcher.find(long):
+                return Reason(SPELLED_OTHERWISE, long)
+        return None
 
-def _initials(words: Sequence[str]) -> str:
-    return "".join(word[0] for word in words).upper()
+    def _in_capitals(self, text: str, mention: Mention) -> Reason | None:
+        """Among capitals, case does not tell PAD from pad. A diagnosis takes no article, and is not half of a noun."""
+        first, last = mention.sentence
+        if mention.term not in self._ordinary or not text[first:last].isupper():
+            return None
+        before = _WORD_BEFORE.search(text, max(first, mention.start - 30), mention.start)
+        after = _WORD_AFTER.match(text, mention.end, last)
+        if before and before[1] in ("A", "AN"):
+            return Reason(ORDINARY_WORD, before[1])
+        for word in (found[1].lower() for found in (before, after) if found):
+            if len(word) > 2 and word in english() and not self._words.of(word):
+                return Reason(ORDINARY_WORD, word.upper())
+        return None

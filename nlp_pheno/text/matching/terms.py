@@ -18,7 +18,7 @@ LONGEST_GAP = 10
 LONGEST_PATTERN_MATCH = 200
 # What may part the two halves of a split word.
 SPLITS = (" ", "-", "- ", "-\n", "-\r\n")
-_JOINERS = frozenset(" \n\r\xa0-‐‑–/")
+_JOINERS = frozenset(" \n\r-‐‑–/")
 _NEXT_WORD = re.compile(rf"([\W_]{{0,{LONGEST_GAP}}})([^\W\d_]+|\d+)")
 
 

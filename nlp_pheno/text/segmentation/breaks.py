@@ -50,7 +50,7 @@ class BreakFinder:
         # Every run of separators, but for a plain space or comma and space inside a sentence.
         self._gap = re.compile(
             rf"{_SEPARATOR}(?<!{_SEPARATOR}.)"
-            rf"(?!(?<=[^.!?][ \xa0])(?!{_SEPARATOR}|{label}))(?!(?<=[^.!?:],) (?!{_SEPARATOR}|{label})){_SEPARATOR}*",
+            rf"(?!(?<=[^.!?][ ])(?!{_SEPARATOR}|{label}))(?!(?<=[^.!?:],) (?!{_SEPARATOR}|{label})){_SEPARATOR}*",
             re.DOTALL,
         )
 
@@ -69,13 +69,13 @@ class BreakFinder:
     def _judge(self, text: str, gap: str, start: int, end: int) -> Break | None:
         last = text[start - 1] if start else "\n"
         word = _leading(_LAST_WORD, text[max(start - 20, 0) : start][::-1])[::-1]
-        if gap in (" ", ", ", "\xa0") and start and last not in ".!?" and not (last == ":" and gap == ", "):
+        if gap in (" ", ", ") and start and last not in ".!?" and not (last == ":" and gap == ", "):
             label = self._labels.inside_line(text, end, word)
             return Break(start, end, "spaces", label) if label and (last != ":" or label.has_colon) else None
 
         kind = _kind(gap, last) if start else "line"
         is_blank = gap.count("\n") > 1 or gap.count("\r") > 1 or ("\n" not in gap and len(gap) > 3 and gap.isspace())
-        is_bullet = bool(gap.strip(" ,|\t\r\n\xa0")) or (kind != "sentence" and bool(_LISTED.match(text, end)))
+        is_bullet = bool(gap.strip(" ,|\t\r\n")) or (kind != "sentence" and bool(_LISTED.match(text, end)))
         found = Break(start, end, kind, self._labels.at(text, end), is_blank and not is_bullet, is_bullet)
         if is_bullet or not start or gap.count("\n") > 1:
             return found
@@ -109,6 +109,9 @@ class BreakFinder:
             is_prefix = gap.start < 2 or text[gap.start - 2] in " (\n?"
             return not ((is_prefix and gap.end - gap.start == 1) or _ANSWER.match(text, gap.end))
         short = word.lower().rstrip(".")
+        # An initial, as in "C. diff", and not a list's "A." or the end of "hepatitis C."
+        if len(short) == 1 and short.isalpha() and gap.kind == "sentence" and text[gap.end : gap.end + 1].islower():
+            return False
         if short in self._titles or (short in self._abbreviations and not _CAPITALISED.match(text, gap.end)):
             return gap.kind != "sentence" and not text[gap.end : gap.end + 1].islower()
         return not (text[gap.start] == "," and text[gap.end : gap.end + 1].islower() and gap.end - gap.start == 2)

@@ -10,10 +10,10 @@ from nlp_pheno.text.segmentation.side_words import SideWords
 
 _HEADER_REACH = 1000
 _HEADER = re.compile(
-    r"(?P<first>Right|Left|RIGHT|LEFT|OD|OS|RE|LE|R|L)(?: [Ee]ye| EYE)?[ \t\xa0|]+"
+    r"(?P<first>Right|Left|RIGHT|LEFT|OD|OS|RE|LE|R|L)(?: [Ee]ye| EYE)?[ \t|]+"
     r"(?P<second>Left|Right|LEFT|RIGHT|OS|OD|LE|RE|L|R)\b(?![/.])"
 )
-_WIDE = re.compile(r"[ \xa0]*[\t|][ \xa0]*|[ \xa0]{2,}")
+_WIDE = re.compile(r"[ ]*[\t|][ ]*|[ ]{2,}")
 _WORD = re.compile(r"\S+")
 _GRADE = re.compile(r"[\d*](?:-[\d*])?\+")
 
@@ -47,8 +47,8 @@ class CellFinder:
         header = self.header(text, start)
         if not header:
             return []
-        body = label_end + len(text[label_end:end]) - len(text[label_end:end].lstrip(" *:\xa0\t|"))
-        first_line = text[body:end].partition("\n")[0].rstrip(" \t\r\xa0|")
+        body = label_end + len(text[label_end:end]) - len(text[label_end:end].lstrip(" *:\t|"))
+        first_line = text[body:end].partition("\n")[0].rstrip(" \t\r|")
         gaps = [gap.end() for gap in _WIDE.finditer(text, body, body + len(first_line))]
         if text[label_end:body].count("\t") > 1:
             return [Cell(body, header.second)]

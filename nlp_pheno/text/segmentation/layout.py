@@ -55,6 +55,7 @@ class Layout:
         self.rules = rules
         self._blocks: dict[int, list[Break]] = {}
         self._sections: dict[int, Section | None] = {}
+        self._at: dict[int, Section | None] = {}
 
     def _block(self, number: int) -> list[Break]:
         if (breaks := self._blocks.get(number)) is None:
@@ -89,16 +90,28 @@ class Layout:
                     last = min(last, cell.start)
         return first, last
 
-    def sections(self, start: int, end: int) -> list[Section]:
-        """The sections that hold any part of this range, in order."""
-        opened = (self._opened_by(found) for found in self.breaks_from(start, end) if found.label and found.end > start)
-        return [section for section in (self.section(start), *opened) if section]
+    def sections(self) -> list[Section]:
+        opened = (self._opened_by(found) for found in self.breaks_from(0, len(self.text)) if found.label)
+        return [section for section in opened if section]
+
+    def lists_both(self, position: int) -> bool:
+        """Exams and past histories list what is there and what is not side by side."""
+        section = self.section(position)
+        return section is not None and (section.heading.extent == "row" or section.heading.means == "historical")
 
     def section(self, position: int) -> Section | None:
-        for found in self.breaks_before(position, SECTION_REACH + BLOCK):
-            if found.label and (section := self._opened_by(found)):
-                return section if position < section.end else None
-        return None
+        if position not in self._at:
+            labelled = (found for found in self.breaks_before(position, SECTION_REACH + BLOCK) if found.label)
+            section = next(filter(None, map(self._opened_by, labelled)), None)
+            self._at[position] = section if section and position < section.end else None
+        return self._at[position]
+
+    def sentence_before(self, start: int) -> tuple[int, int] | None:
+        """The one before the sentence that starts here, in the same paragraph and under the same label."""
+        gap = next(self.breaks_before(start, BLOCK), None)
+        if not gap or gap.end != start or not gap.start or gap.is_blank or gap.is_bullet or gap.label:
+            return None
+        return self.sentence(gap.start - 1, gap.start)
 
     def side_of_block(self, position: int) -> Side | None:
         """The side of the nearest label such as OD: or RIGHT LEG, when only rows of an exam lie between."""
@@ -158,7 +171,7 @@ class Layout:
         for found in self.breaks_from(label.end, limit):
             if found.label and (next_heading := self._heading(found)):
                 return last_cell if last_cell and next_heading.extent != "row" else found.start
-            if not self.text[label.end : found.start].strip(" *\xa0"):
+            if not self.text[label.end : found.start].strip(" *"):
                 first_gap = found
             elif heading.extent != "row":
                 if self._ends_block(heading, label, first_gap, found):

@@ -19,9 +19,12 @@ class SideWords:
         found = self._pattern.finditer(text, max(start, 0), end)
         return [(cast(Side, word.lastgroup), *word.span()) for word in found if word.lastgroup]
 
-    def at(self, text: str, position: int) -> Side | None:
+    def match(self, text: str, position: int) -> tuple[Side, int, int] | None:
         word = self._pattern.match(text, position, position + 40)
-        return cast(Side | None, word.lastgroup) if word else None
+        return (cast(Side, word.lastgroup), *word.span()) if word and word.lastgroup else None
+
+    def at(self, text: str, position: int) -> Side | None:
+        return word[0] if (word := self.match(text, position)) else None
 
 
 def joined(sides: list[tuple[Side, int, int]]) -> Side | None:

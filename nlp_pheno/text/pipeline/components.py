@@ -1,0 +1,149 @@
+"""Our own spaCy components, which stand before, between and after medspaCy's."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.util import filter_spans
+
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.text.grammar import Grammar
+from nlp_pheno.text.mention import Mention
+from nlp_pheno.text.pipeline.context import SPANS
+from nlp_pheno.text.pipeline.medspacy_import import ConText, ConTextRule, SectionRule
+from nlp_pheno.text.pipeline.modifiers import set_modifiers
+from nlp_pheno.text.pipeline.sections import Titles, added_rules, bound_sections
+from nlp_pheno.text.pipeline.tokens import Note
+from nlp_pheno.text.plain_text import PlainText
+from nlp_pheno.text.segmentation.layout import Layout
+
+SECTIONIZER, CONTEXT = "medspacy_sectionizer", "medspacy_context"
+_VALUE = ("value", "value_high", "unit", "comparator")
+_ATTRIBUTES = ("term", "distance", "status", "historical", "laterality", "rule", "cue", *_VALUE)
+_MEDSPACY_FLAGS = ("negated", "uncertain", "hypothetical", "family")
+
+# On import, so that a pipeline or Doc that is unpickled in another process finds them.
+ConText.register_graph_attributes()
+for _name in _ATTRIBUTES:
+    if not Span.has_extension(_name):
+        Span.set_extension(_name, default=None)
+
+
+@Language.factory("nlp_pheno_note")
+@dataclass(eq=False)
+class NoteLayout:
+    """Holds the lexicon, hands its rules to medspaCy's components, and sets sentence starts."""
+
+    nlp: Language
+    name: str
+    grammar: Grammar = field(init=False)
+    _titles: Titles | None = field(init=False, default=None)
+
+    def use(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        if sectionizer := self._component(SECTIONIZER):
+            self._titles = Titles(sectionizer, grammar.rules)
+        if context := self._component(CONTEXT):
+            context.use(grammar.rules)
+
+    def __call__(self, doc: Doc) -> Doc:
+        text = PlainText(doc.text)
+        return self.start(doc, Note(self.grammar, text, Layout(text.text, self.grammar.layout)))
+
+    def start(self, doc: Doc, note: Note) -> Doc:
+        note.attach(doc)
+        if self._titles:
+            self._titles.add_spellings(note)
+        starts = [found.end for found in note.layout.breaks_from(0, len(note.layout.text))]
+        starts += [cell.start for section in note.layout.sections() for cell in section.cells[1:]]
+        if len(doc):
+            # spaCy takes sentences as set only when some token after the first says so.
+            doc[-1].is_sent_start = False
+            for index in {0, *map(note.token_from, starts)} - {len(doc)}:
+                doc[index].is_sent_start = True
+        return doc
+
+    def to_bytes(self, **_: Any) -> bytes:
+        """The lexicon, and the user's own rules as far as medspaCy stores them: without their functions."""
+        sectionizer, context = self._component(SECTIONIZER), self._component(CONTEXT)
+        stored = {
+            "lexicon": self.grammar.lexicon.model_dump_json(),
+            "sections": [rule.to_dict() for rule in added_rules(sectionizer)] if sectionizer else [],
+            "cues": [rule.to_dict() for rule in context.added] if context else [],
+        }
+        return json.dumps(stored).encode()
+
+    def from_bytes(self, data: bytes, **_: Any) -> Self:
+        stored = json.loads(data)
+        self.use(Grammar(Lexicon.model_validate_json(stored["lexicon"])))
+        for name, key, kind in ((SECTIONIZER, "sections", SectionRule), (CONTEXT, "cues", ConTextRule)):
+            if stored[key]:
+                self._component(name).add([kind.from_dict(rule) for rule in stored[key]])
+        return self
+
+    def to_disk(self, path: Path, **_: Any) -> None:
+        path.write_bytes(self.to_bytes())
+
+    def from_disk(self, path: Path, **_: Any) -> Self:
+        return self.from_bytes(path.read_bytes())
+
+    def _component(self, name: str) -> Any:
+        return dict(self.nlp.components).get(name)
+
+
+@Language.component("nlp_pheno_terms")
+def find_terms(doc: Doc) -> Doc:
+    note = Note.of(doc)
+    if note.mentions is None:
+        note.mentions = note.grammar.mentions(note.layout, note.grammar.terms.find(note.layout.text))
+    doc.spans[SPANS] = [note.span(doc, mention) for mention in note.mentions]
+    return doc
+
+
+@Language.factory("nlp_pheno_sections")
+@dataclass(eq=False)
+class SectionBounds:
+    nlp: Language
+    name: str
+
+    def __call__(self, doc: Doc) -> Doc:
+        sectionizer = dict(self.nlp.components).get(SECTIONIZER)
+        bound_sections(doc, added_rules(sectionizer) if sectionizer else [])
+        return doc
+
+
+@Language.component("nlp_pheno_senses")
+def exclude_other_senses(doc: Doc) -> Doc:
+    note = Note.of(doc)
+    note.grammar.senses.exclude_others(note.layout.text, note.mentions or [])
+    return doc
+
+
+@Language.component("nlp_pheno_verdict")
+def set_status(doc: Doc) -> Doc:
+    note = Note.of(doc)
+    note.grammar.decide(note.layout, note.mentions or [])
+    return doc
+
+
+@Language.component("nlp_pheno_entities")
+def set_entities(doc: Doc) -> Doc:
+    """Show the mentions to spaCy's users: as `doc.ents`, and with the flags that medspaCy's users know."""
+    note = Note.of(doc)
+    mentions: list[tuple[Span, Mention]] = list(zip(doc.spans[SPANS], note.mentions or [], strict=True))
+    for span, mention in mentions:
+        row, own = mention.row(note.text), span._
+        for name in _ATTRIBUTES:
+            own.set(name, row[name])
+        for status in _MEDSPACY_FLAGS:
+            own.set(f"is_{status}", mention.status == status)
+        own.is_historical = row["historical"]
+    # An entity with no flag reads as affirmed, so other senses stay in the span group alone.
+    standing = [(span, mention) for span, mention in mentions if mention.status != "excluded"]
+    doc.set_ents(filter_spans(span for span, _ in standing))
+    set_modifiers(doc, standing)
+    Note.detach(doc)
+    return doc

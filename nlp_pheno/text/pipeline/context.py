@@ -1,0 +1,167 @@
+"""medspaCy's ConText with our cues, run one sentence at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from nlp_pheno.definitions.rules import Cue, Rules
+from nlp_pheno.text.assertion.cue_reach import CueReach, Sentence
+from nlp_pheno.text.assertion.scope import Scope
+from nlp_pheno.text.grammar import Grammar
+from nlp_pheno.text.mention import Mention, Reason
+from nlp_pheno.text.pipeline.medspacy_import import CUE_FLAGS, ConText, ConTextRule, meanings
+from nlp_pheno.text.pipeline.tokens import WRAP, Note, words_of
+from nlp_pheno.text.segmentation.layout import Layout
+
+SPANS = "mentions"
+CUE_MEANINGS = meanings(CUE_FLAGS)
+_SENTENCE = "nlp_pheno_sentence"
+_MOST_REMEMBERED = 50_000
+# Only a run-on sentence has more cues, and there the far ones reach nothing.
+_MOST_CUES = 24
+
+
+class Target(NamedTuple):
+    start: int
+    end: int
+    concept: str
+    is_drug: bool
+
+
+_Found = tuple[tuple[str, Reason], ...]
+
+
+@Language.factory("nlp_pheno_context")
+class SentenceConText(ConText):  # type: ignore[misc]
+    """ConText compares every cue of a Doc with every other, so each sentence with a mention goes in alone.
+
+    A sentence that comes again is not read again. Adding all our cues takes seconds, so each waits until a text has it.
+    """
+
+    def __init__(self, nlp: Language, name: str) -> None:
+        super().__init__(nlp, name, None, phrase_matcher_attr="NORM", input_span_type="group", span_group_name=SPANS)
+        self.context_attributes_mapping = None
+        self.added: list[ConTextRule] = []
+        """The rules that the user has added."""
+        self._cues: list[Cue] = []
+        self._waiting: dict[tuple[str, ...], list[tuple[str, dict[str, Any]]]] = defaultdict(list)
+        self._openings: set[tuple[str, ...]] = set()
+        self._seen: dict[tuple[Sentence, tuple[Target, ...]], list[_Found]] = {}
+
+    def use(self, rules: Rules) -> None:
+        self._cues, scope = rules.cues, Scope(rules)
+        for cue in rules.cues:
+            settings = {
+                "category": cue.id,
+                "direction": _DIRECTIONS.get((bool(cue.forward), bool(cue.backward)), "PSEUDO"),
+                "on_match": _keep_the_nearest,
+                "on_modifies": _Reaches(CueReach(cue, rules.wording, scope)),
+                "terminated_by": self._stops(cue.means),
+                "metadata": {"id": cue.id, "means": cue.means, "only_for": cue.only_for},
+            }
+            for phrase in cue.phrases:
+                opening = tuple(words_of(phrase)[:2])
+                self._waiting[opening].append((phrase, settings))
+                if cue.means:
+                    self._openings.add(opening)
+
+    @property
+    def rules(self) -> list[ConTextRule]:
+        self._add_waiting(list(self._waiting))
+        return list(super().rules)
+
+    def add(self, rules: ConTextRule | Iterable[ConTextRule]) -> None:
+        """A rule of one of medspaCy's categories sets our status too, and stops where our cues of that meaning do."""
+        listed = [rules] if isinstance(rules, ConTextRule) else list(rules)
+        super().add(listed)
+        for rule in listed:
+            rule.terminated_by |= self._stops(CUE_MEANINGS.get(rule.category))
+        self.added += listed
+        self._seen.clear()
+
+    def __call__(self, doc: Doc, targets: str | None = None) -> Doc:
+        note = Note.of(doc)
+        self.find_cues(note.grammar, note.layout, note.mentions or [])
+        return doc
+
+    def find_cues(self, grammar: Grammar, layout: Layout, mentions: list[Mention]) -> None:
+        standing = (mention for mention in mentions if mention.status != "excluded")
+        for (first, last), group in groupby(standing, lambda mention: mention.sentence):
+            own = list(group)
+            sentence = Sentence(layout.text[first:last], layout.lists_both(own[0].start))
+            targets = tuple(Target(m.start - first, m.end - first, m.concept, m.concept in grammar.drugs) for m in own)
+            if (found := self._seen.get((sentence, targets))) is None:
+                if len(self._seen) > _MOST_REMEMBERED:
+                    self._seen.clear()
+                found = self._seen[sentence, targets] = self._read(sentence, targets)
+            for mention, cues in zip(own, found, strict=True):
+                if cues:
+                    mention.cues = tuple((means, Reason(*r[:2], r.start + first, r.end + first)) for means, r in cues)
+
+    def _read(self, sentence: Sentence, targets: tuple[Target, ...]) -> list[_Found]:
+        words = words_of(sentence.text.lower())
+        openings = [*zip(words), *pairwise(words)]
+        if not self.added and self._openings.isdisjoint(openings):
+            return [()] * len(targets)
+        self._add_waiting([opening for opening in openings if opening in self._waiting])
+        doc = self.nlp.tokenizer(sentence.text)
+        # spaCy takes sentences as set only when some token after the first says so.
+        doc[-1].is_sent_start = len(doc) == 1
+        spans = [doc.char_span(start, end, concept, alignment_mode="expand") for start, end, concept, _ in targets]
+        doc.spans[SPANS] = [span for span in spans if span]
+        doc.user_data[_SENTENCE] = sentence
+        reached = defaultdict(list)
+        for span, modifier in super().__call__(doc)._.context_graph.edges:
+            reached[span.start, span.end, span.label].append(modifier)
+        return [
+            tuple(_found(span, reached[span.start, span.end, span.label], target.is_drug)) if span else ()
+            for span, target in zip(spans, targets, strict=True)
+        ]
+
+    def _stops(self, means: str | None) -> set[str]:
+        return {cue.id.upper() for cue in self._cues if means in cue.stops}
+
+    def _add_waiting(self, openings: list[tuple[str, ...]]) -> None:
+        taken = {rule.literal.lower() for rule in self.added}
+        for opening in openings:
+            for phrase, settings in self._waiting.pop(opening, ()):
+                super().add([ConTextRule(literal, **settings) for literal in _wrapped(phrase) if phrase not in taken])
+
+
+_DIRECTIONS = {(True, True): "BIDIRECTIONAL", (True, False): "FORWARD", (False, True): "BACKWARD"}
+
+
+class _Reaches:
+    """A rule's `on_modifies`. It is a class so that the pipeline pickles."""
+
+    def __init__(self, reach: CueReach) -> None:
+        self._reach = reach
+
+    def __call__(self, target: Span, cue: Span, _between: Span) -> bool:
+        sentence = target.doc.user_data[_SENTENCE]
+        return self._reach.reaches(sentence, (cue.start_char, cue.end_char), (target.start_char, target.end_char))
+
+
+def _found(target: Span, modifiers: list[Any], is_drug: bool) -> Iterator[tuple[str, Reason]]:
+    for modifier in sorted(modifiers, key=lambda found: abs(found.modifier_span[0] - target.start)):
+        cue, ours = target.doc[slice(*modifier.modifier_span)], modifier.rule.metadata or {}
+        if is_drug or not ours.get("only_for"):
+            means = ours.get("means") or CUE_MEANINGS.get(modifier.category, modifier.category)
+            yield means, Reason(ours.get("id", modifier.category), cue.text, cue.start_char, cue.end_char)
+
+
+def _wrapped(phrase: str) -> Iterator[str]:
+    """The phrase, and each way in which one line break can fall inside it."""
+    words = phrase.split()
+    yield phrase
+    yield from (" ".join(words[:cut]) + WRAP + " ".join(words[cut:]) for cut in range(1, len(words)))
+
+
+def _keep_the_nearest(_matcher: object, doc: Doc, index: int, matches: list[tuple[int, int, int]]) -> None:
+    if index == len(matches) - 1 > _MOST_CUES and len(targets := doc.spans[SPANS]) == 1:
+        start = targets[0].start
+        matches[:] = sorted(matches, key=lambda match: abs(match[1] - start))[:_MOST_CUES]

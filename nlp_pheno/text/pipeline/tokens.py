@@ -1,0 +1,83 @@
+"""The tokenizer, and the link from a Doc to the note that it holds."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from spacy.attrs import NORM  # type: ignore[import-not-found]
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.util import DummyTokenizer, registry
+from spacy.vocab import Vocab
+
+from nlp_pheno.text.grammar import Grammar
+from nlp_pheno.text.mention import Mention
+from nlp_pheno.text.plain_text import PlainText
+from nlp_pheno.text.segmentation.layout import Layout
+
+TOKENIZER = "nlp_pheno.Tokenizer.v1"
+# The norm of all white space but a single space, so that one variant of a cue covers every way to wrap it.
+WRAP = "\n"
+_WORD = r"[^\W\d_]+|\d+(?:\.\d+)?|\S"
+_TOKEN = re.compile(rf"({_WORD}|\s+)( (?!\s))?")
+_NOTE = "nlp_pheno"
+
+words_of: Callable[[str], list[str]] = re.compile(_WORD).findall
+
+
+class Tokenizer(DummyTokenizer):
+    """Runs of letters, numbers, single signs and odd white space. Shorthand such as w/o splits the same everywhere."""
+
+    def __init__(self, vocab: Vocab) -> None:
+        self.vocab = vocab
+        vocab.lex_attr_getters = {**vocab.lex_attr_getters, NORM: _norm}  # type: ignore[attr-defined]
+
+    def __call__(self, text: str) -> Doc:
+        tokens = _TOKEN.findall(text)
+        return Doc(self.vocab, words=[word for word, _ in tokens], spaces=[bool(space) for _, space in tokens])
+
+
+@registry.tokenizers(TOKENIZER)  # type: ignore[untyped-decorator]
+def create_tokenizer() -> Callable[[Language], Tokenizer]:
+    return lambda nlp: Tokenizer(nlp.vocab)
+
+
+def _norm(word: str) -> str:
+    return WRAP if word.isspace() else word.lower()
+
+
+@dataclass
+class Note:
+    """What the components know of a Doc's text. `mentions` is None until terms have been looked for."""
+
+    grammar: Grammar
+    text: PlainText
+    layout: Layout
+    mentions: list[Mention] | None = None
+    _token_starts: list[int] = field(default_factory=list)
+
+    def attach(self, doc: Doc) -> Doc:
+        self._token_starts = [token.idx for token in doc]
+        doc.user_data[_NOTE] = self
+        return doc
+
+    @classmethod
+    def of(cls, doc: Doc) -> Self:
+        note: Any = doc.user_data[_NOTE]
+        return note  # type: ignore[no-any-return]
+
+    @staticmethod
+    def detach(doc: Doc) -> None:
+        del doc.user_data[_NOTE]
+
+    def token_from(self, position: int) -> int:
+        """The first token that starts at or after a position in the plain text."""
+        return bisect_left(self._token_starts, self.text.in_stored(position))
+
+    def tokens(self, start: int, end: int) -> tuple[int, int]:
+        return bisect_right(self._token_starts, self.text.in_stored(start)) - 1, self.token_from(end)
+
+    def span(self, doc: Doc, mention: Mention) -> Span:
+        return Span(doc, *self.tokens(mention.start, mention.end), mention.concept)

@@ -1,0 +1,25 @@
+"""Word classes: the named lists of rules/words.yaml, looked up by single word."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from nlp_pheno.definitions.phrases import expand
+
+
+class WordClasses:
+    """In a list, `stem*` takes any ending and `*ending` any start of three letters or more."""
+
+    def __init__(self, lists: Mapping[str, Sequence[str]], names: Sequence[str]) -> None:
+        self._classes: dict[str, set[str]] = defaultdict(set)
+        for name in names:
+            for word in (word for phrase in lists[name] for word in expand(phrase)):
+                self._classes[word].add(name)
+        self.of = functools.lru_cache(maxsize=50_000)(self._of)
+
+    def _of(self, word: str) -> frozenset[str]:
+        """The classes of a word in any case."""
+        word = word.lower()
+        stems = [f"{word[:cut]}*" for cut in range(2, len(word) + 1)]
+        endings = [f"*{word[cut:]}" for cut in range(3, len(word) - 1)]
+        return frozenset(name for form in (word, *stems, *endings) for name in self._classes.get(form, ()))

@@ -10,7 +10,7 @@ cues:
   - id: doubt.either_side
     means: uncertain
     phrases: [(suspect|suspected|susp|likely|unlikely|doubtful|favored|favoured|less likely|most likely|questioned|queried)]
-    forward: {words: 6, not_between: [(in|with|and|after|for|known)]}
+    forward: {words: 6, not_between: [(in|with|and|after|for|known|basis)]}
     backward:
       words: 3
       not_between: [(with|which|and)]
@@ -27,7 +27,7 @@ cues:
       - (evaluate|eval|evaluation|evaluated|assess|assessment|assessed|check|test|testing|tested|work up|workup|work-up|w/u|investigate|investigated|look|looking) for
       - (unsure|not sure|uncertain|unclear|not clear|unknown|not known|wonder|wonders|wondering|determine|see|asks|asked) (if|whether)
       - (doubt|whether|suspects|suspecting)
-    forward: {words: 9, lists: closed, not_between: [known]}
+    forward: {words: 9, lists: closed, not_between: [(known|reason|why)]}
   - id: doubt.consider
     means: uncertain
     phrases: [consider, considering, consideration of]
@@ -66,7 +66,7 @@ cues:
       - were (he|she|they) to (develop|have)
       - (r/b/a|rba|risks and benefits|risks, benefits)
       - (predispose|predisposes|predisposed|predisposition|prone|susceptible) to
-      - (can|may|might|could|will|would) (|also|go on to|later|sometimes|eventually) (cause|lead to|develop|result in|progress to|become|turn into|trigger|get|worsen|aggravate)
+      - (can|may|might|could|will|would) (|also|go on to|later|sometimes|eventually|one day) (cause|mean|lead to|develop|result in|progress to|become|turn into|trigger|get|worsen|aggravate)
       - (|more|less) likely to (|go on to) (develop|get)
       - (prevent|prevents|preventing|prevention of|prophylaxis for|prophylaxis against|to avoid|protect against)
     forward:
@@ -110,8 +110,9 @@ cues:
     means: hypothetical
     phrases:
       - (may|might|could|will|would|plan to|plans to|need to|to|consider) (|also|then) (add|start|begin|initiate|try|trial|switch to|need)
-      - (consider|considering|discussed|recommend|recommended) (adding|starting|initiating|trying|switching to)
-    forward: {words: 3, lists: closed, not_between: [(<preposition>)]}
+      - (consider|considering|discussed|about|recommend|recommended) (adding|starting|initiating|trying|switching to)
+    forward: {words: 3, lists: closed, not_between: [<preposition>]}
+  - {id: plan.option, means: hypothetical, phrases: [(would|could) be (reasonable|an option|added|tried|next), is an option], backward: {words: 1}}
   - id: plan.drug
     means: hypothetical
     only_for: drug
@@ -151,7 +152,7 @@ cues:
       - (typically|usually|often|commonly|classically|frequently|rarely) (presents|manifests|arises|affects)
       - (has|have) (|also|rarely|previously) been (described|associated|linked|implicated)
       - (have been reported|has been reported in|licensed for|approved for the treatment|in the literature|worldwide|cases of|population)
-      - (physicians|clinicians|surgeons) (should|must)
+      - ((physicians|clinicians|surgeons) (should|must)|is best|mortality|up to (a third|half)|early recognition|introduction:)
     forward: {words: 30, lists: always, not_in_sentence: *the_patient}
     backward: {words: 30, lists: always, not_in_sentence: *the_patient}
   - id: pseudo.doubt

@@ -2,15 +2,16 @@
 cues:
   - id: negation.no
     means: negated
-    phrases: ["no", neg, nil, zero, lacks, lacking, neither, sans]
+    phrases: ["no", neg, nil, zero, lacks, lacking, neither, sans, nothing]
     forward:
       words: 30
       lists: closed
       not_followed_by: ["-"]
+      not_preceded_by: [(do|does|did|done)]
       not_between: &new_subject
         - <was> <seen> (in|within|on|at)
         - (medication*|meds|treatment*|therapy|inhaler*|drops|surgery|visits|steroids|intubat*) for
-        - (and (with|w/)|(related|attributable|attributed) to|<aspect> (in|of|to|with|from|controlling|managing))
+        - (and (with|w/)|(related|attributable|attributed) to)
         - (needed|required|used|taken|taking|using|tolerat*|respond*|compliant|adherent)
   # Names of diagnoses hold it, as in "migraine without aura", and other diagnoses follow them.
   - id: negation.without
@@ -37,7 +38,6 @@ cues:
       - (absence|lack) of
       - (free|clear) (of|from)
       - no (suspicion|concern) (of|for)
-      - nothing
       - (pertinent negatives include|pertinent negatives are|not present-|not present -)
     forward: {words: 60, lists: always, not_between: *new_subject}
   - id: negation.denies
@@ -56,10 +56,11 @@ cues:
     means: negated
     phrases: [not, never, (is|was|are|has|have|does|did|do)(n't|nt)]
     forward: {words: 2, not_between: [(the|<preposition>|<ended>|stop)]}
+  - {id: negation.not_taken, means: negated, phrases: [(not|never) (on|taking|using|taken|started|took)], forward: {words: 2, not_between: [<preposition>]}}
   - id: negation.non
     means: negated
     phrases: [non]
-    forward: {words: 0}
+    forward: {words: 1, between: [<habit>]}
   - id: negation.not_that
     means: negated
     phrases:
@@ -80,7 +81,7 @@ cues:
     means: negated
     phrases:
       - (not|never|no longer|isn't|wasn't) (|been|clearly|definitely|convincingly|well|currently) <seen>
-      - (absent|none seen|none noted|(was|were|is|are) denied)
+      - (absent|none seen|none noted|(was|were|is|are) (|specifically|also|explicitly) denied)
     backward:
       words: 7
       lists: closed
@@ -91,7 +92,7 @@ cues:
     phrases: [negative]
     backward:
       words: 3
-      between: [<was>]
+      between: [(<was>|came|returned)]
       not_between: [(with|but|so|and), margin*, node*, scan]
       not_followed_by: [margin*, node*, sentinel, sln*, family, braf]
     forward: {words: 0}
@@ -99,7 +100,7 @@ cues:
   - id: drug.refused
     means: negated
     only_for: drug
-    phrases: [(decline|refuse)(s|d), (declining|refusing|avoid|not on|not taking|<cannot> (take|use|afford)), (allergic|allergy|allergies) to]
+    phrases: [(decline|refuse)(s|d), (declining|refusing|avoid|<cannot> (take|use|afford)), (allergic|allergy|allergies) to]
     forward: {words: 8, lists: closed, not_between: [(on|takes|taking|continue*)]}
     backward: {words: 2, not_followed_by: [to]}
   - {id: drug.allergy, means: negated, only_for: drug, phrases: [allergy, contraindicated], backward: {words: 1}}
@@ -109,7 +110,7 @@ cues:
     phrases:
       - (no|not) (better|worse|doubt|different)
       - not (only|just|necessarily|well controlled|controlled|improved|improving|responding|drain)
-      - (gram|triple|node|braf|seidel|hiv) negative
+      - (gram|triple|node|braf|seidel|hiv|culture|coagulase|rh)( |-)negative
       - whether or not
       - (with or without|with and without|w/ or w/o)
     stops: [negated]

@@ -6,7 +6,7 @@ cues:
       - (family|fam|familial|maternal|paternal) (|medical|ocular|eye) <history>
       - (fh|fhx|f/h|fmh|fohx|famhx|fam. hx)
       - (anyone|anybody|someone|no one|nobody|others) in (the|your|his|her) family
-    forward: {words: 50, lists: always, not_preceded_by: [personal (or|and), personal/], not_followed_by: ["(|is|was|:) (reviewed|noncontributory|non contributory|unknown|unremarkable)"]}
+    forward: {words: 50, lists: always, not_preceded_by: [(personal|pmh|pmhx) (or|and|/)], not_followed_by: ["(|is|was|:) (reviewed|noncontributory|non contributory|unknown|unremarkable)"]}
   - id: family.relative
     means: family
     phrases: [<relative>]
@@ -31,7 +31,7 @@ cues:
         - (\(|:|-|–|—|=) (|<their>) (|<kin>)
         - on (|<their>)
       not_followed_by: *helps
-      not_between: [(presence|care|company|front|advice|request|home|house|death|behalf), (per|by|says|with)]
+      not_between: [(birth|presence|care|company|front|advice|request|home|house|death|behalf), (per|by|says|with)]
   - id: family.relative_who
     means: family
     phrases: [who]
@@ -42,6 +42,7 @@ cues:
     phrases: [born to, (infant|baby|child|neonate) of a]
     forward: {words: 10, between: [with, who]}
   - {id: family.secondhand, means: family, phrases: [second(|-| )hand, passive], forward: {words: 1, between: [<habit>]}}
+  - {id: family.household, means: family, phrases: [exposure, at home, in the (home|house|household)], backward: {words: 0, preceded_by: [(smoke|smokers|smoking|tobacco)]}}
   - id: family.after
     means: family
     phrases:
@@ -74,6 +75,7 @@ cues:
       lists: always
       not_preceded_by: [(day|days|week|weeks|month|months|hour|hours|clinical|brief|interval)]
       not_followed_by: [of (|the) present*, and (physical|exam*), ":"]
+    backward: {words: 0, not_followed_by: [":", of]}
   - id: history.added
     means: historical
     phrases: [and (a|past|a past|a known|known|a prior) (|medical) <history>]
@@ -82,27 +84,13 @@ cues:
   - id: history.previous
     means: historical
     phrases: [s/p, status post, status-post, previous, previously, prior, former, childhood, remote, old]
-    forward: {words: 4, not_preceded_by: [year, years, month], not_followed_by: [to, (exam*|stud*|man|woman|male|female|gentleman|lady)]}
+    forward: {words: 4, not_between: [(with|;|and)], not_preceded_by: [year, years, month], not_followed_by: [to, (exam*|stud*|man|woman|male|female|gentleman|lady)]}
   - id: history.ended
     means: historical
-    phrases: [ex, formerly, reformed, used to, no longer, (quit|quitting|stopped|discontinued|gave up|given up|outgrew|cured of|recovered from|survivor of)]
-    forward: {words: 4, not_between: [(for|because|due|and|after|when|but)], not_preceded_by: &not_yet [(to|not|never|n't|will|should|must|cannot|about|on|of|in|<was>|considering|encourag*|advis*|recommend*)]}
-  - id: history.after
-    means: historical
-    phrases:
-      - (in the (|remote|distant) past|(as a|when a) (child|kid|teen|teenager|baby)|(in|during) (childhood|infancy|college|high school|pregnancy))
-      - in (her|his) (youth|teens|twenties|thirties|20s|30s)
-      - ((years|yrs|decades) ago|resolved|outgrown|in remission|cured|cleared|healed|eradicated|resected|excised|removed|survivor)
-    backward: {words: 8, lists: remark, not_preceded_by: [(not|never) (|yet|been|fully)], not_between: [(since|diagnos*|start*|began|onset)]}
-  - id: history.quit
-    means: historical
-    phrases: [(quit|stopped|gave up|discontinued|d/c'd|completed|sober|abstinent) (in|since|for|at|about|over|after|when|last|.|date)]
-    backward: {words: 14, lists: remark, not_preceded_by: *not_yet}
+    phrases: [ex, formerly, reformed, used to, no longer, (quit|quitting|stopped|discontinued|gave up|given up|outgrew|cured of|survivor of|healed|failed|took|off), (recovered|recovery|clean|sober|switched|weaned) from]
+    forward: {words: 4, not_between: [(for|because|due|after|when|but|with|to)], not_preceded_by: [(to|not|never|n't|will|should|must|cannot|about|on|of|in|<was>|considering|encourag*|advis*|recommend*)]}
+  - {id: history.habit, means: historical, phrases: [smoked, drank, did (smoke|drink)], forward: {words: 14, not_preceded_by: [(has|have) (|*ly)]}}
   - id: current.before
     means: current
     phrases: [current, currently, still, now, active, actively, ongoing, continues (|to|on), continued, persistent, resumed, restarted]
     forward: {words: 4}
-  - id: current.after
-    means: current
-    phrases: [(currently|now|still) (on|taking|active|present|using|receiving|undergoing|treated|requiring), "(is|remains|,) (active|ongoing|current)", (relapsed|recurred)]
-    backward: {words: 8, lists: remark}

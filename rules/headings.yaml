@@ -29,6 +29,8 @@ headings:
     phrases:
       - (past|previous|prior|personal|primary|significant) (medical|surgical|ocular|eye|ophthalmic|medical and surgical|) <history>
       - (medical|surgical|ocular|eye|ophthalmic|oncology|oncologic|derm|dermatologic|cardiac|vascular|skin cancer) <history>
+      - (resolved|past|inactive|previous|prior|discontinued) (problems|medications|meds|diagnoses)
+      - (pmh|pmhx) (|and) (fh|fhx|psh|pshx)
       - (pmh|pmhx|psh|pshx|poh|pohx|p o hx|mhx|past illnesses|childhood illnesses|comorbidities|co-morbidities|background)
   - id: section.social
     section: social

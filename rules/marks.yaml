@@ -14,6 +14,7 @@ marks:
   - id: name.of_something
     means: excluded
     after: '["”]? (?:clinic|cent(?:er|re)|associates|institute|foundation|society|tumou?r board|mdt|conference|registry|nurse|educator|service|program(?:me)?|leaflet|booklet|handout|brochure|pamphlet|questionnaire|guidelines?|information (?:sheet|leaflet|booklet))\b'
+  - {id: name.other_substance, means: excluded, written: 'smok\w+', after: ' (?:marijuana|cannabis|pot|weed|crack|cocaine|meth\w*)\b(?! and (?:cig|tob))'}
   - {id: form.yes_ticked, means: affirmed, after: '<rest>[:?]?\s*(?:<unticked> ?no?\s+<ticked> ?y(?:es)?\b|<ticked> ?y(?:es)?\b|yes ?<ticked>\s+no ?<unticked>)'}
   - {id: form.no_ticked, means: negated, after: '<rest>[:?]?\s*(?:(?:<unticked> ?y(?:es)?\s+)?<ticked> ?no?\b<stop>|<unticked> ?y(?:es)?\s+<ticked> ?no?\b|yes ?<unticked>\s+no ?<ticked>)'}
   - {id: form.unanswered, means: uncertain, after: '<rest>[:?]?\s*(?:<unticked> ?y(?:es)?\s+<unticked> ?no?\b|y(?:es)? ?/ ?no?\b)'}

@@ -30,7 +30,10 @@ wording:
   exam_words: [(slit lamp|sle|biomicroscop*|exam|examination|anterior segment|o/e|dilat*|retroillumination)]
   exam_parts:
     iris: [(iris|irides|pupil* (margin*|border*|ruff|edge|rim)|pupil|pupils)]
-    lens: [(lens|lenses|(anterior|ant) (|lens) capsule*|capsule|capsular bag|zonul*|iol|pciol)]
+    lens: [(lens|lenses|(anterior|ant) (|lens) capsule*|capsule|capsular bag|iol|pciol|implant)]
+    cornea: [(cornea|corneas|anterior chamber*|ac|conj*|lids)]
+  # These head a row only near another row's label. L is also a side.
+  short_labels: {I: iris, Ir: iris, I/P: iris, P/I: iris, L: lens, Ln: lens}
 
   # In "no A, B or C" the last comma or these words show that the items are one list.
   list_closers: [or, nor, and/or, etc]
@@ -45,13 +48,28 @@ wording:
     - (presents|presented|presenting|returns|underwent)
     - <was> (|later|then|subsequently|recently|being) (diagnosed|admitted|referred|found to have|treated|seen|transferred|brought)
     - ", (was|is|had been|has been|developed)"
-  # A next sentence that opens so says that the last thing named is over.
-  ended_next: ["(|<they>|it|this) (|has|had) (quit|stopped|resolved) (in|since|about|over|<number>|smoking|years|date|.)"]
+
+  # What tells the time of a mention, in its own item of a sentence or in a remark after it.
+  time:
+    dates:
+      - (19|20)(0|1|2|3|4|5|6|7|8|9)(0|1|2|3|4|5|6|7|8|9)(|s)
+      - ((years|yrs|months|decades|time|long|winters|summers) ago|(last|previous|prior) (admission|year|summer|winter|spring|fall|pregnancy))
+      - (in the (|remote|distant) past|at one time|back in|once(,|.)|for a while|up until|at (|the) age|at <number>(.|,)|aged <number>)
+      - (as a|when (|<they> was) (|a)|in|during|at|until) (|her|his|a|the) (|early|late|mid|young) <life_stage>
+    onset: [(since|from|diagnos*|dx*|start*|began|onset|than|born|has had|new*|developed|set|due)]
+    over: [<ended>, (went away|gave up|recovered|healed|cleared|eradicated|resected|excised|removed|repaired|ned|survivor|s/p|d/c'd)]
+    not_yet: [(to|not|never|n't|will|should|must|cannot|date set|attempt*|line|advis*|encourag*|yet|partially)]
+    over_next: ["(|<they>|it|this) (|has|had) (quit|stopped|resolved) (in|since|about|over|<number>|smoking|years|date|.)"]
+    goes_on:
+      - (currently|still|now (on|with|active)|active|ongoing|continues|persists|nightly|worse|worsening|recurred|relapsed|restarted|resumed|come back)
+      - (on|takes|taking|uses|using|managed|controlled|maintained|undergoing|receiving)
+    # After these, "on" tells a place or a day.
+    not_treatments: [(<determiner>|<possessive>|<number>|right|left|and off|occasion|exam*|ct|mri|imaging|echo*|biopsy|admission|jan*|feb*|mar|march|apr*|may|jun*|jul*|aug*|sep*|oct*|nov*|dec*)]
 
   sides:
     right: [right, rt, od, o.d., rle, rue]
     left: [left, lt, os, o.s., lle, lue]
-    both: [both, bilateral, bilaterally, bilat, ou, o.u., b/l, ble, either eye, neither eye, each eye, either leg, neither leg, either side]
+    both: [both, bilateral, bilaterally, bilat, ou, o.u., b/l, ble, (either|neither|each) (eye|lens|iris|side), either leg, neither leg]
   # Only in capitals. LE is also the lower extremity, so a side just before it wins.
   cased_sides:
     right: [RE, R]

@@ -17,7 +17,7 @@ words:
   does_not: [(does|did|do)(n't|nt| not)]
   cannot: [(cannot|can not|can't|cant|could not|couldn't|unable to)]
   fully: [(|entirely|completely|fully|definitively|totally)]
-  they: [he, she, they, the patient, pt]
+  they: [he, she, they, the patient, patient, pt]
   # What a relative does who only reports, brings or helps.
   informs:
     - (|also|and <relative>) (say*|said|state*|report*|denie*|deny|note*|notic*|feel*|felt|think*|thought|believe*|recall*|mention*|tell*|told|describ*|confirm*|endorse*|admit*|explain*|ask*|request*|call*|phon*|rang|wonder*|want*)
@@ -45,20 +45,25 @@ words:
   # To deny or doubt one of these leaves its disease standing.
   aspect:
     - (flare*|exacerbat*|attack*|decompensat*|crisis|crises|complicat*|control|relapse*|recurr*|progress*|worsening|deterioration)
-    - (change*|increase|decrease|improvement|difference|problem*|issue*|trouble|difficult*|relief|admission*|hospitali*|inhaler*|medication*|meds)
+    - (effect*|change*|increase|decrease|improvement|difference|problem*|issue*|trouble|difficult*|relief|admission*|hospitali*|inhaler*|medication*|meds)
 
   # Time.
   now: [(now|today|today's|current|currently|actual|presently|latest|last|previous*|prior|recent*|baseline)]
   past: [(ex|former*|previous*|prior|past|remote*|childhood|ago|reformed)]
-  ended: [(quit|quitted|stopped|ceased|discontinued|resolved|cured|outgrown|outgrew|sober|abstinent|remission)]
+  ended: [(quit|quitted|stopped|ceased|discontinued|resolved|finished|completed|cured|outgrown|outgrew|sober|abstinent|remission)]
   present: [(current*|presently|now|still|active*|ongoing|daily|every*|yes|continues)]
+  life_stage: [(child*|kid|teen*|baby|infan*|adolescen*|youth|young (man|woman)|school|college|university|pregnancy|*ties|(2|3|4)0s)]
+  # An item that opens with one of these, a number, or a word of time, is a remark on the item before it.
+  remark: [(on|in|for|since|until|as|at|x|s/p|he|she|has|had|was|which|last|treated|managed|controlled|repaired|resected|restarted|gave|ned|but|back|*ly)]
   # What a form's label and its answer hold beside the term.
-  habit: [(smok*|tobacco|cig*|nicotine|vape*|vaping|chew*|alcohol*|etoh|drink*|drank|drug*|illicit|use|used|uses|user|using|abuse|recreational)]
+  smoking: [(smok*|tobacco|cig*|nicotine)]
+  drinking: [(alcohol*|etoh|drink*|drank)]
+  habit: [<smoking>, <drinking>, (vape*|vaping|chew*|drug*|illicit|use|used|uses|user|using|abuse|recreational)]
   label: [(status|history|hx|intake|consumption|habit*|products|smokeless)]
   answer: [(says|states|reports|reported|admits|known|life*|time|longer|anymore|date|year*|yrs|month*|pack*|ppd|personal|diagnosed|day|heavy|light)]
 
   # Measurements. Between a name and its value stand only these, the classes above, and phrases that open with a preposition.
-  value_verb: [(measur*|show*|reveal*|calculat*|estimat*|record*|obtain*|remain*|read|reads|run*|ran|came|come*|reach*|averag*|peak*|rang*|stay*|hover*|return*|equal*|found|noted|drawn|done)]
+  value_verb: [(measur*|show*|reveal*|calculat*|estimat*|record*|obtain*|remain*|read|reads|run*|ran|gave|came|come*|reach*|averag*|peak*|rang*|stay*|hover*|return*|equal*|found|noted|drawn|done)]
   change: [(up|down|rose|ris*|fell|fall*|dropp*|drop|increas*|decreas*|improv*|declin*|reduc*|lower*|climb*|spik*|jump*|trend*|worsen*|recover*|went|gone)]
   value_link:
     - (result*|value*|history|level*|index|ratio|score*|reading*|pressure*|check*|recheck*|repeat*|test*|lab|labs|date|ref|units|flag|h|l|x)
@@ -71,7 +76,7 @@ words:
   not_before_value: [(in|on|for|since|until|after|before|during|x|day)]
   target: [(goal*|target*|aim*|ideal*|keep*|maintain|want*|like|threshold*|cutoff|criteri*|desir*|should|ref|reference)]
   normal: [(normal*|nl|nml|range|limit*|interval|uln|expected|therapeutic)]
-  defines: [(indicates|indicating|abnormal|hold|notify|call|transfuse|suggest*|consider*|diagnostic|defin*|taken|means|denotes|signif*|classif*|qualif*|when|until|recommended)]
+  defines: [(indicates|indicating|requir*|eligib*|page|abnormal|hold|notify|call|transfuse|suggest*|consider*|diagnostic|defin*|taken|means|denotes|signif*|classif*|qualif*|when|until|recommended)]
   unit:
     - (%|mg%|percent|per cent|mmhg|mm hg|bpm|ms|msec|kg|lb|lbs|pounds|cm|mm|um|µm|microns|fl|db|°c|°f|°|degrees|diopters|kpa|l/min|m/s|sec|seconds)
     - (mg|g|gm|mcg|ug|µg|μg|ng|pg|mmol|umol|µmol|μmol|nmol|pmol|meq|iu|miu|uiu|u/l|u/ml|mu|units|ml|cc|k/ul|cells|copies|beats|breaths)

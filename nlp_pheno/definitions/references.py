@@ -6,7 +6,7 @@ from typing import Any
 
 from nlp_pheno.definitions.features import HAS_EVIDENCE
 from nlp_pheno.definitions.mistakes import nearest
-from nlp_pheno.definitions.phrases import expand
+from nlp_pheno.definitions.phrases import WORD, expand
 from nlp_pheno.definitions.rules import CODED_RULES, Rules
 from nlp_pheno.definitions.sources import Mistake, Sourced
 
@@ -85,4 +85,9 @@ def check_references(source: Sourced, rules: Rules) -> Iterator[Mistake]:
         ids = {rule.id for group in (rules.headings, rules.cues, rules.marks) for rule in group}
         ids |= set(_texts(source, "concepts", "*", "other_senses", "id")) | set(_texts(source, "rules", "*", "id"))
         phrases = _wordings([phrase for group in (rules.headings, rules.cues) for r in group for phrase in r.phrases])
+        # The rules also read by word class, so a phrase of their words is no slip, though no cue lists it.
+        known = set(WORD.findall(rules.model_dump_json().lower()))
+        phrases |= {
+            off for off in _texts(source, "rules", "disable") if "." not in off and known >= set(WORD.findall(off))
+        }
         yield from _unknown(_at(source, "rules", "disable"), ids | phrases | set(CODED_RULES), "rule id or phrase")

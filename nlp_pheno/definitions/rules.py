@@ -15,8 +15,9 @@ Meaning = Literal["negated", "uncertain", "hypothetical", "family", "historical"
 SPELLED_OTHERWISE = "abbreviation.spelled_otherwise"
 ORDINARY_WORD = "abbreviation.ordinary_word"
 FORM_ANSWER = "form.answer"
-SAME_RELATIVE = "family.pronoun"
-CODED_RULES = (SPELLED_OTHERWISE, ORDINARY_WORD, FORM_ANSWER, SAME_RELATIVE)
+SAME_RELATIVE = "family.subject"
+TIME_WORDS = "history.after"
+CODED_RULES = (SPELLED_OTHERWISE, ORDINARY_WORD, FORM_ANSWER, SAME_RELATIVE, TIME_WORDS)
 
 
 class Heading(Definition):
@@ -39,9 +40,8 @@ class Reach(Definition):
 
     words: int = Field(default=12, ge=0, le=60)
     """The most words between cue and mention."""
-    lists: Literal["never", "closed", "always", "remark"] = "never"
-    """Whether it carries over commas. `closed` needs a sign that the items are one list. A `remark` is about the item
-    before it, as in "smoker, quit in 1998"."""
+    lists: Literal["never", "closed", "always"] = "never"
+    """Whether it carries over commas. `closed` needs a sign that the items are one list."""
     opens_sentence: bool = False
     """Only a mention with which the sentence opens."""
     preceded_by: list[Neighbour] = Field(default=[])
@@ -82,6 +82,8 @@ class Mark(Definition):
     """A regular expression that ends where the mention starts, within 80 characters."""
     after: Pattern | None = None
     """A regular expression that starts where the mention ends, within 80 characters."""
+    written: Pattern | None = None
+    """A regular expression for the whole mention."""
     where: Literal["anywhere", "exam_row"] = "anywhere"
 
     @model_validator(mode="after")
@@ -98,6 +100,16 @@ class MaskedRow(Definition):
     before: Name
 
 
+class TimeWords(Definition):
+    dates: list[Neighbour]
+    onset: list[Neighbour]
+    over: list[Neighbour]
+    not_yet: list[Neighbour]
+    over_next: list[Neighbour]
+    goes_on: list[Neighbour]
+    not_treatments: list[Neighbour]
+
+
 class Wording(Definition):
     """Word lists for layout, lists, sides and numbers. rules/wording.yaml explains each."""
 
@@ -110,10 +122,11 @@ class Wording(Definition):
     whole_cells: list[Neighbour]
     exam_words: list[Neighbour]
     exam_parts: dict[Name, list[Neighbour]]
+    short_labels: dict[str, Name]
     list_closers: list[Neighbour]
     own_statement: list[Neighbour]
     main_verbs: list[Neighbour]
-    ended_next: list[Neighbour]
+    time: TimeWords
     sides: dict[Side, list[Neighbour]]
     cased_sides: dict[Side, list[Neighbour]]
     not_sides: list[Neighbour]

@@ -25,7 +25,16 @@ def test_lexicon_example(reader, name, example):
 def reading_of(reader, case):
     if "phenotype" not in case:
         return reader("asthma").qualify(case["text"], [(case["start"], case["end"])])[0]
-    return reading_at(reader(case["phenotype"]).read(case["text"]), case["start"], case["end"], case["concept"]) or {}
+    name = case["phenotype"]
+    return (
+        reading_at(
+            reader(CORPORA / name if name.endswith(".yaml") else name).read(case["text"]),
+            case["start"],
+            case["end"],
+            case["concept"],
+        )
+        or {}
+    )
 
 
 @pytest.mark.parametrize(
@@ -38,7 +47,14 @@ def reading_of(reader, case):
             for corpus in ("invented", "fresh")
             for field, floor in (("status", 0.99), ("section", 1), ("laterality", 0.96), ("value", 1))
         ],
-        ("wordings", "status", 0.94),
+        ("measurements", "status", 0.97),
+        ("measurements", "value", 0.97),
+        ("measurements", "laterality", 0.96),
+        ("time", "historical", 0.93),
+        ("status", "status", 0.96),
+        ("sections", "section", 0.96),
+        ("sections", "laterality", 0.93),
+        ("wordings", "status", 0.95),
         ("reports_and_notes", "status", 0.96),
         ("other_diseases", "status", 0.97),
     ],

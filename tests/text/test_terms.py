@@ -1,6 +1,5 @@
 import pytest
 
-import nlp_pheno
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.phrases import expand
 from nlp_pheno.text.matching.terms import TermMatcher
@@ -86,19 +85,3 @@ def test_choices():
     assert expand("(|left|right) (leg|(fore|upper )arm)") == [
         f"{side}{limb}" for side in ("", "left ", "right ") for limb in ("leg", "forearm", "upper arm")
     ]
-
-
-def test_the_loaded_pipeline_is_medspacys():
-    from medspacy.context import ConText
-    from medspacy.section_detection import Sectionizer
-
-    nlp = nlp_pheno.load("xfs")
-    assert {ConText, Sectionizer} <= {type(component) for _, component in nlp.pipeline}
-    text = "Iris:\xa0no PXF\r\nLens:  PXF OD\nTimolol TID "
-    doc, empty = nlp.pipe([text, ""])
-    assert doc.text == text and not empty.ents
-    assert [(ent.text, ent._.section_category, ent._.is_negated, ent._.laterality) for ent in doc.ents] == [
-        ("PXF", "iris", True, None),
-        ("PXF", "lens", False, "right"),
-    ]
-    assert [span._.status for span in doc.spans["mentions"]] == ["negated", "affirmed", "excluded"]

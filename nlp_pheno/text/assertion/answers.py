@@ -12,9 +12,10 @@ _CLASSES = (
 )  # fmt: skip
 _LABEL = re.compile(r"((?:[ /][A-Za-z]+){0,3}?)(?: ?[:?=]| [-–—]|[-–—] |\t| {2,})\s*([^\n\r\t]{1,90})")
 _ANSWER_END = re.compile(r"\.(?!\d)|\s\s|(?:[A-Z][\w/]* ?){1,2}(?: [a-z]+)?:(?<!date:)(?<!Date:)|\|")
+_BOX = re.compile(r"[\[(][ _xX]?[\])]|[☐☒☑]")
+_TICKED = re.compile(r"(?:[\[(][xX][\])]|[☒☑]) ?(\w+(?: \w+)?)")
 _ITEMS = re.compile(r"[,;(]| but | - ")
 _WORD = re.compile(r"[a-z]+(?:'t)?|\d+")
-_OPENING = re.compile(r"\W*(?:\w+:\s+)?(?:[\w/]+[ /]){0,3}$|.*(?:[,;:]|\s\s) ?(?:\w+ )?$|.* (?=[A-Z])$")
 
 
 class Answers:
@@ -28,6 +29,9 @@ class Answers:
             return None
         end = _ANSWER_END.search(text, label.start(2) + 1, label.end(2))
         answer = text[label.start(2) : end.start() if end else label.end(2)].rstrip()
+        if _BOX.match(answer):
+            ticked = _TICKED.search(text, label.start(2), label.end(2))
+            answer = ticked[1] if ticked else ""
         is_on_next_line = "\n" in text[label.end(1) : label.start(2)] and ":" not in text[label.end(1) : label.start(2)]
         if is_on_next_line or text.startswith(":", label.start(2) + len(answer.partition(":")[0])):
             return None

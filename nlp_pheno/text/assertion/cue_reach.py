@@ -21,7 +21,6 @@ _OPENING = re.compile(
 _CLAUSE_END = re.compile(r" ?(?:[.,;)\n]|$)| (?:by|on|with|given) ")
 _GRADE = re.compile(r"\d\+|\+\w|\(\+\)")
 _DENIES_OR_DOUBTS = ("negated", "uncertain", "hypothetical")
-_AMOUNT = re.compile(r"\d|\b(?:years|daily|heavy|packs?)\b")
 
 
 class Sentence(NamedTuple):
@@ -72,8 +71,6 @@ class CueReach:
             or (is_forward and self._is_out_of_scope(text, cue, mention, between))
         ):
             return False
-        if side.reach.lists == "remark":
-            return all(map(_AMOUNT.search, re.split(r"[,;]", between)[1:-1]))
         if self._means not in ("family", "historical") and (
             _NEW_ITEM.search(between + text[end : end + 2] * is_forward)
             or (_NEW_LABEL.search(between) and "following" not in between.lower())

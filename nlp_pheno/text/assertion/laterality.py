@@ -10,7 +10,10 @@ from nlp_pheno.text.segmentation.side_words import joined
 
 _REACH = 200
 _EXPLAINS = re.compile(r"(?:consistent with|c/w|typical of|diagnostic of) $")
-_PRONOUN = re.compile(r"(?:It|Its|They|This (?:eye|leg|side|is|was)|That (?:eye|leg|side)|The same)\b")
+_PRONOUN = re.compile(
+    r"(?:It|Its|They|This (?:eye|leg|side|is|was)|That (?:eye|leg|side)|The same|[^.]{0,50} in (?:this|that) eye)\b"
+)
+_OF_THE_SIDE = re.compile(r"\b(?:the (?:right|left) (?:eye|lens|iris|leg)\b(?! (?:and|but))|in (?:this|that) eye)")
 _WORDS = re.compile(r"\w+")
 _COMPARED = re.compile(
     r"[\s<>=/&+,]*(?:and|(?:more|greater|worse) than|\w+ ?/ ?\w+|/ ?\w+)?(?: the)?[\s<>=]*|\W*eye\W*(?:and)?\W*"
@@ -55,6 +58,9 @@ class Laterality:
         text, words = layout.text, layout.rules.sides
         first, last = max(mention.sentence[0], mention.start - _REACH), min(mention.sentence[1], mention.end + _REACH)
         sides = words.within(text, first, last)
+        # In a row of the lens, an L that opens it is its label.
+        if mention.section == "lens" and sides and re.match(r"L[: ]", text[sides[0][1] : sides[0][1] + 2]):
+            sides = sides[1:] if sides[0][1] < mention.start and not layout.lists_both(mention.start) else sides
         if not sides:
             return None
         if inside := [side for side in sides if mention.start <= side[1] < mention.end]:
@@ -71,6 +77,8 @@ class Laterality:
                 return joined(after[:2] if _are_compared(text, after[:2]) else after[:1])
         if is_adjacent or is_label:
             return joined(before[-2:] if is_adjacent and _are_compared(text, before[-2:]) else before[-1:])
+        if len(sides) == 1 and _OF_THE_SIDE.search(text, first, last):
+            return sides[0][0]
         if lead is None or len(before) > 1:
             return None
         # A diagnosis that is offered explains the finding before it.

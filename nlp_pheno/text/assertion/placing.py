@@ -8,6 +8,12 @@ from nlp_pheno.text.neighbours import Phrases
 from nlp_pheno.text.segmentation.layout import Layout, Section
 
 _ITEM_END = re.compile(r"[,;]| and | but ")
+_LABEL = re.compile(
+    r"(?<![\w/])([A-Z][\w/]*)(?: [a-z][\w/]*| \(\w+\))?(?: ?:| -)|(?:^|(?<=\n))([A-Z][a-z]?) (?=[A-Z\d])"
+)
+_ROW_LABEL = re.compile(r"(?<![\w/])(K|AC|A/C|C/S|I|Ir|I/P|Ln|Iris|Lens|Cornea|V)(?::|(?<=\n.) |(?<=\n..) )")
+_OPENS = re.compile(r"[,;.] ?$")
+_PROSE_SECTIONS = ("iris", "lens")
 _NEAR = 150
 
 
@@ -16,31 +22,57 @@ class Placing:
         self._unless = {heading.id: Phrases(heading.unless) for heading in rules.headings}
         self._exam_words = Phrases(rules.wording.exam_words)
         self._parts = {section: Phrases(words) for section, words in rules.wording.exam_parts.items()}
+        self._short = rules.wording.short_labels
         self._any_part = Phrases([word for words in rules.wording.exam_parts.values() for word in words])
 
     def place(self, layout: Layout, mention: Mention, section: Section | None, is_drug: bool) -> None:
         text = layout.text
         mention.section = section.heading.section if section else None
-        if mention.section in (None, "exam"):
-            mention.section = self._part_described(layout, mention) or mention.section
+        is_row = section is not None and section.heading.extent == "row"
+        if mention.section in (None, "exam") or (is_row and section and not section.cells):
+            first = section.label.end if is_row and section else 0
+            part = self._labelled(text, mention, first) or self._described(text, mention, first)
+            mention.section = part if part in _PROSE_SECTIONS else mention.section
         if section and (heading := section.heading).means and (is_drug or not heading.only_for):
             unless = self._unless[heading.id]
             if not (unless and unless.within(text, *_item(text, mention, section.label.end))):
                 mention.heading = heading.means, Reason(heading.id, text[section.start : section.label.end])
 
-    def _part_described(self, layout: Layout, mention: Mention) -> str | None:
+    def _labelled(self, text: str, mention: Mention, first: int) -> str | None:
+        """The part in the nearest label that no heading rule knows: "L:", or "Anterior capsule/lens -"."""
+        labels = list(_LABEL.finditer(text, max(first, mention.start - _NEAR), mention.start))
+        if not labels or "\n" in text[labels[-1].end() : mention.start]:
+            return None
+        label = labels[-1]
+        if name := self._short.get(label[1] or label[2]):
+            others = _ROW_LABEL.findall(text, max(label.start() - _NEAR, 0), mention.end + _NEAR)
+            return name if len(set(others)) > 1 else None
+        return self._part(self._any_part.within(text, *label.span()))
+
+    def _described(self, text: str, mention: Mention, first: int) -> str | None:
         """In an exam told in prose, the part that the mention's own clause names, or else the last before it."""
-        text = layout.text
-        first, last = max(mention.sentence[0], mention.start - _NEAR), min(mention.sentence[1], mention.end + _NEAR)
-        parts = list(self._any_part.pattern.finditer(text, first, last))
-        if not parts or not (mention.section or self._exam_words.within(text, first - 3 * _NEAR, mention.start)):
+        is_in_row = first > 0
+        first = max(first, mention.sentence[0], mention.start - _NEAR)
+        parts = list(self._any_part.pattern.finditer(text, first, min(mention.sentence[1], mention.end + _NEAR)))
+        if not parts:
             return None
         start, end = _item(text, mention, first)
+        if is_in_row:
+            # A row may name another part, as in "Iris: TIDs from the lens". Only an item that opens with one moves.
+            opening = (
+                part for part in parts if part.start() < mention.start and _OPENS.search(text, first, part.start())
+            )
+            return self._part(next((part[0] for part in reversed(list(opening))), None))
+        names_several = len({self._part(part[0]) for part in parts}) > 1
+        if not (mention.section or names_several or self._exam_words.within(text, first - 3 * _NEAR, mention.start)):
+            return None
         own = [part for part in parts if start <= part.start() < end]
         earlier = [part for part in parts if part.start() < start]
         nearest = min(own, key=lambda part: abs(part.start() - mention.start), default=None)
-        part = nearest or (earlier[-1] if earlier else parts[0])
-        return next(section for section, words in self._parts.items() if words.pattern.fullmatch(part[0]))
+        return self._part((nearest or (earlier[-1] if earlier else parts[0]))[0])
+
+    def _part(self, words: str | None) -> str | None:
+        return next((name for name, each in self._parts.items() if words and each.pattern.fullmatch(words)), None)
 
 
 def _item(text: str, mention: Mention, first: int) -> tuple[int, int]:

@@ -5,11 +5,13 @@ import re
 from nlp_pheno.definitions.rules import Rules
 from nlp_pheno.text.words import WordClasses
 
-_CLASSES = ("subject", "auxiliary", "verb", "adverb", "preposition", "possessive", "aspect", "determiner", "grade")
+_CLASSES = ("subject", "auxiliary", "verb", "adverb", "preposition", "possessive", "aspect", "determiner")
 _FINITE = frozenset(("auxiliary", "verb"))
 _TOKEN = re.compile(r"[a-z]+(?:/[a-z]\b|'[a-z]+)?|[^\s\w]|\w+")
-_OPENS_A_COMPLEMENT = frozenset(("that", "if", "whether", "when", "or", "nor"))
-_FOLLOWING = re.compile(r"(?:[ -]related)?[ -](\w+)(?:[ -](\w+))?")
+_OPENS_A_COMPLEMENT = frozenset(("that", "if", "whether", "when", "or", "nor", "who", "which"))
+_PASSED_OVER = frozenset(("adverb", "determiner"))
+_ITEM_START = re.compile(r"[,;:]|\b(?:or|nor|and)\b")
+_FOLLOWING = re.compile(r"(?:[ -]related)?[ -](\w+)")
 
 
 class Scope:
@@ -22,29 +24,35 @@ class Scope:
 
     def starts_a_clause(self, between: str) -> bool:
         """Whether a verb stands here after its own subject, or after a comma or "and" that shares an earlier one."""
-        tokens = [token for token in _TOKEN.findall(between.lower()) if "adverb" not in self._of(token)]
+        tokens = [
+            token for token in _TOKEN.findall(between.lower()) if token == "that" or not self._of(token) & _PASSED_OVER
+        ]
         for index in range(1, len(tokens)):
-            before = tokens[index - 1]
-            if not _FINITE.isdisjoint(self._of(tokens[index])):
+            before, classes = tokens[index - 1], self._of(tokens[index])
+            if "subject" in self._of(before):
                 # "Denies that she has" and "denies she has" go on with the cue's own clause.
-                is_subject = (
-                    index > 1 and "subject" in self._of(before) and tokens[index - 2] not in _OPENS_A_COMPLEMENT
-                )
-                if is_subject or before in (",", "and"):
+                if index > 1 and classes & _FINITE and tokens[index - 2] not in _OPENS_A_COMPLEMENT:
                     return True
+            elif before in (",", "and") and classes & _FINITE:
+                return True
+            elif tokens[index] == "has" and before not in _OPENS_A_COMPLEMENT:
+                # With no punctuation, as in "no rash has cough". A determiner shows a subject of the cue's own clause.
+                return not any("determiner" in self._of(word) for word in between.lower().split())
         return False
 
     def is_taken_for_granted(self, lead: str) -> bool:
         """Whether the words before a mention make it "her asthma" or "a flare of asthma", which no denial undoes."""
-        tokens = _TOKEN.findall(lead.lower())[-4:]
-        for back, token in enumerate(reversed(tokens), start=1):
+        tokens = _TOKEN.findall(_ITEM_START.split(lead.lower())[-1])
+        if len(tokens) > 1 and tokens[-1] in ("on", "despite"):
+            return True
+        has_preposition = False
+        for token in reversed(tokens):
             classes = self._of(token)
-            if "possessive" in classes:
-                return True
-            if "preposition" in classes:
-                return any("aspect" in self._of(word) for word in tokens[:-back][-1 - (token == "to") :])
-            if not token[0].isalnum() or token in ("or", "and", "nor") or not _FINITE.isdisjoint(classes):
+            if classes & _FINITE:
                 break
+            if "aspect" in classes if has_preposition else "possessive" in classes:
+                return True
+            has_preposition |= "preposition" in classes
         return False
 
     def aspect_after(self, text: str, end: int) -> bool:

@@ -3,7 +3,7 @@
 from nlp_pheno.definitions.rules import FORM_ANSWER, SAME_RELATIVE, Rules, Status
 from nlp_pheno.text.assertion.answers import Answers
 from nlp_pheno.text.assertion.marks import Marks
-from nlp_pheno.text.assertion.pronouns import Pronouns
+from nlp_pheno.text.assertion.relatives import Relatives
 from nlp_pheno.text.assertion.scope import Scope
 from nlp_pheno.text.assertion.timing import Timing
 from nlp_pheno.text.mention import Mention
@@ -16,7 +16,7 @@ class Verdicts:
     def __init__(self, rules: Rules) -> None:
         self._marks, self._scope, self._timing = Marks(rules.marks), Scope(rules), Timing(rules)
         self._answers = None if FORM_ANSWER in rules.disabled else Answers(rules)
-        self._pronouns = None if SAME_RELATIVE in rules.disabled else Pronouns(rules)
+        self._relatives = None if SAME_RELATIVE in rules.disabled else Relatives(rules)
 
     def decide(self, layout: Layout, mention: Mention) -> None:
         text, answer = layout.text, None
@@ -24,22 +24,24 @@ class Verdicts:
         if "patient" not in reasons:
             if mention.heading:
                 reasons.setdefault(*mention.heading)
-            if self._pronouns and (relative := self._pronouns.relative(layout, mention.sentence[0])):
+            if self._relatives and (relative := self._relatives.subject(layout, mention)):
                 reasons.setdefault("family", relative)
 
         if mention.value is None:
             section = layout.section(mention.start)
             in_exam_row = section is not None and section.heading.extent == "row"
-            answer = self._answers.of(text, mention) if self._answers else None
-            if mark := self._marks.first(text, mention.start, mention.end, in_exam_row):
+            answer = self._answers.of(text, mention) if self._answers and not (section and section.cells) else None
+            # In a table, what follows the cell is the other side's.
+            end = mention.sentence[1] if section and section.cells else len(text)
+            if mark := self._marks.first(text, mention.start, mention.end, end, in_exam_row):
                 if mark[0] in ("affirmed", "excluded"):
                     reasons = {"family": reasons["family"]} if "family" in reasons else {}
                 reasons[mark[0]] = mark[1]
             if answer and answer[0] == "negated":
                 reasons.setdefault(*answer)
                 answer = None
-            elif answer and mark and mark[0] == "negated" and answer[0] == "historical":
-                del reasons["negated"]
+            elif answer and mark and mark[0] in ("negated", "uncertain"):
+                del reasons[mark[0]]
         if mention.value is not None or self._scope.aspect_after(text, mention.end):
             # A number that was measured stands, whatever is denied or doubted beside it. So does a disease's flare.
             reasons.pop("negated", None)

@@ -1,50 +1,85 @@
-"""Whether a mention is past or current. The words nearest to it decide, and only then its section."""
+"""Whether a mention is past or current. The words nearest to it decide, then a cue further back, then its section."""
 
 import re
+from collections.abc import Iterator
 
-from nlp_pheno.definitions.rules import Rules
+from nlp_pheno.definitions.rules import TIME_WORDS, Rules
 from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.neighbours import Phrases
 from nlp_pheno.text.words import WordClasses
 
-_DATED = re.compile(
-    r"(?: (?!since|from|dx|diagnos|start|onset|on\b)[a-z]+){0,2}?,? "
-    r"\(?((?:in (?:[A-Za-z]+ )?)?(?:19|20)\d\d)\b(?![/.-]\d)"
-)
-_PERFECT = re.compile(r"(?i)\b(?:has|have|'s)(?: \w+)? $")
-_SINCE = re.compile(r"(?i)\b(?:since|diagnos|dx|onset|start|began)")
+_Time = tuple[str, Reason]
+_PARTS = re.compile(r"[,;(]|\s(?:[-–—]|and|but|presents|presenting|admitted|who)\s|\s\s+|\n", re.IGNORECASE)
+_WORD = re.compile(r"[a-z]+(?:/[a-z]\b)?|\d", re.IGNORECASE)
+_PERFECT = re.compile(r"\b(?:has|have|is|'s)(?: \w+)? $", re.IGNORECASE)
+_NEXT = re.compile(r" ([A-Za-z]+)")
+_NEW_CLAUSE = re.compile(r";| and | but ")
+_HABITS = frozenset(("smoking", "drinking"))
+_REACH = 120
 
 
 class Timing:
     def __init__(self, rules: Rules) -> None:
-        self._of = WordClasses(rules.words, ("verb", "habit", "ended", "past", "present")).of
-        self._ended = Phrases(rules.wording.ended_next)
+        time = rules.wording.time
+        self._disabled = set(rules.disabled)
+        self._of = WordClasses(rules.words, ("verb", "habit", "ended", "past", "present", "remark", *_HABITS)).of
+        self._not_yet, self._onset = Phrases(time.not_yet), Phrases(time.onset)
+        self._dates, self._over, self._goes_on = Phrases(time.dates), Phrases(time.over), Phrases(time.goes_on)
+        self._over_next, self._places = Phrases(time.over_next), Phrases(time.not_treatments)
 
-    def past(self, text: str, mention: Mention, answer: tuple[str, Reason] | None) -> Reason | None:
+    def past(self, text: str, mention: Mention, answer: _Time | None) -> Reason | None:
         """Why the mention is historical, if it is."""
         cues = [cue for cue in mention.cues if cue[0] in ("historical", "current")]
-        before = [cue for cue in cues if cue[1].start < mention.start]
-        # Of what comes after it, the last word stands: "smoker, quit in 2010, restarted".
-        after = [cue for cue in cues if cue[1].start >= mention.start][-1:]
-        touching = [cue for cue in before[:1] if cue[0] == "current" and mention.start - cue[1].end < 12]
-        found = next(iter(touching or after), answer) or next(iter(self._own(text, mention) or before), mention.heading)
+        found = next((cue for cue in cues[:1] if cue[0] == "current" and 0 <= mention.start - cue[1].end < 12), answer)
+        if not found and TIME_WORDS not in self._disabled:
+            # The last word stands, as in "smoker, quit in 2010, restarted".
+            found = max(self._said_beside(text, mention), key=lambda time: time[1].start, default=None)
+            found = found or self._own_tense(text, mention)
+        found = found or next(iter(cues), mention.heading)
         return found[1] if found and found[0] == "historical" else None
 
-    def _own(self, text: str, mention: Mention) -> list[tuple[str, Reason]]:
-        """What the mention's own tense, a year beside it, or the next sentence says."""
+    def _said_beside(self, text: str, mention: Mention) -> Iterator[_Time]:
+        """In the mention's own item, and in the remarks that follow it, as in "gout, on allopurinol"."""
+        first, last = max(mention.sentence[0], mention.start - _REACH), min(mention.sentence[1], mention.end + _REACH)
+        start = max((part.end() for part in _PARTS.finditer(text, first, mention.start)), default=first)
+        end = last
+        for part in _PARTS.finditer(text, mention.end, last):
+            opening = _WORD.search(text, part.end(), last)
+            if not opening or not (opening[0].isdigit() or self._of(opening[0]) - {"habit"}):
+                end = part.start()
+                break
+        for means, phrases in (("current", self._goes_on), ("historical", self._over)):
+            for found in phrases.pattern.finditer(text, mention.end, end):
+                if self._holds(text, mention, found):
+                    yield means, Reason(TIME_WORDS, found[0], *found.span())
+        # A date of onset does not say that anything has ended.
+        date = self._dates.pattern.search(text, start, end)
+        if date and date[0].lower() not in self._disabled and not self._onset.within(text, start, date.start()):
+            yield "historical", Reason(TIME_WORDS, date[0], *date.span())
+        if ended := self._over_next.after(text, mention.sentence[1]):
+            yield "historical", Reason(TIME_WORDS, ended, mention.sentence[1])
+
+    def _holds(self, text: str, mention: Mention, found: re.Match[str]) -> bool:
+        """Not if it is only intended, nor if it is said of something else, as in "smokes, quit drinking"."""
+        if found[0].lower() in self._disabled or self._not_yet.before(text, found.start()):
+            return False
+        if self._not_yet.after(text, found.end()) or (
+            found[0].lower() == "on" and self._places.after(text, found.end())
+        ):
+            return False
+        own, following = self._of(text[mention.start : mention.end].partition(" ")[0]), _NEXT.match(text, found.end())
+        if not following or following[1].lower()[:4] == text[mention.start : mention.start + 4].lower():
+            return True
+        if habits := self._of(following[1]) & _HABITS:
+            return bool(habits & own)
+        return bool(self._of(following[1])) or not _NEW_CLAUSE.search(text, mention.end, found.start())
+
+    def _own_tense(self, text: str, mention: Mention) -> _Time | None:
         written = text[mention.start : mention.end]
         word = written.lower().partition(" ")[0].partition("-")[0]
-        classes, last = self._of(word), mention.sentence[1]
+        classes = self._of(word)
         if "present" in classes or {"verb", "habit"} <= classes:
-            return [("current", Reason("time.tense", written))]
+            return "current", Reason(TIME_WORDS, written)
         is_past_tense = "habit" in classes and word.endswith(("ed", "ank"))
-        if classes & {"past", "ended"} or (
-            is_past_tense and not _PERFECT.search(text, max(mention.start - 20, 0), mention.start)
-        ):
-            return [("historical", Reason("time.tense", written))]
-        if ended := self._ended.after(text, last):
-            return [("historical", Reason("time.next_sentence", ended))]
-        dated = _DATED.match(text, mention.end, last)
-        if dated and mention.value is None and not _SINCE.search(text, mention.sentence[0], mention.start):
-            return [("historical", Reason("time.year", dated[1], *dated.span(1)))]
-        return []
+        is_past_tense &= not _PERFECT.search(text, max(mention.start - 20, 0), mention.start)
+        return ("historical", Reason(TIME_WORDS, written)) if is_past_tense or classes & {"past", "ended"} else None

@@ -58,9 +58,8 @@ def bound_sections(doc: Doc, added: list[Any]) -> None:
 
     ours = {id(section): found for section, found in kept}
     means = meanings(SECTION_FLAGS) | {each.section: each.means for each in note.grammar.rules.headings}
-    for mention in note.mentions or []:
-        span = note.span(doc, mention)
-        section = span[0]._.section
+    spans = [note.span(doc, mention) for mention in note.mentions or []]
+    for mention, span, section in [(m, s, s[0]._.section) for m, s in zip(note.mentions or [], spans, strict=True)]:
         if section.category and not ours[id(section)]:
             mention.section = section.category
             if meaning := means.get(section.category):

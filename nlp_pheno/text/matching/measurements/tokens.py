@@ -104,7 +104,7 @@ class MeasurementTokenizer:
             token.comparator, token.end = self._comparators[after[1].lower()], after.end()
         following = text[token.end : token.end + 1]
         is_glued = (following.isalpha() and not self._sides.match(text, token.end)) or following == "+"
-        token.is_other |= is_glued or lead.endswith("#")
+        token.is_other |= is_glued or lead.rstrip().endswith(("#", "±", "+/-"))
         return token
 
 

@@ -14,7 +14,7 @@ from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.neighbours import Phrases
 from nlp_pheno.text.segmentation.breaks import Break
 from nlp_pheno.text.segmentation.layout import Layout
-from nlp_pheno.text.segmentation.side_words import SideWords
+from nlp_pheno.text.segmentation.side_words import SideWords, joined
 from nlp_pheno.text.words import WordClasses
 
 REFERENCE_RULE = "measurement.reference"
@@ -54,7 +54,8 @@ class ValueFinder:
             end = stop.start()
         before = text[max(first, name.start - 60) : name.start]
         tokens: list[Token] = []
-        values = self._in_column(text, name, end)
+        values = self._in_column(layout, name)
+        is_column = bool(values)
         if not values:
             tokens, values = self._after(layout, name, before, end)
         if not values and (number := _NUMBER_BEFORE.search(before)):
@@ -63,7 +64,11 @@ class ValueFinder:
             tokens = [values[0].token, *tokens]
         values = [value for value in values if self._is_plausible(value.token)]
         results = [value.token for value in values if not value.reference]
-        sides = self._sides(layout, name, first, results, tokens) if results and self._is_sided else {}
+        sides: dict[int, Side | None] = {}
+        if is_column and (side := layout.rules.sides.at(text, name.end + 1)):
+            sides = {token.start: side for token in results}
+        elif results and self._is_sided:
+            sides = self._sides(layout, name, first, results, tokens)
 
         mentions = []
         for value in values:
@@ -89,11 +94,14 @@ class ValueFinder:
         if len(tokens) > 1 and tokens[-1].side and end - tokens[-1].end == 1 and tokens[-2].text in (",", "\n", "and"):
             tokens.pop()
         # "BUN/creatinine 20/1.2" gives the values in the order of the names.
-        joined = len(values) > 1 and layout.text[values[0].token.end : values[1].token.start].strip() in ("/", "and")
+        are_joined = len(values) > 1 and layout.text[values[0].token.end : values[1].token.start].strip() in (
+            "/",
+            "and",
+        )
         is_second = _NAME_BEFORE.search(before) and self._part != "sides" and not self._is_pressure
         if partner:
-            return tokens, values[:1] if joined else []
-        if joined and is_second:
+            return tokens, values[:1] if are_joined else []
+        if are_joined and is_second:
             return tokens, values[1:2]
         return tokens, self._parts(layout.text, values)
 
@@ -145,8 +153,9 @@ class ValueFinder:
                 kept.append(value)
         return kept
 
-    def _in_column(self, text: str, name: Hit, end: int) -> list[Value]:
+    def _in_column(self, layout: Layout, name: Hit) -> list[Value]:
         """The cells below a name that heads one of a table's columns."""
+        text, end = layout.text, name.end + _REACH
         line_start = text.rfind("\n", max(name.start - 200, 0), name.start) + 1
         line_end = text.find("\n", name.end, end)
         if line_end < 0 or name.start - line_start > 200 or _HAS_NUMBER.search(text, line_start, line_end):
@@ -205,6 +214,12 @@ class ValueFinder:
             sides = [before[-1] if before else None] * len(numbers)
         opens_line = name.start - sentence < 12 or layout.rules.sides.at(text, sentence)
         block = layout.side_of_block(name.start) if opens_line and not any(sides) else None
+        if not (block or any(sides)) and len(numbers) == 1:
+            block = (
+                joined(layout.rules.sides.within(text, sentence, name.start)[-1:])
+                if name.start - sentence < 60
+                else None
+            )
         return {number.start: side or block for number, side in zip(numbers, sides, strict=True)}
 
 

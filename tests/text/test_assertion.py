@@ -1,0 +1,139 @@
+"""One sentence for each kind of wording. The span is in [brackets]."""
+
+import pytest
+
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.text.reader import Reader
+from tests.extracts import CORPORA
+
+
+@pytest.fixture(scope="module")
+def qualify():
+    reader = Reader(Lexicon(name="spans"))
+
+    def read(marked):
+        start, end = marked.index("["), marked.index("]") - 1
+        return reader.qualify(marked.replace("[", "", 1).replace("]", "", 1), [(start, end)])[0]
+
+    return read
+
+
+STATUSES = {
+    "affirmed": [
+        "No [gout] flares this winter.",
+        "Possible exacerbation of [COPD].",
+        "Denies complications from her [diabetes].",
+        "No fever, has [psoriasis].",
+        "No murmur - [hypertension] - continue",
+        "Denies alcohol, current [smoker].",
+        "Lives alone with no stairs and [angina] on exertion.",
+        "Her mother has gout. She has [asthma].",
+        "Social/Family History: [drinks] daily, mother had gout",
+        "A family history of gout and a past history of [migraine].",
+        "[Asthma]: no wheeze",
+        "Discussed [diabetes] management.",
+    ],
+    "negated": [
+        "He didnt have [pneumonia].",
+        "No H. pylori or [ulcer].",
+        "[Lupus] was disproved.",
+        "No change in vision or [diplopia].",
+        "[Alcohol use]: has never had any",
+        "[Smoker]? ( ) Yes (x) Never",
+        "Negative\u2009for [gout].",
+    ],
+    "family": [
+        "His aunt is 80. She has [dementia].",
+        "Social/Family History: [gout], drinks daily",
+        "Grandfather went deaf from [otosclerosis].",
+        "There are [smokers] in the house.",
+    ],
+    "hypothetical": ["We could start [insulin] in spring.", "[Retinopathy] exam due.", "Discussed [glaucoma]."],
+    "uncertain": ["Question small [effusion]."],
+}
+
+
+@pytest.mark.parametrize(("text", "status"), [(text, status) for status, texts in STATUSES.items() for text in texts])
+def test_status(qualify, text, status):
+    assert qualify(text)["status"] == status
+
+
+PAST = [
+    "Gave up [cigarettes] at 40.",
+    "[Smoker], 20 pack-years, quit 1990.",
+    "[Tobacco use]: former",
+    "[Smoking status]: not currently",
+    "Had [epilepsy] as a child.",
+    "[Hepatitis C], cured.",
+    "[Pneumonia] in 2011.",
+    "Heavy [smoking]. Quit in 2001.",
+    "PMH: [gout]",
+]
+CURRENT = [
+    "PMH: gout, [smokes] daily",
+    "PMH: [diabetes] on insulin",
+    "[Smoker], wants to quit.",
+    "[Smokes], quit drinking in 2001.",
+    "[Smoker], quit in 2010, restarted.",
+    "[Diabetes] since 2011.",
+    "Advised to quit [smoking].",
+]
+
+
+@pytest.mark.parametrize("text", PAST + CURRENT)
+def test_time(qualify, text):
+    found = qualify(text)
+    assert (found["status"], found["historical"]) == ("affirmed", text in PAST)
+
+
+def test_a_side_carries_on_to_a_pronoun(qualify):
+    assert qualify("I looked at the left foot. It has an [ulcer].")["laterality"] == "left"
+
+
+def lexicon_of(**concept):
+    return Reader(Lexicon.model_validate({"name": "x", "concepts": {"x": concept}}))
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Takes metformin 500 mg.", "affirmed"),
+        ("Stopped metformin.", "affirmed"),
+        ("Allergies: sulfa, metformin", "negated"),
+        ("She declined metformin.", "negated"),
+        ("Consider metformin.", "hypothetical"),
+    ],
+)
+def test_a_drug_counts_only_when_taken(text, status):
+    assert [row["status"] for row in lexicon_of(kind="drug", terms=["metformin"]).read(text)] == [status]
+
+
+@pytest.mark.parametrize(
+    ("text", "statuses"),
+    [
+        ("PAD is worse. Her pulmonary arterial diastolic (PAD) pressure.", ["excluded"] * 2),
+        ("THE GROUNDING PAD WAS PLACED.", ["excluded"]),
+        ("HISTORY OF SEVERE PAD AND CAD.", ["affirmed"]),
+        ("Kawasaki disease (KD) at 3. No KD in her twin.", ["affirmed", "family"]),
+    ],
+)
+def test_abbreviations(text, statuses):
+    reader = lexicon_of(terms=["PAD", "peripheral arterial disease", "Kawasaki disease"])
+    assert [row["status"] for row in reader.read(text)] == statuses
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("IOP 12/31", [(12, None, None, None, "right"), (31, None, None, None, "left")]),
+        ("IOP OS 18 mmHg, target 15", [(18, None, None, "mmHg", "left")]),
+        ("EF 20-25%", [(20, 25, None, "%", None)]),
+        ("EF >55%, LDL 70", [(55, None, ">", "%", None)]),
+        ("A1c on 3/4/21 was 7.2 on metformin 10 mg", [(7.2, None, None, None, None)]),
+        ("BP 152/88", [(152, None, None, None, None)]),
+    ],
+)
+def test_values(reader, text, values):
+    rows = [row for row in reader(CORPORA / "measures.yaml").read(text) if row["status"] == "affirmed"]
+    columns = ("value", "value_high", "comparator", "unit", "laterality")
+    assert [tuple(row[name] for name in columns) for row in rows] == values

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import ftfy as ftfy
     import matplotlib as matplotlib
     import pandas as pandas
+    import pint as pint
     import psycopg as psycopg
     import pyreadstat as pyreadstat
     from distributed import Client as Client
@@ -42,6 +43,7 @@ __getattr__ = on_first_use(
         "matplotlib": "matplotlib",
         "pyreadstat": "pyreadstat",
         "pandas": "pandas",
+        "pint": "pint",
         "psycopg": "psycopg",
         "Client": "distributed:Client",
         "FigureCanvasSVG": "matplotlib.backends.backend_svg:FigureCanvasSVG",

@@ -13,7 +13,7 @@ class Source:
     table: str
     """The native table. Without it the source is "not available", never zero."""
     findings: str
-    """SQL for its findings. `matched_TABLE` holds the rows of a table that a lexicon counts, each with its concept."""
+    """SQL for its rows. `matched_TABLE` holds those of a table that belong to a lexicon, each with its concept."""
     rule_name: str
     """What a lexicon's `rule` calls it."""
     title: str
@@ -32,6 +32,9 @@ class Source:
     """Free text, as against coded."""
     has_wording: bool = False
     """Whether a concept's terms can find it."""
+    only_for: Literal["drug", "measurement"] | None = None
+    """The kind of concept whose terms are looked for in its rows' names. Such a table is large, and has no encounters
+    of its own, so it is read only for a lexicon that has such a concept or a code of its systems."""
 
     @property
     def systems(self) -> tuple[System, ...]:
@@ -57,7 +60,7 @@ SOURCES = {
         Source(
             "problem_list",
             table="problems",
-            findings="FROM matched_problems WHERE encounter_id IS NOT NULL",
+            findings="FROM matched_problems",
             rule_name="problems",
             title="Problem list",
             singular="a problem list entry",
@@ -104,12 +107,39 @@ SOURCES = {
             is_written=True,
             has_wording=True,
         ),
+        Source(
+            "medication",
+            table="medications",
+            findings="FROM matched_medications",
+            rule_name="medications",
+            title="Medication",
+            singular="a medication record",
+            plural="medication records",
+            short="Medication",
+            area="medications",
+            has_wording=True,
+            only_for="drug",
+        ),
+        Source(
+            "lab",
+            table="labs",
+            findings="FROM matched_labs",
+            rule_name="labs",
+            title="Lab result",
+            singular="a lab result",
+            plural="lab results",
+            short="Lab",
+            area="labs",
+            has_wording=True,
+            only_for="measurement",
+        ),
     )
 }
 CODED = [name for name, source in SOURCES.items() if not source.is_written]
 WRITTEN = [name for name, source in SOURCES.items() if source.is_written]
-# The native tables whose rows can be findings.
-EVIDENCE_TABLES = list(dict.fromkeys(source.table for source in SOURCES.values()))
+# The native tables that every study reads, and whose rows make its encounters.
+EVIDENCE_TABLES = list(dict.fromkeys(source.table for source in SOURCES.values() if not source.only_for))
+ON_DEMAND_TABLES = [source.table for source in SOURCES.values() if source.only_for]
 
 # Pydantic checks a name against the table, which a type checker cannot read.
 if TYPE_CHECKING:

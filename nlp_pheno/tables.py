@@ -101,7 +101,10 @@ MENTIONS = pa.schema(
     ]
 )
 
-# findings.parquet: each code, problem entry and mention that counts, at each encounter where it counts.
+# The encounter that a patient's undated rows form, and the concept of a code that is in `exclude_codes`.
+UNDATED_ENCOUNTER, EXCLUDED_CODE = "~undated", "excluded code"
+
+# findings.parquet: each code, problem entry, mention, medication and lab result, at each encounter where it counts.
 FINDINGS = pa.schema(
     {
         "patient_id": _text,
@@ -119,7 +122,30 @@ FINDINGS = pa.schema(
         "section": _text,
         "laterality": _text,
         "copied": pa.bool_(),
+        "value": pa.float64(),
+        "unit": _text,
+        "comparator": _text,
     }
+)
+
+# observations.parquet: what the whole record says of the lexicon's concepts, outside the study's window too.
+# A standing problem is one row, with no encounter.
+OBSERVATIONS = pa.schema(
+    [
+        *FINDINGS,
+        ("value_high", pa.float64()),
+        ("resolved", _date),
+        # Its date, or for a standing problem the last day on which it stands.
+        ("last_day", _date),
+        ("counts", pa.bool_()),
+        ("not_counted_because", _text),
+        # A usable value of a measurement, normal or not.
+        ("measured", pa.bool_()),
+        # Whether it says that the concept is present now. Null when it says neither.
+        ("present", pa.bool_()),
+        ("in_window", pa.bool_()),
+        ("after_window", pa.bool_()),
+    ]
 )
 
 # patients.parquet: what every model, baseline and cohort needs, whatever the lexicon's features are.
@@ -137,12 +163,22 @@ PATIENTS = pa.schema(
         "evidence_encounters": _count,
         # Has a code, billed or on the problem list, of the lexicon's `pool`.
         "in_pool": pa.bool_(),
-        # Null when the lexicon has no rule, or the extract cannot answer it.
+        # Meets `cohort.cases`, or else `rule`. Null when the lexicon has neither, or the extract cannot decide.
         "meets_rule": pa.bool_(),
         "first_evidence": _date,
         "last_encounter": _date,
         "laterality": _text,
         # Why the patient cannot be in the cohort, such as age. Null for everyone who can.
         "ineligible": _text,
+        # The verdicts of the lexicon's criteria, from which cohort.parquet follows. Null is undecided.
+        "undecided_exclusion": _text,
+        "meets_cases": pa.bool_(),
+        "case_reason": _text,
+        "meets_controls": pa.bool_(),
+        "control_reason": _text,
+        # The extract's own, and the one that features count from.
+        "own_index_date": _date,
+        "index_date": _date,
+        "incident": pa.bool_(),
     }
 )

@@ -24,7 +24,7 @@ cues:
       - (suggestive of|suggestion of|suggests|suggest|suggesting|suggested|question|question of|possibility of|raises the possibility|favor|favors|favour|favours)
       - (may|might|could) (|also|well) (have|have had|be|represent|reflect|indicate)
       - (thought|felt|believed) to (have|be|represent)
-      - (evaluate|eval|evaluation|evaluated|assess|assessment|assessed|check|test|testing|tested|work up|workup|work-up|w/u|investigate|investigated|look|looking) for
+      - (evaluate|eval|evaluation|evaluated|assess|assessment|assessed|check|test|testing|tested|work up|worked up|workup|work-up|w/u|investigate|investigated|look|looking) for
       - (unsure|not sure|uncertain|unclear|not clear|unknown|not known|wonder|wonders|wondering|determine|see|asks|asked) (if|whether)
       - (doubt|whether|suspects|suspecting)
     forward: {words: 9, lists: closed, not_between: [(known|reason|why)]}
@@ -65,10 +65,10 @@ cues:
       - (side|adverse) effects (include|includes|including|such as)
       - were (he|she|they) to (develop|have)
       - (r/b/a|rba|risks and benefits|risks, benefits)
-      - (predispose|predisposes|predisposed|predisposition|prone|susceptible) to
+      - (predispose|predisposes|predisposed|predisposition|prone|susceptible|vulnerable) to
       - (can|may|might|could|will|would) (|also|go on to|later|sometimes|eventually|one day) (cause|mean|lead to|develop|result in|progress to|become|turn into|trigger|get|worsen|aggravate)
-      - (|more|less) likely to (|go on to) (develop|get)
-      - (prevent|prevents|preventing|prevention of|prophylaxis for|prophylaxis against|to avoid|protect against)
+      - ((|more|less) likely to|go on to) (develop|get)
+      - (prevent|prevents|preventing|prevention of|prophylaxis for|prophylaxis against|to avoid|protect against|vaccinated against)
     forward:
       words: 35
       lists: always
@@ -110,13 +110,15 @@ cues:
     means: hypothetical
     phrases:
       - (may|might|could|will|would|plan to|plans to|need to|to|consider) (|also|then) (add|start|begin|initiate|try|trial|switch to|need)
+      - (next step|option|alternative) (is|would be)
       - (consider|considering|discussed|about|recommend|recommended) (adding|starting|initiating|trying|switching to)
+      - candidate for
     forward: {words: 3, lists: closed, not_between: [<preposition>]}
-  - {id: plan.option, means: hypothetical, phrases: [(would|could) be (reasonable|an option|added|tried|next), is an option], backward: {words: 1}}
+  - {id: plan.option, means: hypothetical, phrases: [(would|could) be (reasonable|an option|added|tried|next), (is|as) (an|a future|a possible) option], backward: {words: 1}}
   - id: plan.drug
     means: hypothetical
     only_for: drug
-    phrases: [(add|start|begin|initiate|consider|recommend|recommended|offered|discussed|candidate for|option of)]
+    phrases: [(add|start|begin|initiate|recommend|recommended|offered|option of)]
     forward: {words: 3, lists: closed, not_between: [(for|with|on|continu*|increas*|decreas*|stop*|her|his)]}
   - id: teaching.discussed
     means: hypothetical
@@ -127,7 +129,7 @@ cues:
     phrases:
       - (people|patients|persons|individuals|those|children|adults|eyes|anyone|someone|women|men|subjects) (with|who have|who has|suffering from)
       - (a condition|a disease|a disorder) (called|known as)
-      - (what is|information (about|on)|incidence of|prevalence of|contraindicated in|avoid in|caution in)
+      - (what is|what are the (signs|symptoms) of|(leading|common|commonest|major) cause of|information (about|on)|incidence of|prevalence of|contraindicated in|avoid in|caution in)
     forward: {words: 6, lists: closed, not_preceded_by: [both, (has|have|had|with) (|a)]}
   - id: teaching.definition
     means: hypothetical

@@ -81,7 +81,7 @@ cues:
     means: negated
     phrases:
       - (not|never|no longer|isn't|wasn't) (|been|clearly|definitely|convincingly|well|currently) <seen>
-      - (absent|none seen|none noted|(was|were|is|are) (|specifically|also|explicitly) denied)
+      - (absent|not met|none seen|none noted|(was|were|is|are) (|specifically|also|explicitly) denied)
     backward:
       words: 7
       lists: closed

@@ -6,7 +6,7 @@ cues:
       - (family|fam|familial|maternal|paternal) (|medical|ocular|eye) <history>
       - (fh|fhx|f/h|fmh|fohx|famhx|fam. hx)
       - (anyone|anybody|someone|no one|nobody|others) in (the|your|his|her) family
-    forward: {words: 50, lists: always, not_preceded_by: [(personal|pmh|pmhx) (or|and|/)], not_followed_by: ["(|is|was|:) (reviewed|noncontributory|non contributory|unknown|unremarkable)"]}
+    forward: {words: 50, lists: always, not_preceded_by: [(personal|pmh|pmhx|medical) (or|and|/)], not_followed_by: ["(|is|was|:) (reviewed|noncontributory|non contributory|unknown|unremarkable)"]}
   - id: family.relative
     means: family
     phrases: [<relative>]
@@ -39,8 +39,8 @@ cues:
     stops: [negated, uncertain]
   - id: family.born_to
     means: family
-    phrases: [born to, (infant|baby|child|neonate) of a]
-    forward: {words: 10, between: [with, who]}
+    phrases: [born, (infant|baby|child|neonate) of a]
+    forward: {words: 14, between: [(mother|woman|mom|g<number>*|year old) (|*) (with|who)]}
   - {id: family.secondhand, means: family, phrases: [second(|-| )hand, passive], forward: {words: 1, between: [<habit>]}}
   - {id: family.household, means: family, phrases: [exposure, at home, in the (home|house|household)], backward: {words: 0, preceded_by: [(smoke|smokers|smoking|tobacco)]}}
   - id: family.after
@@ -87,7 +87,7 @@ cues:
     forward: {words: 4, not_between: [(with|;|and)], not_preceded_by: [year, years, month], not_followed_by: [to, (exam*|stud*|man|woman|male|female|gentleman|lady)]}
   - id: history.ended
     means: historical
-    phrases: [ex, formerly, reformed, used to, no longer, (quit|quitting|stopped|discontinued|gave up|given up|outgrew|cured of|survivor of|healed|failed|took|off), (recovered|recovery|clean|sober|switched|weaned) from]
+    phrases: [ex, formerly, reformed, used to, (|is|are) no longer, once had, ablated, (quit|quitting|stopped|discontinued|gave up|given up|outgrew|cured of|survivor of|healed|failed|took|off), (recovered|recovered fully|recovery|clean|sober|switched|weaned) from]
     forward: {words: 4, not_between: [(for|because|due|after|when|but|with|to)], not_preceded_by: [(to|not|never|n't|will|should|must|cannot|about|on|of|in|<was>|considering|encourag*|advis*|recommend*)]}
   - {id: history.habit, means: historical, phrases: [smoked, drank, did (smoke|drink)], forward: {words: 14, not_preceded_by: [(has|have) (|*ly)]}}
   - id: current.before

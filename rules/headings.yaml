@@ -30,7 +30,7 @@ headings:
       - (past|previous|prior|personal|primary|significant) (medical|surgical|ocular|eye|ophthalmic|medical and surgical|) <history>
       - (medical|surgical|ocular|eye|ophthalmic|oncology|oncologic|derm|dermatologic|cardiac|vascular|skin cancer) <history>
       - (resolved|past|inactive|previous|prior|discontinued) (problems|medications|meds|diagnoses)
-      - (pmh|pmhx) (|and) (fh|fhx|psh|pshx)
+      - ((pmh|pmhx) (|and) (fh|fhx|psh|pshx)|(|past) medical (|and) family <history>)
       - (pmh|pmhx|psh|pshx|poh|pohx|p o hx|mhx|past illnesses|childhood illnesses|comorbidities|co-morbidities|background)
   - id: section.social
     section: social
@@ -119,9 +119,9 @@ headings:
     section: anterior_chamber
     extent: row
     phrases: [(anterior|ant) (chamber|chambers), ac, a/c]
-  - {id: section.iris, section: iris, extent: row, phrases: [(iris|irides) (|pupil|pupils|and pupil), pupil iris]}
+  - {id: section.iris, section: iris, extent: row, phrases: [(iris|irides) (|pupil|pupils|and pupil|findings|exam), pupil iris]}
   - {id: section.pupils, section: pupils, extent: row, needs_colon: true, phrases: [pupil, pupils]}
-  - {id: section.lens, section: lens, extent: row, phrases: [lens, lenses, lens (iol|capsule|status), crystalline lens]}
+  - {id: section.lens, section: lens, extent: row, phrases: [lens, lenses, lens (iol|capsule|status|findings|exam), crystalline lens]}
   - {id: section.implant, section: lens, extent: row, needs_colon: true, phrases: [iol, (anterior|ant) capsule]}
   - {id: section.vitreous, section: vitreous, extent: row, phrases: [(|anterior|ant) (vitreous|vit)]}
   - id: section.fundus

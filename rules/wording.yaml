@@ -53,8 +53,8 @@ wording:
   time:
     dates:
       - (19|20)(0|1|2|3|4|5|6|7|8|9)(0|1|2|3|4|5|6|7|8|9)(|s)
-      - ((years|yrs|months|decades|time|long|winters|summers) ago|(last|previous|prior) (admission|year|summer|winter|spring|fall|pregnancy))
-      - (in the (|remote|distant) past|at one time|back in|once(,|.)|for a while|up until|at (|the) age|at <number>(.|,)|aged <number>)
+      - ((years|yrs|months|decade*|time|long|while|winters|summers) (ago|back|before|earlier)|(last|previous|prior) (admission|year|summer|winter|spring|fall|pregnancy))
+      - (in the (|remote|distant) past|at one time|back in|once(,|.)|for a while|up until|at (|the) age|at <number>(.|,|;)|age(|d) (<number>|<count>))
       - (as a|when (|<they> was) (|a)|in|during|at|until) (|her|his|a|the) (|early|late|mid|young) <life_stage>
     onset: [(since|from|diagnos*|dx*|start*|began|onset|than|born|has had|new*|developed|set|due)]
     over: [<ended>, (went away|gave up|recovered|healed|cleared|eradicated|resected|excised|removed|repaired|ned|survivor|s/p|d/c'd)]

@@ -52,7 +52,7 @@ words:
   past: [(ex|former*|previous*|prior|past|remote*|childhood|ago|reformed)]
   ended: [(quit|quitted|stopped|ceased|discontinued|resolved|finished|completed|cured|outgrown|outgrew|sober|abstinent|remission)]
   present: [(current*|presently|now|still|active*|ongoing|daily|every*|yes|continues)]
-  life_stage: [(child*|kid|teen*|baby|infan*|adolescen*|youth|young (man|woman)|school|college|university|pregnancy|*ties|(2|3|4)0s)]
+  life_stage: [(child*|kid|teen*|baby|infan*|adolescen*|youth|young (man|woman)|school|student|college|university|pregnancy|*ties|(2|3|4)0s)]
   # An item that opens with one of these, a number, or a word of time, is a remark on the item before it.
   remark: [(on|in|for|since|until|as|at|x|s/p|he|she|has|had|was|which|last|treated|managed|controlled|repaired|resected|restarted|gave|ned|but|back|*ly)]
   # What a form's label and its answer hold beside the term.
@@ -76,7 +76,7 @@ words:
   not_before_value: [(in|on|for|since|until|after|before|during|x|day)]
   target: [(goal*|target*|aim*|ideal*|keep*|maintain|want*|like|threshold*|cutoff|criteri*|desir*|should|ref|reference)]
   normal: [(normal*|nl|nml|range|limit*|interval|uln|expected|therapeutic)]
-  defines: [(indicates|indicating|requir*|eligib*|page|abnormal|hold|notify|call|transfuse|suggest*|consider*|diagnostic|defin*|taken|means|denotes|signif*|classif*|qualif*|when|until|recommended)]
+  defines: [(indicates|indicating|requir*|eligib*|page|key|provided|abnormal|hold|notify|call|transfuse|suggest*|consider*|diagnostic|defin*|taken|means|denotes|signif*|classif*|qualif*|when|until|recommended)]
   unit:
     - (%|mg%|percent|per cent|mmhg|mm hg|bpm|ms|msec|kg|lb|lbs|pounds|cm|mm|um|µm|microns|fl|db|°c|°f|°|degrees|diopters|kpa|l/min|m/s|sec|seconds)
     - (mg|g|gm|mcg|ug|µg|μg|ng|pg|mmol|umol|µmol|μmol|nmol|pmol|meq|iu|miu|uiu|u/l|u/ml|mu|units|ml|cc|k/ul|cells|copies|beats|breaths)

@@ -128,8 +128,12 @@ class Concept(Definition):
     """Whether it can be on the right or the left."""
     measurement: Measurement | None = None
 
+    @property
+    def has_wordings(self) -> bool:
+        return bool(self.terms or self.cased_terms or self.patterns)
+
     @model_validator(mode="after")
     def _has_terms(self) -> Self:
-        if not (self.terms or self.cased_terms or self.patterns or self.codes):
+        if not (self.has_wordings or self.codes):
             raise ValueError("has no terms")
         return self

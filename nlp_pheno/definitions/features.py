@@ -5,22 +5,27 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from nlp_pheno import sources
-from nlp_pheno.definitions.selections import Selection
+from nlp_pheno.definitions.selections import EncounterSelection
 
 # What a model may read beside the lexicon's features: whether the patient has any defining evidence.
 HAS_EVIDENCE = "has_evidence"
+VALUE_MEASURES = ("min", "max", "mean", "first", "last")
 
 
-class Feature(Selection):
+class Feature(EncounterSelection):
     """One column of the feature matrix, or with `flag_per_code` one column for each code."""
 
-    measure: Literal["count", "log", "share", "flag", "flag_per_code", "age", "female", "white", "encounters"]
-    """log is ln(1 + count), share is the count over the patient's encounters, flag is count >= at_least."""
+    measure: Literal[
+        "count", "log", "share", "flag", "flag_per_code", "min", "max", "mean", "first", "last",
+        "age", "female", "white", "encounters",
+    ]  # fmt: skip
+    """log is ln(1 + count), share is the count over the patient's encounters, flag is count >= at_least.
+
+    min, max, mean, first and last are of all measured values, normal ones too.
+    """
     of: Literal["encounters", "days", "mentions"] = "encounters"
     """What is counted."""
     at_least: int = Field(default=1, ge=1)
-    same_encounter_as: Selection | None = None
-    """Count only at encounters that also have this."""
     merge: list[list[str]] = Field(default=[])
     """For flag_per_code: sets of codes that share one flag."""
     title: str | None = None
@@ -34,11 +39,19 @@ class Feature(Selection):
             raise ValueError("merge needs `measure: flag_per_code`")
         if self.of != "encounters" and self.measure not in ("count", "log", "flag"):
             raise ValueError(f"`of: {self.of}` needs the measure count, log or flag")
+        if self.window and self.measure == "share":
+            raise ValueError("a share is of all encounters, so `window` needs another measure, such as count")
+        if not self.reads_findings and (self.window or self.laterality or self.value):
+            raise ValueError(f"`measure: {self.measure}` takes no window, laterality or value")
         return self
 
     @property
     def reads_findings(self) -> bool:
         return self.measure not in ("age", "female", "white", "encounters")
+
+    @property
+    def has_window(self) -> bool:
+        return bool(self.window or (self.same_encounter_as and self.same_encounter_as.window))
 
     @property
     def reads_notes(self) -> bool:

@@ -1,16 +1,17 @@
 """A lexicon: the terms, codes and features of one condition."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from pydantic import Field, PositiveInt
 
 from nlp_pheno.definitions.base import Definition, Name, OneOrMore
 from nlp_pheno.definitions.code_sets import Codes, by_system
-from nlp_pheno.definitions.concepts import Concept, Role
+from nlp_pheno.definitions.concepts import Concept, Measurement, Role
+from nlp_pheno.definitions.criteria import Cohort, Criterion, ExamplePatient
 from nlp_pheno.definitions.features import Feature
 from nlp_pheno.definitions.rules import RuleChanges, Side, Status
 from nlp_pheno.definitions.selections import Selection
-from nlp_pheno.sources import SOURCES, RuleName
+from nlp_pheno.sources import SOURCES, RuleName, Source
 
 
 class CodeGroup(Definition):
@@ -66,9 +67,11 @@ class Lexicon(Definition):
     """The probability from which a patient is predicted a case. Left out, 0.5."""
     rule: list[Annotated[dict[RuleName, PositiveInt], Field(min_length=1)]] = Field(default=[])
     """A plain cohort rule: any one entry, each giving the least number of distinct days with that evidence."""
+    cohort: Cohort = Field(default_factory=Cohort)
     features: dict[Name, Feature] = Field(default={})
     rules: RuleChanges = Field(default_factory=RuleChanges)
     examples: list[Example] = Field(default=[])
+    example_patients: list[ExamplePatient] = Field(default=[])
 
     @property
     def main_concept(self) -> str:
@@ -76,8 +79,33 @@ class Lexicon(Definition):
 
     @property
     def all_code_groups(self) -> dict[str, CodeGroup]:
-        own = {self.main_concept: CodeGroup(role="defining", codes=self.codes)} if self.codes else {}
-        return own | self.code_groups
+        """The codes under each name: a concept's own, the top-level `codes`, and the code groups."""
+        groups: dict[str, CodeGroup] = {}
+        for name, role, codes in (
+            (self.main_concept, "defining", self.codes),
+            *((name, concept.role, concept.codes) for name, concept in self.concepts.items()),
+            *((name, group.role, group.codes) for name, group in self.code_groups.items()),
+        ):
+            merged = dict(by_system(groups[name].codes)) if name in groups else {}
+            merged |= {system: merged.get(system, []) + listed for system, listed in by_system(codes).items()}
+            if merged or name in self.code_groups:
+                groups[name] = CodeGroup.model_construct(role=role, codes=cast(Codes, merged))
+        return groups
+
+    @property
+    def measurements(self) -> dict[str, Measurement]:
+        return {name: concept.measurement for name, concept in self.concepts.items() if concept.measurement}
+
+    @property
+    def case_criterion(self) -> Criterion | None:
+        """`cohort.cases`, or else `rule`, which is a short way to write one."""
+        if self.cohort.cases or not self.rule:
+            return self.cohort.cases
+
+        def days_with(rule_name: str, days: int) -> Criterion:
+            return Criterion(source=[name for name, s in SOURCES.items() if s.rule_name == rule_name], at_least=days)
+
+        return Criterion(any=[Criterion(all=[days_with(*item) for item in entry.items()]) for entry in self.rule])
 
     @property
     def defining(self) -> list[str]:
@@ -88,8 +116,15 @@ class Lexicon(Definition):
 
     @property
     def sources(self) -> list[str]:
-        """The sources that its features, tallies and audits report on."""
-        return list(SOURCES)
+        """The sources that its tallies and audits report on."""
+        used = self.sources_of(Selection(concept=[*self.concepts, *self.all_code_groups]))
+        excluding = by_system(self.exclude_codes).keys()
+        return [name for name, s in SOURCES.items() if not s.only_for or name in used or excluding & s.systems]
+
+    @property
+    def tables_on_demand(self) -> list[str]:
+        """Which of medications and labs it needs read."""
+        return [SOURCES[name].table for name in self.sources if SOURCES[name].only_for]
 
     def sources_of(self, selection: Selection) -> set[str]:
         """The sources from which a selection's findings could come."""
@@ -99,8 +134,18 @@ class Lexicon(Definition):
         return set(selection.source) or {
             name
             for name, source in SOURCES.items()
-            if systems & set(source.systems) or (source.has_wording and self.concepts.keys() & names)
+            if systems & set(source.systems) or set(self.found_by_terms(source)) & set(names)
         }
+
+    def found_by_terms(self, source: Source) -> list[str]:
+        """The concepts whose terms are looked for in a source."""
+        return [
+            name
+            for name, concept in self.concepts.items()
+            if source.has_wording
+            and concept.has_wordings
+            and source.only_for in (None, "measurement" if concept.measurement else concept.kind)
+        ]
 
     @property
     def all_features(self) -> dict[str, Feature]:
@@ -108,8 +153,9 @@ class Lexicon(Definition):
         if self.features:
             return self.features
         features = {name: Feature(measure=name) for name in ("age", "female", "encounters")}
-        for source in self.sources:
-            if source != "exam" or self.exam_sections:
+        defining = self.sources_of(Selection())
+        for source in SOURCES:
+            if (source != "exam" or self.exam_sections) and (source in defining or not SOURCES[source].only_for):
                 features[f"{source}_log"] = Feature(measure="log", source=[source])
                 features[f"{source}_share"] = Feature(measure="share", source=[source])
         for name in (*self.concepts, *self.code_groups):

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from nlp_pheno.definitions.cohort_checks import check_cohort
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.mistakes import DefinitionError, explain, nearest
 from nlp_pheno.definitions.phrases import expand
@@ -52,7 +53,10 @@ def load_sourced_lexicon(name: str | Path) -> tuple[Lexicon, Sourced]:
     source = _read_with_parents(str(name).removeprefix(BUNDLED), Path(), mistakes, ())
     _fill_in_words(source, bundled_rules().words)
     mistakes += check_references(source, bundled_rules())
-    return _validate(Lexicon, source, mistakes), source
+    lexicon = _validate(Lexicon, source, mistakes)
+    if mistakes := list(check_cohort(lexicon, source)):
+        raise DefinitionError(mistakes)
+    return lexicon, source
 
 
 def _read_with_parents(name: str, base: Path, mistakes: list[Mistake], children: tuple[Path, ...]) -> Sourced:
@@ -70,7 +74,16 @@ def _read_with_parents(name: str, base: Path, mistakes: list[Mistake], children:
         source = read_yaml(path, str(path), mistakes)
     parent = source.value.get("extends")
     if parent and isinstance(parent.value, str):
-        return _read_with_parents(parent.value, path.parent, mistakes, (*children, path)).extended_by(source)
+        inherited = _read_with_parents(parent.value, path.parent, mistakes, (*children, path))
+        if source.value.keys() & {"cohort", "rule", "minimum_age", "exclude_codes"}:
+            # They tested another definition.
+            inherited.value.pop("example_patients", None)
+        # A criterion replaces the parent's whole: merged, the two would mean something that nobody wrote.
+        own, theirs = source.value.get("cohort"), inherited.value.get("cohort")
+        if own and theirs and isinstance(own.value, dict) and isinstance(theirs.value, dict):
+            for key in own.value:
+                theirs.value.pop(key, None)
+        return inherited.extended_by(source)
     return source
 
 

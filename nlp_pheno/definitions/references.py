@@ -27,6 +27,13 @@ def _at(source: Sourced, *path: str) -> Iterator[Sourced]:
                 yield from _at(item, *path[1:])
 
 
+def _anywhere(source: Sourced, key: str) -> Iterator[Sourced]:
+    """The values of a key, at any depth."""
+    yield from _at(source, key)
+    for item in _at(source, "*"):
+        yield from _anywhere(item, key)
+
+
 def _texts(source: Sourced, *path: str) -> list[str]:
     return [item.value for item in _at(source, *path) if isinstance(item.value, str)]
 
@@ -63,9 +70,9 @@ def check_references(source: Sourced, rules: Rules) -> Iterator[Mistake]:
 
     names = {*concepts, *groups, *main}
     sections = {heading.section for heading in rules.headings} | set(_texts(source, "rules", "headings", "section"))
-    for selection in (("features", "*"), ("features", "*", "same_encounter_as")):
-        yield from _unknown(_at(source, *selection, "concept"), names, "concept or code group")
-        yield from _unknown(_at(source, *selection, "section"), sections, "section")
+    for block in (*_at(source, "features", "*"), *_at(source, "cohort")):
+        yield from _unknown(_anywhere(block, "concept"), names, "concept or code group")
+        yield from _unknown(_anywhere(block, "section"), sections, "section")
     yield from _unknown(_at(source, "pool"), names, "concept or code group")
     yield from _unknown(_at(source, "examples", "concept"), concepts, "concept")
     yield from _unknown(_at(source, "exam_sections"), sections, "section")

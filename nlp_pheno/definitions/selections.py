@@ -1,11 +1,47 @@
 """A choice of findings, as features and criteria make it."""
 
-from pydantic import Field
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, FiniteFloat, model_validator
 
 from nlp_pheno.codes import System
 from nlp_pheno.definitions.base import Definition, OneOrMore
 from nlp_pheno.sources import SourceName
 from nlp_pheno.sql import holds_any, one_of
+
+# Longer than any life, and short enough for date arithmetic.
+MOST_DAYS = 100_000
+
+
+def _in_order(days: list[int]) -> list[int]:
+    if len(days) != 2 or days[0] > days[1]:
+        raise ValueError("needs the first day and then the last, as in [-90, 90]")
+    return days
+
+
+Days = Annotated[list[Annotated[int, Field(ge=-MOST_DAYS, le=MOST_DAYS, strict=True)]], AfterValidator(_in_order)]
+
+
+def is_at_least(limit: float) -> str:
+    """SQL on a measured value. A range must reach the limit at both ends, and "<5" is not known to reach any."""
+    return f"(value >= {limit!r} AND coalesce(comparator, '') NOT IN ('<', '<='))"
+
+
+def is_at_most(limit: float) -> str:
+    return f"(coalesce(value_high, value) <= {limit!r} AND coalesce(comparator, '') NOT IN ('>', '>='))"
+
+
+class ValueRange(Definition):
+    """Both ends are inside it. With neither, it takes every measured value."""
+
+    at_least: FiniteFloat | None = None
+    at_most: FiniteFloat | None = None
+
+    @model_validator(mode="after")
+    def _holds_a_value(self) -> Self:
+        if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
+            raise ValueError("at_least is above at_most, so no value would fit")
+        return self
 
 
 class Selection(Definition):
@@ -18,11 +54,38 @@ class Selection(Definition):
     section: OneOrMore[str] = Field(default=[])
     specialty: OneOrMore[str] = Field(default=[])
     """Words of which the encounter's specialty must hold one, in any case."""
+    laterality: Literal["right", "left"] | None = None
+    """Findings on this side, or on both."""
+    window: Days | None = None
+    """The first and last day, counted from the index date."""
+    value: ValueRange | None = None
+    """For a measurement: the values in this range, in place of the abnormal ones."""
 
     def condition(self) -> str:
-        """As SQL on the columns of a finding."""
+        """As SQL on a finding or an observation, but for `window` and `value`."""
         tests = [one_of("concept", self.concept) if self.concept else "defining"]
         tests += [one_of(key, values) for key in ("source", "system", "section") if (values := getattr(self, key))]
         if self.specialty:
             tests.append(holds_any("specialty", self.specialty))
+        if self.laterality:
+            tests.append(one_of("laterality", [self.laterality, "both"]))
         return " AND ".join(tests)
+
+    def counts(self) -> str:
+        """SQL for whether an observation that meets `condition` is taken."""
+        if self.value is None:
+            return "counts"
+        ends = ((is_at_least, self.value.at_least), (is_at_most, self.value.at_most))
+        return " AND ".join(["measured", *(test(end) for test, end in ends if end is not None)])
+
+    def in_window(self) -> str:
+        """SQL on an observation and its patient's `index_date`. It is null where either date is not known."""
+        if self.window is None:
+            return "true"
+        first, last = self.window
+        return f"(date <= index_date + {last} AND last_day >= index_date + {first})"
+
+
+class EncounterSelection(Selection):
+    same_encounter_as: Selection | None = None
+    """Count only at encounters that also have this."""

@@ -1,10 +1,16 @@
 """Readings of notes, joined to their patients and encounters, with what counts as evidence."""
 
 from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.selections import is_at_least, is_at_most
 from nlp_pheno.sql import columns_of, literal, one_of
 from nlp_pheno.tables import MENTIONS, READING
 
 NORMAL_VALUE = "a normal value"
+UNUSABLE = _OTHER_UNIT, _NO_NUMBER, _IMPLAUSIBLE = (
+    "a unit that cannot be converted",
+    "no number",
+    "an implausible value",
+)
 
 
 def why_not_counted(lexicon: Lexicon, copied: str = "copied") -> str:
@@ -12,25 +18,31 @@ def why_not_counted(lexicon: Lexicon, copied: str = "copied") -> str:
 
     `copied` is its column of that name. The wording of a problem entry has none, so it passes "false".
     """
-    concepts = lexicon.concepts.items()
-    ignores_history = one_of("concept", (name for name, concept in concepts if concept.history == "ignored"))
+    ignores_history = one_of(
+        "concept", (name for name, concept in lexicon.concepts.items() if concept.history == "ignored")
+    )
     is_copied = copied if lexicon.copied_text == "ignored" else "false"
-    normal = ""
-    for name, concept in concepts:
-        if concept.measurement:
-            ends = (("<=", concept.measurement.abnormal.at_most), (">=", concept.measurement.abnormal.at_least))
-            abnormal = " OR ".join(f"value {sign} {end!r}" for sign, end in ends if end is not None)
-            normal += f"WHEN concept = {literal(name)} AND ({abnormal}) IS NOT TRUE THEN '{NORMAL_VALUE}' "
+    unusable = normal = ""
+    for name, measurement in lexicon.measurements.items():
+        when, (lowest, highest) = f"WHEN concept = {literal(name)} AND", measurement.plausible
+        if measurement.unit:
+            unusable += f"{when} unit <> {literal(measurement.unit)} THEN '{_OTHER_UNIT}' "
+        unusable += f"{when} value IS NULL THEN '{_NO_NUMBER}' "
+        unusable += f"{when} value NOT BETWEEN {literal(lowest)} AND {literal(highest)} THEN '{_IMPLAUSIBLE}' "
+        ends = ((is_at_most, measurement.abnormal.at_most), (is_at_least, measurement.abnormal.at_least))
+        normal += (
+            f"{when} NOT ({' OR '.join(test(end) for test, end in ends if end is not None)}) THEN '{NORMAL_VALUE}' "
+        )
     return f"""CASE WHEN status <> 'affirmed' THEN status
         WHEN historical AND {ignores_history} THEN 'history, which this lexicon ignores'
-        WHEN {is_copied} THEN 'copied text, which this lexicon ignores' {normal}END"""
+        WHEN {is_copied} THEN 'copied text, which this lexicon ignores' {unusable}{normal}END"""
 
 
 def counts_as_evidence(lexicon: Lexicon, copied: str = "false") -> str:
     return f"({why_not_counted(lexicon, copied)} IS NULL)"
 
 
-def mentions_query(lexicon: Lexicon, readings: str) -> str:
+def mentions_query(lexicon: Lexicon, readings: str, notes: str = "notes") -> str:
     """`readings` is a FROM clause with `shard`, `row` and the columns of a reading.
 
     A sentence is copied when the patient has it, in the same section, in a note of an earlier day. Without a date
@@ -41,7 +53,7 @@ def mentions_query(lexicon: Lexicon, readings: str) -> str:
         SELECT {columns_of(MENTIONS)} FROM (
             SELECT *, {counts_as_evidence(lexicon, "copied")} AS counts FROM (
                 SELECT *, date > min(date) OVER (PARTITION BY patient_id, section, {wording}) AS copied
-                FROM {readings} JOIN notes USING (shard, "row")
+                FROM {readings} JOIN {notes} USING (shard, "row")
             )
         ) ORDER BY patient_id, date, note_id, start, "end", concept
     """

@@ -1,10 +1,13 @@
 """A hash of how each feature is defined, so that a model knows when it no longer fits."""
 
+from nlp_pheno.definitions.criteria import Criterion
 from nlp_pheno.definitions.features import Feature
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.selections import Selection
 from nlp_pheno.files import fingerprint
 from nlp_pheno.sources import SOURCES
+
+_FORMAT_1_SOURCES = 5
 
 
 def definition_hashes(lexicon: Lexicon, rules_hash: str) -> dict[str, str]:
@@ -12,8 +15,25 @@ def definition_hashes(lexicon: Lexicon, rules_hash: str) -> dict[str, str]:
     return {name: fingerprint(_parts(lexicon, feature, rules_hash)) for name, feature in lexicon.all_features.items()}
 
 
+def cohort_hash(lexicon: Lexicon, rules_hash: str) -> str:
+    """Covers all that decides who meets `cohort.cases`."""
+    criteria = filter(None, (lexicon.cohort.cases, lexicon.cohort.exclude))
+    return fingerprint([_criterion_parts(lexicon, criterion, rules_hash) for criterion in criteria])
+
+
+def _criterion_parts(lexicon: Lexicon, criterion: Criterion, rules_hash: str) -> list[object]:
+    selected = [_findings_parts(lexicon, selection, rules_hash) for _, selection in criterion.selections()]
+    return [criterion.model_dump(exclude_defaults=True), *selected]
+
+
 def _parts(lexicon: Lexicon, feature: Feature, rules_hash: str) -> list[object]:
+    if feature.source == list(SOURCES):
+        # "Every source" keeps the hash that it had in format 1.
+        feature = feature.model_copy(update={"source": feature.source[:_FORMAT_1_SOURCES]})
     parts: list[object] = [feature.model_dump(exclude={"title"}, exclude_defaults=True)]
+    if feature.has_window:
+        # The index date is when `cases` was met, or else the first evidence.
+        parts += _criterion_parts(lexicon, lexicon.cohort.cases or Criterion(), rules_hash)
     if feature.measure in ("share", "encounters"):
         parts.append(sorted(lexicon.specialties))
     if feature.reads_findings:

@@ -5,9 +5,10 @@ from collections.abc import Collection
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.codes import dotted, normalise
-from nlp_pheno.definitions.features import Feature
+from nlp_pheno.definitions.features import VALUE_MEASURES, Feature
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.features.selection import findings_of
+from nlp_pheno.features.values import summary_of
 from nlp_pheno.sql import identifier, literal
 
 _OF_PATIENT = {
@@ -17,7 +18,7 @@ _OF_PATIENT = {
     "encounters": "p.encounters",
 }
 _COUNTS = {
-    "encounters": "count(DISTINCT encounter_id)",
+    "encounters": "count(DISTINCT coalesce(encounter_id, ''))",
     # Days cannot be counted for a patient with undated findings at more than one encounter.
     "days": "CASE WHEN count(DISTINCT encounter_id) = 1 THEN greatest(count(DISTINCT date), 1) "
     "WHEN count(date) = count(*) THEN count(DISTINCT date) END",
@@ -26,13 +27,14 @@ _COUNTS = {
 
 
 def features_query(db: DuckDBPyConnection, lexicon: Lexicon, sources: Collection[str], has_specialties: bool) -> str:
-    """A query of the tables `findings` and `summary`, which has the columns of `tables.PATIENTS`.
+    """A query of the tables `findings`, `observations` and `summary` (`tables.PATIENTS`).
 
-    `db` holds the whole study's `findings`, which decide the columns. The query may be run on any of its patients.
+    `db` holds the whole study's, which decide the columns. The query may be run on any of its patients.
     """
     columns: dict[str, str] = {}
-    counted = ["SELECT NULL::VARCHAR AS patient_id, NULL::VARCHAR AS name, NULL::BIGINT AS n WHERE false"]
+    counted = ["SELECT NULL::VARCHAR AS patient_id, NULL::VARCHAR AS name, NULL::DOUBLE AS n WHERE false"]
     for name, feature in lexicon.all_features.items():
+        is_known = "p.index_date NOT NULL" if feature.has_window else "true"
         if not feature.reads_findings:
             columns[name] = _OF_PATIENT[feature.measure]
         elif not _is_available(lexicon, feature, sources, has_specialties):
@@ -40,7 +42,7 @@ def features_query(db: DuckDBPyConnection, lexicon: Lexicon, sources: Collection
         elif feature.measure == "flag_per_code":
             flags = _code_flags(db, name, feature)
             columns |= {
-                flag: f"coalesce(list_contains(c.names, {literal(flag)}), false)"
+                flag: f"CASE WHEN {is_known} THEN coalesce(list_contains(c.names, {literal(flag)}), false) END"
                 for flag in sorted(set(flags.values()))
             }
             if flags:
@@ -49,14 +51,20 @@ def features_query(db: DuckDBPyConnection, lexicon: Lexicon, sources: Collection
                 )
                 counted.append(
                     f"SELECT DISTINCT patient_id, flag, 1 FROM ({findings_of(feature)}) "
-                    f"JOIN (VALUES {rows}) flags(system, code, flag) USING (system, code)"
+                    f"JOIN (VALUES {rows}) flags(system, code, flag) USING (system, code) WHERE fits"
                 )
         else:
-            counted.append(
-                f"SELECT patient_id, {literal(name)}, {_COUNTS[feature.of]} FROM ({findings_of(feature)}) GROUP BY 1"
-            )
+            rows, is_value = findings_of(feature), feature.measure in VALUE_MEASURES
+            number = summary_of(feature.measure) if is_value else _COUNTS[feature.of]
+            counted.append(f"SELECT patient_id, {literal(name)}, {number} FROM ({rows}) WHERE fits GROUP BY 1")
+            if feature.window:
+                # With only undated rows it is not known, which is not zero.
+                counted.append(
+                    f"SELECT patient_id, {literal(name)}, NULL FROM ({rows}) GROUP BY 1 HAVING count(fits) = 0"
+                )
             place = f"list_position(c.names, {literal(name)})"
-            columns[name] = _measure(feature, f"(CASE WHEN {place} IS NULL THEN 0 ELSE c.counts[{place}] END)")
+            count = f"(CASE WHEN {place} NOT NULL THEN c.counts[{place}] WHEN {is_known} AND {not is_value} THEN 0 END)"
+            columns[name] = count if is_value else _measure(feature, count)
     selected = "".join(f", ({value})::DOUBLE AS {identifier(name)}" for name, value in columns.items())
     return f"""
         SELECT patient_id{selected} FROM summary p LEFT JOIN (

@@ -3,14 +3,22 @@
 from collections.abc import Collection
 
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.sources import SOURCES
+from nlp_pheno.sources import EVIDENCE_TABLES, SOURCES
 from nlp_pheno.sql import one_of
 
 
 def summary_query(lexicon: Lexicon, sources: Collection[str]) -> str:
     """Needs the tables `findings` and `counted_encounters`. Age is in whole years at the last encounter."""
     by_source = ", ".join(f"count(DISTINCT encounter_id) FILTER (source = '{name}') AS {name}" for name in SOURCES)
+    sources = set(sources) & set(lexicon.sources)
     or_zero = ", ".join(f"{f'coalesce({s}, 0)' if s in sources else 'NULL'} AS {s}" for s in SOURCES)
+    on_demand = lexicon.tables_on_demand
+    everyone = " UNION ".join(
+        f"SELECT patient_id FROM {name}" for name in ["patients", *(f"all_{t}" for t in on_demand)]
+    )
+    # A problem's date may be that of an onset long before the record starts.
+    dated = [f"all_{table}" for table in (*EVIDENCE_TABLES, *on_demand) if table != "problems"]
+    dates = " UNION ALL ".join(f"SELECT patient_id, date FROM {name}" for name in ["named_encounters", *dated])
     pool = one_of("concept", lexicon.pool or lexicon.defining)
     return f"""
         WITH evidence AS (
@@ -25,14 +33,17 @@ def summary_query(lexicon: Lexicon, sources: Collection[str]) -> str:
             FROM counted_encounters SEMI JOIN notes USING (patient_id, encounter_id) GROUP BY ALL
         ), seen_anywhere AS (
             SELECT patient_id, max(date) AS last_date FROM encounters WHERE {bool(lexicon.specialties)} GROUP BY ALL
+        ), first_seen AS (
+            SELECT patient_id, min(date) AS record_start FROM ({dates}) GROUP BY ALL
         )
         SELECT patient_id, sex, race, site, coalesce(encounters, 0) AS encounters, {or_zero},
                coalesce(noted, 0) AS encounters_with_notes,
                coalesce(evidence_encounters, 0) AS evidence_encounters, first_evidence, laterality,
-               coalesce(last_counted, last_date) AS last_encounter,
+               coalesce(last_counted, last_date) AS last_encounter, record_start, index_date AS own_index_date,
                coalesce(year(age(last_encounter::TIMESTAMP, birth_date::TIMESTAMP)), patients.age) AS age,
                patient_id IN (SELECT patient_id FROM findings WHERE code IS NOT NULL AND {pool}
                               AND source IN ('billing', 'problem_list')) AS in_pool
-        FROM patients LEFT JOIN evidence USING (patient_id) LEFT JOIN seen USING (patient_id)
-        LEFT JOIN noted USING (patient_id) LEFT JOIN seen_anywhere USING (patient_id)
+        FROM ({everyone}) LEFT JOIN all_patients patients USING (patient_id) LEFT JOIN evidence USING (patient_id)
+        LEFT JOIN seen USING (patient_id) LEFT JOIN noted USING (patient_id)
+        LEFT JOIN seen_anywhere USING (patient_id) LEFT JOIN first_seen USING (patient_id)
     """

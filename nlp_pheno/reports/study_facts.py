@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import TypeVar
 
 from nlp_pheno.arrays import Array
+from nlp_pheno.cohorts.attrition import Step
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.selections import Selection
 from nlp_pheno.models.explanation import Unit
@@ -38,6 +39,8 @@ class Census:
     bin: Array
     """How many of `edges` the probability, or else the score, reaches."""
     edges: list[float]
+    steps: list[tuple[Step, Array]]
+    """Each step of the attrition table, and who is left at it."""
     ages: list[tuple[bool, bool, int, int, int]]
     """Of the eligible: predicted, has evidence, bin, age in years, patients."""
 

@@ -55,7 +55,10 @@ def _headlines(facts: StudyFacts, counts: PatientCounts) -> Iterator[tuple[str, 
     yield str(counts.evidence), "with evidence"
     if not facts.predicts:
         return
-    yield str(counts.predicted), "predicted cases"
+    ends, cohort = {step.step: count for step, count in counts.steps}, facts.lexicon.cohort
+    yield (str(ends["Cases"]), "cases") if cohort.cases else (str(counts.predicted), "predicted cases")
+    if cohort.controls:
+        yield str(ends["Controls"]), "controls"
     if facts.validation:
         shown = shown_measures(facts.validation.accuracy)
         for measure in ("ppv", "sensitivity"):

@@ -11,8 +11,10 @@ from nlp_pheno.files import replacing
 from nlp_pheno.simulate.chart import PHENOTYPES, Chart
 from nlp_pheno.simulate.folder import claim, mark
 from nlp_pheno.simulate.notes import write_note
+from nlp_pheno.simulate.orders import orders
 from nlp_pheno.simulate.population import make_chart
 from nlp_pheno.simulate.reviewer import TrainingSample
+from nlp_pheno.simulate.rng import Rng
 
 COLUMNS = {
     "patients": ("patient_id", "birth_date", "sex", "race", "site"),
@@ -21,6 +23,8 @@ COLUMNS = {
     "diagnoses": ("patient_id", "encounter_id", "date", "system", "code"),
     "procedures": ("patient_id", "encounter_id", "date", "system", "code"),
     "problems": ("patient_id", "date", "system", "code", "text", "resolved"),
+    "medications": ("patient_id", "encounter_id", "date", "system", "code", "name", "status"),
+    "labs": ("patient_id", "encounter_id", "date", "system", "code", "name", "value", "unit"),
     "labels": ("patient_id", "label", "phenotype"),
     "truth": ("patient_id", *PHENOTYPES),
 }
@@ -67,7 +71,7 @@ def _write_tables(folder: Path, patients: int, seed: int) -> Summary:
             sample.offer(chart)
             for phenotype in PHENOTYPES:
                 cases[phenotype] += chart.truth[phenotype]
-            for table, row in _rows(chart):
+            for table, row in _rows(chart, Rng(seed, number, "orders")):
                 writers[table].writerow(row)
                 rows[table] += 1
         labels = sample.labels()
@@ -76,7 +80,7 @@ def _write_tables(folder: Path, patients: int, seed: int) -> Summary:
     return Summary(rows, cases)
 
 
-def _rows(chart: Chart) -> Iterator[tuple[str, tuple[object, ...]]]:
+def _rows(chart: Chart, rng: Rng) -> Iterator[tuple[str, tuple[object, ...]]]:
     patient = chart.patient_id
     yield "patients", (patient, chart.birth_date, chart.sex, chart.race, chart.site.name)
     yield "truth", (patient, *(int(chart.truth[phenotype]) for phenotype in PHENOTYPES))
@@ -89,5 +93,7 @@ def _rows(chart: Chart) -> Iterator[tuple[str, tuple[object, ...]]]:
             yield "diagnoses", (*place, *code)
         for code in dict.fromkeys(encounter.procedures):
             yield "procedures", (*place, *code)
+        for table, row in orders(chart, encounter, rng):
+            yield table, (*place, *row)
     for problem in chart.problems:
         yield "problems", (patient, problem.noted, *problem.code, problem.text, problem.resolved)

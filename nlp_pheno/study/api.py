@@ -16,6 +16,8 @@ from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.options import DateOrder, ReadOptions
 from nlp_pheno.reports.audit.trail import Audit
 from nlp_pheno.reports.document import Block
+from nlp_pheno.sql import open_database
+from nlp_pheno.study.cohort_files import attrition_of, cohort_query
 from nlp_pheno.study.folder import Limits, StudyFolder, Tally
 from nlp_pheno.study.labelling import label_files
 from nlp_pheno.study.labelling.label_database import Purpose
@@ -126,6 +128,25 @@ class Study:
         if warning := self.folder.warning():
             warnings.warn(warning, stacklevel=2)
         return late.pandas.read_parquet(folder.score_table).astype({"predicted": "boolean"})
+
+    def cohort(self, phenotype: Phenotype = None) -> DataFrame:
+        """Each patient's group (case, control, neither or excluded), index date, incidence and reason."""
+        folder = self.folder.phenotype(phenotype)
+        ModelFiles(folder).current()
+        with open_database(self.folder.work) as db:
+            frame: DataFrame = db.sql(cohort_query(folder)).to_arrow_table().to_pandas()
+        return frame.astype({"incident": "boolean"})
+
+    def attrition(self, phenotype: Phenotype = None) -> DataFrame:
+        """How many patients are left after each step from the extract to cases and controls."""
+        folder = self.folder.phenotype(phenotype)
+        ModelFiles(folder).current()
+        with open_database(self.folder.work) as db:
+            return late.pandas.DataFrame(attrition_of(db, folder)).astype({"removed": "Int64"})
+
+    def sides(self, phenotype: Phenotype = None) -> DataFrame:
+        """One row for each patient and side, with its first evidence and the summary of each measurement."""
+        return late.pandas.read_parquet(self.folder.phenotype(phenotype).made("sides"))
 
     def audit(self, patient_id: str, phenotype: Phenotype = None) -> Audit:
         """One patient's score, with every code, problem entry and sentence behind it."""

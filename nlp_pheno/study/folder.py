@@ -210,6 +210,10 @@ class PhenotypeFolder:
         self.mentions = self.path / "mentions.parquet"
         self.problem_mentions = self.path / "problem_mentions.parquet"
         self.findings = self.path / "findings.parquet"
+        self.observations = self.path / "observations.parquet"
+        self.sides = self.path / "sides.parquet"
+        self.cohort = self.path / "cohort.parquet"
+        self.attrition = self.path / "attrition.csv"
         self.evidence = self.path / "evidence.parquet"
         self.features = self.path / "features.parquet"
         self.patients = self.path / "patients.parquet"
@@ -229,7 +233,23 @@ class PhenotypeFolder:
         return self if self.path == self.home else PhenotypeFolder(StudyFolder(self.study.path), self.name)
 
     def tables(self) -> list[Path]:
-        return [self.mentions, self.problem_mentions, self.findings, self.evidence, self.features, self.patients]
+        return [
+            self.mentions,
+            self.problem_mentions,
+            self.findings,
+            self.evidence,
+            self.features,
+            self.patients,
+            self.observations,
+            self.sides,
+        ]
+
+    def made(self, table: str) -> Path:
+        """The path of a table, which a study from an earlier release may lack."""
+        path: Path = getattr(self, table)
+        if not path.exists():
+            raise UserError(f"{self.study.path} has no {path.name} yet. Run it again to make one.")
+        return path
 
     def record(self) -> PhenotypeRecord:
         return self.study.record().phenotypes[self.name]

@@ -15,6 +15,7 @@ from nlp_pheno.text.matching.spelling import edit_budget, english
 from nlp_pheno.text.matching.terms import is_ordinary_word
 from nlp_pheno.text.reader import Reader
 from nlp_pheno.workbench.cases import reading_at
+from nlp_pheno.workbench.example_patients import patient_faults
 
 _MOST_LOOK_ALIKES = 6
 
@@ -34,6 +35,12 @@ def check_lexicon(name: str | Path) -> Check:
         Mistake(source.find(["examples", index]), f'example "{example.text}": {problem}')
         for index, example in enumerate(lexicon.examples)
         if (problem := example_fault(reader, example))
+    ]
+    failed += [
+        Mistake(
+            source.find(["example_patients", index]), f'patient "{lexicon.example_patients[index].title}": {problem}'
+        )
+        for index, problem in patient_faults(lexicon, name)
     ]
     return Check(reader, sorted(_warnings(lexicon, source)), failed)
 

@@ -11,17 +11,20 @@ from nlp_pheno.codes import dotted
 from nlp_pheno.cohorts.membership import CohortKind, is_member
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.sql import fetch, one_of, open_database, parquet
+from nlp_pheno.study.cohort_files import groups_of
 from nlp_pheno.study.folder import Draft, PhenotypeFolder
 from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
-from nlp_pheno.study.modelling.scores import EarlierScores, apply_model
+from nlp_pheno.study.modelling.scores import EarlierScores, apply_model, write_scores
 from nlp_pheno.study.modelling.updating import choose_model
 from nlp_pheno.study.running.building import build_tables
 from nlp_pheno.study.running.note_reading import NoteReading, Progress
 from nlp_pheno.study.running.run import plan_phenotype
 from nlp_pheno.study.running.workers import Workers
 from nlp_pheno.workbench.suggesting import QUOTE
+
+_Cohorts = dict[str, tuple[set[str], set[str]]]
 
 
 @dataclass(frozen=True)
@@ -65,9 +68,19 @@ class CohortChange:
 
 
 @dataclass(frozen=True)
+class GroupChange:
+    before: str
+    after: str
+    patients: int
+    reason: str | None
+    """The commonest for their new group."""
+
+
+@dataclass(frozen=True)
 class Difference:
     mentions: list[MentionChange]
     cohorts: list[CohortChange]
+    groups: list[GroupChange]
     reviewed: Agreement
     validation_charts_moved: int
     notes: list[str]
@@ -77,7 +90,13 @@ def diff(folder: PhenotypeFolder, lexicon: Lexicon, most: int = 30, progress: Pr
     study = folder.study
     with study.writing(), study.scratch() as scratch:
         trial = _try(folder, lexicon, scratch, progress)
-        cohorts, notes = _cohorts(folder, trial)
+        cohorts, groups = _cohorts(folder, trial)
+        unread = sorted(
+            set(lexicon.tables_on_demand) - set(folder.lexicon().tables_on_demand) - set(study.record().extract.tables)
+        )
+        notes = [
+            f"The study has not read any {' or '.join(unread)}, so they are not in this. `run` reads them."
+        ] * bool(unread)
         settled = verdicts(folder)
         labels = {
             patient: found.label for patient, found in settled.items() if found.label not in (None, "undetermined")
@@ -89,7 +108,12 @@ def diff(folder: PhenotypeFolder, lexicon: Lexicon, most: int = 30, progress: Pr
             ]
             moved = held_out & {patient for old, new in cohorts.values() for patient in old ^ new}
             return Difference(
-                _mention_changes(db, folder, trial, most), changes, _agreement(set(labels), labels), len(moved), notes
+                _mention_changes(db, folder, trial, most),
+                changes,
+                groups,
+                _agreement(set(labels), labels),
+                len(moved),
+                notes,
             )
 
 
@@ -105,28 +129,33 @@ def _try(folder: PhenotypeFolder, lexicon: Lexicon, scratch: Path, progress: Pro
     return PhenotypeFolder(draft, folder.name)
 
 
-def _cohorts(folder: PhenotypeFolder, trial: PhenotypeFolder) -> tuple[dict[str, tuple[set[str], set[str]]], list[str]]:
-    """For each way to define the cohort, its patients before and after."""
-    new = ModelInputs(trial)
-
-    def members(side: PhenotypeFolder, kind: CohortKind) -> set[str]:
-        with open_database(folder.study.work) as db:
-            rows = db.sql(f"SELECT patient_id FROM {parquet(side.patients)} WHERE {is_member(kind)}").fetchall()
-        return {patient for (patient,) in rows}
-
-    cohorts = {"Patients with evidence": (members(folder, "evidence"), members(trial, "evidence"))}
-    if new.lexicon.rule:
-        cohorts["Patients who meet the rule"] = members(folder, "rule"), members(trial, "rule")
-    if not (earlier := EarlierScores.read(folder)) or earlier.summary.predicted is None:
-        return cohorts, []
+def _cohorts(folder: PhenotypeFolder, trial: PhenotypeFolder) -> tuple[_Cohorts, list[GroupChange]]:
+    """For each way to define the cohort, its patients before and after; and who changes group."""
+    new, earlier = ModelInputs(trial), EarlierScores.read(folder)
     choice = choose_model(new, ModelFiles(folder).model(), earlier)
     if choice.fitted:
         ModelFiles(trial).save_training(choice.fitted)
-    after = new.population.ids[apply_model(choice.model, new).predicted == 1]
+    write_scores(trial, new.population.ids, apply_model(choice.model, new), choice.model.name, with_csv=False)
     ModelFiles(folder).remove_unused_models()
-    title = f"Predicted cases, as a rerun would give them ({choice.model.name}, {choice.action})"
-    cohorts[title] = set(earlier.ids[earlier.predicted == 1]), set(after)
-    return cohorts, []
+    cases = f"Predicted cases, as a rerun would give them ({choice.model.name}, {choice.action})"
+    kinds: dict[str, CohortKind] = {"Patients with evidence": "evidence"}
+    kinds |= {"Patients who meet the rule": "rule"} if new.lexicon.rule and not new.lexicon.cohort.cases else {}
+    kinds["Cases" if new.lexicon.cohort.cases else cases] = "predicted"
+    kinds |= {"Controls": "controls"} if new.lexicon.cohort.controls else {}
+    with open_database(folder.study.work) as db:
+        for name, side in (("old", folder), ("new", trial)):
+            db.execute(f"CREATE TEMP TABLE {name} AS FROM {groups_of(side)}")
+
+        def members(side: str, kind: CohortKind) -> set[str]:
+            return {row[0] for row in db.sql(f"SELECT patient_id FROM {side} WHERE {is_member(kind)}").fetchall()}
+
+        changes = db.sql("""
+            SELECT coalesce(old."group", 'absent'), coalesce(new."group", 'absent'), count(*) AS n, mode(new.reason)
+            FROM old FULL JOIN new USING (patient_id) WHERE old."group" IS DISTINCT FROM new."group"
+            GROUP BY 1, 2 ORDER BY n DESC, 1, 2
+        """).fetchall()
+        cohorts = {title: (members("old", kind), members("new", kind)) for title, kind in kinds.items()}
+    return cohorts, [GroupChange(*row) for row in changes]
 
 
 def _agreement(cohort: set[str], labels: dict[str, Any]) -> Agreement:
@@ -155,7 +184,7 @@ def _compare(
                 patient,
                 patient in new,
                 labels.get(patient),
-                (reasons or ["a change of age limit, rule or features"])[0],
+                (reasons or ["a change of criteria or features"])[0],
             )
         )
     return CohortChange(

@@ -48,7 +48,7 @@ STATUSES = {
         "Grandfather went deaf from [otosclerosis].",
         "There are [smokers] in the house.",
     ],
-    "hypothetical": ["We could start [insulin] in spring.", "[Retinopathy] exam due.", "Discussed [glaucoma]."],
+    "hypothetical": ["We could start [insulin] in spring.", "[Retinopathy] exam due.", "Leaflet on [glaucoma] given."],
     "uncertain": ["Question small [effusion]."],
 }
 
@@ -101,7 +101,7 @@ def lexicon_of(**concept):
         ("Stopped metformin.", "affirmed"),
         ("Allergies: sulfa, metformin", "negated"),
         ("She declined metformin.", "negated"),
-        ("Consider metformin.", "hypothetical"),
+        ("Start metformin.", "hypothetical"),
     ],
 )
 def test_a_drug_counts_only_when_taken(text, status):

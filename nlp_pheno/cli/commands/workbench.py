@@ -40,6 +40,8 @@ def check(
     typer.echo(
         f"{checked.name} has no mistakes. Wordings: {terms:,}. Examples read as stated: {len(checked.examples)}."
     )
+    if checked.example_patients:
+        typer.echo(f"Example patients placed as stated: {len(checked.example_patients)}.")
 
 
 def suggest(study: StudyPath, phenotype: Phenotype = None, most: Most = 20, as_json: AsJson = False) -> None:

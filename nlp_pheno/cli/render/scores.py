@@ -13,9 +13,27 @@ _DONE = {
     "refitted": "Refitted {model} and scored {scored:,} patients.",
     "unchanged": "The scores ({model}) are up to date.",
 }
+_GROUPS = {"case": "cases", "control": "controls", "neither": "neither", "excluded": "excluded"}
 
 
 def print_scoring(summary: ScoringSummary) -> None:
+    if not summary.is_defined:
+        _print_predictions(summary)
+    for line in (summary.calibration, *summary.notes):
+        say(line)
+    if summary.is_defined or summary.groups.keys() & {"control", "excluded"} or summary.undecided:
+        say(
+            f"Cohort: {', '.join(f'{summary.groups.get(group, 0):,} {words}' for group, words in _GROUPS.items())}.",
+            "bold",
+        )
+    for reason, count in summary.undecided.items():
+        say(f"{count:,} patients are in no group, {reason}.", "yellow")
+    place = summary.study / summary.phenotype
+    say(f"Groups: {place / 'cohort.parquet'}" if summary.is_defined else f"Scores: {place / 'scores.csv'}")
+    say(f"Next: {_next_step(summary)}")
+
+
+def _print_predictions(summary: ScoringSummary) -> None:
     if summary.fallback_reason:
         say(f"No model was fitted, so a plain rule decides. {summary.fallback_reason}", "bold")
     else:
@@ -34,10 +52,6 @@ def print_scoring(summary: ScoringSummary) -> None:
         say(f"Plain rules would give: {counts}.")
     if summary.scored < summary.patients:
         say(f"{summary.patients - summary.scored:,} patients have no score; the `reason` column says why.")
-    for line in (summary.calibration, *summary.notes):
-        say(line)
-    say(f"Scores: {summary.study / summary.phenotype / 'scores.csv'}")
-    say(f"Next: {_next_step(summary)}")
 
 
 def print_label_import(summary: ImportSummary) -> None:
@@ -54,6 +68,6 @@ def print_label_import(summary: ImportSummary) -> None:
 
 def _next_step(summary: ScoringSummary) -> str:
     study = f"{shlex.quote(str(summary.study))} -p {summary.phenotype}"
-    if not summary.kept and not summary.uses_labels:
+    if not (summary.kept or summary.uses_labels or summary.is_defined):
         return f"draw charts with `nlp-pheno sample {study}`, label them with `review`, then `train`."
     return f"to measure its accuracy, `nlp-pheno sample {study} --for validation`, then `review` and `validate`."

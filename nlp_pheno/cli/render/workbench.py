@@ -79,6 +79,9 @@ def difference_lines(found: Difference) -> Iterator[str]:
         yield "  none"
     for cohort in found.cohorts:
         yield from _cohort_lines(cohort, found)
+    if found.groups:
+        yield "\nPatients who change group"
+        yield from (f"  {each.patients:,} {each.before} -> {each.after} ({each.reason})" for each in found.groups)
     yield from found.notes
     if found.validation_charts_moved:
         yield (

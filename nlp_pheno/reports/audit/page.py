@@ -8,12 +8,13 @@ from nlp_pheno.codes import system_title
 from nlp_pheno.evidence.records import FORMED_PREFIX
 from nlp_pheno.models.explanation import Contribution
 from nlp_pheno.reports import wording
-from nlp_pheno.reports.audit.trail import Audit, Entry
+from nlp_pheno.reports.audit.trail import ROLES, Audit, Entry
 from nlp_pheno.reports.audit.waterfall import MOST_BARS, Step, Waterfall, waterfall
 from nlp_pheno.reports.pages import render
 from nlp_pheno.sources import SOURCES
 from nlp_pheno.version import VERSION
 
+_KINDS = {"problem_list": "listed problem", "medication": "medication record", "lab": "lab result"}
 _STATUSES = {"family": "about a relative", "excluded": "another sense of the term"}
 
 
@@ -33,7 +34,7 @@ class Line:
             entry.concept and entry.concept.replace("_", " "),
             entry.section and f"{entry.section.replace('_', ' ')} section",
             entry.laterality,
-            None if entry.value is None else f"value {entry.value:g}",
+            entry.amount and f"value {entry.amount}",
             "historical" if entry.historical else None,
             "copied from an earlier note" if entry.copied else None,
             f"read as “{entry.term}”" if entry.distance else None,
@@ -73,6 +74,8 @@ def audit_html(audit: Audit) -> str:
         audit=audit,
         fall=fall,
         sources=SOURCES,
+        roles=ROLES,
+        line_of=lambda entry: Line(entry, []),
         is_rule=audit.unit == "points" and audit.predicted is not None,
         encounters=encounters,
         linked={bar for encounter in encounters for bar in encounter.bars},
@@ -97,10 +100,7 @@ def _encounters(audit: Audit, fall: Waterfall | None) -> list[Encounter]:
 def _behind(step: Step, encounters: list[Encounter]) -> str:
     """What the bar's link leads to, and the feature's value."""
     entries = [line.entry for encounter in encounters for line in encounter.lines if step.number in line.bars]
-    kinds = Counter(
-        "mention" if entry.note_id else "listed problem" if entry.source == "problem_list" else "code"
-        for entry in entries
-    )
+    kinds = Counter("mention" if entry.note_id else _KINDS.get(entry.source, "code") for entry in entries)
     found = wording.listed([wording.plural(count, kind) for kind, count in kinds.items()])
     if (standing := max(entry.encounters for entry in entries)) > 1:
         found += f", counted at {standing:,} encounters" if len(entries) == 1 else ""

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from nlp_pheno.errors import printable
-from nlp_pheno.reports.audit.trail import Audit, Entry
+from nlp_pheno.reports.audit.trail import ROLES, Audit, Entry, Verdict
 from nlp_pheno.reports.wording import plural
 
 
 def audit_text(audit: Audit) -> str:
-    lines = [*_heading(audit), "", *_contributions(audit), *_entries(audit)]
+    lines = [*_heading(audit), "", *_criteria(audit), *_contributions(audit), *_entries(audit)]
     return printable("\n".join(lines))
 
 
@@ -32,9 +32,31 @@ def _heading(audit: Audit) -> Iterator[str]:
             threshold = "" if audit.threshold is None else f" at the threshold {audit.threshold:g}"
             parts.append(f"{'predicted a case' if audit.predicted else 'not predicted a case'}{threshold}")
         yield ", ".join(parts)
+    yield f"Group: {audit.placing} ({audit.group_reason})"
     yield from audit.notes
     if audit.not_available:
         yield f"Not available in this extract: {', '.join(source.replace('_', ' ') for source in audit.not_available)}"
+
+
+def _criteria(audit: Audit) -> Iterator[str]:
+    for role, verdicts in audit.criteria.items():
+        yield ROLES[role]
+        for verdict in verdicts:
+            yield from _verdict(verdict, "  ")
+        yield ""
+
+
+def _verdict(verdict: Verdict, indent: str) -> Iterator[str]:
+    when = (
+        f" (from {verdict.date})" if verdict.date else f" (needs {' and '.join(verdict.needs)})" * bool(verdict.needs)
+    )
+    yield f"{indent}[{verdict.word}] {verdict.title}{when}"
+    for entry in verdict.entries:
+        yield from (indent + line for line in _entry(entry))
+    if verdict.more:
+        yield f"{indent}  and {verdict.more:,} more"
+    for part in verdict.parts:
+        yield from _verdict(part, indent + "  ")
 
 
 def _contributions(audit: Audit) -> Iterator[str]:
@@ -70,6 +92,7 @@ def _entry(entry: Entry) -> Iterator[str]:
         entry.code and f"{entry.system} {entry.code}",
         entry.section and f"{entry.section} section",
         entry.laterality,
+        entry.amount and f"value {entry.amount}",
         "historical" if entry.historical else None,
         "copied from an earlier note" if entry.copied else None,
         f'taken as "{entry.term}"' if entry.distance else None,

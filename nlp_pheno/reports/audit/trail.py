@@ -6,9 +6,11 @@ from pydantic import BaseModel
 
 from nlp_pheno.models.explanation import Explanation
 
+ROLES = {"exclude": "Exclusions", "cases": "To be a case", "controls": "To be a control"}
+
 
 class Entry(BaseModel):
-    """A code, a problem entry or a mention, rejected ones too."""
+    """A code, a problem entry, a medication, a lab result or a mention, rejected ones too."""
 
     date: datetime.date | None
     encounter_id: str | None
@@ -36,10 +38,21 @@ class Entry(BaseModel):
     section: str | None = None
     laterality: str | None = None
     value: float | None = None
+    value_high: float | None = None
+    unit: str | None = None
+    comparator: str | None = None
     historical: bool | None = None
     copied: bool | None = None
     rule: str | None = None
     cue: str | None = None
+
+    @property
+    def amount(self) -> str | None:
+        """The value as it would be written."""
+        if self.value is None:
+            return None
+        high = "" if self.value_high is None else f" to {self.value_high:g}"
+        return f"{self.comparator or ''}{self.value:g}{high} {self.unit or ''}".strip()
 
     def quote(self, reach: int = 160) -> tuple[str, str, str]:
         """The sentence before, of and after the mention, each part on one line and cut off at `reach`."""
@@ -49,6 +62,25 @@ class Entry(BaseModel):
         before = f"…{before[-reach:]}" if len(before) > reach else before
         after = f"{after[:reach]}…" if len(after) > reach else after
         return " ".join(f"{before}.".split())[:-1], " ".join(text.split()), " ".join(f".{after}".split())[1:]
+
+
+class Verdict(BaseModel):
+    """One criterion of the cohort definition. `met` is None where the extract cannot decide."""
+
+    title: str
+    met: bool | None
+    date: datetime.date | None = None
+    """When it was first met."""
+    needs: list[str] = []
+    """What the extract lacks for it."""
+    entries: list[Entry] = []
+    """The first of the rows and sentences that it rests on."""
+    more: int = 0
+    parts: list["Verdict"] = []
+
+    @property
+    def word(self) -> str:
+        return "undecided" if self.met is None else "met" if self.met else "not met"
 
 
 class Audit(Explanation):
@@ -66,3 +98,17 @@ class Audit(Explanation):
     not_available: list[str]
     """The sources that the extract lacks."""
     entries: list[Entry]
+    group: str
+    group_reason: str
+    index_date: datetime.date | None
+    incident: bool | None
+    criteria: dict[str, list[Verdict]]
+    """Under exclude, cases and controls, as far as the lexicon has them."""
+
+    @property
+    def placing(self) -> str:
+        facts = [
+            f"index date {self.index_date}" if self.index_date else None,
+            None if self.incident is None else "incident" if self.incident else "prevalent",
+        ]
+        return ", ".join(filter(None, [self.group, *facts]))

@@ -34,11 +34,11 @@ def integer_ids(db: DuckDBPyConnection, source: str, column: str) -> Ids:
 
 
 def cohort_query(members: str, people: Ids, cohort_id: int) -> str:
-    """From the first evidence to the last encounter. Both dates are required, so a patient with none is left out."""
+    """From the index date to the last encounter. Both dates are required, so a patient with none is left out."""
     return f"""
         SELECT {cohort_id:d} AS cohort_definition_id, number AS subject_id,
-            coalesce(first_evidence, last_encounter) AS cohort_start_date,
-            greatest(first_evidence, last_encounter) AS cohort_end_date
+            coalesce(index_date, first_evidence, last_encounter) AS cohort_start_date,
+            greatest(cohort_start_date, last_encounter) AS cohort_end_date
         FROM ({members}) JOIN {people.table} ON id = patient_id
         WHERE cohort_start_date NOT NULL ORDER BY subject_id
     """

@@ -38,6 +38,7 @@ class PatientCounts:
         self.everyone = ledger.count(np.ones(len(eligible), dtype=bool))
         self.predicted, self.evidence, self.eligible = map(ledger.count, (predicted, evidence, eligible))
         self.ineligible = self._by_text("ineligible", ~eligible)
+        self.steps = [(step, ledger.count(who)) for step, who in census.steps]
         self.uncoded, self.coded = ledger.split([evidence & ~flags["billing"], flags["billing"]])
         self.predicted_uncoded, self.predicted_coded = ledger.split(
             [predicted & ~flags["billing"], predicted & flags["billing"]]

@@ -4,9 +4,10 @@ from nlp_pheno.reports.charts import Painter
 from nlp_pheno.reports.document import Block, Chart, Row, Section, Table
 from nlp_pheno.reports.masking.counts import MASKED, Count, alone
 from nlp_pheno.reports.masking.patient_counts import PatientCounts
+from nlp_pheno.reports.sections.attrition import attrition
 from nlp_pheno.reports.study_facts import StudyFacts
 from nlp_pheno.reports.wording import sentence_case
-from nlp_pheno.sources import SOURCES
+from nlp_pheno.sources import ON_DEMAND_TABLES, SOURCES
 
 _TABLES = {
     "notes": "Notes",
@@ -14,13 +15,18 @@ _TABLES = {
     "procedures": "Procedure codes",
     "problems": "Problem list entries",
     "encounters": "Encounters",
+    "medications": "Medication records",
+    "labs": "Lab results",
 }
 _ABSENT = "not available"
 _LOG_FROM = 30
 
 
 def patients_section(facts: StudyFacts, counts: PatientCounts) -> Section:
-    return Section("Patients", [_flow(facts, counts), *_rows(facts), _demographics(facts, counts)])
+    return Section(
+        "Patients",
+        [*attrition(counts, facts.synthetic), _flow(facts, counts), *_rows(facts), _demographics(facts, counts)],
+    )
 
 
 def _flow(facts: StudyFacts, counts: PatientCounts) -> Table:
@@ -43,6 +49,7 @@ def _rows(facts: StudyFacts) -> list[Table]:
     rows = [
         Row([title, str(alone(facts.rows[table])) if table in facts.rows else _ABSENT])
         for table, title in _TABLES.items()
+        if table not in ON_DEMAND_TABLES or table in facts.lexicon.tables_on_demand
     ]
     if facts.rows_left_out:
         rows.append(Row(["Left out or set aside", ""], "heading"))

@@ -60,7 +60,7 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Coded:
-    """A billed code, a procedure or a problem entry. A problem that is listed repeatedly appears once."""
+    """A billed code, procedure, medication, lab result or problem entry. A repeated problem appears once."""
 
     source: str
     date: datetime.date | None
@@ -73,6 +73,8 @@ class Coded:
     resolved: datetime.date | None
     times: int
     terms: list[Term]
+    amount: str | None = None
+    """A lab result's value, with its unit."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,8 @@ def read_chart(folder: PhenotypeFolder, patient_id: str, readings: bool) -> Pati
             f'SELECT note_id, date, note_type, shard, "row" FROM notes WHERE {own} ORDER BY date NULLS LAST, note_id'
         ).fetchall()
         rows = fetch(db, _coded_query(lexicon, own))
+        if lexicon.tables_on_demand and folder.observations.exists():
+            rows += fetch(db, _items_query(folder, own))
     notes = [Note(name, day, kind, (shard, row), in_notes[name]) for name, day, kind, shard, row in listed]
     for row in rows:
         row["code"] = row["code"] and dotted(row["code"], row["system"])
@@ -140,4 +144,13 @@ def _coded_query(lexicon: Lexicon, own: str) -> str:
             UNION SELECT 'billing', date, system, code, NULL, NULL, 1 FROM diagnoses WHERE {own}
             UNION SELECT 'procedure', date, system, code, NULL, NULL, 1 FROM procedures WHERE {own}
         ) ORDER BY date NULLS LAST, source, system, code, wording, resolved
+    """
+
+
+def _items_query(folder: PhenotypeFolder, own: str) -> str:
+    """The medications and lab results that the lexicon names, normal ones too. All of them would bury the chart."""
+    return f"""
+        SELECT DISTINCT source, date, system, code, wording, NULL AS resolved, 1 AS times, concept,
+               concat(comparator, round(value, 3), ' ' || unit) AS amount
+        FROM {parquet(folder.observations)} WHERE {own} AND source IN ('medication', 'lab') AND in_window ORDER BY ALL
     """

@@ -10,7 +10,7 @@ from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.label_database import Purpose, transaction
 from nlp_pheno.validation.design import Round
 
-Design = Literal["bands", "uncertain", "pool", "above-threshold"]
+Design = Literal["bands", "uncertain", "pool", "above-threshold", "controls"]
 # The band of the patients whom a design does not draw from.
 OUTSIDE = "outside"
 

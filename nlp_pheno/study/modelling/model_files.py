@@ -44,6 +44,12 @@ class ScoringSummary(BaseModel):
     """How many patients became predicted cases with these scores, and how many ceased to be."""
     plain_rules: dict[str, int] = {}
     """How many patients each simple rule would take."""
+    is_defined: bool = False
+    """The cohort definition decided, and no model."""
+    groups: dict[str, int] = {}
+    """How many patients are in each group of the cohort."""
+    undecided: dict[str, int] = {}
+    """For each reason, how many patients are in no group because the extract cannot decide."""
     fallback_reason: str | None = None
     mean_probability: float | None
     threshold: float | None
@@ -118,11 +124,12 @@ class ModelFiles:
         return model, summary
 
     def forget_scores(self) -> None:
-        for path in (self.summary, self.scores, self.folder.score_terms):
+        for path in (self.summary, self.scores, self.folder.score_terms, self.folder.cohort):
             path.unlink(missing_ok=True)
-        if has_receipt(self.folder, self.folder.scores):
-            withdraw(self.folder, self.folder.scores)
-        self.folder.scores.unlink(missing_ok=True)
+        for path in (self.folder.scores, self.folder.attrition):
+            if has_receipt(self.folder, path):
+                withdraw(self.folder, path)
+            path.unlink(missing_ok=True)
         forget_report(self.folder)
 
     def save_training(self, fitted: Fitted) -> None:

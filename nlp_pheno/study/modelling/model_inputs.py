@@ -7,7 +7,7 @@ import numpy as np
 from nlp_pheno.arrays import Array
 from nlp_pheno.definitions.features import HAS_EVIDENCE, Feature
 from nlp_pheno.definitions.selections import Selection
-from nlp_pheno.features.definitions import definition_hashes
+from nlp_pheno.features.definitions import cohort_hash, definition_hashes
 from nlp_pheno.files import fingerprint
 from nlp_pheno.models.stored import StoredModel
 from nlp_pheno.sources import SOURCES
@@ -66,6 +66,8 @@ class ModelInputs:
         }
         hashes = definition_hashes(lexicon.model_copy(update={"features": as_features}), record.rules_hash)
         hashes[RULE] = fingerprint(hashes[RULE], lexicon.rule)
+        if lexicon.cohort.cases:
+            hashes[RULE] = cohort_hash(lexicon, record.rules_hash)
         hashes[SEED] = fingerprint(lexicon.seed_codes or lexicon.codes, lexicon.ignore_codes)
         return record.definitions | hashes
 

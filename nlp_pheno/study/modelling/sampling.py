@@ -19,7 +19,7 @@ from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.labelling.samples import OUTSIDE, Band, Chart, Design, Sample, samples, store_sample
 from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.model_files import ModelFiles
-from nlp_pheno.study.modelling.scores import ScoredPopulation, read_scored
+from nlp_pheno.study.modelling.scores import ScoredPopulation, groups_among, read_scored
 from nlp_pheno.study.spreadsheets import write_table
 from nlp_pheno.validation.allocation import (
     allocate_for_validation,
@@ -49,8 +49,8 @@ def draw_sample(
         raise UserError("Ask for at least 1 chart, a seed of 0 or more, and a share for two reviewers from 0 to 1.")
     with folder.study.writing():
         model, summary = ModelFiles(folder).current()
-        learnt = bool(trained_on(folder, model.id))
-        purpose = _purpose(purpose, design, measure, ready=not model.stale and (model.kept or learnt))
+        learnt, is_defined = bool(trained_on(folder, model.id)), method_of(model).is_the_definition
+        purpose = _purpose(purpose, design, measure, ready=not model.stale and (model.kept or learnt or is_defined))
         # Once labels have shaped a model, the charts that teach it most are those that it is least sure of.
         design = design or ("uncertain" if purpose == "training" and learnt else "bands")
         scored, earlier, labelled = read_scored(folder), samples(folder), verdicts(folder)
@@ -113,7 +113,7 @@ def _purpose(asked: Purpose | None, design: Design | None, measure: Measure | No
     if asked:
         return asked
     is_ready = design in (None, "bands") and (ready or measure)
-    return "validation" if design == "above-threshold" or is_ready else "training"
+    return "validation" if design in ("above-threshold", "controls") or is_ready else "training"
 
 
 def _spare(bands: Strata, free: Array, set_aside: Array, seed: int) -> Array:
@@ -149,6 +149,8 @@ def _bands(
         )
     elif design == "pool":
         name, members = "the coded pool", scored.population.in_pool
+    elif design == "controls":
+        name, members = "controls", groups_among(folder, scored.population) == "control"
     else:
         name, members = "above the threshold", scored.predicted
     return Strata.first_that_fits({name: members, OUTSIDE: ~members})

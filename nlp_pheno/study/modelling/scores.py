@@ -11,6 +11,7 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.files import replacing
 from nlp_pheno.models.stored import StoredModel
 from nlp_pheno.sql import literal, parquet, write_parquet
+from nlp_pheno.study.cohort_files import groups_of
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.methods.base import Scores
@@ -62,7 +63,7 @@ class EarlierScores:
         return len(after - before), len(before - after)
 
 
-def write_scores(folder: PhenotypeFolder, ids: Array, scores: Scores, model_name: str) -> None:
+def write_scores(folder: PhenotypeFolder, ids: Array, scores: Scores, model_name: str, with_csv: bool = True) -> None:
     """scores.parquet in order of id, with ids exactly as they are, and scores.csv with the highest scores first."""
     if scores.terms is not None:
         with replacing(folder.score_terms) as partial, pq.ParquetWriter(partial, scores.terms.schema) as writer:
@@ -78,6 +79,8 @@ def write_scores(folder: PhenotypeFolder, ids: Array, scores: Scores, model_name
                 nullif(reason, '') AS reason, first_evidence, laterality
             FROM scores JOIN {parquet(folder.patients)} USING (patient_id) ORDER BY patient_id"""
         write_parquet(db, query, folder.score_table)
+        if not with_csv:
+            return
         with writing(folder, folder.scores, RESULT) as partial:
             write_csv(db, f"FROM {parquet(folder.score_table)} ORDER BY score DESC NULLS LAST, patient_id", partial)
 
@@ -110,3 +113,10 @@ def read_scored(folder: PhenotypeFolder) -> ScoredPopulation:
     else:
         bands = score_bands(score, predicted, any_evidence)
     return ScoredPopulation(population, score, probability, predicted, bands)
+
+
+def groups_among(folder: PhenotypeFolder, population: Population) -> Array:
+    """Each of these patients' group in the cohort."""
+    with database_beside(folder.score_table) as db:
+        found = db.sql(f'SELECT patient_id, "group" FROM {groups_of(folder)} ORDER BY patient_id').fetchnumpy()
+    return np.asarray(found["group"])[np.searchsorted(np.asarray(found["patient_id"]), population.ids)]

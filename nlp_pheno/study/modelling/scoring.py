@@ -9,6 +9,7 @@ from nlp_pheno.definitions.loading import is_as_bundled
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import write_text
 from nlp_pheno.models.stored import StoredModel
+from nlp_pheno.study.cohort_files import write_cohort
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import labels_hash, record_training, trained_on
 from nlp_pheno.study.modelling.methods import method_of
@@ -101,6 +102,8 @@ def publish(inputs: ModelInputs, choice: Choice, earlier: EarlierScores | None, 
         same_as = sorted({earlier.summary.scores_hash, *earlier.summary.same_as} - {files.scores_hash(model)})
     elif earlier and validations_of(folder, earlier.summary):
         notes.append("The study's validation belongs to the earlier scores. Run `validate` again to judge these.")
+    if inputs.lexicon.cohort.cases and not method_of(model).is_the_definition:
+        notes.append("The model gives the scores, but the lexicon's `cases` still decides the cohort.")
     probabilities = scores.probability[~np.isnan(scores.probability)]
     summary = ScoringSummary(
         phenotype=folder.name,
@@ -112,6 +115,7 @@ def publish(inputs: ModelInputs, choice: Choice, earlier: EarlierScores | None, 
         same_as=same_as,
         labels_hash=labels,
         kept=model.kept,
+        is_defined=method_of(model).is_the_definition,
         uses_labels=bool(trained_on(folder, model.id)),
         patients=len(population.ids),
         scored=int((~np.isnan(scores.score)).sum()),
@@ -129,5 +133,6 @@ def publish(inputs: ModelInputs, choice: Choice, earlier: EarlierScores | None, 
     files.forget_scores()
     files.save_model(model)
     write_scores(folder, population.ids, scores, model.name)
+    summary.groups, summary.undecided = write_cohort(folder)
     write_text(files.summary, summary.model_copy(update={"study": Path()}).model_dump_json(indent=2))
     return summary

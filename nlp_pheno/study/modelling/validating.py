@@ -18,7 +18,7 @@ from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.labelling.samples import could_be_drawn, samples
 from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.model_files import ModelFiles
-from nlp_pheno.study.modelling.scores import ScoredPopulation, read_scored
+from nlp_pheno.study.modelling.scores import ScoredPopulation, groups_among, read_scored
 from nlp_pheno.study.modelling.validations import save_validation
 from nlp_pheno.study.population import Population, read_columns
 from nlp_pheno.study.report_files import forget_report
@@ -155,4 +155,7 @@ def _prevalence_only(accuracy: Accuracy) -> Accuracy:
 def _subgroups(folder: PhenotypeFolder, scored: ScoredPopulation) -> dict[str, Array]:
     columns = read_columns(folder.patients, texts=["site", "sex", "race"])
     rows = np.searchsorted(columns.pop("patient_id"), scored.population.ids)
-    return {name: values[rows] for name, values in columns.items() if len(set(values[rows])) > 1}
+    subgroups = {name: values[rows] for name, values in columns.items()}
+    if folder.lexicon().cohort.controls:
+        subgroups["group"] = groups_among(folder, scored.population)
+    return {name: values for name, values in subgroups.items() if len(set(values)) > 1}

@@ -11,21 +11,25 @@ from duckdb import DuckDBPyConnection
 from nlp_pheno.codes import dotted, normalise
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.errors import check_choice
-from nlp_pheno.evidence.findings import rejected_query
 from nlp_pheno.evidence.mentions import source_of_mention, why_not_counted
+from nlp_pheno.evidence.observations import rejected_query
 from nlp_pheno.features.selection import findings_of
 from nlp_pheno.models.explanation import Contribution
 from nlp_pheno.readers.cleaning.statuses import REASONS
 from nlp_pheno.reports.audit.page import audit_html
 from nlp_pheno.reports.audit.text import audit_text
 from nlp_pheno.reports.audit.trail import Audit, Entry
-from nlp_pheno.sql import fetch, literal, one_of, open_database, parquet, parquet_as
+from nlp_pheno.sql import fetch, literal, one_of, open_database, parquet, parquet_as, select_nothing
+from nlp_pheno.study.cohort_files import groups_of
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.explaining import explain
+from nlp_pheno.study.results.verdicts import verdicts_of
 from nlp_pheno.study.written import writing
-from nlp_pheno.tables import MENTIONS
+from nlp_pheno.tables import FINDINGS, MENTIONS, OBSERVATIONS, PATIENTS
 
 Format = Literal["text", "json", "html"]
+# The same for a row of `findings` and of `observations`.
+_ID = "hash(encounter_id, source, concept, system, code, wording, note_id, start, value)"
 _STATUSES = {REASONS["uncertain"]: "uncertain", REASONS["family"]: "family", REASONS["planned"]: "hypothetical"}
 
 
@@ -33,12 +37,21 @@ def audit(folder: PhenotypeFolder, patient_id: str) -> Audit:
     lexicon, own = folder.lexicon(), f"patient_id = {literal(patient_id)}"
     explanation = explain(folder, patient_id)
     with open_database(folder.study.work) as db:
-        [patient] = fetch(db, f"FROM {parquet(folder.patients)} WHERE {own}")
+        [patient] = fetch(db, f"FROM {groups_of(folder, own)}")
         entries = [*record_entries(db, folder, lexicon, patient_id, explanation.contributions)]
+        quoted = {(entry.note_id, entry.start, entry.concept): entry for entry in entries if entry.note_id}
+
+        def as_entry(row: dict[str, Any]) -> Entry:
+            return quoted.get((row["note_id"], row["start"], row["concept"])) or _entry(row)
+
+        criteria = verdicts_of(db, folder, as_entry) if folder.observations.exists() else {}
     entries += _other_codes(folder, own, explanation.contributions, entries)
     return Audit(
         **dict(explanation),
         **{name: patient[name] for name in ("patient_id", "age", "sex", "encounters", "first_evidence", "laterality")},
+        **{name: patient[name] for name in ("group", "index_date", "incident")},
+        group_reason=patient["reason"],
+        criteria=criteria,
         phenotype=folder.name,
         title=lexicon.title or lexicon.name,
         synthetic=folder.study.record().synthetic,
@@ -73,12 +86,18 @@ def record_entries(
 ) -> Iterator[Entry]:
     """The patient's codes, problem entries and mentions, each with the contributions that it feeds."""
     own = f"patient_id = {literal(patient_id)}"
-    numbered = f"SELECT *, row_number() OVER () AS id FROM {parquet(folder.findings)} WHERE {own}"
-    db.execute(f"CREATE OR REPLACE TEMP TABLE findings AS {numbered}")
+    observations = parquet(folder.observations) if folder.observations.exists() else f"({select_nothing(OBSERVATIONS)})"
+    tables = {
+        "findings": parquet_as(folder.findings, FINDINGS),
+        "observations": observations,
+        "summary": parquet_as(folder.patients, PATIENTS),
+    }
+    for name, table in tables.items():
+        db.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS FROM {table} WHERE {own}")
     feeds = _feeds(db, lexicon, contributions)
     of_mention: dict[tuple[object, ...], list[str]] = {}
     problems: dict[tuple[object, ...], Entry] = {}
-    for row in fetch(db, "FROM findings ORDER BY id"):
+    for row in fetch(db, f"SELECT *, {_ID} AS id FROM findings"):
         terms = feeds[row["id"]]
         if row["note_id"]:
             of_mention[row["note_id"], row["start"], row["concept"]] = terms
@@ -88,12 +107,12 @@ def record_entries(
             key = (row["concept"], row["system"], row["code"], row["wording"])
             problems.setdefault(key, _entry(row, terms=terms, encounters=0)).encounters += 1
     yield from problems.values()
+    for row in fetch(db, f"SELECT *, {_ID} AS id FROM observations WHERE source = 'lab' AND in_window AND NOT counts"):
+        yield _entry(row, terms=feeds[row["id"]] or _weighing(contributions, row))
     judged = f"{source_of_mention(lexicon)} AS source, {why_not_counted(lexicon)} AS not_counted_because"
     for row in fetch(db, f"SELECT *, {judged} FROM {parquet_as(folder.mentions, MENTIONS)} WHERE {own}"):
-        weighed = [
-            part.name for part in contributions if (row["concept"], row["not_counted_because"]) in part.uncounted
-        ]
-        yield _entry(row, terms=of_mention.get((row["note_id"], row["start"], row["concept"]), weighed))
+        place = row["note_id"], row["start"], row["concept"]
+        yield _entry(row, terms=of_mention.get(place, _weighing(contributions, row)))
     judged = f"'problem_list' AS source, {why_not_counted(lexicon, 'false')} AS not_counted_because"
     for row in fetch(db, f"SELECT *, {judged} FROM {parquet(folder.problem_mentions)} WHERE {own} AND NOT counts"):
         if (row["concept"], row["system"], row["code"], row["wording"]) not in problems:
@@ -101,6 +120,11 @@ def record_entries(
     if staged := folder.study.record().extract.paths(folder.study.extract).get("rejected"):
         for row in fetch(db, rejected_query(lexicon, f"(FROM {parquet(staged)} WHERE {own})")):
             yield _entry(row, counts=False, status=_STATUSES.get(row["not_counted_because"], "negated"))
+
+
+def _weighing(contributions: list[Contribution], row: dict[str, Any]) -> list[str]:
+    """The contributions that a row feeds though it is no evidence, such as a denial or a normal value."""
+    return [part.name for part in contributions if (row["concept"], row["not_counted_because"]) in part.uncounted]
 
 
 def _entry(row: dict[str, Any], **more: object) -> Entry:
@@ -119,7 +143,7 @@ def _feeds(db: DuckDBPyConnection, lexicon: Lexicon, contributions: list[Contrib
                 query = f"FROM ({query}) WHERE {one_of('code', map(normalise, flagged.split('+')))}"
         else:
             query = f"FROM findings WHERE {_named_by(part)}"
-        for (number,) in db.sql(f"SELECT id FROM ({query})").fetchall():
+        for (number,) in db.sql(f"SELECT DISTINCT {_ID} FROM ({query})").fetchall():
             feeds[number].append(part.name)
     return feeds
 

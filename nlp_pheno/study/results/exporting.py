@@ -14,6 +14,7 @@ from nlp_pheno.evidence.records import native_table
 from nlp_pheno.reports.export.omop import Ids, cohort_query, integer_ids, note_nlp_query
 from nlp_pheno.reports.export.workbook import write_workbook
 from nlp_pheno.sql import parquet, write_scratch
+from nlp_pheno.study import cohort_files
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.population import database_beside
@@ -22,7 +23,8 @@ from nlp_pheno.study.spreadsheets import write_csv
 from nlp_pheno.version import VERSION
 
 Format = Literal["csv", "xlsx", "parquet", "omop"]
-Table = Literal["cohort", "features", "evidence", "scores", "mentions"]
+Table = Literal["cohort", "features", "evidence", "scores", "mentions", "groups", "sides"]
+_FROM_SCORES = ("cohort", "scores", "groups")
 
 
 @dataclass(frozen=True)
@@ -53,10 +55,17 @@ def export(
     _check(format, tables, cohort)
     result = Exported(Path(out) if out else folder.path / "export")
     wanted = list(tables or (("cohort", "mentions") if format == "omop" else ("cohort", "features", "evidence")))
+    wanted += ["groups"] if not tables and format != "omop" and folder.lexicon().cohort.controls else []
     with folder.study.writing(), database_beside(folder.patients) as db:
         queries: dict[str, str] = {
-            table: f"FROM {parquet(getattr(folder, table))}" for table in wanted if table not in ("cohort", "scores")
+            table: f"FROM {parquet(folder.made(table))}" for table in wanted if table not in _FROM_SCORES
         }
+        if "groups" in wanted:
+            ModelFiles(folder).current()
+            queries["groups"] = f"""
+                SELECT c.*, f.* EXCLUDE (patient_id{", age" * ("age" in folder.lexicon().all_features)})
+                FROM ({cohort_files.cohort_query(folder)}) c JOIN {parquet(folder.features)} f USING (patient_id)
+                WHERE "group" IN ('case', 'control') ORDER BY patient_id"""
         meaning = None
         if "scores" in wanted:
             ModelFiles(folder).current()
@@ -102,8 +111,14 @@ def _count(db: DuckDBPyConnection, query: str) -> int:
 def _cohort(db: DuckDBPyConnection, folder: PhenotypeFolder, cohort: CohortKind) -> tuple[str | None, str]:
     """The members, and who they are in words; or None, and why there are none."""
     _, summary = ModelFiles(folder).current()
-    patients = parquet(folder.patients)
-    if cohort == "predicted":
+    patients, defined = cohort_files.groups_of(folder), folder.lexicon().cohort
+    if cohort == "predicted" and defined.cases:
+        words = "the cases of the lexicon's cohort definition"
+    elif cohort == "controls":
+        if not defined.controls:
+            return None, f"{folder.name} defines no controls. Add `controls` under `cohort` in its lexicon."
+        words = "the controls of the lexicon's cohort definition"
+    elif cohort == "predicted":
         if summary.predicted is None:
             return None, (
                 "There is no cohort yet, as the patients are only ranked. Train a model on labels, "
@@ -119,7 +134,7 @@ def _cohort(db: DuckDBPyConnection, folder: PhenotypeFolder, cohort: CohortKind)
         words = "every patient with evidence, unconfirmed"
     return (
         f"""SELECT patient_id, score, probability, model, p.first_evidence, last_encounter, p.laterality,
-                age, sex, race, site
+                age, sex, race, site, index_date, incident
             FROM {patients} p JOIN {parquet(folder.score_table)} USING (patient_id)
             WHERE {is_member(cohort)} ORDER BY patient_id""",
         words,

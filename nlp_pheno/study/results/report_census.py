@@ -5,13 +5,15 @@ from typing import Any
 import numpy as np
 from duckdb import DuckDBPyConnection
 
+from nlp_pheno.cohorts.attrition import attrition_steps
+from nlp_pheno.cohorts.coverage import Coverage
 from nlp_pheno.reports.study_facts import ICD_AREAS, Census, TermCount
 from nlp_pheno.reports.wording import round_numbers
 from nlp_pheno.sources import SOURCES
-from nlp_pheno.sql import parquet, parquet_as
+from nlp_pheno.sql import parquet
+from nlp_pheno.study.cohort_files import groups_of
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.methods.base import Method
-from nlp_pheno.tables import PATIENTS
 
 _TEXTS = ("sex", "race", "ineligible", "unscored")
 _FLAGS = ("predicted", *SOURCES, *ICD_AREAS, "other_codes")
@@ -22,6 +24,8 @@ def take_census(db: DuckDBPyConnection, folder: PhenotypeFolder, method: Method[
     scores = parquet(folder.score_table)
     edges = _edges(db, scores, method)
     reached = " + ".join(f"(coalesce(probability, score) >= {edge!r}::DOUBLE)::INT" for edge in edges) or "0"
+    steps = list(attrition_steps(folder.lexicon(), Coverage((), **dict(folder.study.record().limits))))
+    in_steps = {f"step_{number}": step.who for number, step in enumerate(steps)}
     db.execute(f"""
         CREATE TEMP TABLE census AS
         WITH systems AS (
@@ -30,14 +34,15 @@ def take_census(db: DuckDBPyConnection, folder: PhenotypeFolder, method: Method[
             FROM {parquet(folder.findings)} WHERE defining AND source = 'billing' GROUP BY ALL
         )
         SELECT coalesce(sex, '') AS sex, coalesce(race, '') AS race, coalesce(ineligible, '') AS ineligible,
-            CASE WHEN score IS NULL THEN coalesce(reason, 'no reason given') ELSE '' END AS unscored,
+            CASE WHEN score IS NULL THEN coalesce(scores.reason, 'no reason given') ELSE '' END AS unscored,
             {", ".join(f"coalesce({flag}::BOOLEAN, false) AS {flag}" for flag in _FLAGS)},
+            {", ".join(f"coalesce({who}, false) AS {name}" for name, who in in_steps.items())},
             coalesce({reached}, 0) AS bin, floor(age)::INT AS age, count(*) AS patients
-        FROM {parquet_as(folder.patients, PATIENTS)} people JOIN {scores} scores USING (patient_id)
+        FROM {groups_of(folder)} people JOIN {scores} scores USING (patient_id)
         LEFT JOIN systems USING (patient_id)
         GROUP BY ALL
     """)
-    names = [*_TEXTS, *_FLAGS, "bin"]
+    names = [*_TEXTS, *_FLAGS, *in_steps, "bin"]
     rows = db.sql(f"SELECT {', '.join(names)}, sum(patients) FROM census GROUP BY ALL ORDER BY ALL").fetchall()
     columns = {name: [row[number] for row in rows] for number, name in enumerate([*names, "patients"])}
     return Census(
@@ -46,6 +51,7 @@ def take_census(db: DuckDBPyConnection, folder: PhenotypeFolder, method: Method[
         flags={name: np.array(columns[name], dtype=bool) for name in _FLAGS},
         bin=np.array(columns["bin"], dtype=int),
         edges=edges,
+        steps=[(step, np.array(columns[name], dtype=bool)) for step, name in zip(steps, in_steps, strict=True)],
         ages=db.sql(f"""
             SELECT predicted, {" OR ".join(SOURCES)}, bin, age, sum(patients) FROM census
             WHERE ineligible = '' AND age IS NOT NULL GROUP BY ALL ORDER BY ALL

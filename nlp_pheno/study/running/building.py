@@ -9,9 +9,12 @@ from typing import TypeVar
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.evidence.observations import kinds_query
 from nlp_pheno.evidence.records import create_records, native_table
 from nlp_pheno.files import write_text
-from nlp_pheno.sql import open_database, threads
+from nlp_pheno.sources import SOURCES
+from nlp_pheno.sql import open_database, threads, write_scratch
+from nlp_pheno.study.cohort_files import coverage
 from nlp_pheno.study.folder import Draft, PhenotypeFolder
 from nlp_pheno.study.running.note_reading import NoteReading
 from nlp_pheno.study.running.phenotype_tables import PhenotypeTables
@@ -26,18 +29,20 @@ def build_tables(study: Draft, lexicons: Mapping[str, Lexicon], notes: NoteReadi
     record = study.record()
     native, limits = record.extract.paths(study.extract), record.limits
     with study.scratch() as scratch, open_database(study.work) as whole:
-        slices = slices_of(whole, native, threads())
+        slices, covered = slices_of(whole, native, threads()), coverage(study, record)
         phenotypes = [
-            PhenotypeTables(PhenotypeFolder(study, name), lexicon, record, scratch, len(slices))
+            PhenotypeTables(PhenotypeFolder(study, name), lexicon, covered, scratch, len(slices))
             for name, lexicon in lexicons.items()
         ]
-        problems = native_table(native, "problems")
-        wordings = whole.sql(f"SELECT DISTINCT text FROM {problems} WHERE text IS NOT NULL").to_arrow_table()["text"]
+        used = {SOURCES[name] for lexicon in lexicons.values() for name in lexicon.sources}
+        kinds = {source.table: scratch / source.table for source in used if source.only_for}
+        for source in used:
+            if source.only_for:
+                write_scratch(whole, kinds_query(source, native_table(native, source.table)), kinds[source.table])
         for tables in phenotypes:
             tables.folder.path.mkdir()
             write_text(tables.folder.stored_lexicon, tables.lexicon.model_dump_json(indent=2, exclude_defaults=True))
-            files = notes.files(tables.lexicon, record.extract.shards)
-            tables.take_readings(whole, files, native_table(native, "notes"), wordings)
+            tables.take_readings(whole, notes.files(tables.lexicon, record.extract.shards), native, kinds)
 
         def write_slice(db: DuckDBPyConnection, number: int, only: str) -> Counter[tuple[str, str]]:
             create_records(db, native, limits.start, limits.until, only)

@@ -1,22 +1,28 @@
 """From the native tables and the readings of notes to one phenotype's tables, a slice of patients at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from nlp_pheno.cohorts.eligibility import patients_query
+from nlp_pheno.cohorts.coverage import Coverage
+from nlp_pheno.cohorts.decisions import patients_query
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.findings import EVIDENCE, create_findings
 from nlp_pheno.evidence.mentions import mentions_query, problem_mentions_query
+from nlp_pheno.evidence.observations import concepts_query, create_observations
+from nlp_pheno.evidence.records import Window, native_table
+from nlp_pheno.evidence.units import Conversions
 from nlp_pheno.features.matrix import features_query
 from nlp_pheno.features.patients import summary_query
+from nlp_pheno.features.values import sides_query
 from nlp_pheno.files import replacing
-from nlp_pheno.sources import available_sources
+from nlp_pheno.sources import SOURCES
 from nlp_pheno.sql import parquet, select_nothing, with_low_memory, write_parquet, write_scratch
-from nlp_pheno.study.folder import PhenotypeFolder, StudyRecord
-from nlp_pheno.study.running.problem_wordings import write_problem_readings
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.running.wordings import for_names, write_readings
+from nlp_pheno.tables import NativeTable
 from nlp_pheno.text.batch import ROW_READINGS
 
 _NO_READINGS = f"({select_nothing(ROW_READINGS.append(pa.field('shard', pa.string())))})"
@@ -28,77 +34,112 @@ class PhenotypeTables:
     """The steps, in the order of the methods. Each slice writes a part of each table into `scratch`."""
 
     def __init__(
-        self, folder: PhenotypeFolder, lexicon: Lexicon, record: StudyRecord, scratch: Path, slices: int
+        self, folder: PhenotypeFolder, lexicon: Lexicon, coverage: Coverage, scratch: Path, slices: int
     ) -> None:
         self.folder, self.lexicon = folder, lexicon
-        self._limits, self._sources = record.limits, available_sources(record.extract.tables)
-        self._scratch, self._slices = scratch, slices
-        self._problem_readings = scratch / f"{folder.name}.problem_readings"
+        self._coverage, self._scratch, self._slices = coverage, scratch, slices
         self._readings, self._are_sorted = _NO_READINGS, False
+        self._views: dict[str, str] = {}
+        """What every slice needs, as FROM clauses by name."""
+        self._conversions = Conversions(lexicon, [])
         self._has_specialties = False
 
     def take_readings(
-        self, db: DuckDBPyConnection, files: Sequence[Path], notes: str, wordings: pa.ChunkedArray
+        self,
+        db: DuckDBPyConnection,
+        files: Sequence[Path],
+        native: Mapping[NativeTable, list[Path]],
+        kinds: Mapping[str, Path],
     ) -> None:
-        """`files` are what this lexicon's shards gave, and `notes` is a FROM clause for the index of all notes."""
-        write_problem_readings(wordings, self.lexicon, self._problem_readings)
+        """`files` are what this lexicon's shards gave, and `kinds` the distinct rows of each table on demand."""
         if files:
             self._readings = parquet(files)
+        problems = self._read(db, "problems", f"SELECT text FROM {native_table(native, 'problems')}", self.lexicon)
+        with_units = [f"SELECT concept, unit FROM {each}" for each in (self._readings, problems)]
+        for source in (SOURCES[name] for name in self.lexicon.sources if SOURCES[name].only_for):
+            rows, path = parquet(kinds[source.table]), self._path(f"concepts_of_{source.table}")
+            named = self._read(db, source.table, f"SELECT name FROM {rows}", for_names(self.lexicon))
+            write_scratch(db, concepts_query(self.lexicon, source, rows, named), path)
+            self._views[f"concepts_of_{source.table}"] = parquet(path)
+            with_units.append(f"SELECT concept, unnest(units) AS unit FROM {parquet(path)}")
+        if self.lexicon.measurements:
+            units = db.sql(f"FROM ({' UNION '.join(with_units)}) WHERE unit NOT NULL ORDER BY ALL").fetchall()
+            self._conversions = Conversions(self.lexicon, units)
+        self._views["problem_readings"] = self._conversions.applied_to(problems)
         if files and self._slices > _FEW_SLICES:
             query = f"""
-                SELECT patient_id, readings.* FROM {self._readings} readings JOIN {notes} USING (shard, "row")
-                ORDER BY patient_id
+                SELECT patient_id, readings.* FROM {self._readings} readings
+                JOIN {native_table(native, "notes")} USING (shard, "row") ORDER BY patient_id
             """
-            path = self._scratch / f"{self.folder.name}.readings"
-            with_low_memory(db, lambda: write_scratch(db, query, path))
-            self._readings, self._are_sorted = parquet(path), True
+            with_low_memory(db, lambda: write_scratch(db, query, self._path("readings")))
+            self._readings, self._are_sorted = parquet(self._path("readings")), True
+
+    def _read(self, db: DuckDBPyConnection, table: str, wordings: str, lexicon: Lexicon) -> str:
+        """A FROM clause for how the wordings were read."""
+        distinct = db.sql(f"SELECT DISTINCT wording FROM ({wordings}) w(wording) WHERE wording NOT NULL")
+        write_readings(distinct.to_arrow_table()["wording"], lexicon, self._path(f"{table}_readings"))
+        return parquet(self._path(f"{table}_readings"))
 
     def write_slice(self, db: DuckDBPyConnection, number: int, only: str) -> None:
         """All tables but the features. `db` holds the records of the patients who meet `only`."""
-        folder, lexicon, limits = self.folder, self.lexicon, self._limits
-        readings = (
+        folder, lexicon, coverage = self.folder, self.lexicon, self._coverage
+
+        def write(query: str, table: Path) -> None:
+            write_scratch(db, query, self._part(table, number))
+
+        for name, rows in self._views.items():
+            _view(db, name, rows)
+        readings = self._conversions.applied_to(
             f"(SELECT * EXCLUDE (patient_id) FROM {self._readings} WHERE {only})"
             if self._are_sorted
             else self._readings
         )
-        write_scratch(db, mentions_query(lexicon, readings), self._part(folder.mentions, number))
-        _view(db, "mentions", self._part(folder.mentions, number))
-        _view(db, "problem_readings", self._problem_readings)
-        write_scratch(db, problem_mentions_query(lexicon), self._part(folder.problem_mentions, number))
-        create_findings(db, lexicon, limits.start)
-        write_scratch(db, "FROM findings", self._part(folder.findings, number))
-        write_scratch(db, EVIDENCE, self._part(folder.evidence, number))
-        minimum_age = lexicon.minimum_age if limits.minimum_age is None else limits.minimum_age
-        summary = summary_query(lexicon, self._sources)
-        patients = patients_query(summary, lexicon, self._sources, minimum_age, bool(limits.start or limits.until))
-        write_scratch(db, patients, self._part(folder.patients, number))
+        write(mentions_query(lexicon, readings), folder.mentions)
+        write(problem_mentions_query(lexicon), folder.problem_mentions)
+        mentions = parquet(self._part(folder.mentions, number))
+        if coverage.start or coverage.until:
+            outside = mentions_query(lexicon, readings, "(FROM placed_notes WHERE NOT in_window)")
+            mentions = f"(FROM {mentions} UNION ALL ({outside}))"
+        _view(db, "all_mentions", mentions)
+        create_observations(db, lexicon, Window(coverage.start, coverage.until), self._conversions)
+        create_findings(db, lexicon, coverage.start)
+        write("FROM observations", folder.observations)
+        write("FROM findings", folder.findings)
+        write(EVIDENCE, folder.evidence)
+        write(sides_query(lexicon), folder.sides)
+        write(patients_query(db, summary_query(lexicon, coverage.sources), lexicon, coverage), folder.patients)
         if db.sql("SELECT 1 FROM counted_encounters WHERE specialty IS NOT NULL LIMIT 1").fetchall():
             self._has_specialties = True
 
     def plan_features(self, db: DuckDBPyConnection) -> str:
         """The query that makes them. It waits for every slice, since all must have the same columns."""
-        _view(db, "findings", self._parts(self.folder.findings))
-        return features_query(db, self.lexicon, self._sources, self._has_specialties)
+        self._view_parts(db, range(self._slices))
+        return features_query(db, self.lexicon, self._coverage.sources, self._has_specialties)
 
     def write_features(self, db: DuckDBPyConnection, number: int, query: str) -> None:
-        _view(db, "findings", self._part(self.folder.findings, number))
-        _view(db, "summary", self._part(self.folder.patients, number))
+        self._view_parts(db, [number])
         write_scratch(db, query, self._part(self.folder.features, number))
 
     def join_parts(self, db: DuckDBPyConnection, table: Path) -> None:
         """Slices come in order of patient, so the whole is sorted as its parts are."""
         if self._slices > 1:
-            write_parquet(db, f"FROM {parquet(self._parts(table))}", table)
+            write_parquet(db, f"FROM {parquet(self._part(table, number) for number in range(self._slices))}", table)
         else:
             with replacing(table) as partial:
                 self._part(table, 0).replace(partial)
 
+    def _view_parts(self, db: DuckDBPyConnection, numbers: Sequence[int]) -> None:
+        folder = self.folder
+        tables = {"findings": folder.findings, "observations": folder.observations, "summary": folder.patients}
+        for name, table in tables.items():
+            _view(db, name, parquet(self._part(table, number) for number in numbers))
+
+    def _path(self, name: str) -> Path:
+        return self._scratch / f"{self.folder.name}.{name}"
+
     def _part(self, table: Path, number: int) -> Path:
-        return self._scratch / f"{self.folder.name}.{table.stem}.{number}"
-
-    def _parts(self, table: Path) -> list[Path]:
-        return [self._part(table, number) for number in range(self._slices)]
+        return self._path(f"{table.stem}.{number}")
 
 
-def _view(db: DuckDBPyConnection, name: str, files: Path | list[Path]) -> None:
-    db.execute(f"CREATE OR REPLACE TEMP VIEW {name} AS FROM {parquet(files)}")
+def _view(db: DuckDBPyConnection, name: str, rows: str) -> None:
+    db.execute(f"CREATE OR REPLACE TEMP VIEW {name} AS FROM {rows}")

@@ -68,7 +68,8 @@ def run(
             limits, options = keep_limits(limits or Limits(), kept), keep_options(options, kept, data)
             notes = NoteReading(study, list(lexicons.values()), workers)
             with closing(workers):
-                extract = stage_extract(data, study.extract, options, progress, notes.offer)
+                wanted = {table for lexicon in lexicons.values() for table in lexicon.tables_on_demand}
+                extract = stage_extract(data, study.extract, options, progress, notes.offer, wanted)
                 labels = _labels_of(study, extract)
                 check_labels(labels, list(lexicons))
                 shards_read = notes.finish(extract, progress)

@@ -12,8 +12,9 @@ from nlp_pheno.sql import literal, parquet
 from nlp_pheno.tables import NativeTable
 
 SLICE_NOTES = 100_000
-# Nearly every note or listed encounter makes an encounter, where several codes share one.
-_ROWS_LIKE_A_NOTE = {SOURCES[name].table: 5 for name in CODED}
+# Nearly every note or listed encounter makes an encounter, where several codes share one. Of a table on demand,
+# only the rows that match are held.
+_ROWS_LIKE_A_NOTE = {SOURCES[name].table: 20 if SOURCES[name].only_for else 5 for name in CODED}
 _SAMPLES_IN_SLICE = 50
 # A slice smaller than this is not worth a core of its own.
 _FEWEST_SAMPLES = 10

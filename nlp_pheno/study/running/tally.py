@@ -5,8 +5,9 @@ from collections import Counter
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.evidence.mentions import UNUSABLE
 from nlp_pheno.sources import EVIDENCE_TABLES
-from nlp_pheno.sql import parquet
+from nlp_pheno.sql import one_of, parquet
 from nlp_pheno.study.folder import PhenotypeFolder, StudyRecord, Tally
 
 
@@ -20,6 +21,9 @@ def count_evidence(
                sum((evidence_encounters > 0 AND billing = 0)::INT), {by_source} FROM {summary}
     """).fetchall()[0]
     has_codes = any(any(group.codes.values()) for group in lexicon.all_code_groups.values())
+    set_aside = f"""
+        SELECT 'values of ' || concept || ' with ' || not_counted_because, count(*) FROM {parquet(folder.observations)}
+        WHERE {one_of("not_counted_because", UNUSABLE)} GROUP BY 1 ORDER BY 1"""
     return Tally(
         patients=patients,
         with_evidence=with_evidence,
@@ -31,7 +35,7 @@ def count_evidence(
                 f"SELECT ineligible, count(*) FROM {summary} WHERE ineligible IS NOT NULL GROUP BY 1 ORDER BY 1"
             ).fetchall()
         ),
-        left_out=left_out,
+        left_out=left_out | dict(db.sql(set_aside).fetchall()),
     )
 
 

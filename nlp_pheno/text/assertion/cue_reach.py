@@ -20,6 +20,8 @@ _OPENING = re.compile(
 )
 _CLAUSE_END = re.compile(r" ?(?:[.,;)\n]|$)| (?:by|on|with|given) ")
 _GRADE = re.compile(r"\d\+|\+\w|\(\+\)")
+# "The rash" is known to be there, unless it is the very thing that is denied.
+_DEFINITE = re.compile(r"(?:^ the|\b(?!of|or|in|within|on)\w+ the) $")
 _DENIES_OR_DOUBTS = ("negated", "uncertain", "hypothetical")
 
 
@@ -92,6 +94,8 @@ class CueReach:
         if text[max(cue[0] - 5, 0) : cue[1]].lower() == "with no" and " and " in between and "," not in between:
             return not self._closers.within(text, cue[1], len(text))
         if self._means in _DENIES_OR_DOUBTS and self._scope.is_taken_for_granted(between):
+            return True
+        if self._means in ("negated", "uncertain") and _DEFINITE.search(between):
             return True
         if self._means in ("negated", "uncertain", "current") and self._scope.starts_a_clause(
             between + text[slice(*mention)]

@@ -13,7 +13,9 @@ _EXPLAINS = re.compile(r"(?:consistent with|c/w|typical of|diagnostic of) $")
 _PRONOUN = re.compile(
     r"(?:It|Its|They|This (?:eye|leg|side|is|was)|That (?:eye|leg|side)|The same|[^.]{0,50} in (?:this|that) eye)\b"
 )
-_OF_THE_SIDE = re.compile(r"\b(?:the (?:right|left) (?:eye|lens|iris|leg)\b(?! (?:and|but))|in (?:this|that) eye)")
+_OF_THE_SIDE = re.compile(
+    r"\b(?:the (?:right|left) (?:eye|lens|iris|leg)\b(?! (?:and|but))|(?:in|of) (?:this|that) eye)"
+)
 _WORDS = re.compile(r"\w+")
 _COMPARED = re.compile(
     r"[\s<>=/&+,]*(?:and|(?:more|greater|worse) than|\w+ ?/ ?\w+|/ ?\w+)?(?: the)?[\s<>=]*|\W*eye\W*(?:and)?\W*"
@@ -36,12 +38,14 @@ class Laterality:
             return side
         if section and is_row:
             return section.label.side or layout.side_of_block(section.start)
-        return self._of_specimen(layout, mention.sentence[0]) or self._carried_on(layout, mention.sentence[0])
+        return self._of_specimen(layout, mention.sentence[0]) or self._carried_on(layout, mention)
 
     @staticmethod
-    def _carried_on(layout: Layout, start: int) -> Side | None:
-        """The one side of the sentence before, for a sentence that opens with a pronoun."""
-        earlier = layout.sentence_before(start) if _PRONOUN.match(layout.text, start) else None
+    def _carried_on(layout: Layout, mention: Mention) -> Side | None:
+        """The one side of the sentence before, for a sentence that opens with a pronoun or goes on with its exam."""
+        start = mention.sentence[0]
+        goes_on = _PRONOUN.match(layout.text, start) or mention.section in ("iris", "lens")
+        earlier = layout.sentence_before(start) if goes_on else None
         sides = layout.rules.sides.within(layout.text, *earlier) if earlier else []
         return joined(sides) if len(sides) == 1 else None
 

@@ -8,11 +8,10 @@ from nlp_pheno.text.neighbours import Phrases
 from nlp_pheno.text.segmentation.layout import Layout, Section
 
 _ITEM_END = re.compile(r"[,;]| and | but ")
-_LABEL = re.compile(
-    r"(?<![\w/])([A-Z][\w/]*)(?: [a-z][\w/]*| \(\w+\))?(?: ?:| -)|(?:^|(?<=\n))([A-Z][a-z]?) (?=[A-Z\d])"
-)
-_ROW_LABEL = re.compile(r"(?<![\w/])(K|AC|A/C|C/S|I|Ir|I/P|Ln|Iris|Lens|Cornea|V)(?::|(?<=\n.) |(?<=\n..) )")
+_LABEL = re.compile(r"(?<![\w/])([A-Z][\w/]*)(?: [a-z][\w/]*| \(\w+\))?(?: ?:| -)|(?:^|(?<=\n)|(?<=; ))([A-Z][a-z]?) ")
+_ROW_LABEL = re.compile(r"(?<![\w/])(K|AC|A/C|C/S|I|Ir|I/P|Ln|Iris|Lens|Cornea|V)(?::|(?<=[\n;].) |(?<=[\n;]..) )")
 _OPENS = re.compile(r"[,;.] ?$")
+_THE = re.compile(r"(?:^|\b)(?:[Tt]he|[Bb]oth|right|left) $")
 _PROSE_SECTIONS = ("iris", "lens")
 _NEAR = 150
 
@@ -64,7 +63,13 @@ class Placing:
             )
             return self._part(next((part[0] for part in reversed(list(opening))), None))
         names_several = len({self._part(part[0]) for part in parts}) > 1
-        if not (mention.section or names_several or self._exam_words.within(text, first - 3 * _NEAR, mention.start)):
+        is_own = any(_THE.search(text, first, part.start()) for part in parts)
+        if not (
+            mention.section
+            or names_several
+            or is_own
+            or self._exam_words.within(text, first - 3 * _NEAR, mention.start)
+        ):
             return None
         own = [part for part in parts if start <= part.start() < end]
         earlier = [part for part in parts if part.start() < start]

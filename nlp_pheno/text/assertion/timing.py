@@ -42,10 +42,18 @@ class Timing:
         """In the mention's own item, and in the remarks that follow it, as in "gout, on allopurinol"."""
         first, last = max(mention.sentence[0], mention.start - _REACH), min(mention.sentence[1], mention.end + _REACH)
         start = max((part.end() for part in _PARTS.finditer(text, first, mention.start)), default=first)
-        end = last
+        end, own = last, self._of(text[mention.start : mention.end].partition(" ")[0]) & _HABITS
         for part in _PARTS.finditer(text, mention.end, last):
             opening = _WORD.search(text, part.end(), last)
-            if not opening or not (opening[0].isdigit() or self._of(opening[0]) - {"habit"}):
+            words = set().union(*map(self._of, _WORD.findall(text, part.end(), last)[:2]))
+            is_other_habit = words & _HABITS and not words & own
+            if opening and not is_other_habit and self._over.after(text, opening.start()):
+                continue
+            if (
+                not opening
+                or is_other_habit
+                or not (opening[0].isdigit() or self._of(opening[0]) - {"habit", *_HABITS})
+            ):
                 end = part.start()
                 break
         for means, phrases in (("current", self._goes_on), ("historical", self._over)):
@@ -54,7 +62,13 @@ class Timing:
                     yield means, Reason(TIME_WORDS, found[0], *found.span())
         # A date of onset does not say that anything has ended.
         date = self._dates.pattern.search(text, start, end)
-        if date and date[0].lower() not in self._disabled and not self._onset.within(text, start, date.start()):
+        is_anothers = date and " with " in text[date.end() : mention.start]
+        if (
+            date
+            and not is_anothers
+            and date[0].lower() not in self._disabled
+            and not self._onset.within(text, start, date.start())
+        ):
             yield "historical", Reason(TIME_WORDS, date[0], *date.span())
         if ended := self._over_next.after(text, mention.sentence[1]):
             yield "historical", Reason(TIME_WORDS, ended, mention.sentence[1])
@@ -70,8 +84,10 @@ class Timing:
         own, following = self._of(text[mention.start : mention.end].partition(" ")[0]), _NEXT.match(text, found.end())
         if not following or following[1].lower()[:4] == text[mention.start : mention.start + 4].lower():
             return True
-        if habits := self._of(following[1]) & _HABITS:
-            return bool(habits & own)
+        if "habit" in (classes := self._of(following[1])):
+            return bool(classes & own & _HABITS) or not own & _HABITS
+        if following[1].endswith("ing") and not classes:
+            return False
         return bool(self._of(following[1])) or not _NEW_CLAUSE.search(text, mention.end, found.start())
 
     def _own_tense(self, text: str, mention: Mention) -> _Time | None:

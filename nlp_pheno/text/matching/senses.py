@@ -106,7 +106,7 @@ class Senses:
     def _in_capitals(self, text: str, mention: Mention) -> Reason | None:
         """Among capitals, case does not tell PAD from pad. A diagnosis takes no article, and is not half of a noun."""
         first, last = mention.sentence
-        if mention.term not in self._ordinary or not text[first:last].isupper():
+        if mention.value is not None or mention.term not in self._ordinary or not text[first:last].isupper():
             return None
         before = _WORD_BEFORE.search(text, max(first, mention.start - 30), mention.start)
         after = _WORD_AFTER.match(text, mention.end, last)

@@ -10,7 +10,7 @@ from nlp_pheno.study.modelling.methods.fellegi_sunter.method import FellegiSunte
 from nlp_pheno.study.modelling.methods.latent_class.method import LatentClass
 from nlp_pheno.study.modelling.methods.phenorm import PheNorm
 from nlp_pheno.study.modelling.methods.ranking import Ranking
-from nlp_pheno.study.modelling.methods.rule import DefaultRule, Rule
+from nlp_pheno.study.modelling.methods.rule import DefaultRule, Definition, Rule
 
 _ALL: list[type[Method[Any, Any]]] = [
     LatentClass,
@@ -19,6 +19,7 @@ _ALL: list[type[Method[Any, Any]]] = [
     FellegiSunter,
     PheNorm,
     Rule,
+    Definition,
     DefaultRule,
     Ranking,
 ]

@@ -99,6 +99,8 @@ class Method(ABC, Generic[P, OptionsT]):
     baseline_title: ClassVar[str] = "A patient with none of the evidence"
     predicts: ClassVar[bool] = True
     uses_labels: ClassVar[bool] = False
+    is_the_definition: ClassVar[bool] = False
+    """It predicts just those who meet the lexicon's `cohort.cases`."""
     pool_only: ClassVar[bool] = False
     """It learns from, and scores, only the patients in the lexicon's pool."""
 

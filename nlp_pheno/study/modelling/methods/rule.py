@@ -1,9 +1,10 @@
-"""Plain rules: the lexicon's own, and the default for a lexicon or an extract that has none to offer."""
+"""Plain rules: the lexicon's own, its cohort definition, and the default where there is neither."""
 
 from typing import Literal
 
 import numpy as np
 
+from nlp_pheno.cohorts.titles import title_of
 from nlp_pheno.models.stored import Stored
 from nlp_pheno.reports.charts import Painter
 from nlp_pheno.reports.study_facts import ModelDescription
@@ -40,6 +41,8 @@ class Rule(AdditiveMethod[RuleParameters, Options]):
 
     @classmethod
     def fit(cls, inputs: ModelInputs, charts: Charts, options: Options) -> Fitted:
+        if inputs.lexicon.cohort.cases:
+            return Definition.fit(inputs, charts, options)
         if not inputs.lexicon.rule:
             raise CannotFit(
                 f"The lexicon {inputs.lexicon.name} has no rule. Add one, such as `rule: [{{codes: 2}}]`, and rerun."
@@ -62,6 +65,22 @@ class Rule(AdditiveMethod[RuleParameters, Options]):
 
     def describe(self, folder: PhenotypeFolder, training: Training | None, painter: Painter) -> ModelDescription:
         return self.description(f"Cases were defined by a rule: {self.parameters.words}.")
+
+
+class Definition(Rule):
+    name, title, is_the_definition = "definition", "the cohort definition", True
+
+    @classmethod
+    def fit_automatically(cls, inputs: ModelInputs, charts: Charts) -> Fitted:
+        return cls.fit(inputs, charts, Options())
+
+    @classmethod
+    def fit(cls, inputs: ModelInputs, charts: Charts, options: Options) -> Fitted:
+        if not (cases := inputs.lexicon.cohort.cases):
+            raise CannotFit(f"The lexicon {inputs.lexicon.name} has no `cases` under `cohort`. Add them, and rerun.")
+        words = title_of(cases)
+        calibration = f"The cases are those who meet the cohort definition, with no probabilities: {words}."
+        return Fitted(cls.new_model(inputs, RuleParameters(words=words), [RULE], calibration), Training(model=cls.name))
 
 
 class DefaultRule(AdditiveMethod[RuleParameters, Options]):

@@ -125,14 +125,16 @@ class Ownership:
         if before and before.kind == "word":
             classes = self._words.of(before.text)
             is_bare = not (token.unit or token.is_inexact)
-            is_amount = before.text == "by" or ("change" in classes and token.unit == "%")
+            is_amount = "by" in (each.text for each in seen[-1 - (before.text in ("about", "around")) :]) or (
+                "change" in classes and token.unit == "%"
+            )
             if is_amount or before.end == token.start or ("not_before_value" in classes and is_bare):
                 return False
         if before and before.text == "/" and len(seen) > 1 and (seen[-2].kind == "quantity" or seen[-2].text == "/"):
             return bool(values) and values[-1].token is seen[-2]
         # In "preserved EF, 30% stenosis" the number belongs to the noun after it.
         if following and not self.is_known(following) and following.start - token.end < 2 and before:
-            is_led_up_to = before.kind in ("side", "word", "date") and before.text not in _OPENS_A_NOUN
+            is_led_up_to = before.kind != "sign" and before.text not in _OPENS_A_NOUN
             return is_led_up_to or not (state.is_separated or values or before.text in _OPENS_A_NOUN)
         return True
 

@@ -21,6 +21,7 @@ REFERENCE_RULE = "measurement.reference"
 _REACH = 500
 _LEAD = re.compile(r"(?:[^\W\d_]+[ (:/]{1,3}){0,5}$")
 _NUMBER_BEFORE = re.compile(r"(?:^|(?<=[,(-])|\b(?:an?|with|has|had|of|[Dd]isc)|\W) ?(\d\d?(?:-\d\d)? ?%|0?\.\d\d?) $")
+_AN_AMOUNT = re.compile(r"\ban? \d\d? ?% $")
 _NAME_BEFORE = re.compile(r"[A-Za-z](?: ?/ ?| and | & )$")
 _NAME_AFTER = re.compile(r"(?: ?/ ?| and | & )[A-Za-z]+")
 _PAIR = re.compile(r" ?/ ?[<>]?| over ")
@@ -56,7 +57,7 @@ class ValueFinder:
         tokens: list[Token] = []
         values = self._in_column(layout, name)
         is_column = bool(values)
-        if not values:
+        if not values and not _AN_AMOUNT.search(before):
             tokens, values = self._after(layout, name, before, end)
         if not values and (number := _NUMBER_BEFORE.search(before)):
             start = name.start - len(before) + number.start(1)

@@ -87,6 +87,11 @@ def _count(
         return {}
     own = f"patient_id = {literal(population.ids[0])}" if len(population.ids) == 1 else "true"
     flags = ", ".join(f"bool_or({condition})::INT AS c{number}" for number, condition in enumerate(conditions.values()))
+    normal_results = ""
+    if "labs" in lexicon.tables_on_demand and folder.observations.exists():
+        normal_results = f"""UNION ALL BY NAME
+            SELECT patient_id, encounter_id, concept, not_counted_because AS uncounted
+            FROM {parquet(folder.observations)} WHERE {own} AND source = 'lab' AND in_window AND NOT counts"""
     with database_beside(folder.patients) as db:
         columns = db.sql(f"""
             WITH found AS (
@@ -94,7 +99,7 @@ def _count(
                 WHERE {own} AND (source = 'text' OR NOT defining)
                 UNION ALL BY NAME
                 SELECT patient_id, encounter_id, concept, {why_not_counted(lexicon)} AS uncounted
-                FROM {parquet_as(folder.mentions, MENTIONS)} WHERE {own} AND NOT counts
+                FROM {parquet_as(folder.mentions, MENTIONS)} WHERE {own} AND NOT counts {normal_results}
             ), counted AS (
                 SELECT patient_id, sum(COLUMNS('^c[0-9]')) FROM (
                     SELECT patient_id, {flags} FROM found GROUP BY patient_id, encounter_id

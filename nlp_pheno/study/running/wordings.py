@@ -1,4 +1,4 @@
-"""Reading the wording of problem entries. Each distinct wording is read once, as a short note."""
+"""Reading problem entries and the names of drugs and lab tests. Each distinct wording is read once, as a short note."""
 
 from pathlib import Path
 
@@ -13,12 +13,19 @@ _WORDINGS_AT_ONCE = 50_000
 _SCHEMA = ROW_READINGS.append(pa.field("wording", pa.string()))
 
 
-def write_problem_readings(wordings: pa.ChunkedArray, lexicon: Lexicon, path: Path) -> None:
+def write_readings(wordings: pa.ChunkedArray, lexicon: Lexicon, path: Path) -> None:
     with pq.ParquetWriter(path, _SCHEMA) as file:
         for start in range(0, len(wordings) if lexicon.concepts else 0, _WORDINGS_AT_ONCE):
             batch = wordings.slice(start, _WORDINGS_AT_ONCE).combine_chunks()
             (result,) = read_batch(batch, [reader_for(reading_part(lexicon))])
             if result.failures:
-                raise RunError(f"{len(result.failures):,} problem wordings could not be read. Please report this.")
+                raise RunError(f"{len(result.failures):,} entries of a table could not be read. Please report this.")
             table = as_table(result.rows)
             file.write_table(table.append_column("wording", batch.take(table["row"]).cast(pa.string())))
+
+
+def for_names(lexicon: Lexicon) -> Lexicon:
+    """The lexicon with plain terms, since a row's name holds neither a number nor whether the drug is taken."""
+    plain = {"measurement": None, "kind": "condition"}
+    concepts = {name: concept.model_copy(update=plain) for name, concept in lexicon.concepts.items()}
+    return lexicon.model_copy(update={"concepts": concepts})

@@ -1,0 +1,85 @@
+# Primary open-angle glaucoma, normal-tension included. sides.parquet has each eye's evidence, pressure and cupping.
+name: poag
+title: primary open-angle glaucoma
+
+concepts:
+  poag:
+    terms:
+      - (|primary|chronic) open angle glaucoma
+      - (normal|low) (tension|pressure) glaucoma
+      - (POAG|COAG|OAG|NTG|LTG)
+    other_senses:
+      - {id: poag.suspect, when: {after: [suspect*, "(\\(|,) suspect*", with borderline findings]}}
+      - {id: poag.secondary, when: {before: [secondary, pigmentary, uveitic, traumatic, steroid induced, juvenile]}}
+      - id: poag.other_abbreviations
+        terms: [COAG, NTG, LTG]
+        unless: {around: [eye*, glaucoma*, iop, od, os, ou, optic, visual field*, latanoprost, timolol]}
+  other_glaucoma:
+    role: supporting
+    terms:
+      - (angle closure|closed angle|narrow angle|neovascular|uveitic|pigmentary|congenital|traumatic) glaucoma
+      - (|pseudo)(exfoliation|exfoliative) glaucoma
+    codes: {icd9cm: ["365.2*", "365.3*", "365.4*", "365.5*", "365.6*", "365.13"], icd10cm: ["H40.13*", "H40.14*", "H40.2*", "H40.3*", "H40.4*", "H40.5*", "H40.6*"]}
+  any_glaucoma:
+    role: supporting
+    terms: [glaucoma, ocular hypertension, OHT, OHTN]
+    codes: {icd9cm: ["365.*"], icd10cm: ["H40.*", "H42"], icd10who: ["H40.*", "H42.*"]}
+  iop:
+    role: supporting
+    terms: [IOP, intraocular pressure, tonometry]
+    measurement: {plausible: [2, 70], unit: mmHg, abnormal: {at_least: 22}}
+  cup_to_disc:
+    role: supporting
+    terms: [C/D (|ratio), CDR, cup to disc ratio]
+    measurement: {plausible: [0, 1], needs_decimals: true, abnormal: {at_least: 0.7}}
+
+codes:
+  icd9cm: ["365.10", "365.11", "365.12"]
+  icd10cm: ["H40.10*", "H40.11*", "H40.12*"]
+  icd10who: ["H40.1"]
+  snomed: ["77075001", "84494001", "50485007"]
+code_sides:
+  right: {icd10cm: ["H40.111*", "H40.121*"]}
+  left: {icd10cm: ["H40.112*", "H40.122*"]}
+  both: {icd10cm: ["H40.113*", "H40.123*"]}
+
+features:
+  age: {measure: age}
+  female: {measure: female}
+  encounters: {measure: encounters}
+  coded: {measure: log, source: [billing, problem_list]}
+  mentioned: {measure: log, source: text}
+  highest_iop_right: {measure: max, concept: iop, laterality: right}
+  highest_iop_left: {measure: max, concept: iop, laterality: left}
+
+cohort:
+  exclude:
+    title: another glaucoma on more days than open-angle
+    concept: other_glaucoma
+    more_than: {concept: poag}
+  cases:
+    any:
+      - {title: named in a note, concept: poag, source: text}
+      - {title: coded on two days, concept: poag, source: [billing, problem_list], at_least: 2}
+  controls:
+    all:
+      - {title: a normal pressure, concept: iop, source: text, value: {at_most: 21}}
+      - title: no glaucoma, high pressure or cupping
+        not: {concept: [poag, other_glaucoma, any_glaucoma, iop, cup_to_disc]}
+
+examples:
+  - {text: "[[POAG]], severe stage, left eye", concept: poag, laterality: left}
+  - {text: "[[Open angle glaucoma]] suspect OU", concept: poag, status: none}
+  - {text: "Chest pain, relieved by [[NTG]].", concept: poag, status: none}
+  - {text: "IOP OD 14 OS [[32]]", concept: iop, laterality: left}
+
+example_patients:
+  - title: named in a note
+    rows: {notes: [{text: "POAG OD. IOP 24/15.", date: "2020-02-01"}]}
+    group: case
+  - title: angle closure
+    rows: {diagnoses: [{code: H40.2211, date: "2020-02-01"}]}
+    group: excluded
+  - title: a normal exam
+    rows: {notes: [{text: "IOP 14/15. No glaucoma.", date: "2020-02-01"}]}
+    group: control

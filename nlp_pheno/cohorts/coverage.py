@@ -1,0 +1,61 @@
+"""What an extract can answer. A criterion that needs more is undecided, never false."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+
+from nlp_pheno.definitions.code_sets import by_system
+from nlp_pheno.definitions.criteria import Criterion
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.selections import Selection
+from nlp_pheno.sources import SOURCES
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What a study's extract holds, and the study's limits."""
+
+    sources: Collection[str]
+    has_specialties: bool = True
+    start: date | None = None
+    until: date | None = None
+    minimum_age: float | None = None
+    """In place of the lexicon's own."""
+
+    def lacks(self, lexicon: Lexicon, selection: Selection) -> list[str]:
+        """What the extract would need to show that a patient has no such finding, in words."""
+        wanted = [_telling_sources(lexicon, name, selection) for name in selection.concept or lexicon.defining]
+        missing = [
+            "the table " + " or ".join(dict.fromkeys(SOURCES[name].table for name in SOURCES if name in sources))
+            for sources in [each for each in wanted if each] or [set(selection.source)]
+            if sources and sources.isdisjoint(self.sources)
+        ]
+        if selection.specialty and not self.has_specialties:
+            missing.append("the specialty of encounters")
+        return list(dict.fromkeys(missing))
+
+    def can_meet(self, lexicon: Lexicon, criterion: Criterion) -> bool:
+        """False where the extract lacks so much that no patient could be shown to meet it."""
+        if criterion.all or criterion.any:
+            return (all if criterion.all else any)(self.can_meet(lexicon, part) for part in criterion.parts)
+        return not criterion.is_selection or not lexicon.sources_of(criterion).isdisjoint(self.sources)
+
+
+def _telling_sources(lexicon: Lexicon, name: str, selection: Selection) -> set[str]:
+    """The sources of which any one is enough to tell that a concept is absent.
+
+    Notes list only some of a patient's drugs and lab results, so these need their own tables unless `source` is given.
+    """
+    possible = lexicon.sources_of(Selection(concept=[name]))
+    if selection.source:
+        return possible & set(selection.source)
+    if selection.section:
+        return {source for source in possible if SOURCES[source].is_written}
+    concept, group = lexicon.concepts.get(name), lexicon.all_code_groups.get(name)
+    systems: set[str] = set(selection.system) or (set(by_system(group.codes)) if group else set())
+    by_code = {source for source in possible if systems.intersection(SOURCES[source].systems)}
+    if selection.system:
+        return by_code
+    if concept and concept.kind == "drug":
+        return {source for source in possible if SOURCES[source].only_for}
+    return {source for source in by_code if SOURCES[source].only_for} or possible

@@ -1,0 +1,242 @@
+"""The rule engine: criteria compiled to SQL on the tables `people`, `observations` and `counted_encounters`.
+
+A verdict is true, false, or null for undecided, so SQL's own AND, OR and NOT combine them.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from nlp_pheno.cohorts.coverage import Coverage
+from nlp_pheno.cohorts.titles import title_of
+from nlp_pheno.definitions.criteria import Criterion
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.selections import Selection
+from nlp_pheno.sql import literal
+from nlp_pheno.tables import UNDATED_ENCOUNTER
+
+# The day of a criterion that holds from the start, such as `not`, and of one that is met by undated rows. With these,
+# `all` is met on the latest day of its parts and `any` on the earliest.
+ALWAYS, UNKNOWN_DAY = "DATE '-infinity'", "DATE 'infinity'"
+_IN_WINDOW, _UP_TO_ITS_END, _WHOLE_RECORD = "in_window", "NOT after_window", "true"
+
+
+class Scope(NamedTuple):
+    """Conditions for the observations that a criterion sees, and for those that it sees under `not`."""
+
+    plain: str
+    negated: str
+
+
+# A study window limits what qualifies a patient. It never hides an exclusion or earlier evidence.
+QUALIFYING = Scope(_IN_WINDOW, _UP_TO_ITS_END)
+EXCLUDING = Scope(_WHOLE_RECORD, _IN_WINDOW)
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """`met` and `day` are SQL on `Compiler.source`. The day means something only where it is met."""
+
+    criterion: Criterion
+    met: str
+    day: str = ALWAYS
+    parts: list["Compiled"] = field(default_factory=list)
+    lacks: list[str] = field(default_factory=list)
+    """What it needs that the extract lacks."""
+    rows: dict[str, str] = field(default_factory=dict)
+    """Queries for the observations that it rests on, by the key that takes them."""
+
+    @property
+    def title(self) -> str:
+        return title_of(self.criterion)
+
+
+class Compiler:
+    def __init__(self, lexicon: Lexicon, coverage: Coverage) -> None:
+        self._lexicon, self._coverage = lexicon, coverage
+        self._joins: list[str] = []
+
+    @property
+    def source(self) -> str:
+        """A FROM clause with a row for each patient, and all that the criteria compiled so far refer to."""
+        return " ".join(["people", *self._joins])
+
+    def compile(self, criterion: Criterion, scope: Scope) -> Compiled:
+        if criterion.is_selection:
+            return self._selection(criterion, scope.plain)
+        if criterion.younger_than:
+            return Compiled(criterion, f"(people.age < {criterion.younger_than!r})")
+        if count := criterion.encounters:
+            nth = self._join(
+                f"SELECT patient_id, list_sort(list(date))[{count}] AS day FROM counted_encounters GROUP BY 1"
+            )
+            return Compiled(criterion, f"(people.encounters >= {count})", f"coalesce({nth}.day, {UNKNOWN_DAY})")
+        inner = Scope(scope.negated, scope.plain) if criterion.not_ else scope
+        parts = [self.compile(part, inner) for part in criterion.parts]
+        if criterion.not_:
+            met, day = f"NOT {parts[0].met}", ALWAYS
+        elif criterion.all:
+            met, day = " AND ".join(part.met for part in parts), f"greatest({', '.join(part.day for part in parts)})"
+        else:
+            met = " OR ".join(part.met for part in parts)
+            day = f"least({', '.join(f'CASE WHEN {part.met} THEN {part.day} END' for part in parts)})"
+        lacks = list(dict.fromkeys(need for part in parts for need in part.lacks))
+        return Compiled(criterion, f"({met})", day, parts, lacks)
+
+    def _join(self, query: str) -> str:
+        name = f"verdict_{len(self._joins)}"
+        self._joins.append(f"LEFT JOIN ({query}) {name} USING (patient_id)")
+        return name
+
+    def _lacks(self, *selections: Selection | None) -> list[str]:
+        return [need for each in selections if each for need in self._coverage.lacks(self._lexicon, each)]
+
+    def _selection(self, criterion: Criterion, scope: str) -> Compiled:
+        # A comparison and the latest word are about the patient's history, which starts before the study window.
+        history = _UP_TO_ITS_END if scope == _IN_WINDOW else scope
+        rows = {"findings": self._narrowed(criterion, scope)}
+        counted = self._join(_enough_days(rows["findings"], criterion.at_least, criterion.days_apart))
+        tests, days = [f"CASE WHEN {counted}.has_rows THEN {counted}.met ELSE false END"], [f"{counted}.day"]
+        if criterion.near:
+            rows["near"] = self._findings(criterion.near.of, scope)
+        if criterion.more_than:
+            own, rows["more_than"] = self._narrowed(criterion, history), self._findings(criterion.more_than, history)
+            tests.append(f"{self._join(_more_days(own, rows['more_than']))}.met")
+            days.append(f"{self._join(_first_day_ahead(own, rows['more_than']))}.day")
+        if criterion.latest:
+            rows["latest"] = self._words(criterion, history)
+            latest = self._join(_latest_word(rows["latest"]))
+            tests.append(f"{latest}.met")
+            days.append(f"{latest}.day")
+        met = f"({' AND '.join(tests)})"
+        # Rows of a missing table could have met it, or could have undone it.
+        unseen, unseen_against = self._lacks(criterion), self._lacks(criterion.more_than)
+        met = f"nullif({met}, false)" if unseen else met
+        met = f"nullif({met}, true)" if unseen_against else met
+        partners = self._lacks(criterion.near.of if criterion.near else None, criterion.same_encounter_as)
+        day = f"greatest({', '.join(f'coalesce({day}, {UNKNOWN_DAY})' for day in days)})"
+        return Compiled(criterion, met, day, [], list(dict.fromkeys(unseen + unseen_against + partners)), rows)
+
+    def _observations(self, selection: Selection, scope: str) -> str:
+        """`fits` is null for a row that may or may not lie in the selection's `window`."""
+        table = "observations"
+        if selection.window:
+            table += " JOIN (SELECT patient_id, index_date FROM people) USING (patient_id)"
+        day, start = "date", self._coverage.start
+        if start and scope == _IN_WINDOW:
+            # A problem that was noted earlier and still stands is there on the window's first day.
+            day = f"CASE WHEN date < {literal(start)} THEN {literal(start)} ELSE date END"
+        return f"""FROM (SELECT observations.*, {selection.in_window()} AS fits FROM {table}
+                         WHERE {selection.condition()} AND {scope})
+                   SELECT * REPLACE ({day} AS date) WHERE fits IS NOT FALSE"""
+
+    def _findings(self, selection: Selection, scope: str) -> str:
+        return f"SELECT *, date AS met_on FROM ({self._observations(selection, scope)}) WHERE {selection.counts()}"
+
+    def _narrowed(self, criterion: Criterion, scope: str) -> str:
+        """Its findings, with `same_encounter_as` and `near` applied. `met_on` is when both of a pair had happened."""
+        rows = self._findings(criterion, scope)
+        if other := criterion.same_encounter_as:
+            rows = _at_same_encounter(rows, self._findings(other, scope), bool(self._lacks(other)))
+        if near := criterion.near:
+            rows = _near(rows, self._findings(near.of, scope), near.days, bool(self._lacks(near.of)))
+        return f"FROM ({rows}) WHERE fits IS NOT FALSE"
+
+    def _words(self, criterion: Criterion, scope: str) -> str:
+        """What says whether it is present. On one day, an end outranks a presence, which outranks an absence."""
+        says = (
+            f"CASE WHEN present NOT NULL AND measured THEN {criterion.counts()} END" if criterion.value else "present"
+        )
+        until = self._coverage.until if scope != _WHOLE_RECORD else None
+        is_resolved = f"coalesce(resolved <= {literal(until)}, false)" if until else "resolved NOT NULL"
+        words = f"""
+            SELECT * REPLACE (CASE WHEN {is_resolved} THEN resolved ELSE date END AS date),
+                   {says} AND NOT {is_resolved} AS says, CASE WHEN {is_resolved} THEN 2 ELSE says::INT END AS rank,
+                   CASE WHEN {says} THEN date END AS present_on
+            FROM ({self._observations(criterion, scope)}) WHERE ({says}) NOT NULL"""
+        if criterion.ended_by:
+            ends = self._findings(criterion.ended_by, scope)
+            words += f" UNION ALL BY NAME SELECT *, false AS says, 2 AS rank FROM ({ends})"
+        return words
+
+
+def _at_same_encounter(rows: str, others: str, others_may_be_missing: bool) -> str:
+    """A standing problem is at every encounter from its date until it is resolved."""
+    together = """o.patient_id = r.patient_id AND coalesce(
+        o.encounter_id = r.encounter_id, o.date <= r.last_day AND r.date <= o.last_day, true)"""
+    return f"""
+        SELECT r.* REPLACE (r.fits AND CASE WHEN EXISTS (FROM ({others}) o WHERE {together} AND o.fits) THEN true
+            WHEN NOT ({others_may_be_missing} OR EXISTS (FROM ({others}) o WHERE {together})) THEN false END AS fits)
+        FROM ({rows}) r"""
+
+
+def _near(rows: str, others: str, days: list[int], others_may_be_missing: bool) -> str:
+    """The join finds the earliest of the others that is not too early. It must also be not too late."""
+    first, last = days
+    in_one_note = f"{first <= 0 <= last} AND list_contains(a.notes, r.note_id)"
+    may_be = f"{others_may_be_missing} OR a.has_unknown OR (r.date IS NULL AND a.patient_id NOT NULL)"
+    return f"""
+        SELECT r.* REPLACE (
+            r.fits AND CASE WHEN o.date <= r.date - {first} OR ({in_one_note}) THEN true
+                            WHEN ({may_be}) IS NOT TRUE THEN false END AS fits,
+            greatest(r.date, o.date) AS met_on)
+        FROM (SELECT *, date - {last} AS earliest FROM ({rows})) r
+        ASOF LEFT JOIN (SELECT DISTINCT patient_id, date FROM ({others}) WHERE fits AND date NOT NULL) o
+            ON r.patient_id = o.patient_id AND r.earliest <= o.date
+        LEFT JOIN (SELECT patient_id, bool_or(date IS NULL OR fits IS NULL) AS has_unknown,
+                          list(note_id) FILTER (fits AND date IS NULL) AS notes FROM ({others}) GROUP BY 1) a
+            ON r.patient_id = a.patient_id"""
+
+
+def _fewest_days(among: str = "true") -> str:
+    return f"greatest(count(DISTINCT date) FILTER (fits AND {among}), sign(count(*) FILTER (fits AND {among})))"
+
+
+def _most_days(among: str = "true") -> str:
+    """Each undated encounter or standing problem may be another day, and codes with neither may be any number."""
+    day = "coalesce(date::VARCHAR, encounter_id, concat(code, wording))"
+    return f"""CASE WHEN bool_or(encounter_id = '{UNDATED_ENCOUNTER}') FILTER ({among}) THEN 'infinity'::DOUBLE
+               ELSE count(DISTINCT {day}) FILTER ({among}) END"""
+
+
+def _enough_days(rows: str, at_least: int, days_apart: int) -> str:
+    if at_least == 1 and not days_apart:
+        return f"""SELECT patient_id, true AS has_rows, bool_or(fits) AS met, min(met_on) FILTER (fits) AS day
+                   FROM ({rows}) GROUP BY 1"""
+    return f"""
+        SELECT patient_id, true AS has_rows,
+               min(met_on) FILTER (fits AND nth >= {at_least} AND date - first_day >= {days_apart}) AS day,
+               CASE WHEN day NOT NULL THEN true
+                    WHEN {_most_days()} < {max(at_least, 2)}
+                      OR (count(date) = count(*) AND max(date) - min(date) < {days_apart}) THEN false END AS met
+        FROM (SELECT *, dense_rank() OVER by_date AS nth, min(date) OVER by_date AS first_day FROM ({rows})
+              WINDOW by_date AS (PARTITION BY patient_id, fits ORDER BY date))
+        GROUP BY 1"""
+
+
+def _both(own: str, others: str) -> str:
+    return f"(SELECT *, true AS own FROM ({own}) UNION ALL BY NAME SELECT *, false AS own FROM ({others}))"
+
+
+def _more_days(own: str, others: str) -> str:
+    return f"""
+        SELECT patient_id, CASE WHEN {_fewest_days("own")} > {_most_days("NOT own")} THEN true
+                                WHEN {_most_days("own")} <= {_fewest_days("NOT own")} THEN false END AS met
+        FROM {_both(own, others)} GROUP BY 1"""
+
+
+def _first_day_ahead(own: str, others: str) -> str:
+    return f"""
+        SELECT patient_id, min(date) FILTER (ahead > 0) AS day FROM (
+            SELECT *, sum(CASE WHEN own THEN 1 ELSE -1 END) OVER (PARTITION BY patient_id ORDER BY date) AS ahead
+            FROM (SELECT DISTINCT patient_id, date, own FROM {_both(own, others)} WHERE fits AND date NOT NULL)
+        ) GROUP BY 1"""
+
+
+def _latest_word(words: str) -> str:
+    """Any undated encounter could be the newest, so each of them must agree with the newest dated word."""
+    return f"""
+        SELECT patient_id, CASE WHEN bool_and(says) THEN true WHEN NOT bool_or(says) THEN false END AS met,
+               min(present_on) AS day
+        FROM (SELECT patient_id, last(says ORDER BY date, rank) AS says, min(present_on) AS present_on FROM ({words})
+              GROUP BY patient_id, CASE WHEN date IS NULL THEN coalesce(encounter_id, '') END)
+        GROUP BY 1"""

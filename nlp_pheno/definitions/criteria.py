@@ -1,0 +1,134 @@
+"""How a lexicon defines its cohort, and the example patients that test the definition."""
+
+import datetime
+from collections.abc import Iterator
+from typing import Any, Literal, Self
+
+from pydantic import ConfigDict, Field, field_validator, model_validator
+
+from nlp_pheno.definitions.base import Definition
+from nlp_pheno.definitions.selections import MOST_DAYS, Days, EncounterSelection, Selection
+from nlp_pheno.definitions.sources import Location
+
+Group = Literal["case", "control", "neither", "excluded"]
+
+_KINDS = ("all", "any", "not_", "encounters", "younger_than")
+
+
+class Near(Definition):
+    days: Days
+    """How long after the other finding this one lies, at least and at most. Days before it are negative."""
+    of: Selection
+
+
+class Criterion(EncounterSelection):
+    """One of `all`, `any`, `not`, `encounters` and `younger_than`, or else a selection of findings."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    all: list["Criterion"] | None = Field(default=None, min_length=1)
+    any: list["Criterion"] | None = Field(default=None, min_length=1)
+    not_: "Criterion | None" = Field(default=None, alias="not")
+    encounters: int | None = Field(default=None, ge=1, strict=True)
+    """Has at least this many encounters."""
+    younger_than: float | None = Field(default=None, gt=0, lt=150)
+    """In years, at the last encounter."""
+    at_least: int = Field(default=1, ge=1, strict=True)
+    """On this many distinct days. A standing problem entry is one day."""
+    days_apart: int = Field(default=0, ge=0, le=MOST_DAYS, strict=True)
+    """The first and the last of those days are at least this far apart."""
+    near: Near | None = None
+    """Only findings that lie so near one of the others."""
+    more_than: Selection | None = None
+    """On more days than this other selection."""
+    latest: bool = False
+    """The newest word on it is that it is present now."""
+    ended_by: Selection | None = None
+    """With `latest`: findings which say that it is over, such as a code for a former smoker."""
+    title: str | None = Field(default=None, min_length=1)
+    """Its words in the audit and the attrition table."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_one_criterion(cls, given: Any) -> Any:
+        if isinstance(given, list):
+            raise ValueError("is a list; put it under `all` or `any`")
+        if not isinstance(given, dict | Criterion):
+            raise ValueError("is no criterion; write one as in {concept: NAME}")
+        return given
+
+    # Left empty, a key would fall away, and the criterion would quietly mean any defining finding.
+    @field_validator("*", mode="before")
+    @classmethod
+    def _is_given(cls, given: Any) -> Any:
+        if given is None or given == []:
+            raise ValueError("has no value; give it one or remove it")
+        return given
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        keys = sorted(self.model_fields_set - {"title"}, key=lambda key: (key not in _KINDS, key))
+        if len(keys) > 1 and keys[0] in _KINDS:
+            first, second = (key.rstrip("_") for key in keys[:2])
+            raise ValueError(f"`{first}` cannot stand beside `{second}`; list the two under `all` or `any`")
+        if self.ended_by and not self.latest:
+            raise ValueError("ended_by needs `latest: true`")
+        return self
+
+    @property
+    def parts(self) -> list["Criterion"]:
+        return [self.not_] if self.not_ else self.all or self.any or []
+
+    @property
+    def is_selection(self) -> bool:
+        return not (self.parts or self.encounters or self.younger_than)
+
+    def selections(self, at: Location = ()) -> Iterator[tuple[Location, Selection]]:
+        """Every selection inside it, with the keys that lead there."""
+        if self.not_:
+            yield from self.not_.selections((*at, "not"))
+        for key, parts in (("all", self.all), ("any", self.any)):
+            for number, part in enumerate(parts or []):
+                yield from part.selections((*at, key, number))
+        if self.is_selection:
+            yield at, self
+        if self.near:
+            yield (*at, "near", "of"), self.near.of
+        for key in ("same_encounter_as", "more_than", "ended_by"):
+            if other := getattr(self, key):
+                yield (*at, key), other
+
+
+class Cohort(Definition):
+    """`exclude` wins over `cases`, and `cases` over `controls`."""
+
+    exclude: Criterion | None = None
+    cases: Criterion | None = None
+    """Left out, the model's predictions are the cases."""
+    controls: Criterion | None = None
+    """Left out, nobody is a control."""
+    washout_days: int = Field(default=365, ge=0, le=MOST_DAYS, strict=True)
+    """A case is incident when the record starts at least this long before the first defining evidence."""
+
+    @field_validator("exclude", "cases", "controls", mode="before")
+    @classmethod
+    def _is_given(cls, given: Any) -> Any:
+        if given is None:
+            raise ValueError("has no value; give it one or remove it")
+        return given
+
+    def selections(self) -> Iterator[tuple[Location, Selection]]:
+        for key in ("exclude", "cases", "controls"):
+            if criterion := getattr(self, key):
+                yield from criterion.selections(("cohort", key))
+
+
+class ExamplePatient(Definition):
+    """A few rows of an invented patient, and how the cohort must place them."""
+
+    title: str
+    rows: dict[str, list[dict[str, str | float]]] = Field(default={})
+    """For each native table, rows without patient_id."""
+    group: Group
+    index_date: datetime.date | None = None
+    incident: bool | None = None

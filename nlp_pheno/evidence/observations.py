@@ -1,0 +1,172 @@
+"""All that a patient's whole record says of a lexicon's concepts: findings, denials and normal values."""
+
+from duckdb import DuckDBPyConnection
+
+from nlp_pheno.definitions.code_sets import has_code
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.evidence.mentions import NORMAL_VALUE, counts_as_evidence, source_of_mention, why_not_counted
+from nlp_pheno.evidence.records import PLACED_TABLES, Window, placed
+from nlp_pheno.evidence.units import Conversions
+from nlp_pheno.sources import SOURCES, Source
+from nlp_pheno.sql import columns_of, literal, one_of, select_nothing
+from nlp_pheno.tables import EXCLUDED_CODE, OBSERVATIONS
+
+
+def create_observations(db: DuckDBPyConnection, lexicon: Lexicon, window: Window, conversions: Conversions) -> None:
+    """Make the table `observations`.
+
+    It needs the native views, `all_mentions`, `problem_readings`, and for each table on demand `concepts_of_TABLE`.
+    """
+    matched = {table: _matched_codes(lexicon, table) for table in PLACED_TABLES}
+    matched["notes"] = _judged(
+        lexicon,
+        f"""(SELECT patient_id, encounter_id, date, concept, note_id, start, section, laterality, copied, status,
+                    historical, value, value_high, unit, comparator, {source_of_mention(lexicon)} AS mention_source,
+                    {window.holds()} AS in_window
+             FROM all_mentions)""",
+    )
+    matched["problems"] = _matched_problems(lexicon)
+    sources = [SOURCES[name] for name in lexicon.sources]
+    each, excluded = [], []
+    for source in sources:
+        query = _matched_by_name(lexicon, source, window, conversions) if source.only_for else matched[source.table]
+        db.execute(f"CREATE OR REPLACE TEMP VIEW matched_{source.table} AS {query}")
+        each.append(f"SELECT *, '{source.name}' AS source FROM ({source.findings})")
+        if lexicon.exclude_codes.keys() & source.systems:
+            excluded.append(f"""
+                SELECT patient_id, encounter_id, date, system, code, '{source.name}' AS source, true AS counts,
+                       '{EXCLUDED_CODE}' AS concept, false AS in_window
+                FROM all_{source.table} WHERE {has_code(lexicon.exclude_codes)}""")
+    rows = " UNION ALL BY NAME ".join([select_nothing(OBSERVATIONS), *each, *excluded])
+    db.execute(f"""
+        CREATE OR REPLACE TEMP TABLE observations AS
+        SELECT {columns_of(OBSERVATIONS)} FROM (
+            SELECT o.* REPLACE (
+                e.specialty AS specialty, {one_of("concept", lexicon.defining)} AS defining,
+                coalesce(measured, false) AS measured, {window.is_over_by("o.date")} AS after_window,
+                CASE WHEN encounter_id IS NULL THEN coalesce(resolved, DATE '9999-12-31') ELSE o.date END AS last_day)
+            FROM ({rows}) o LEFT JOIN named_encounters e USING (patient_id, encounter_id)
+        ) ORDER BY ALL
+    """)
+
+
+def _judged(lexicon: Lexicon, readings: str) -> str:
+    """Readings with whether each counts, and what it says of the present. Those that say nothing are left out.
+
+    A value from the past, or one that was set aside, says nothing of the present.
+    """
+    is_measurement = one_of("concept", lexicon.measurements)
+    is_repeated = "coalesce(copied, false)" if lexicon.copied_text == "ignored" else "false"
+    return f"""
+        FROM (
+            SELECT *, {why_not_counted(lexicon)} AS not_counted_because, not_counted_because IS NULL AS counts,
+                   {is_measurement} AND coalesce(not_counted_because = '{NORMAL_VALUE}', true) AS measured,
+                   CASE WHEN {is_measurement} THEN CASE WHEN measured AND NOT historical THEN counts END
+                        WHEN status IN ('affirmed', 'negated') AND NOT {is_repeated} THEN counts AND NOT historical
+                   END AS present
+            FROM {readings}
+        ) WHERE status = 'affirmed' OR present NOT NULL"""
+
+
+def _side_of_code(lexicon: Lexicon) -> str:
+    cases = "".join(f"WHEN {has_code(codes)} THEN '{side}' " for side, codes in lexicon.code_sides.items())
+    return f"CASE {cases}END" if cases else "NULL::VARCHAR"
+
+
+def _concepts_of_code(lexicon: Lexicon) -> str:
+    """A list of the code groups that a row's code is in."""
+    cases = [
+        f"CASE WHEN {has_code(group.codes)} THEN {literal(name)} END" for name, group in lexicon.all_code_groups.items()
+    ]
+    found = f"list_distinct([{', '.join(cases)}]::VARCHAR[])"
+    return f"CASE WHEN {has_code(lexicon.ignore_codes)} THEN []::VARCHAR[] ELSE {found} END"
+
+
+def _is_listed(lexicon: Lexicon) -> str:
+    return " OR ".join([has_code(group.codes) for group in lexicon.all_code_groups.values()] or ["false"])
+
+
+def _matched_codes(lexicon: Lexicon, table: str) -> str:
+    return f"""
+        SELECT DISTINCT *, true AS counts, true AS present FROM (
+            SELECT patient_id, encounter_id, date, system, code, in_window, {_side_of_code(lexicon)} AS laterality,
+                   unnest({_concepts_of_code(lexicon)}) AS concept
+            FROM placed_{table} WHERE {_is_listed(lexicon)}
+        )
+    """
+
+
+def rejected_query(lexicon: Lexicon, rejected: str) -> str:
+    """The lexicon's codes among the rows of that table, whose status says that they are no evidence."""
+    source = " ".join(f"WHEN '{each.table}' THEN '{name}'" for name, each in SOURCES.items() if each.systems)
+    return f"""
+        SELECT patient_id, encounter_id, date, system, code, text AS wording, status AS not_counted_because,
+            CASE "table" {source} END AS source, unnest({_concepts_of_code(lexicon)}) AS concept
+        FROM {rejected} WHERE {_is_listed(lexicon)}
+    """
+
+
+def _matched_problems(lexicon: Lexicon) -> str:
+    """An entry counts by its code or by its wording, but wording such as "family history of" overrules the code."""
+    return f"""
+        WITH worded AS (
+            SELECT wording, concept, bool_or({counts_as_evidence(lexicon)}) AS is_counted,
+                   bool_or(status NOT IN ('affirmed', 'excluded')) AS is_rejected,
+                   bool_and(status = 'negated' OR (status = 'affirmed' AND historical)) AS is_over,
+                   min(laterality) FILTER (status = 'affirmed') AS side
+            FROM problem_readings GROUP BY ALL
+        ), entries AS (
+            SELECT * EXCLUDE (text, known_from), text AS wording FROM placed_problems
+        ), by_code AS (
+            SELECT *, unnest({_concepts_of_code(lexicon)}) AS concept FROM entries WHERE {_is_listed(lexicon)}
+        ), candidates AS (
+            SELECT * EXCLUDE (is_coded), bool_or(is_coded) AS is_coded FROM (
+                SELECT *, true AS is_coded FROM by_code
+                UNION ALL SELECT entries.*, concept, false FROM entries JOIN worded USING (wording)
+            ) GROUP BY ALL
+        )
+        SELECT candidates.*, coalesce({_side_of_code(lexicon)}, side) AS laterality,
+               coalesce(is_counted OR (is_coded AND NOT is_rejected), true) AS counts,
+               is_over IS NOT TRUE AS present
+        FROM candidates LEFT JOIN worded USING (wording, concept) WHERE counts OR is_over
+    """
+
+
+def kinds_query(source: Source, rows: str) -> str:
+    """The distinct systems, codes and names of a table on demand, each with its units. They are far fewer than rows."""
+    unit = "unit" if source.only_for == "measurement" else "NULL::VARCHAR"
+    return f"""SELECT system, code, name, list(unit) AS units
+               FROM (SELECT DISTINCT system, code, name, {unit} AS unit FROM {rows}) GROUP BY ALL"""
+
+
+def concepts_query(lexicon: Lexicon, source: Source, kinds: str, named: str) -> str:
+    """For `concepts_of_TABLE`: the concepts of each row of `kinds`, which is what `kinds_query` gave.
+
+    `named` has the concepts whose terms stand in each name.
+    """
+    return f"""
+        SELECT system, code, name, concept, any_value(units) AS units FROM (
+            SELECT system, code, name, units, unnest({_concepts_of_code(lexicon)}) AS concept FROM {kinds}
+            UNION ALL SELECT system, code, name, units, concept FROM {kinds} JOIN {named} ON name = wording
+            WHERE status <> 'excluded' AND distance = 0 AND NOT {has_code(lexicon.ignore_codes)}
+              AND {one_of("concept", lexicon.found_by_terms(source))}
+        ) GROUP BY ALL
+    """
+
+
+def _matched_by_name(lexicon: Lexicon, source: Source, window: Window, conversions: Conversions) -> str:
+    """The table is too large to hold, so its rows are matched first and given their encounters afterwards."""
+    same = " AND ".join(f"r.{column} IS NOT DISTINCT FROM c.{column}" for column in ("system", "code", "name"))
+    rows = f"(SELECT r.*, concept FROM all_{source.table} r JOIN concepts_of_{source.table} c ON {same})"
+    is_drug = source.only_for == "drug"
+    more = (
+        "NULL::DOUBLE AS value, NULL::VARCHAR AS unit, NULL::VARCHAR AS comparator"
+        if is_drug
+        else "value, unit, comparator"
+    )
+    readings = f"""(
+        SELECT patient_id, encounter_id, date, system, code, name AS wording, concept, {window.holds()} AS in_window,
+               {_side_of_code(lexicon)} AS laterality, 'affirmed' AS status, NULL::BOOLEAN AS copied,
+               NULL::DOUBLE AS value_high, false AS historical, {more}
+        FROM ({placed(rows)}))"""
+    return _judged(lexicon, conversions.applied_to(readings))

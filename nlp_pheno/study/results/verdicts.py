@@ -1,0 +1,70 @@
+"""Why one patient is in their group: each criterion, met or not, with the rows that it rests on."""
+
+import datetime
+from collections.abc import Callable
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from nlp_pheno.cohorts.criteria import EXCLUDING, QUALIFYING, Compiled, Compiler
+from nlp_pheno.cohorts.decisions import exclusions
+from nlp_pheno.reports.audit.trail import Entry, Verdict
+from nlp_pheno.sql import fetch
+from nlp_pheno.study.cohort_files import coverage
+from nlp_pheno.study.folder import PhenotypeFolder
+
+_MOST_ROWS = 8
+
+
+def verdicts_of(
+    db: DuckDBPyConnection, folder: PhenotypeFolder, as_entry: Callable[[dict[str, Any]], Entry]
+) -> dict[str, list[Verdict]]:
+    """`db` holds the patient's own `summary` and `observations`."""
+    lexicon, record = folder.lexicon(), folder.study.record()
+    cohort = lexicon.cohort
+    if not (cohort.cases or cohort.controls or cohort.exclude or lexicon.exclude_codes):
+        return {}
+    covered = coverage(folder.study, record)
+    compiler = Compiler(lexicon, covered)
+    # The count of encounters is in `summary`. Their dates only say when it was reached, which the audit leaves out.
+    db.execute("CREATE TEMP VIEW people AS FROM summary")
+    db.execute("CREATE TEMP VIEW counted_encounters AS SELECT patient_id, date FROM observations LIMIT 0")
+    compiled = {
+        "exclude": [compiler.compile(each.criterion, EXCLUDING) for each in exclusions(lexicon, covered)],
+        "cases": [compiler.compile(cohort.cases, QUALIFYING)] if cohort.cases else [],
+        "controls": [compiler.compile(cohort.controls, QUALIFYING)] if cohort.controls else [],
+    }
+    every = [each for parts in compiled.values() for part in parts for each in _with_parts(part)]
+    pairs = ", ".join(
+        f"{each.met}, CASE WHEN {each.met} AND isfinite({each.day}) THEN {each.day} END" for each in every
+    )
+    (row,) = db.sql(f"SELECT {pairs} FROM {compiler.source}").fetchall()
+    found: dict[int, tuple[bool | None, datetime.date | None]] = {
+        id(each): (row[2 * number], row[2 * number + 1]) for number, each in enumerate(every)
+    }
+
+    def verdict(each: Compiled) -> Verdict:
+        met, day = found[id(each)]
+        # For the latest word, the newest rows are the ones that decide.
+        order = "date DESC" if each.criterion.latest else "date"
+        rows = [
+            row
+            for key, query in each.rows.items()
+            if key != "findings" or not each.criterion.latest
+            for row in fetch(db, f"FROM ({query}) ORDER BY {order}, source, note_id, start, code, value")
+        ]
+        return Verdict(
+            title=each.title,
+            met=met,
+            date=day,
+            needs=each.lacks if met is None else [],
+            entries=list(map(as_entry, rows[:_MOST_ROWS])),
+            more=max(len(rows) - _MOST_ROWS, 0),
+            parts=list(map(verdict, each.parts)),
+        )
+
+    return {role: list(map(verdict, parts)) for role, parts in compiled.items() if parts}
+
+
+def _with_parts(compiled: Compiled) -> list[Compiled]:
+    return [compiled, *(each for part in compiled.parts for each in _with_parts(part))]

@@ -49,7 +49,7 @@ example_patients:
   - title: still smokes
     rows: {notes: [{text: "Quit smoking in 2010.", date: "2015-01-01"}, {text: "Smokes again.", date: "2020-01-01"}]}
     group: case
-    index_date: 2020-01-01
+    index_date: "2020-01-01"
   - title: has since quit
     rows: {notes: [{text: "Current smoker.", date: "2015-01-01"}, {text: "Former smoker.", date: "2020-01-01"}]}
     group: neither

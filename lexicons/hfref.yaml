@@ -60,7 +60,7 @@ example_patients:
       diagnoses: [{code: I50.9, date: "2020-01-05"}]
       notes: [{text: "Echo: EF 25-30%.", date: "2020-02-01"}]
     group: case
-    index_date: 2020-02-01
+    index_date: "2020-02-01"
   - title: a range that is not all low
     rows: {notes: [{text: "CHF. EF 40-45%.", date: "2020-02-01"}]}
     group: neither

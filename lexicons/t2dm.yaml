@@ -100,13 +100,13 @@ example_patients:
   - title: two codes a month apart
     rows: {diagnoses: [{code: E11.9, date: "2020-01-05"}, {code: E11.65, date: "2020-03-01"}]}
     group: case
-    index_date: 2020-03-01
+    index_date: "2020-03-01"
   - title: a mention and an A1c in other units
     rows:
       notes: [{text: Type 2 diabetes., date: "2020-01-05"}]
       labs: [{code: "59261-8", value: 58, unit: mmol/mol, date: "2020-02-01"}]
     group: case
-    index_date: 2020-02-01
+    index_date: "2020-02-01"
   - title: one code and nothing else
     rows: {diagnoses: [{code: E11.9, date: "2020-01-05"}]}
     group: neither

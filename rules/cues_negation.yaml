@@ -44,11 +44,11 @@ cues:
     means: negated
     phrases:
       - (deny|denies|denied|denying) (|that) (|he has|she has|he had|she had|having)
-      - <does_not> (have|report|endorse|describe|experience|recall|complain of|suffer from|carry)
+      - <does_not> (have|use|abuse|consume|report|endorse|describe|experience|recall|complain of|suffer from|carry)
       - (<does_not>|failed to|fails to) (show|reveal|demonstrate|support|suggest|meet|confirm|indicate)
       - (<does_not>|<cannot>) (see|find|appreciate|detect|identify|observe|notice|note|elicit)
       - (has|have|had)( not| never|n't|nt) (had|experienced|developed|noticed|shown|been diagnosed with|been told)
-      - never (had|has had|been|diagnosed|developed|suffered|experienced|told)
+      - never (had|has had|used|been|diagnosed|developed|suffered|experienced|told)
       - not (have any|give a history of|support|in any|aware of|complaining of|having|experiencing|complicated by)
       - no (complaint|complaints|report|reports|c/o)
     forward: {words: 60, lists: always, not_between: *new_subject}
@@ -56,7 +56,7 @@ cues:
     means: negated
     phrases: [not, never, (is|was|are|has|have|does|did|do)(n't|nt)]
     forward: {words: 2, not_between: [(the|<preposition>|<ended>|stop)]}
-  - {id: negation.not_taken, means: negated, phrases: [(not|never) (on|taking|using|taken|started|took)], forward: {words: 2, not_between: [<preposition>]}}
+  - {id: negation.not_taken, means: negated, phrases: [(not|never) (on|taking|using|taken|started|took|a|an)], forward: {words: 4, not_between: [<preposition>]}}
   - id: negation.non
     means: negated
     phrases: [non]

@@ -97,7 +97,7 @@ def create_records(
         ) WHERE is_formed
     """)
     everyone = " UNION ".join(
-        f"SELECT patient_id FROM all_{name}" for name in (*EVIDENCE_TABLES, "encounters", "patients")
+        f"SELECT patient_id FROM all_{name}" for name in (*EVIDENCE_TABLES, "rejected", "encounters", "patients")
     )
     db.execute(f"CREATE TEMP VIEW patients AS SELECT * FROM ({everyone}) LEFT JOIN all_patients USING (patient_id)")
     db.execute("CREATE TEMP VIEW labels AS SELECT * FROM all_labels")

@@ -64,7 +64,7 @@ def cases(study):
         ("{concept: pseudogout, more_than: {concept: gout}}", {"other": "2020-01-01"}),
         ("{concept: gout, latest: true}", {"close": "2020-01-01", "apart": "2020-01-01"}),
         ("{all: [{concept: gout}, {not: {concept: urate}}]}", {"apart": "2020-01-01"}),
-        ("{all: [{concept: gout}, {encounters: 4}]}", {"apart": "2020-06-01"}),
+        ("{all: [{concept: gout}, {encounters: 4}]}", {"apart": "2020-01-31", "close": "2020-06-01"}),
         (
             "{any: [{concept: pseudogout}, {concept: gout, at_least: 2}]}",
             {"other": "2020-01-01", "close": "2020-01-20", "apart": "2020-01-31"},
@@ -162,7 +162,8 @@ def test_an_edit_of_the_cohort_reads_no_note_and_diff_shows_who_moves(run, tmp_p
         ("cohort: {cases: {concept: gout, at_lest: 2}}", "did you mean `at_least`?"),
         ("cohort: {cases: {concept: gout, source: lab}}", "gout cannot come from there"),
         (
-            "cohort: {cases: {concept: gout}}\nexample_patients: [{title: x, rows: {notes: [{text: No gout}]}, group: case}]",
+            "cohort: {cases: {concept: gout}}\n"
+            "example_patients: [{title: x, rows: {notes: [{text: No gout}]}, group: case}]",
             'patient "x": the group is neither, not case',
         ),
     ],

@@ -63,7 +63,8 @@ def page(**changes):
             Entry(date=None, encounter_id=None, source="billing", concept="gout", code="274.9", terms=["billed"]),
         ],
     }
-    return LexborHTMLParser(audit_html(Audit(**fields | changes)))
+    placing = {"group": "case", "group_reason": "predicted", "index_date": None, "incident": None, "criteria": {}}
+    return LexborHTMLParser(audit_html(Audit(**fields | placing | changes)))
 
 
 def texts(tree, selector):

@@ -47,7 +47,7 @@ def having(tables, truth, table, column, pattern):
 def test_bytes_are_the_same_on_every_python(tmp_path):
     # Any change to the simulator changes this digest. It must never differ between Python versions.
     write_extract(tmp_path, 200, seed=1)
-    assert hashlib.sha256(b"".join(contents(tmp_path).values())).hexdigest()[:16] == "f092f14b60290d22"
+    assert hashlib.sha256(b"".join(contents(tmp_path).values())).hexdigest()[:16] == "ff71bdd8ffd8a398"
 
 
 def test_another_seed_gives_other_patients(tmp_path):

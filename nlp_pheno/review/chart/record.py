@@ -12,8 +12,9 @@ from nlp_pheno.definitions.code_sets import has_code
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.mentions import counts_as_evidence, source_of_mention
 from nlp_pheno.readers.notes import read_notes
-from nlp_pheno.sql import fetch, literal, one_of, parquet
+from nlp_pheno.sql import fetch, literal, one_of, parquet, parquet_as
 from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.tables import READING
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,9 +101,9 @@ def read_chart(folder: PhenotypeFolder, patient_id: str, readings: bool) -> Pati
     with folder.study.connect() as db:
         person = db.sql(f"SELECT age, sex FROM {parquet(folder.patients)} WHERE {own}").fetchall()
         more = f", {_reading_columns(lexicon)}, {source_of_mention(lexicon)}, copied" if readings else ""
-        in_notes = _terms(db, "note_id", more, f"{parquet(folder.mentions)} WHERE {own}")
+        in_notes = _terms(db, "note_id", more, f"{parquet_as(folder.mentions, READING)} WHERE {own}")
         more = f", {_reading_columns(lexicon)}, 'problem_list', false" if readings else ""
-        in_problems = _terms(db, "wording", more, f"{parquet(folder.problem_mentions)} WHERE {own}")
+        in_problems = _terms(db, "wording", more, f"{parquet_as(folder.problem_mentions, READING)} WHERE {own}")
         listed = db.sql(
             f'SELECT note_id, date, note_type, shard, "row" FROM notes WHERE {own} ORDER BY date NULLS LAST, note_id'
         ).fetchall()

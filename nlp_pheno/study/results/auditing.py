@@ -114,7 +114,9 @@ def record_entries(
         place = row["note_id"], row["start"], row["concept"]
         yield _entry(row, terms=of_mention.get(place, _weighing(contributions, row)))
     judged = f"'problem_list' AS source, {why_not_counted(lexicon, 'false')} AS not_counted_because"
-    for row in fetch(db, f"SELECT *, {judged} FROM {parquet(folder.problem_mentions)} WHERE {own} AND NOT counts"):
+    for row in fetch(
+        db, f"SELECT *, {judged} FROM {parquet_as(folder.problem_mentions, MENTIONS)} WHERE {own} AND NOT counts"
+    ):
         if (row["concept"], row["system"], row["code"], row["wording"]) not in problems:
             yield _entry(row)
     if staged := folder.study.record().extract.paths(folder.study.extract).get("rejected"):

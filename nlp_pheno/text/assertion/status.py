@@ -20,7 +20,10 @@ class Verdicts:
 
     def decide(self, layout: Layout, mention: Mention) -> None:
         text, answer = layout.text, None
-        reasons = dict(reversed(mention.cues))
+        section = layout.section(mention.start)
+        # A combined heading's own words, as in Social/Family History, decide no item.
+        first = section.label.end if section and section.heading.unless else 0
+        reasons = {means: reason for means, reason in reversed(mention.cues) if reason.start >= first}
         if "patient" not in reasons:
             if mention.heading:
                 reasons.setdefault(*mention.heading)
@@ -28,7 +31,6 @@ class Verdicts:
                 reasons.setdefault("family", relative)
 
         if mention.value is None:
-            section = layout.section(mention.start)
             in_exam_row = section is not None and section.heading.extent == "row"
             answer = self._answers.of(text, mention) if self._answers and not (section and section.cells) else None
             # In a table, what follows the cell is the other side's.

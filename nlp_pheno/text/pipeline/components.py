@@ -70,7 +70,7 @@ class NoteLayout:
         """The lexicon, and the user's own rules as far as medspaCy stores them: without their functions."""
         sectionizer, context = self._component(SECTIONIZER), self._component(CONTEXT)
         stored = {
-            "lexicon": self.grammar.lexicon.model_dump_json(),
+            "lexicon": self.grammar.lexicon.model_dump_json(exclude_defaults=True),
             "sections": [rule.to_dict() for rule in added_rules(sectionizer)] if sectionizer else [],
             "cues": [rule.to_dict() for rule in context.added] if context else [],
         }

@@ -179,12 +179,12 @@ def test_a_second_run_is_refused(job):
 
 def test_a_note_that_breaks_the_pipeline_is_named_and_not_quoted(job, monkeypatch):
     job.run()
-    read_hits = Reader.read_hits
+    read_at = Reader.read_at
 
-    def fragile(self, text, hits):
-        return {}[text] if "Tophi" in text else read_hits(self, text, hits)
+    def fragile(self, note, *rest):
+        return {}[note.text] if "Tophi" in note.text else read_at(self, note, *rest)
 
-    monkeypatch.setattr(Reader, "read_hits", fragile)
+    monkeypatch.setattr(Reader, "read_at", fragile)
     result = job.command(lexicon=GOUT.replace("podagra", "tophus"))
     assert result.exit_code == 1 and "note n2 of patient b (KeyError)" in result.stderr and "Tophi" not in result.output
     with pytest.warns(UserWarning, match="results of the last whole run"):

@@ -147,6 +147,8 @@ class Ownership:
             is_column = all(each.text in ("(", "[", "\n", ")", "h", "l", "high", "low") for each in between)
             if is_column and (token.value_high is not None or any(each.text in "([" for each in between)):
                 return "range after the result"
+        if defining := [each.text for each in seen[-2:] if "defines" in self._words.of(each.text)]:
+            return defining[0]
         is_general = any(each.text in ("is", "are", ":") for each in seen)
         for word in lead if "if" not in lead else ():
             if "defines" in self._words.of(word) or ("normal" in self._words.of(word) and is_general):

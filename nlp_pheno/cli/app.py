@@ -35,14 +35,16 @@ _COMMANDS = {
     "uncoded": ("labelling:uncoded", "List the likely cases who have no billing code for the condition."),
     "report": ("report:report", "Write a report that can be shared. Without -p, for every phenotype."),
     "export": ("export:export", "Write the cohort and its tables as CSV, xlsx, Parquet or OMOP."),
+    "conditions": ("export:conditions", "Write one table of patients by conditions."),
+    "codes": ("codes:codes", "Search the descriptions of codes."),
     "simulate": ("simulate:simulate", "Write a synthetic extract and its truth."),
 }
 _LEXICON_COMMANDS = {
-    "new": ("lexicon:new", "Write a short lexicon that already runs."),
+    "new": ("lexicon:new", "Draft a lexicon from a condition's name."),
     "check": ("workbench:check", "Report every mistake and hazard, run the examples, and score labelled spans."),
     "suggest": ("workbench:suggest", "List words and codes in the study's extract that the lexicon may be missing."),
     "diff": ("workbench:diff", "Show what an edited lexicon would change. The study stays as it is."),
-    "list": ("lexicon:list_bundled", "Name the bundled lexicons."),
+    "list": ("lexicon:list_bundled", "Name the bundled lexicons, and say how far each was checked."),
     "show": ("lexicon:show_bundled", "Print a bundled lexicon, or the reading rules with their ids."),
     "schema": ("lexicon:schema", "Print the JSON Schema of lexicons, for completion in editors."),
 }

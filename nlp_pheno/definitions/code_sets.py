@@ -3,11 +3,11 @@
 import re
 from typing import Annotated, cast
 
-from pydantic import AfterValidator, ConfigDict, with_config
+from pydantic import AfterValidator, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from nlp_pheno.codes import SYSTEMS, System, dotted, pattern_regex, stored
-from nlp_pheno.definitions.base import OneOrMore
+from nlp_pheno.definitions.base import Definition, OneOrMore
 
 
 def _could_match(pattern: str, system: System) -> bool:
@@ -34,6 +34,18 @@ def _codes_of(system: System) -> AfterValidator:
     return AfterValidator(check)
 
 
+class ValueSet(Definition):
+    """Codes from a file as it was downloaded. Paths start at the lexicon's folder."""
+
+    file: str
+    """An OpenCodelists or VSAC table, an ATLAS concept set, or a phecode map."""
+    system: OneOrMore[System] = Field(default=[])
+    """The system of a file that names none, or the ones to take from a file that has several."""
+    phecode: OneOrMore[str] = Field(default=[])
+    vocabulary: str | None = None
+    """A folder of OMOP vocabulary tables, for a concept set that includes descendants."""
+
+
 @with_config(ConfigDict(extra="forbid"))
 class Codes(TypedDict, total=False):
     """Codes in quotes, dotted or not. `*` is any ending and `?` any one character."""
@@ -48,6 +60,8 @@ class Codes(TypedDict, total=False):
     rxnorm: OneOrMore[Annotated[str, _codes_of("rxnorm")]]
     ndc: OneOrMore[Annotated[str, _codes_of("ndc")]]
     loinc: OneOrMore[Annotated[str, _codes_of("loinc")]]
+    # Loading replaces it with the file's codes.
+    value_set: ValueSet | str
 
 
 def by_system(codes: Codes) -> dict[str, list[str]]:

@@ -1,6 +1,7 @@
 """Finding, merging and checking lexicons and rules."""
 
 import functools
+from dataclasses import replace
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from nlp_pheno.definitions.code_sets import ValueSet
 from nlp_pheno.definitions.cohort_checks import check_cohort
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.mistakes import DefinitionError, explain, nearest
@@ -17,6 +19,7 @@ from nlp_pheno.definitions.rules import Cue, Heading, RuleChanges, Rules
 from nlp_pheno.definitions.sources import Mistake, Sourced, read_yaml
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
+from nlp_pheno.vocabulary.value_sets import read_value_set
 
 Model = TypeVar("Model", bound=BaseModel)
 Phrased = TypeVar("Phrased", Heading, Cue)
@@ -72,19 +75,37 @@ def _read_with_parents(name: str, base: Path, mistakes: list[Mistake], children:
         raise UserError(f"{path} extends itself. Remove one `extends`.")
     else:
         source = read_yaml(path, str(path), mistakes)
+        _take_value_sets(source, path.parent)
     parent = source.value.get("extends")
     if parent and isinstance(parent.value, str):
         inherited = _read_with_parents(parent.value, path.parent, mistakes, (*children, path))
         if source.value.keys() & {"cohort", "rule", "minimum_age", "exclude_codes"}:
             # They tested another definition.
             inherited.value.pop("example_patients", None)
-        # A criterion replaces the parent's whole: merged, the two would mean something that nobody wrote.
-        own, theirs = source.value.get("cohort"), inherited.value.get("cohort")
-        if own and theirs and isinstance(own.value, dict) and isinstance(theirs.value, dict):
-            for key in own.value:
-                theirs.value.pop(key, None)
         return inherited.extended_by(source)
     return source
+
+
+def _take_value_sets(source: Sourced, folder: Path) -> None:
+    """Put each value set's codes in its place, so that a study keeps the codes and not the file's name."""
+    if not isinstance(source.value, dict):
+        return
+    for item in source.value.values():
+        _take_value_sets(item, folder)
+    if not (named := source.value.pop("value_set", None)):
+        return
+    given = Sourced({"file": named}, named.place) if isinstance(named.value, str) else named
+    wanted = _validate(ValueSet, given, [])
+    vocabulary = folder / wanted.vocabulary if wanted.vocabulary else None
+    try:
+        found = read_value_set(folder / wanted.file, wanted.system, wanted.phecode, vocabulary)
+    except UserError as error:
+        raise DefinitionError([Mistake(named.place, str(error))]) from None
+    for system, codes in found.items():
+        listed = Sourced(
+            [Sourced(code, replace(named.place, written=code, is_quoted=True)) for code in codes], named.place
+        )
+        source.value[system] = listed.extended_by(source.value[system]) if system in source.value else listed
 
 
 def _fill_in_words(source: Sourced, shared: dict[str, list[str]]) -> None:

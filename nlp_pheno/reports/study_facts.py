@@ -86,6 +86,8 @@ class StudyFacts:
     is_extract_in_doubt: bool
     sources: list[str]
     """Those that the extract has."""
+    systems: list[str]
+    """The code systems of its findings."""
     census: Census
     terms: list[TermCount]
     model: StoredModel

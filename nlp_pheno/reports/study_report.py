@@ -11,6 +11,7 @@ from nlp_pheno.reports.masking.counts import MASKED
 from nlp_pheno.reports.masking.estimates import MEASURE_TITLES, in_prose, shown_measures
 from nlp_pheno.reports.masking.patient_counts import PatientCounts
 from nlp_pheno.reports.pages import render
+from nlp_pheno.reports.sections.codes import codes_section
 from nlp_pheno.reports.sections.mentions import mention_section
 from nlp_pheno.reports.sections.methods import limits, methods
 from nlp_pheno.reports.sections.model import model_section
@@ -34,6 +35,7 @@ def study_report(facts: StudyFacts) -> Report:
             mention_section(facts),
             model_section(facts, score_distribution(facts, counts, painter), painter),
             validation_section(facts, painter),
+            *codes_section(facts),
         ],
         methods=methods(facts, counts),
         limits=list(limits(facts)),

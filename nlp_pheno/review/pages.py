@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from fastapi import Depends, HTTPException, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from nlp_pheno.codes import system_title
 from nlp_pheno.reports.pages import templates_of
 from nlp_pheno.reports.wording import plural
 from nlp_pheno.review.session import Refusal, Session
@@ -17,7 +18,7 @@ from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.label_entries import LABELS
 
 _TEMPLATES = templates_of("nlp_pheno.review")
-_TEMPLATES.globals.update(LABELS=LABELS, SOURCES=SOURCES)
+_TEMPLATES.globals.update(LABELS=LABELS, SOURCES=SOURCES, system_title=system_title)
 _TEMPLATES.filters["counted"] = plural
 _TEMPLATES.filters["grouped"] = "{:,}".format
 

@@ -17,7 +17,7 @@ from nlp_pheno.readers.options import DateOrder, ReadOptions
 from nlp_pheno.reports.audit.trail import Audit
 from nlp_pheno.reports.document import Block
 from nlp_pheno.sql import open_database
-from nlp_pheno.study.cohort_files import attrition_of, cohort_query
+from nlp_pheno.study.cohort_files import attrition_of, cases_by_phenotype, cohort_query
 from nlp_pheno.study.folder import Limits, StudyFolder, Tally
 from nlp_pheno.study.labelling import label_files
 from nlp_pheno.study.labelling.label_database import Purpose
@@ -136,6 +136,20 @@ class Study:
         with open_database(self.folder.work) as db:
             frame: DataFrame = db.sql(cohort_query(folder)).to_arrow_table().to_pandas()
         return frame.astype({"incident": "boolean"})
+
+    def conditions(self, *, out: File = None) -> DataFrame:
+        """One row for each patient, and for each phenotype whether they are a case. `out` is a CSV file to write.
+
+        It is empty where the patient is excluded or the extract cannot decide.
+        """
+        folders = list(map(self.folder.phenotype, self.phenotypes))
+        for folder in folders:
+            ModelFiles(folder).current()
+        table = cases_by_phenotype(folders)
+        if out:
+            write_table(folders[0], table, Path(out), "table of conditions")
+        frame: DataFrame = table.to_pandas()
+        return frame.astype(dict.fromkeys(self.phenotypes, "boolean"))
 
     def attrition(self, phenotype: Phenotype = None) -> DataFrame:
         """How many patients are left after each step from the extract to cases and controls."""

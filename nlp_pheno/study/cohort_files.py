@@ -1,5 +1,6 @@
 """A phenotype's cohort and its attrition table. They follow from patients.parquet and the scores."""
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.cohorts.attrition import AttritionRow, count_attrition
@@ -7,7 +8,7 @@ from nlp_pheno.cohorts.coverage import Coverage
 from nlp_pheno.cohorts.membership import groups_query
 from nlp_pheno.evidence.records import native_table
 from nlp_pheno.sources import available_sources
-from nlp_pheno.sql import literal, open_database, parquet, parquet_as, write_parquet
+from nlp_pheno.sql import identifier, literal, open_database, parquet, parquet_as, write_parquet
 from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder, StudyRecord
 from nlp_pheno.study.report_files import RESULT
 from nlp_pheno.study.spreadsheets import write_csv
@@ -31,6 +32,15 @@ def groups_of(folder: PhenotypeFolder, only: str = "true", scores: str | None = 
 def cohort_query(folder: PhenotypeFolder) -> str:
     return f"""SELECT patient_id, "group", index_date, incident, reason, undecided, age, sex, race, site
                FROM {groups_of(folder)} ORDER BY patient_id"""
+
+
+def cases_by_phenotype(folders: list[PhenotypeFolder]) -> pa.Table:
+    is_case = """CASE WHEN "group" <> 'excluded' AND NOT undecided THEN "group" = 'case' END"""
+    each = (f"SELECT patient_id, {n} AS place, {is_case} AS is_case FROM {groups_of(f)}" for n, f in enumerate(folders))
+    columns = (f"any_value(is_case) FILTER (place = {n}) AS {identifier(f.name)}" for n, f in enumerate(folders))
+    with open_database(folders[0].study.work) as db:
+        query = f"SELECT patient_id, {', '.join(columns)} FROM ({' UNION ALL '.join(each)}) GROUP BY 1 ORDER BY 1"
+        return db.sql(query).to_arrow_table()
 
 
 def attrition_of(db: DuckDBPyConnection, folder: PhenotypeFolder) -> list[AttritionRow]:

@@ -6,7 +6,7 @@ import html
 import re
 from collections.abc import Mapping
 
-from nlp_pheno.codes import normalise, pattern_regex
+from nlp_pheno.codes import dotted, normalise, pattern_regex
 from nlp_pheno.vocabulary.packages import data_file
 
 TABULAR_LISTS = {"icd10cm": ("simple_icd_10_cm", "data/*tabular*.xml"), "icd10who": ("simple_icd_10", "data/*.xml")}
@@ -27,6 +27,12 @@ def describe(system: str | None, code: str | None) -> str | None:
     code = normalise(code)
     # The tabular list takes longer to read, and is needed only for headings and the newest codes.
     return _cms_list(system).get(code) or _tabular_list(system).get(code)
+
+
+def named(system: str | None, code: str) -> str:
+    """A code as people write it, with its description if it has one."""
+    title = describe(system, code)
+    return dotted(normalise(code), system) + (f" ({title})" if title else "")
 
 
 @functools.cache

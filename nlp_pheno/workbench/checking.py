@@ -15,6 +15,7 @@ from nlp_pheno.text.matching.spelling import edit_budget, english
 from nlp_pheno.text.matching.terms import is_ordinary_word
 from nlp_pheno.text.reader import Reader
 from nlp_pheno.workbench.cases import reading_at
+from nlp_pheno.workbench.code_checks import check_codes
 from nlp_pheno.workbench.example_patients import patient_faults
 
 _MOST_LOOK_ALIKES = 6
@@ -24,7 +25,9 @@ _MOST_LOOK_ALIKES = 6
 class Check:
     reader: Reader
     warnings: list[Mistake]
-    failed_examples: list[Mistake]
+    failures: list[Mistake]
+    """Examples that come out otherwise, and codes that do not exist."""
+    coverage: list[str]
 
 
 def check_lexicon(name: str | Path) -> Check:
@@ -42,7 +45,8 @@ def check_lexicon(name: str | Path) -> Check:
         )
         for index, problem in patient_faults(lexicon, name)
     ]
-    return Check(reader, sorted(_warnings(lexicon, source)), failed)
+    codes = check_codes(lexicon, source)
+    return Check(reader, sorted([*_warnings(lexicon, source), *codes.siblings]), failed + codes.unknown, codes.coverage)
 
 
 def example_fault(reader: Reader, example: Example) -> str | None:

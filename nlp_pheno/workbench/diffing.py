@@ -7,7 +7,6 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from nlp_pheno.codes import dotted
 from nlp_pheno.cohorts.membership import CohortKind, is_member
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.sql import fetch, one_of, open_database, parquet
@@ -22,6 +21,7 @@ from nlp_pheno.study.running.building import build_tables
 from nlp_pheno.study.running.note_reading import NoteReading, Progress
 from nlp_pheno.study.running.run import plan_phenotype
 from nlp_pheno.study.running.workers import Workers
+from nlp_pheno.vocabulary.descriptions import named
 from nlp_pheno.workbench.suggesting import QUOTE
 
 _Cohorts = dict[str, tuple[set[str], set[str]]]
@@ -220,7 +220,7 @@ def _first_findings(
 
 def _finding_in_words(row: dict[str, Any]) -> str:
     words = row["sentence"] or row["wording"]
-    return f'"{" ".join(words.split())}"' if words else f"code {dotted(row['code'], row['system'])}"
+    return f'"{" ".join(words.split())}"' if words else f"code {named(row['system'], row['code'])}"
 
 
 def _mention_changes(

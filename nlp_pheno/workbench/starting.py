@@ -1,33 +1,130 @@
-"""Starting a new lexicon."""
+"""Starting a new lexicon: a draft from the vocabulary, an extension of a bundled one, or a bare file."""
 
 import json
 import re
-import unicodedata
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
+from string import Template
 
+from nlp_pheno.definitions.code_sets import by_system
 from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.loading import load_lexicon
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import write_text
+from nlp_pheno.vocabulary.descriptions import describe_pattern
+from nlp_pheno.vocabulary.drugs import ingredients
+from nlp_pheno.vocabulary.names import unaccented
+from nlp_pheno.vocabulary.omop import SiteVocabulary
+from nlp_pheno.workbench.drafting.codes import DraftCode
+from nlp_pheno.workbench.drafting.draft import Draft, draft_condition, draft_drug
+from nlp_pheno.workbench.drafting.meaning import usual_meaning
+from nlp_pheno.workbench.drafting.writing import code_lines, indented, quoted, sense_lines, term_lines
+from nlp_pheno.workbench.library import bundled_for
 
 SCHEMA_FILE = "lexicon.schema.json"
+_BARE_SENSES = [
+    "# Rule out other meanings of a term by its neighbours:",
+    "# other_senses:",
+    "#   - id: another_meaning",
+    "#     when: {before: [some word], after: [another], near: [a third]}",
+]
+
+
+@dataclass(frozen=True)
+class NewLexicon:
+    path: Path
+    remarks: list[str] = field(default_factory=list)
+    """What the name was taken to mean, and what is left to the user. They head the file too."""
 
 
 def json_schema() -> str:
     return json.dumps(Lexicon.model_json_schema(), indent=2)
 
 
-def new_lexicon(condition: str, output: Path | None = None) -> Path:
-    """Write a runnable lexicon, and beside it the JSON Schema that editors use for completion."""
-    title = " ".join(re.findall(r"[^\W_]+(?:['-][^\W_]+)*", condition.removesuffix(".yaml")))
-    plain = unicodedata.normalize("NFKD", title.replace("'", "")).encode("ascii", "ignore").decode()
-    name = "_".join(re.findall(r"[a-z0-9]+", plain.lower()))[:60]
+def new_lexicon(condition: str, output: Path | None = None, vocabulary: Path | None = None) -> NewLexicon:
+    """Write a runnable lexicon, and beside it the JSON Schema that editors use for completion.
+
+    `vocabulary` is a folder of OMOP vocabulary tables, which add SNOMED or RxNorm codes with their descendants.
+    """
+    words = condition.removesuffix(".yaml").replace("’", "'")
+    title = " ".join(re.findall(r"[^\W_]+(?:['-][^\W_]+)*", words))
+    name = "_".join(re.findall(r"[a-z0-9]+", unaccented(title.replace("'", "")).lower()))[:60]
     if not name[:1].isalpha():
         raise UserError(f'"{condition}" cannot name a lexicon. Start the name with a letter, as in "heart failure".')
     path = output or Path(f"{name}.yaml")
     if path.exists():
         raise UserError(f"{path} already exists. Edit it, or give another file with `output=`.")
-    template = files("nlp_pheno.workbench").joinpath("new_lexicon.yaml").read_text(encoding="utf-8")
-    write_text(path, re.sub(r"NAME|TITLE", lambda slot: name if slot[0] == "NAME" else title, template))
+    template, slots, remarks = _contents(title, SiteVocabulary(vocabulary) if vocabulary else None)
+    text = files("nlp_pheno.workbench").joinpath(template).read_text(encoding="utf-8")
+    header = "".join(f"# {remark}\n" for remark in remarks)
+    write_text(path, Template(text).substitute(slots, name=quoted(name), remarks=header))
     write_text(path.with_name(SCHEMA_FILE), json_schema())
-    return path
+    return NewLexicon(path, remarks)
+
+
+def _contents(title: str, site: SiteVocabulary | None) -> tuple[str, dict[str, str], list[str]]:
+    """A template's name, what fills it, and remarks for the user."""
+    if parent := bundled_for(title):
+        return _extension(parent.name, parent.others, title, site)
+    meaning, others = usual_meaning(title)
+    if meaning and (parent := bundled_for(meaning)):
+        return _extension(parent.name, others or parent.others, title, site)
+    if meaning:
+        draft = draft_condition(meaning, site)
+        remarks = [f'"{title}" was taken to mean {meaning}.'] * (meaning != title) + _other_meanings(others)
+        concept = [*term_lines(draft), *sense_lines(draft)]
+    elif ingredients(title):
+        draft = draft_drug(title, site)
+        remarks, concept = [f"{title} was taken to be a drug."], ["kind: drug", *term_lines(draft)]
+    else:
+        draft, concept = Draft(), ["terms:", f"  - {quoted(title)}", *_BARE_SENSES]
+        remarks = [f'"{title}" is not in the vocabulary, so the file has only that name. Add its terms and codes.']
+        remarks += [f"Did you mean: {'; '.join(others)}?"] * bool(others)
+    codes = draft.codes
+    taken = [system for system, listed in codes.items() if any(not each.doubt for each in listed)]
+    empty = [system for system in ("icd9cm", "icd10cm") if system not in taken]
+    if draft.terms:
+        remarks.append(
+            "This is a draft from the vocabulary. Read it: doubtful entries are commented out, with the reason."
+        )
+    if meaning and empty:
+        remarks.append(f"No {' or '.join(empty)} code names it outright. Look for some with `nlp-pheno codes WORDS`.")
+    slots = {
+        "title": quoted(meaning or title),
+        "wording": meaning or title,
+        "has": "takes" if "kind: drug" in concept else "has",
+        "concept": indented(concept, 2),
+        "codes": indented([*code_lines(codes), *(f"{system}: []" for system in empty if not taken)], 1),
+    }
+    return "new_lexicon.yaml", slots, remarks
+
+
+def _other_meanings(others: list[str]) -> list[str]:
+    return [f"For another or a narrower meaning, use its name: {'; '.join(others)}."] if others else []
+
+
+def _extension(
+    parent: str, others: list[str], title: str, site: SiteVocabulary | None
+) -> tuple[str, dict[str, str], list[str]]:
+    lexicon = load_lexicon(parent)
+    concept = lexicon.concepts[lexicon.main_concept]
+    codes = [
+        f"#   {system} {pattern}  {describe_pattern(system, pattern) or ''}".rstrip()
+        for system, patterns in by_system(lexicon.codes).items()
+        if system != "snomed"
+        for pattern in patterns
+    ]
+    if snomed := lexicon.codes.get("snomed"):
+        codes.append(f"#   snomed {', '.join(snomed)}")
+    below = site.with_descendants(site.coded(snomed or (), "snomed"), "snomed") if site else []
+    added = {"snomed": [DraftCode(each.code, each.name) for each in below if each.code not in (snomed or ())]}
+    slots = {
+        "parent": parent,
+        "concept": lexicon.main_concept,
+        "terms": indented((f"#   {term}" for term in (*concept.terms, *concept.cased_terms)), 2),
+        "codes": "\n".join(codes),
+        "added": "".join(f"  {line}\n" for line in code_lines(added)),
+    }
+    remark = f'"{title}" was taken to mean {lexicon.title}, so the file extends the bundled lexicon {parent}.'
+    return "extending_lexicon.yaml", slots, [remark, *_other_meanings(others)]

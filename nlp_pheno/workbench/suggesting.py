@@ -13,7 +13,10 @@ from nlp_pheno.models.fellegi_sunter import FellegiSunter
 from nlp_pheno.sql import parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.text.matching.terms import TermMatcher
-from nlp_pheno.workbench.vocabulary import Word, associated_words, count_words, near_misses
+from nlp_pheno.vocabulary.descriptions import describe
+from nlp_pheno.vocabulary.drugs import ingredients
+from nlp_pheno.workbench.other_wordings import Wording, count_wordings, known_wordings
+from nlp_pheno.workbench.word_counts import SHORT_FOR, Word, associated_words, count_words, near_misses
 
 # The words around a mention, as SQL on mentions.parquet.
 QUOTE = (
@@ -35,6 +38,7 @@ class Misspelling:
 class Code:
     system: str
     code: str
+    description: str | None
     bits: float
     with_evidence: int
     without: int
@@ -47,7 +51,12 @@ class Suggestions:
     notes_of_patients_with_evidence: int
     notes_of_other_patients: int
     """The number of patients whose notes were read."""
+    concept: str
+    wordings: list[Wording]
+    """Other ways to write the condition itself, those that add most patients first."""
+    drugs: list[Word]
     words: list[Word]
+    """Findings that go with it."""
     accepted_misspellings: list[Misspelling]
     near_misses: list[Word]
     codes: list[Code]
@@ -63,10 +72,21 @@ def suggest(folder: PhenotypeFolder, most: int = 20) -> Suggestions:
             FROM {parquet(folder.mentions)} WHERE distance > 0 GROUP BY 1, 2 ORDER BY n DESC, 1, 2 LIMIT {most}
         """).fetchall()
         codes = _unlisted_codes(db, folder, lexicon, most)
+    associated = associated_words(folder, vocabulary, matcher, 3 * most)
+    remarks = {word.word: word.remark for word in associated if word.remark.startswith(SHORT_FOR)}
+    known = known_wordings(lexicon, matcher)
+    remarks = {term: remark for term, remark in remarks.items() if term.lower() not in map(str.lower, known)} | known
+    wordings = sorted(
+        count_wordings(folder, remarks).values(), key=lambda each: (-each.adds, -each.patients, each.term)
+    )
+    others = [word for word in associated if word.word.lower() not in map(str.lower, remarks)]
     return Suggestions(
         vocabulary.patients[True],
         vocabulary.patients[False],
-        associated_words(folder, vocabulary, matcher, most),
+        lexicon.main_concept,
+        wordings[:most],
+        [word for word in others if ingredients(word.word)][:most],
+        [word for word in others if not ingredients(word.word)][:most],
         [Misspelling(*row) for row in accepted],
         near_misses(folder, vocabulary, matcher, most),
         codes,
@@ -105,7 +125,7 @@ def _unlisted_codes(db: DuckDBPyConnection, folder: PhenotypeFolder, lexicon: Le
         sparse.csr_array((ones, (cells["place"], cells["position"])), shape=(len(is_seed), len(candidates))), is_seed
     )
     codes = [
-        Code(system, dotted(code, system), float(bits), int(seeds), int(others), example)
+        Code(system, dotted(code, system), describe(system, code), float(bits), int(seeds), int(others), example)
         for (system, code, example), bits, seeds, others in zip(
             candidates, model.weights_, model.seed_counts_, model.other_counts_, strict=True
         )

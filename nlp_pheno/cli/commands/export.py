@@ -23,14 +23,15 @@ def export(
     table: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="NAME", help="cohort, features, evidence (these three by default), scores or mentions. May repeat."
+            metavar="NAME",
+            help="cohort, features, evidence (these by default), groups, sides, scores or mentions. May repeat.",
         ),
     ] = None,
     cohort: Annotated[
         str,
         typer.Option(
-            metavar="predicted|evidence|rule",
-            help="The model's cases, everyone with evidence, or those who meet the lexicon's rule.",
+            metavar="predicted|controls|evidence|rule",
+            help="The cases, the controls, everyone with evidence, or those who meet the lexicon's rule.",
         ),
     ] = "predicted",
     cohort_id: Annotated[int, typer.Option(min=0, max=_LARGEST_INTEGER, help="OMOP's cohort_definition_id.")] = 1,
@@ -51,6 +52,14 @@ def export(
         say(f"  {name:<24}{rows:>11,} rows")
     for note in result.notes:
         say(note)
+
+
+def conditions(
+    study: StudyPath,
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="A new CSV file.")] = Path("conditions.csv"),
+) -> None:
+    table = Study(study).conditions(out=out)
+    say(f"Wrote {out}: {len(table):,} patients by {table.shape[1] - 1} conditions.")
 
 
 def _concept(pair: str) -> tuple[str, int]:

@@ -31,11 +31,12 @@ def check(
 ) -> None:
     result = check_lexicon(lexicon)
     checked = result.reader.grammar.lexicon
+    show(result.coverage)
     show(f"Warning: {warning}" for warning in result.warnings)
     if cases:
         show(case_lines(score_cases(result.reader, read_cases(cases, checked.name))))
-    if result.failed_examples:
-        raise DefinitionError(result.failed_examples)
+    if result.failures:
+        raise DefinitionError(result.failures)
     terms = len(result.reader.grammar.terms.terms)
     typer.echo(
         f"{checked.name} has no mistakes. Wordings: {terms:,}. Examples read as stated: {len(checked.examples)}."

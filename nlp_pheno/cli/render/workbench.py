@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
     from nlp_pheno.workbench.cases import CaseScores
     from nlp_pheno.workbench.diffing import CohortChange, Difference
     from nlp_pheno.workbench.suggesting import Suggestions
-    from nlp_pheno.workbench.vocabulary import Word
+    from nlp_pheno.workbench.word_counts import Word
 
 
 def show(lines: Iterable[str]) -> None:
@@ -39,11 +41,22 @@ def case_lines(scores: CaseScores) -> Iterator[str]:
 
 
 def suggestion_lines(found: Suggestions) -> Iterator[str]:
-    yield (
-        f"Words common among patients with evidence ({found.notes_of_patients_with_evidence:,} read) "
-        f"and rare among the rest ({found.notes_of_other_patients:,} read)"
+    yield f"Other wordings of the condition. Paste the right ones under the `terms` of {found.concept}"
+    yield from _or_none(
+        f"      - {json.dumps(each.term, ensure_ascii=False)}  # adds {each.adds:,} patients, of {each.patients:,} who "
+        f'have it; {each.remark}\n        # "{each.example}"'
+        for each in found.wordings
     )
-    yield from _or_none(_word_lines(found.words))
+    yield (
+        f"\nWhat is common among patients with evidence ({found.notes_of_patients_with_evidence:,} read) and rare "
+        f"among the rest ({found.notes_of_other_patients:,} read). Paste under `concepts`; they add no patient"
+    )
+    for title, words, kind in (("Findings", found.words, ""), ("Drugs", found.drugs, " kind: drug,")):
+        yield f"  # {title}"
+        for word in words:
+            name, term = re.sub("[^a-z]", "x", word.word.lower()), json.dumps(word.word, ensure_ascii=False)
+            yield f'  "{name}": {{role: supporting,{kind} terms: [{term}]}}'
+            yield f'    # {word.word}: {word.with_evidence:,} with evidence, {word.without:,} without: "{word.example}"'
     yield "\nMisspellings that were accepted. Put any wrong one under `real_words`"
     yield from _or_none(
         f'  {each.written}: {each.mentions:,} times, as {each.term}\n      "{each.example}"'
@@ -53,8 +66,8 @@ def suggestion_lines(found: Suggestions) -> Iterator[str]:
     yield from _or_none(_word_lines(found.near_misses))
     yield "\nCodes with a high Fellegi-Sunter weight that the lexicon lacks"
     yield from _or_none(
-        f"  {code.system} {code.code}: {code.bits:.1f} bits, "
-        f"{code.with_evidence:,} with evidence, {code.without:,} without ({code.example})"
+        f'    - "{code.code}"  # {code.system}: {code.description or code.example}; adds {code.without:,} patients, of '
+        f"{code.with_evidence + code.without:,} who have it ({code.bits:.1f} bits)"
         for code in found.codes
     )
 

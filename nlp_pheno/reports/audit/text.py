@@ -90,6 +90,7 @@ def _entry(entry: Entry) -> Iterator[str]:
     details = [
         entry.concept,
         entry.code and f"{entry.system} {entry.code}",
+        entry.description,
         entry.section and f"{entry.section} section",
         entry.laterality,
         entry.amount and f"value {entry.amount}",

@@ -24,6 +24,8 @@ class Entry(BaseModel):
     """The names of the contributions that it feeds."""
     system: str | None = None
     code: str | None = None
+    description: str | None = None
+    """The code's official one."""
     wording: str | None = None
     encounters: int = 1
     """A standing problem entry counts at many encounters, and is listed once, at the first."""

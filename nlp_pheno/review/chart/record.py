@@ -15,6 +15,7 @@ from nlp_pheno.readers.notes import read_notes
 from nlp_pheno.sql import fetch, literal, one_of, parquet, parquet_as
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.tables import READING
+from nlp_pheno.vocabulary.descriptions import describe
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +77,10 @@ class Coded:
     terms: list[Term]
     amount: str | None = None
     """A lab result's value, with its unit."""
+
+    @property
+    def description(self) -> str | None:
+        return describe(self.system, self.code)
 
 
 @dataclass(frozen=True)

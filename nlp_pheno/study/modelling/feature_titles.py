@@ -1,7 +1,12 @@
 """A feature in words."""
 
+import re
+
+from nlp_pheno.codes import normalise, pattern_regex
+from nlp_pheno.definitions.code_sets import by_system
 from nlp_pheno.definitions.features import HAS_EVIDENCE
 from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.vocabulary.descriptions import named
 
 _DEMOGRAPHICS = {"age": "age in years", "female": "female", "white": "white", "encounters": "number of encounters"}
 
@@ -12,7 +17,7 @@ def feature_title(lexicon: Lexicon, column: str) -> str:
     name, _, codes = column.partition(":")
     feature = lexicon.all_features[name]
     if codes:
-        return f"has the code {codes.replace('+', ' or ')}"
+        return f"has the code {' or '.join(_named(lexicon, code) for code in codes.split('+'))}"
     if feature.title or not feature.reads_findings:
         return feature.title or _DEMOGRAPHICS[feature.measure]
     what = " or ".join(feature.concept) or lexicon.title or lexicon.name
@@ -21,3 +26,12 @@ def feature_title(lexicon: Lexicon, column: str) -> str:
     counted += f" ({', '.join(places)})" if places else ""
     words = {"log": "ln(1 + {})", "share": "share of {}", "count": "number of {}"}
     return words.get(feature.measure, f"{feature.at_least} or more {{}}").format(counted).replace("_", " ")
+
+
+def _named(lexicon: Lexicon, code: str) -> str:
+    """A flag's name lacks the system, so it is that of the lexicon's pattern which takes the code."""
+    for group in lexicon.all_code_groups.values():
+        for system, patterns in by_system(group.codes).items():
+            if any(re.fullmatch(pattern_regex(pattern, system), normalise(code)) for pattern in patterns):
+                return named(system, code)
+    return code

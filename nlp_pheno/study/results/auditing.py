@@ -26,6 +26,7 @@ from nlp_pheno.study.modelling.explaining import explain
 from nlp_pheno.study.results.verdicts import verdicts_of
 from nlp_pheno.study.written import writing
 from nlp_pheno.tables import FINDINGS, MENTIONS, OBSERVATIONS, PATIENTS
+from nlp_pheno.vocabulary.descriptions import describe
 
 Format = Literal["text", "json", "html"]
 # The same for a row of `findings` and of `observations`.
@@ -131,7 +132,7 @@ def _weighing(contributions: list[Contribution], row: dict[str, Any]) -> list[st
 
 def _entry(row: dict[str, Any], **more: object) -> Entry:
     code = row.get("code") and dotted(row["code"], row["system"])
-    return Entry.model_validate(row | {"code": code} | more)
+    return Entry.model_validate(row | {"code": code, "description": describe(row.get("system"), code)} | more)
 
 
 def _feeds(db: DuckDBPyConnection, lexicon: Lexicon, contributions: list[Contribution]) -> dict[int, list[str]]:

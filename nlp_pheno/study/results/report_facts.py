@@ -7,7 +7,7 @@ from importlib.metadata import version
 from nlp_pheno.models.stored import StoredModel
 from nlp_pheno.reports.charts import Painter
 from nlp_pheno.reports.study_facts import StudyFacts
-from nlp_pheno.sql import open_database
+from nlp_pheno.sql import open_database, parquet
 from nlp_pheno.study.folder import PhenotypeFolder, StudyRecord
 from nlp_pheno.study.labelling.charts import labels_hash, trained_on
 from nlp_pheno.study.labelling.labels import verdicts
@@ -36,6 +36,7 @@ def gather_facts(folder: PhenotypeFolder) -> StudyFacts:
             rows_left_out=_rows_left_out(study) | record.tally.left_out,
             is_extract_in_doubt=bool(study.extract.warnings),
             sources=[source for source, count in record.tally.by_source.items() if count is not None],
+            systems=[row[0] for row in db.sql(f"SELECT DISTINCT system FROM {parquet(folder.findings)}").fetchall()],
             census=take_census(db, folder, method),
             terms=count_terms(db, folder),
             model=model,

@@ -11,6 +11,8 @@ from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.options import Data, ReadOptions
 from nlp_pheno.study.folder import Limits, PhenotypeFolder, StudyFolder, StudyRecord
 
+LIBRARY = f"{BUNDLED}all"
+
 
 @dataclass
 class Lexicons:
@@ -26,6 +28,7 @@ def choose_lexicons(study: StudyFolder, earlier: StudyRecord | None, named: Sequ
     if not named and not own:
         raise UserError("Say which condition with `phenotypes=`: a bundled name, such as xfs, or a YAML file.")
     chosen = Lexicons()
+    named = [each for name in named for each in (bundled_lexicons() if name == LIBRARY else [name])]
     for given in (str(name) for name in named if str(name).lower() not in own):
         lexicon, bare = load_lexicon(given), given.removeprefix(BUNDLED).lower()
         if chosen.by_name.setdefault(lexicon.name, lexicon) != lexicon:

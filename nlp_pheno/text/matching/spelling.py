@@ -28,6 +28,10 @@ def _rare_words() -> set[str]:
     return set(get_english_words_set(["web2"], lower=True))
 
 
+def is_dictionary_word(word: str) -> bool:
+    return word in english() or word in _rare_words()
+
+
 def edit_budget(word: str) -> int:
     """Edits allowed in a term's word, as it is listed. A swap of neighbours is one edit."""
     if len(word) < 6 or word.isupper() or not (word.isascii() and word.isalpha()):

@@ -3,6 +3,7 @@
 from nlp_pheno.codes import normalise
 from nlp_pheno.models.explanation import Contribution
 from nlp_pheno.sources import SOURCES
+from nlp_pheno.vocabulary.descriptions import named
 
 SEED_TERM, REPEATED, PAIRED = "seed", " repeated", " & "
 
@@ -15,7 +16,11 @@ def term_title(term: str) -> str:
     if term == SEED_TERM:
         return "a seed code"
     origin, _, name = term.partition(":")
-    return f"{name.replace('_', ' ')} as {SOURCES[origin].singular}" if origin in SOURCES else f"code {name}"
+    return (
+        f"{name.replace('_', ' ')} as {SOURCES[origin].singular}"
+        if origin in SOURCES
+        else f"code {named(origin, name)}"
+    )
 
 
 def weight_in_words(term: str, bits: float) -> str:

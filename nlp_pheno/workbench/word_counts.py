@@ -19,6 +19,7 @@ from nlp_pheno.text.matching.terms import TermMatcher
 
 # Each group, with evidence and without, is sampled down to this, so that any extract takes about the same time.
 MOST_PATIENTS = 3000
+SHORT_FOR = "may be short for"
 _MOST_NOTES_EACH = 12
 _NOTES_AT_ONCE = 2000
 _WORD = re.compile(r"[^\W\d_]{2,30}")
@@ -110,7 +111,7 @@ def associated_words(folder: PhenotypeFolder, vocabulary: WordCounts, matcher: T
         if (strength := _g_statistic(count, cases, elsewhere, others)) >= _LEAST_G:
             is_jargon = word not in english()
             short_for = next((wording for wording in wordings if is_jargon and _abbreviates(word, wording)), None)
-            remark = f"may be short for {short_for}" if short_for else "not ordinary English" if is_jargon else ""
+            remark = f"{SHORT_FOR} {short_for}" if short_for else "not ordinary English" if is_jargon else ""
             ranked.append((-strength * (3 if short_for else 1.5 if is_jargon else 1), word, remark))
     return list(_described(folder, vocabulary, {word: remark for _, word, remark in sorted(ranked)[:most]}))
 

@@ -1,0 +1,52 @@
+# Chronic kidney disease of any stage. Dialysis only supports it, as it is also given for acute injury.
+# Codes: adapted from Quan et al., "Coding algorithms for defining comorbidities in ICD-9-CM and ICD-10 administrative
+# data", 2005 (renal disease), narrowed to chronic disease.
+name: chronic_kidney_disease
+title: chronic kidney disease
+
+concepts:
+  chronic_kidney_disease:
+    sided: false
+    terms:
+      - chronic (kidney|renal) (disease|failure|insufficiency|impairment|dysfunction)
+      - (end stage|endstage|terminal) (kidney|renal) (disease|failure)
+      - (CKD|ESRD|ESKD|ESRF)
+      - (CRI|CRF)
+      - (kidney|renal) (disease|failure|insufficiency) stage
+      - stage (2|3|4|5|II|III|IV|V) (kidney|renal) (disease|failure)
+      - (chronic|maintenance) (hemodialysis|haemodialysis|dialysis)
+    other_senses:
+      - id: ckd.equation
+        terms: [CKD]
+        when: {after: [epi]}
+      - id: ckd.needs_the_kidneys
+        terms: [CRI, CRF]
+        unless:
+          sections: [past_history, problems]
+          before: [<history> (|of)]
+          around: [renal, kidney*, creatinine, dialysis, nephro*, htn, dm]
+
+  dialysis:
+    role: supporting
+    sided: false
+    terms: [(|hemo|haemo)dialysis]
+
+codes:
+  icd9cm: ["585.*", "403.*", "404.*"]
+  icd10cm: ["N18.*", "I12.*", "I13.*", "E08.22", "E09.22", "E10.22", "E11.22", "E13.22"]
+  snomed: ["709044004", "431855005", "431856006", "433144002", "431857002", "433146000", "46177005", "90688005"]
+code_groups:
+  dialysis:
+    codes:
+      icd9cm: ["V45.11", "V56.*"]
+      icd10cm: ["Z99.2", "Z49.*"]
+      snomed: ["302497006"]
+
+rule:
+  - {codes: 2}
+  - {codes: 1, mentions: 1}
+
+examples:
+  - {text: "Stage 4 [[CKD]] from diabetes."}
+  - {text: "No known [[chronic kidney disease]].", status: negated}
+  - {text: "eGFR 95 by [[CKD]]-EPI.", status: none}

@@ -1,0 +1,103 @@
+"""Comparing the names of conditions, whatever their word order, spelling, number or choice of noun and adjective."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Any
+
+from ruamel.yaml import YAML
+
+Key = frozenset[str]
+
+# Words that can go without changing which condition is meant.
+FILLER_WORDS = frozenset(
+    {"", "s", "of", "the", "in", "on", "to", "an", "nos", "unspecified", "site", "type", "disease"}
+)
+_WORD = re.compile(r"[a-z0-9]+")
+_MAY_BE_BRITISH = re.compile("ae|oe|our|tre|ised")
+_ADJECTIVE_ENDINGS = ("al", "ic", "ac", "ar", "ary", "ory", "ous", "ive")
+_SAME = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "disorder": "disease", "syndrome": "disease"}
+_PHRASES = {
+    "secondary malignant neoplasm": "metastasis",
+    "malignant neoplasm": "cancer",
+    "malignant tumor": "cancer",
+    "malignant tumour": "cancer",
+    "carcinoma in situ": "insitu",
+    "non-": "non",
+}
+_PHRASE = re.compile("|".join(_PHRASES))
+
+
+@functools.cache
+def table(name: str) -> Any:
+    """One of the YAML files beside this module."""
+    return YAML(typ="safe").load(files("nlp_pheno.vocabulary").joinpath(f"{name}.yaml").read_text(encoding="utf-8"))
+
+
+def unaccented(text: str) -> str:
+    return (
+        text
+        if text.isascii()
+        else unicodedata.normalize("NFKD", text.replace("’", "'")).encode("ascii", "ignore").decode()
+    )
+
+
+def key(name: str) -> Key:
+    """Equal for "renal calculi", "kidney stone" and "Calculus of kidney, unspecified"."""
+    return key_of(frozenset(stems_of(name)))
+
+
+def key_of(stems: Key) -> Key:
+    kept = stems - FILLER_WORDS
+    # "Kidney disease" is not "kidney", nor "celiac disease" just "celiac".
+    if len(kept) == 1 and "disease" in stems and (kept <= sites() or min(kept).endswith(_ADJECTIVE_ENDINGS)):
+        return kept | {"disease"}
+    return kept
+
+
+def stems_of(name: str) -> Iterator[str]:
+    return map(stem, _WORD.findall(_PHRASE.sub(_phrase_word, unaccented(name).lower())))
+
+
+def _phrase_word(found: re.Match[str]) -> str:
+    return _PHRASES[found[0]]
+
+
+@functools.cache
+def stem(word: str) -> str:
+    """The form by which a lower-case word is compared."""
+    word = american(word) if _MAY_BE_BRITISH.search(word) else word
+    groups = word_groups()
+    if word not in groups and len(word) > 3:
+        for plural, single in (("ies", "y"), ("oses", "osis"), ("itides", "itis"), ("s", "")):
+            if word.endswith(plural) and not word.endswith(("ss", "is", "us")):
+                word = word.removesuffix(plural) + single
+    return groups[word][0] if word in groups else _SAME.get(word, word)
+
+
+@functools.cache
+def word_groups() -> dict[str, list[str]]:
+    """For a word, the words that can replace it, itself included."""
+    forms = table("word_forms")
+    return {word: group for group in forms["sites"] + forms["findings"] for word in group}
+
+
+@functools.cache
+def sites() -> frozenset[str]:
+    return frozenset(group[0] for group in table("word_forms")["sites"])
+
+
+def british(word: str) -> str:
+    forms = table("word_forms")
+    for american, spelling in forms["british"].items():
+        if spelling not in word and not any(part in word for part in forms["same_in_britain"]):
+            word = word.replace(american, spelling)
+    return word
+
+
+def american(word: str) -> str:
+    for spelling, other in table("word_forms")["british"].items():
+        word = word if word in table("word_forms")["same_in_britain"] else word.replace(other, spelling)
+    return word

@@ -1,0 +1,112 @@
+# Words that can replace each other in the name of a condition. The first of each group stands for the rest.
+# Body sites: the noun first.
+sites:
+  - [abdomen, abdominal]
+  - [anus, anal]
+  - [aorta, aortic]
+  - [appendix, appendiceal]
+  - [artery, arterial]
+  - [bone, bony, osseous]
+  - [brain, cerebral]
+  - [breast, mammary]
+  - [bronchus, bronchial]
+  - [cervix, cervical]
+  - [colon, colonic]
+  - [cornea, corneal]
+  - [duodenum, duodenal]
+  - [endometrium, endometrial]
+  - [esophagus, esophageal]
+  - [eye, ocular]
+  - [femur, femoral]
+  - [heart, cardiac]
+  - [humerus, humeral]
+  - [intestine, intestinal, bowel]
+  - [kidney, renal]
+  - [larynx, laryngeal]
+  - [liver, hepatic]
+  - [lung, pulmonary]
+  - [mandible, mandibular]
+  - [meniscus, meniscal]
+  - [mouth, oral]
+  - [muscle, muscular]
+  - [nose, nasal]
+  - [ovary, ovarian]
+  - [pancreas, pancreatic]
+  - [pelvis, pelvic]
+  - [penis, penile]
+  - [pericardium, pericardial]
+  - [peritoneum, peritoneal]
+  - [pharynx, pharyngeal]
+  - [pleura, pleural]
+  - [prostate, prostatic]
+  - [rectum, rectal]
+  - [retina, retinal]
+  - [scrotum, scrotal]
+  - [skin, cutaneous]
+  - [spine, spinal]
+  - [spleen, splenic]
+  - [stomach, gastric]
+  - [testis, testicle, testicular]
+  - [tibia, tibial]
+  - [tonsil, tonsillar]
+  - [trachea, tracheal]
+  - [ureter, ureteral, ureteric]
+  - [urethra, urethral]
+  - [urine, urinary]
+  - [uterus, uterine]
+  - [vagina, vaginal]
+  - [vein, venous]
+  - [vertebra, vertebral]
+  - [vulva, vulvar]
+  - [ankle]
+  - [back]
+  - [bladder]
+  - [chest]
+  - [gallbladder]
+  - [hip]
+  - [knee]
+  - [neck]
+  - [shoulder]
+  - [thyroid]
+  - [wrist]
+paired: [ankle, breast, cornea, eye, femur, hip, humerus, kidney, knee, lung, ovary, retina, shoulder, testis, tibia, ureter, wrist]
+
+findings:
+  - [aneurysm, aneurysmal]
+  - [cancer, carcinoma, malignancy]
+  - [disc, disk]
+  - [embolism, embolus, emboli]
+  - [failure, insufficiency]
+  - [fracture, fractured]
+  - [hemorrhage, bleeding, bleed]
+  - [herniation, herniated]
+  - [hyperplasia, hypertrophy, enlargement, enlarged]
+  - [infarction, infarct]
+  - [metastasis, metastases, metastatic]
+  - [neoplasm, tumor]
+  - [obstruction, obstructed]
+  - [perforation, perforated]
+  - [rupture, ruptured]
+  - [stone, calculus, calculi, lithiasis]
+  - [tear, torn]
+  - [thrombosis, thromboses, thrombus, thrombi]
+  - [ulcer, ulceration]
+  - [varices, varix]
+
+# Kinds of a finding that can take its place in a name, but do not mean the same.
+kinds:
+  cancer: [adenocarcinoma, squamous cell carcinoma, malignant neoplasm, malignant tumor]
+
+# American spellings within words, and the British ones.
+british: {anem: anaem, emia: aemia, emic: aemic, hemo: haemo, hema: haema, edema: oedema, esophag: oesophag, rrhea: rrhoea,
+  pnea: pnoea, celiac: coeliac, tumor: tumour, goiter: goitre, fecal: faecal, cecal: caecal, cecum: caecum,
+  gyneco: gynaeco, esthes: aesthes, ischem: ischaem, cesar: caesar, fetal: foetal, behavior: behaviour, ized: ised}
+same_in_britain: [systemic, hemic, erythem, demic, chemo, exanthem, angioedema]
+
+# A noun's ending, and its adjective's. Only adjectives that a dictionary has are used.
+adjectives: {osis: otic, ysis: ytic, epsis: eptic, asis: atic, itis: itic, ia: ic, ea: eic, sion: sive, pathy: pathic,
+  epsy: eptic, ism: "", tism: tistic, ma: matous, ope: opal, ine: inous, es: ic, ity: e, ice: iced, ation: ated, ence: ent, exia: ectic,
+  plasia: plastic, trophy: trophic, ium: ious, out: outy}
+
+# Adjectives that no ending gives.
+irregular_adjectives: {fever: febrile, nausea: nauseated, dizziness: dizzy, itching: itchy, pregnancy: pregnant}

@@ -1,0 +1,1 @@
+"""Drafting a lexicon from the name of a condition."""

@@ -18,7 +18,7 @@ concepts:
     other_senses:
       - id: alcohol.drink_or_not
         terms: [alcoholic]
-        when: {before: [non], after: [beverage*, drink*, solution, chlorhexidine, prep*, intake]}
+        when: {before: [non], after: [beverage*, drink*, solution, anonymous, chlorhexidine, prep*, intake]}
 
 codes:
   icd9cm: ["291.*", "303.*", "305.0*", "357.5", "425.5", "535.3*", "571.0", "571.1", "571.2", "571.3"]

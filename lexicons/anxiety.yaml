@@ -14,7 +14,7 @@ concepts:
     other_senses:
       - id: anxiety.of_the_moment
         terms: [anxiety]
-        when: {before: [anti, stranger], after: [scale, score, inventory, screen*]}
+        when: {before: [anti, stranger], after: [scale, score, inventory, screen*, ": <number>"]}
       - id: anxiety.other_gad
         terms: [GAD]
         when: {after: ["7", "65", antibod*, ab], near: [mri, contrast, t1]}

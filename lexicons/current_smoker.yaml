@@ -11,8 +11,8 @@ concepts:
       - tobacco (|use|abuse|dependence)
       - (cigarette|nicotine dependence)
     other_senses:
-      - {id: smoking.not_tobacco, when: {after: [marijuana, cannabis, pot, crack, cocaine, detector*, alarm*, inhalation, evacuat*]}}
-      - {id: smoking.not_smoked, when: {before: [smokeless, chew*, dip*, e, electronic]}}
+      - {id: smoking.not_tobacco, when: {after: [marijuana, cannabis, pot, crack, cocaine, detector*, alarm*, inhalation, evacuat*, "\\|", "'s cough"]}}
+      - {id: smoking.not_smoked, when: {before: ["reviewed:", smokeless, chew*, dip*, e, electronic]}}
       - {id: smoking.in_the_air, terms: [smoke], unless: {before: [does, do, did, to, not, never, "n't", occasionally, still]}}
   ever_smoked:
     role: supporting

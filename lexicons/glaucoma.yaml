@@ -10,6 +10,7 @@ concepts:
       - glaucomatous (optic neuropathy|optic atrophy)
       - (POAG|COAG|OAG|NTG|LTG|PACG|CACG|NVG|XFG|PXG|PXFG|JOAG)
     other_senses:
+      - {id: glaucoma.clinic, when: {near: [progress note*]}}
       - id: glaucoma.work_up
         when:
           after: [suspect*, eval*, screen*, work up, workup, consult*, testing, hemifield, specialist, service, clinic,

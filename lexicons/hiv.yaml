@@ -15,8 +15,9 @@ concepts:
     other_senses:
       - id: hiv.test
         when:
-          
-           after: ["(|1|2) (test*|screen*|serolog*|antibod*|ab|status|prophylaxis|prep|exposure|risk|nonreactive|non reactive)"]
+          before: [check*, including, included]
+          near: [rpr, htlv, serolog*]
+          after: ["(|1|2) (test*|screen*|serolog*|antibod*|ab|status|prophylaxis|prep|exposure|risk|nonreactive|non reactive)"]
         unless: {near: [positive]}
       - id: hiv.hearing_aids
         terms: [AIDS]

@@ -13,6 +13,9 @@ concepts:
       - (|blood) clot in (the|his|her) lung
     cased_terms: [(PE|PTE)]
     other_senses:
+      - id: pe.consent
+        when: {around: [risks, consent, not limited to, rare cases, understands], near: [bleeding, leak*, death, rates]}
+        unless: {sections: [past_history, problems], before: [<history> of, bilateral, previous, prior, died of (|a)]}
       - id: pe.exam_or_tubes
         terms: [PE]
         when: {after: [":", tube*, protocol, study, class]}

@@ -14,17 +14,18 @@ cues:
     backward:
       words: 3
       not_between: [(with|which|and)]
-      not_followed_by: [(due|related|from|secondary|the|a|an|to|that|caused|triggered|contribut*|worse*|exacerbat*|viral|2/2|explain*|driv*|progress*|recurr*|metast*)]
+      not_followed_by: [(due|related|from|secondary|the|a|an|to|that|caused|triggered|contribut*|worse*|exacerbat*|prerenal|multifactorial|viral|2/2|explain*|driv*|progress*|recurr*|metast*)]
   - id: doubt.question
     means: uncertain
     phrases:
-      - (r/o|rule out|rule-out|ruling out|to exclude|need to exclude)
+      - (c/f|r/o|rule out|rule-out|ruling out|to exclude|need to exclude)
       - (<cannot>|<does_not>|difficult to|hard to) <fully> (exclude|rule out|r/o)
       - (suspicious|suspicion|concern|concerns|concerning|worrisome|worrying|concerned|worried) (for|of|about|that)
       - (suggestive of|suggestion of|suggests|suggest|suggesting|suggested|question|question of|possibility of|raises the possibility|favor|favors|favour|favours)
+      - (is|was|remains) (|also|still) a (possibility|concern) (of|for|that)
       - (may|might|could) (|also|well) (have|have had|be|represent|reflect|indicate)
       - (thought|felt|believed) to (have|be|represent)
-      - (evaluate|eval|evaluation|evaluated|assess|assessment|assessed|check|test|testing|tested|work up|worked up|workup|work-up|w/u|investigate|investigated|look|looking) for
+      - (evaluate|eval|evaluation|evaluated|assess|assessment|assessed|check|test|testing|tested|checked|evaluated now|work up|worked up|workup|work-up|w/u|investigate|investigated|look|looking) for
       - (unsure|not sure|uncertain|unclear|not clear|unknown|not known|wonder|wonders|wondering|determine|see|asks|asked) (if|whether)
       - (doubt|whether|suspects|suspecting)
     forward: {words: 9, lists: closed, not_between: [(known|reason|why)]}
@@ -61,19 +62,24 @@ cues:
       - (risk|risks|chance|chances|likelihood|odds|danger|potential) (of|for)
       - (risk|risks|possible complications|potential complications) (|discussed|reviewed|explained|of surgery|of the procedure) (include|includes|including|included|incl|such as)
       - complications (include|can include|may include)
+      - (but|and) (|are|is) not limited to
       - (risks|complications) (|were|are) (discussed|reviewed|explained)
       - (side|adverse) effects (include|includes|including|such as)
       - were (he|she|they) to (develop|have)
       - (r/b/a|rba|risks and benefits|risks, benefits)
       - (predispose|predisposes|predisposed|predisposition|prone|susceptible|vulnerable) to
-      - (can|may|might|could|will|would) (|also|go on to|later|sometimes|eventually|one day) (cause|mean|lead to|develop|result in|progress to|become|turn into|trigger|get|worsen|aggravate)
+      - (can|may|might|could|will|would) (|also|go on to|later|rarely|occasionally|sometimes|eventually|one day) (cause|mean|lead to|develop|result in|progress to|become|turn into|trigger|get|worsen|aggravate)
       - ((|more|less) likely to|go on to) (develop|get)
-      - (prevent|prevents|preventing|prevention of|prophylaxis for|prophylaxis against|to avoid|protect against|vaccinated against)
+      - (prevent|prevents|preventing|prevention of|prophylaxis for|prophylaxis against|to avoid|protect against|(vaccinated|vaccination|immuni(z|s)ed) against)
     forward:
       words: 35
       lists: always
       not_between: [(due to|because of|given|2/2|secondary to|in view of|in the setting of|underlying|known|related to|in this)]
     backward: {words: 1, opens_sentence: true, not_between: [(at|high|low|increased|with|and)]}
+  - id: risk.consent
+    means: hypothetical
+    phrases: [including, we (|have|also) discussed]
+    forward: {words: 45, lists: always, in_sentence: ["(risks|(potential|possible|long term) complications|bleeding, infection|infection, and)"], not_between: [known]}
   - id: risk.factors
     means: hypothetical
     phrases: [(risk factor|risk factors|predictor|predictors) (for|of)]
@@ -86,7 +92,7 @@ cues:
     forward: {words: 20, lists: always, not_between: [known]}
   - id: risk.after
     means: hypothetical
-    phrases: [(risk|risks|prevention|prophylaxis|awareness|precautions|screening|screen|screenings|warning signs|risk factors|vaccine|vaccination), (|eye) (exam|check|test) (|is) (due|overdue)]
+    phrases: [(risk|risks|prevention|prophylaxis|awareness|precautions|screening|screen|screenings|ppx|warning signs|risk factors|vaccine|vaccination), (|eye) (exam|check|test) (|is) (due|overdue)]
     backward: {words: 0}
   - id: risk.screening
     means: hypothetical
@@ -97,13 +103,13 @@ cues:
   - id: risk.if
     means: hypothetical
     phrases: [(if|unless|in case|in the event|should (<they>|you|the|there|any|it))]
-    forward: {words: 45, lists: closed, not_between: [known], not_followed_by: [(needed|necessary|possible|anything|tolerated)]}
+    forward: {words: 45, lists: closed, not_between: [known], not_followed_by: [(needed|necessary|possible|anything|tolerated|you (could|would))]}
   - id: risk.return
     means: hypothetical
     phrases:
       - (call|return|rtc|come back|notify|seek (care|help|attention)) (|the office|us|the clinic|to clinic|to the er|to the ed|immediately|sooner) (for|with) (any|new|worsening|increased|signs)
       - (return|go|come back) to (|the) (ed|er|emergency department|emergency room|a&e) for
-      - (call|notify) (|also|the office|us|the clinic) for
+      - (call|notify) (|also|the office|us|the clinic|your doctor|your provider) for
       - (warned|cautioned) (about|of|regarding)
     forward: {words: 60, lists: always, not_between: [known]}
   - id: plan.start
@@ -127,15 +133,16 @@ cues:
   - id: teaching.people
     means: hypothetical
     phrases:
-      - (people|patients|persons|individuals|those|children|adults|eyes|anyone|someone|women|men|subjects) (with|who have|who has|suffering from)
+      - (people|patients|persons|individuals|those|children|adults|eyes|anyone|someone|women|men|subjects) (with|who have|who has|suffering from|develop|get|experience)
       - (a condition|a disease|a disorder) (called|known as)
-      - (what is|what are the (signs|symptoms) of|(leading|common|commonest|major) cause of|information (about|on)|incidence of|prevalence of|contraindicated in|avoid in|caution in)
+      - (to diagnose|(disorders|diseases|conditions) such as|what is|what are the (signs|symptoms) of|(leading|common|commonest|major) cause of|information (about|on)|incidence of|prevalence of|contraindicated in|avoid in|caution in)
     forward: {words: 6, lists: closed, not_preceded_by: [both, (has|have|had|with) (|a)]}
+  - {id: teaching.signs, means: hypothetical, phrases: [(signs|symptoms|causes) of], forward: {words: 1, in_sentence: [(include|can|may|vary)], not_in_sentence: [(<subject>|<possessive>|no)]}}
   - id: teaching.definition
     means: hypothetical
     phrases:
       - is the (most common|commonest|leading|main cause)
-      - (is characterized by|is characterised by|is defined as|occurs when|happens when|is caused by|can occur|may occur|can happen|accounts for|affects)
+      - (is characterized by|is characterised by|is defined as|occurs when|happens when|is a chronic|is caused by|can occur|may occur|can happen|accounts for|affects)
     backward: {words: 3, opens_sentence: true, not_between: [(which|that|with)], not_followed_by: [(her|his|their|the|both|mainly|only|sleep)]}
   - id: teaching.is_a
     means: hypothetical

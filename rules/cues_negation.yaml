@@ -12,6 +12,7 @@ cues:
         - <was> <seen> (in|within|on|at)
         - (medication*|meds|treatment*|therapy|inhaler*|drops|surgery|visits|steroids|intubat*) for
         - (and (with|w/)|(related|attributable|attributed) to)
+        - (problem*|issue*|trouble|difficult*) (controlling|managing|from|related to)
         - (needed|required|used|taken|taking|using|tolerat*|respond*|compliant|adherent)
   # Names of diagnoses hold it, as in "migraine without aura", and other diagnoses follow them.
   - id: negation.without
@@ -44,7 +45,7 @@ cues:
     means: negated
     phrases:
       - (deny|denies|denied|denying) (|that) (|he has|she has|he had|she had|having)
-      - <does_not> (have|use|abuse|consume|report|endorse|describe|experience|recall|complain of|suffer from|carry)
+      - <does_not> (have|use|consume|report|endorse|describe|experience|recall|complain of|suffer from|carry)
       - (<does_not>|failed to|fails to) (show|reveal|demonstrate|support|suggest|meet|confirm|indicate)
       - (<does_not>|<cannot>) (see|find|appreciate|detect|identify|observe|notice|note|elicit)
       - (has|have|had)( not| never|n't|nt) (had|experienced|developed|noticed|shown|been diagnosed with|been told)
@@ -55,7 +56,7 @@ cues:
   - id: negation.not
     means: negated
     phrases: [not, never, (is|was|are|has|have|does|did|do)(n't|nt)]
-    forward: {words: 2, not_between: [(the|<preposition>|<ended>|stop)]}
+    forward: {words: 2, lists: closed, not_between: [(the|<preposition>|<ended>|stop)]}
   - {id: negation.not_taken, means: negated, phrases: [(not|never) (on|taking|using|taken|started|took|a|an)], forward: {words: 4, not_between: [<preposition>]}}
   - id: negation.non
     means: negated
@@ -81,12 +82,14 @@ cues:
     means: negated
     phrases:
       - (not|never|no longer|isn't|wasn't) (|been|clearly|definitely|convincingly|well|currently) <seen>
+      - (was|were) (not (given|administered)|entered in error)
       - (absent|not met|none seen|none noted|(was|were|is|are) (|specifically|also|explicitly) denied)
     backward:
       words: 7
       lists: closed
       not_between: [(with|but|so|because|since|which|whose|where|pulse*|reflex*), (he|she|patient|pt), symptom*, margin*, node*, scan]
       not_followed_by: [(by|since|for|with), in (clinic|the clinic)]
+  - {id: negation.all, means: negated, phrases: [(|-) all (|were|are) (negative|denied)], backward: {words: 45, lists: always}}
   - id: negation.negative
     means: negated
     phrases: [negative]

@@ -14,15 +14,15 @@ cues:
       words: 20
       lists: always
       between: &links
-        - (has|had|have|having|with|w/|died|dies|dx*|diagnos*|suffer*|treated|<history>|lost|positive|develop*|passed|deceased|succumb*|battl*)
+        - (has|had|have|having|with|w/|died|dies|dx*|diagnos*|suffer*|treated|<history>|lost|positive|develop*|passed|deceased|succumb*|battl*|do|does)
         - (is|was|are|were|got|gets|carries|underwent|affected|sustained|experienced|survived|\(|:|'s|’s|;)
       # A relative who only reports, brings or helps is not the subject.
       not_preceded_by:
-        - (like|unlike|per|by|according to|from|told|with|w/|to|at|for) (|<their>) (|<kin>)
+        - (like|unlike|per|by|according to|from|told|with|w/|to|at) (|<their>) (|<kin>)
         - (he|she|patient|pt) and (her|his)
         - (year old|yo|y.o.|y/o|single|married|working|widowed)
       not_followed_by: &helps [<informs>]
-      not_between: [(say*|said|state*|report*|denies|note*|told|thinks) (|that) (he|she|the patient|pt|his|her)]
+      not_between: [(say*|said|state*|report*|denies|note*|told|thinks) (|that) (he|she|the patient|pt|his|her), (made|makes|making|left) (her|his|him)]
     backward:
       words: 14
       lists: closed

@@ -9,6 +9,7 @@ headings:
       - (|past|pertinent|relevant|significant) (family|fam) (|medical|ocular|eye|cancer|health|skin cancer|derm) <history>
       - (fh|fhx|f/h|fmh|fmhx|fohx|foh|famhx|f hx|fam med hx|pfh|pfhx)
       - (relation|problem relation) (|age of onset|status)
+      - (relatives|relatives health|family members)
       - family (history of|history includes|status)
   - id: section.family_and_social
     section: family
@@ -94,7 +95,7 @@ headings:
     means: hypothetical
     extent: list
     needs_colon: true
-    phrases: [(risks|possible complications|potential complications|risks discussed|risks explained|risks include|watch for|call for)]
+    phrases: [(risks|possible complications|potential complications|risks discussed|risks explained|risks include|watch for|call for|options reviewed|options discussed|treatment options)]
   - id: section.denied
     section: denied
     means: negated

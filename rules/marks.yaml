@@ -13,7 +13,7 @@ marks:
   # The term is part of the name of a clinic, a test or a leaflet.
   - id: name.of_something
     means: excluded
-    after: '["”]? (?:clinic|cent(?:er|re)|associates|institute|foundation|society|tumou?r board|mdt|conference|registry|nurse|educator|service|program(?:me)?|leaflet|booklet|handout|brochure|pamphlet|questionnaire|guidelines?|information (?:sheet|leaflet|booklet))\b'
+    after: '["”]? (?:clinic|division|department|cent(?:er|re)|associates|institute|foundation|society|tumou?r board|mdt|conference|registry|nurse|educator|service|program(?:me)?|leaflet|booklet|handout|brochure|pamphlet|questionnaire|guidelines?|information (?:sheet|leaflet|booklet))\b'
   - {id: name.other_substance, means: excluded, written: 'smok\w+', after: ' (?:marijuana|cannabis|pot|weed|crack|cocaine|meth\w*)\b(?! and (?:cig|tob))'}
   - {id: form.yes_ticked, means: affirmed, after: '<rest>[:?]?\s*(?:<unticked> ?no?\s+<ticked> ?y(?:es)?\b|<ticked> ?y(?:es)?\b|yes ?<ticked>\s+no ?<unticked>)'}
   - {id: form.no_ticked, means: negated, after: '<rest>[:?]?\s*(?:(?:<unticked> ?y(?:es)?\s+)?<ticked> ?no?\b<stop>|<unticked> ?y(?:es)?\s+<ticked> ?no?\b|yes ?<unticked>\s+no ?<ticked>)'}
@@ -29,7 +29,7 @@ marks:
   - {id: form.no, means: negated, after: '<rest> ?\?\s*(?:no|n|none|never|denies|denied|negative)\b(?!/)'}
   - id: form.no_after_label
     means: negated
-    after: '<rest>(?: ?[:=]\s*| ?[-–—]+ ?|[ .]*\t\s*|\.{3,} ?)(?:no|n|none|nil|never|neg|negative|absent|denies|denied|false|not (?:present|seen|identified|detected))<stop>'
+    after: '<rest>(?: ?[:=]\s*| ?[-–—]+ ?|[ .]*\t\s*|\.{3,} ?)(?:no|n|none|nil|never|neg|negative|absent|denies|denied|false|non-?reactive|not (?:present|seen|identified|detected))<stop>'
   - {id: form.no_in_column, means: negated, after: '[ ]+(?:no|n|none|nil|neg|negative|absent)(?=[ ]?[\n\r\t;,]|\s\s|\.\s)'}
   - {id: form.unknown, means: uncertain, after: '<rest> ?[?:]\s*(?:unknown|unsure|not sure|uncertain|maybe|possibly|possible|suspected|not assessed|n/a|\?)(?!\w)'}
   - {id: form.yes, means: affirmed, after: '<rest> ?(?:[?:=]\s*|[-–—]+ ?|\t\s*)(?:yes\b|y<stop>|present\b|positive\b|true\b)'}

@@ -20,7 +20,7 @@ words:
   they: [he, she, they, the patient, patient, pt]
   # What a relative does who only reports, brings or helps.
   informs:
-    - (|also|and <relative>) (say*|said|state*|report*|denie*|deny|note*|notic*|feel*|felt|think*|thought|believe*|recall*|mention*|tell*|told|describ*|confirm*|endorse*|admit*|explain*|ask*|request*|call*|phon*|rang|wonder*|want*)
+    - (|also|and <relative>) (say*|said|state*|report(|s|ed|ing)|denie*|deny|note*|notic*|feel*|felt|think*|thought|believe*|recall*|mention*|tell*|told|describ*|confirm*|endorse*|admit*|explain*|ask*|request*|call*|phon*|rang|wonder*|want*)
     - (|who) (bring*|brought|drive*|drove|accompan*|interpret*|translat*|help*|give*|gave|administer*|manag*|provid*|understand*|agree*|verbali*)
     - (|is|was|are|were) (present|here|concerned|worried|aware|unsure|at bedside|in the room|educated|counsel*|advised|instructed|informed|taught|told|warned|reassured)
     - (has|have|had) (noticed|noted|been giving|been using|given|concerns|questions)
@@ -45,7 +45,7 @@ words:
   # To deny or doubt one of these leaves its disease standing.
   aspect:
     - (flare*|exacerbat*|attack*|decompensat*|crisis|crises|complicat*|control|relapse*|recurr*|progress*|worsening|deterioration)
-    - (effect*|change*|increase|decrease|improvement|difference|problem*|issue*|trouble|difficult*|relief|admission*|hospitali*|inhaler*|medication*|meds)
+    - (effect*|change*|increase|decrease|improvement|difference|relief|admission*|hospitali*|inhaler*|medication*|meds)
 
   # Time.
   now: [(now|today|today's|current|currently|actual|presently|latest|last|previous*|prior|recent*|baseline)]

@@ -30,7 +30,7 @@ def run_command(line, folder):
     ("page", "made"),
     [
         ("README.md", "my-study/xfs/scores.csv"),
-        ("docs/tutorial.md", "study/hypertension/scores.csv"),
+        ("docs/tutorial.md", "analysis/groups.csv"),
         ("docs/api.md", "study/asthma/report.html"),
     ],
 )

@@ -50,6 +50,7 @@ class Reach(Definition):
     between: list[Neighbour] = Field(default=[])
     """If any words stand between cue and mention, one of these must."""
     not_between: list[Neighbour] = Field(default=[])
+    in_sentence: list[Neighbour] = Field(default=[])
     not_in_sentence: list[Neighbour] = Field(default=[])
 
 

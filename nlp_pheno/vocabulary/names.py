@@ -15,7 +15,7 @@ Key = frozenset[str]
 FILLER_WORDS = frozenset(
     {"", "s", "of", "the", "in", "on", "to", "an", "nos", "unspecified", "site", "type", "disease"}
 )
-_WORD = re.compile(r"[a-z0-9]+")
+_WORDS_APART = bytes(byte if chr(byte).isalnum() and byte < 128 else ord(" ") for byte in range(256))
 _MAY_BE_BRITISH = re.compile("ae|oe|our|tre|ised")
 _ADJECTIVE_ENDINGS = ("al", "ic", "ac", "ar", "ary", "ory", "ous", "ive")
 _SAME = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "disorder": "disease", "syndrome": "disease"}
@@ -44,6 +44,7 @@ def unaccented(text: str) -> str:
     )
 
 
+@functools.lru_cache(maxsize=200_000)
 def key(name: str) -> Key:
     """Equal for "renal calculi", "kidney stone" and "Calculus of kidney, unspecified"."""
     return key_of(frozenset(stems_of(name)))
@@ -58,7 +59,17 @@ def key_of(stems: Key) -> Key:
 
 
 def stems_of(name: str) -> Iterator[str]:
-    return map(stem, _WORD.findall(_PHRASE.sub(_phrase_word, unaccented(name).lower())))
+    plain = (name if name.isascii() else unaccented(name)).lower()
+    if "malignant" in plain or "situ" in plain or "non-" in plain:
+        plain = _PHRASE.sub(_phrase_word, plain)
+    return map(stem, plain.encode().translate(_WORDS_APART).decode().split())
+
+
+def starts_of(word: str) -> set[str]:
+    """One of these stands in any text that has this stem."""
+    forms = [form for each in word_groups().get(word, [word]) for form in (each, british(each))]
+    forms += [phrase.split()[-1] for phrase, same in _PHRASES.items() if stem(same) == word]
+    return {form.removeprefix("non")[: max(len(form.removeprefix("non")) - 2, 3)] for form in forms}
 
 
 def _phrase_word(found: re.Match[str]) -> str:

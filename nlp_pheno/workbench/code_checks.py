@@ -40,8 +40,14 @@ def check_codes(lexicon: Lexicon, source: Sourced) -> CodeCheck:
                         f"`{pattern}` covers no {system_title(system)} code; find one with `nlp-pheno codes WORDS`"
                     )
                     check.unknown.append(Mistake(source.find([*location, system, index]), message))
+    # What a bundled lexicon leaves out, it leaves out on purpose.
+    listed_codes = by_system(lexicon.codes)
     for system, codes_of_condition in own.items():
-        if missing := _siblings(system, codes_of_condition, taken[system], lexicon.title or lexicon.name):
+        is_own = any(
+            not source.find(["codes", system, n]).file.startswith("lexicons/")
+            for n in range(len(listed_codes.get(system, [])))
+        )
+        if is_own and (missing := _siblings(system, codes_of_condition, taken[system], lexicon.title or lexicon.name)):
             listed = "; ".join(named(system, code) for code in missing[:_MOST_SIBLINGS])
             more = f", and {len(missing) - _MOST_SIBLINGS} more" * (len(missing) > _MOST_SIBLINGS)
             message = (

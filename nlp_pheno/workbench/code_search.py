@@ -11,7 +11,7 @@ from nlp_pheno.sql import literal, open_database
 from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.vocabulary.descriptions import DESCRIBED, covered, descriptions
 from nlp_pheno.vocabulary.icd import tabular_list
-from nlp_pheno.vocabulary.names import key, table, word_groups
+from nlp_pheno.vocabulary.names import key, starts_of, table
 from nlp_pheno.vocabulary.omop import SiteVocabulary, system_named
 
 _CODE = re.compile(r"[A-Za-z]?\d[\w.?]*\*?")
@@ -52,10 +52,9 @@ def search_codes(
 
 
 def _described(system: str, choices: list[frozenset[str]]) -> list[str]:
-    longest = [max(sorted(wanted), key=len) for wanted in choices]
-    starts = {form[:4] for word in longest for form in word_groups().get(word, [word])}
-    # Stemming every title takes seconds, so most are passed over by their letters. British spellings differ early.
-    near = re.compile("|".join([*map(re.escape, starts), "ae|oe|malignant"]), re.IGNORECASE)
+    starts = {start for wanted in choices for start in starts_of(max(sorted(wanted), key=len))}
+    # Stemming every title takes seconds, so most are passed over by their letters.
+    near = re.compile("|".join(map(re.escape, starts)), re.IGNORECASE)
     included = tabular_list().inclusion_terms if system == "icd10cm" else {}
     return [
         code

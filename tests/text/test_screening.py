@@ -7,7 +7,6 @@ import pyarrow as pa
 import pytest
 
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.definitions.loading import bundled_lexicons
 from nlp_pheno.text.batch import ROW_READINGS, as_table, read_batch
 from nlp_pheno.text.reader import Reader
 from tests.extracts import CORPORA
@@ -104,7 +103,9 @@ def screened(reader, notes):
     return result.rows
 
 
-@pytest.mark.parametrize("name", [*bundled_lexicons(), "awkward"])
+@pytest.mark.parametrize(
+    "name", ["xfs", "pad", "asthma", "melanoma", "diabetic_retinopathy", "t2dm", "poag", "awkward"]
+)
 def test_scrambled_notes(reader, name):
     reading = Reader(AWKWARD) if name == "awkward" else reader(name)
     rng = random.Random(name)

@@ -10,7 +10,7 @@ _CLASSES = (
     "denial", "past", "ended", "present", "habit", "answer", "label", "subject", "auxiliary", "determiner", "adverb",
     "preposition", "conjunction", "history", "possessive",
 )  # fmt: skip
-_LABEL = re.compile(r"((?:[ /][A-Za-z]+){0,3}?)(?: ?[:?=]| [-–—]|[-–—] |\t| {2,})\s*([^\n\r\t]{1,90})")
+_LABEL = re.compile(r"((?:[ /][A-Za-z]+){0,3}?)(?: ?[:?=]| [-–—]|[-–—] |\t| {2,}|(?<=[Ss]tatus) )\s*([^\n\r\t]{1,90})")
 _ANSWER_END = re.compile(r"\.(?!\d)|\s\s|(?:[A-Z][\w/]* ?){1,2}(?: [a-z]+)?:(?<!date:)(?<!Date:)|\|")
 _BOX = re.compile(r"[\[(][ _xX]?[\])]|[☐☒☑]")
 _TICKED = re.compile(r"(?:[\[(][xX][\])]|[☒☑]) ?(\w+(?: \w+)?)")

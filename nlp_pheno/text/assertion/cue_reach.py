@@ -22,6 +22,8 @@ _CLAUSE_END = re.compile(r" ?(?:[.,;)\n]|$)| (?:by|on|with|given) ")
 _GRADE = re.compile(r"\d\+|\+\w|\(\+\)")
 # "The rash" is known to be there, unless it is the very thing that is denied.
 _DEFINITE = re.compile(r"(?:^ the|\b(?!of|or|in|within|on)\w+ the) $")
+# The verb of the whole list, not of its last item.
+_TOLD = re.compile(r"(?:were|was|are) (?:\w+ )?(?:discussed|explained|reviewed|denied).*")
 _DENIES_OR_DOUBTS = ("negated", "uncertain", "hypothetical")
 
 
@@ -36,6 +38,7 @@ class _Side:
         self.reach = reach
         self.preceded_by, self.not_preceded_by = Phrases(reach.preceded_by), Phrases(reach.not_preceded_by)
         self.not_followed_by, self.not_in_sentence = Phrases(reach.not_followed_by), Phrases(reach.not_in_sentence)
+        self.in_sentence = Phrases(reach.in_sentence)
         self.between, self.not_between = Phrases(reach.between), Phrases(reach.not_between)
 
 
@@ -66,6 +69,7 @@ class CueReach:
             or (side.reach.opens_sentence and not _OPENING.fullmatch(text, 0, mention[0]))
             or (side.preceded_by and not side.preceded_by.before(text, cue[0]))
             or side.not_preceded_by.before(text, cue[0])
+            or (side.in_sentence and not side.in_sentence.within(text, 0, len(text)))
             or side.not_in_sentence.within(text, 0, len(text))
             or side.not_followed_by.after(text, cue[1], end if is_forward else None)
             or (side.between and words and not side.between.within(text, start, end))
@@ -120,7 +124,7 @@ class CueReach:
         lead = text[item_start : mention[0]]
         if re.search(r"\bn?or\b", lead, re.IGNORECASE):
             return True
-        own_words = self._own_statement.within(lead, 0, len(lead)) or self._own_statement.after(tail, 0)
+        own_words = self._own_statement.within(lead, 0, len(lead)) or self._own_statement.after(_TOLD.sub("", tail), 0)
         if own_words or _GRADE.search(text, first_comma, mention[0]):
             return False
         if reach.lists == "always":

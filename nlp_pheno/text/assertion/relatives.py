@@ -9,11 +9,12 @@ from nlp_pheno.text.neighbours import Phrases
 from nlp_pheno.text.segmentation.layout import Layout
 from nlp_pheno.text.words import WordClasses
 
-_PRONOUN = re.compile(r"(?i)(?:he|she|his|her|they|their|both|neither)\b")
+_PRONOUN = re.compile(r"(?i)(?:\w+ly,? )?(he|she|his|her|they|their|both|neither)\b")
 _SEX = {"he": "male", "his": "male", "she": "female", "her": "female"}
 _SOMEONE_ELSE = re.compile(r"(?i)\b(?:he|she|him|her|patient|pt|child|baby|but|that|and|who)\b|[,;]")
 _PAST_VERB = re.compile(r" (?:\w+ed|went|took|got|became|needs|takes|uses)\b")
 _ALSO_HAD = re.compile(r" (?:also )?(?:had|suffered|died|passed)\b")
+_ABOUT = re.compile(r"(?:discussed|about) $")
 _DIED = re.compile(r"\b(?:died|deceased|passed)\b")
 _MOST_SENTENCES = 3
 
@@ -42,7 +43,7 @@ class Relatives:
             start = earlier[0]
             if named := self._named.search(text, *earlier):
                 is_about = not self._informs.after(text, named.end()) and self._agrees(text, pronoun, named, mention)
-                is_plural = pronoun[0].lower() not in _SEX
+                is_plural = pronoun[1].lower() not in _SEX
                 is_subject = named.start() == start or text[named.start() - 2] == ":"
                 return _reason(named) if is_about and (is_subject or is_plural or named["whose"]) else None
             if not _PRONOUN.match(text, start):
@@ -52,12 +53,14 @@ class Relatives:
     def _agrees(self, text: str, pronoun: re.Match[str], named: re.Match[str], mention: Mention) -> bool:
         """Where it could be either, as in "Her mother has gout. She has asthma", the pronoun is the patient's."""
         relative = named["relative"].lower()
-        if not (sex := _SEX.get(pronoun[0].lower())):
+        if not (sex := _SEX.get(pronoun[1].lower())):
             return relative.endswith(("s", "ren")) or bool(named["more"])
         sexes = self._of(relative) or self._of(relative.removeprefix("grand").lstrip("- "))
         patient = _SEX.get((named["whose"] or "").lower())
         if named["more"] or (sexes and sex not in sexes):
             return False
+        if _ABOUT.search(text, max(named.start() - 12, 0), named.start()):
+            return True
         if (sex != patient and (sexes or patient)) or "the patient" in text[mention.end : mention.sentence[1]]:
             return True
         return bool(_ALSO_HAD.match(text, pronoun.end()) and _DIED.search(text, named.end(), pronoun.end() + 8))

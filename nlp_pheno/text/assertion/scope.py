@@ -50,7 +50,7 @@ class Scope:
             classes = self._of(token)
             if classes & _FINITE:
                 break
-            if "aspect" in classes if has_preposition else "possessive" in classes:
+            if "aspect" in classes if has_preposition else "possessive" in classes or _is_known(tokens, token):
                 return True
             has_preposition |= "preposition" in classes
         return False
@@ -59,3 +59,8 @@ class Scope:
         """Whether the mention only says whose flare, control or treatment is meant, as in "asthma attacks"."""
         words = _FOLLOWING.match(text, end, end + 50)
         return bool(words and "aspect" in self._of(words[1]))
+
+
+def _is_known(tokens: list[str], token: str) -> bool:
+    """ "The known tumour", and not "no known tumour"."""
+    return token == "known" and "the" in tokens

@@ -8,7 +8,7 @@ from nlp_pheno.codes import dotted
 from nlp_pheno.vocabulary.descriptions import covered, describe_pattern, descriptions, subdivisions
 from nlp_pheno.vocabulary.icd import icd9_to_icd10, tabular_list
 from nlp_pheno.vocabulary.names import FILLER_WORDS, Key, key, sites, stems_of
-from nlp_pheno.workbench.drafting.icd_index import BRACKETS, Line, lines, plain_names
+from nlp_pheno.workbench.drafting.icd_index import BRACKETS, Line, lines_with, plain_names
 
 Verdicts = dict[str, str]
 """By code, the reason to doubt it, which is empty for a code that is taken. Other codes are left out."""
@@ -99,13 +99,9 @@ def _by_text(system: str, names: Names) -> Verdicts:
         for title, first, last in tabular_list().blocks:
             if key(title) in names.own:
                 verdicts |= {code: "" for code in titles if first <= code[:3] <= last}
-    every = names.own | names.exact
-    anchors = {max(sorted(name), key=len) for name in every}
-    found = [
-        line
-        for line in lines(system)
-        if not anchors.isdisjoint(line.words) and any(name <= line.words for name in every)
-    ]
+    found = list(
+        dict.fromkeys(line for name in sorted(names.own | names.exact, key=sorted) for line in lines_with(system, name))
+    )
     for line in sorted(found, key=lambda line: (line.code, not line.is_title)):
         if verdicts.get(line.code) != "" and (doubt := _judge(line, titles[line.code], names)) is not None:
             for code, verdict in _inherit(system, line.code, doubt, names):

@@ -2,11 +2,13 @@
 
 import functools
 import re
+from bisect import bisect_right
+from itertools import accumulate
 from typing import NamedTuple
 
 from nlp_pheno.vocabulary.descriptions import descriptions
 from nlp_pheno.vocabulary.icd import tabular_list
-from nlp_pheno.vocabulary.names import Key, key, key_of, stems_of
+from nlp_pheno.vocabulary.names import Key, key, key_of, starts_of, stems_of, unaccented
 
 # In ICD, words in round brackets may be left out, and square ones hold a synonym.
 BRACKETS = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")
@@ -23,22 +25,43 @@ class Line(NamedTuple):
 
 
 @functools.cache
-def lines(system: str) -> list[Line]:
-    """Less the external causes, and the seventh characters, which name no other condition than their parent."""
+def _texts(system: str) -> tuple[list[tuple[str, str, bool]], str, list[int]]:
+    """Each line, all as one text in small letters, and where each starts in that.
+
+    Less the external causes, and the seventh characters, which name no other condition than their parent.
+    """
     first_letters = "E" if system == "icd9cm" else "VWXY"
     titles = {
         code: text for code, text in descriptions(system).items() if len(code) < 7 and code[0] not in first_letters
     }
-    found = [Line(code, text, frozenset(stems_of(text)), True) for code, text in titles.items()]
+    found = [(code, text, True) for code, text in titles.items()]
     if system != "icd9cm":
         modified = descriptions("icd10cm")
         found += [
-            Line(code, term, frozenset(stems_of(term)), False)
+            (code, term, False)
             for code, terms in tabular_list().inclusion_terms.items()
             if code in titles and (system == "icd10cm" or key(titles[code]) == key(modified[code]))
             for term in terms
         ]
-    return found
+    plain = [unaccented(text).lower() + "\n" for _, text, _ in found]
+    return found, "".join(plain), list(accumulate(map(len, plain), initial=0))
+
+
+def lines_with(system: str, name: Key) -> list[Line]:
+    """The lines that hold all its words. Stemming every line takes a second, so only likely ones are."""
+    word = max(sorted(name - {"disease"}), key=len, default="disease")
+    return [line for line in _lines_like(system, word) if name <= line.words]
+
+
+@functools.cache
+def _lines_like(system: str, word: str) -> list[Line]:
+    found, whole, starts = _texts(system)
+    places = (place.start() for start in starts_of(word) for place in re.finditer(re.escape(start), whole))
+    numbers = sorted({bisect_right(starts, place) - 1 for place in places})
+    return [
+        Line(code, text, frozenset(stems_of(text)), is_title)
+        for code, text, is_title in map(found.__getitem__, numbers)
+    ]
 
 
 def plain_names(text: str) -> list[str]:
@@ -48,20 +71,18 @@ def plain_names(text: str) -> list[str]:
 
 
 @functools.cache
-def _by_name() -> dict[Key, list[Line]]:
-    index: dict[Key, list[Line]] = {}
-    for line in lines("icd10cm"):
-        index.setdefault(key_of(line.words), []).append(line)
-        if len(line.words) < 12 and _HAS_ASIDE.search(line.text):
-            for name in plain_names(line.text):
-                index.setdefault(key(name), []).append(line)
-    return index
+def _named(wanted: Key) -> list[Line]:
+    def names(line: Line) -> list[Key]:
+        has_aside = len(line.words) < 12 and _HAS_ASIDE.search(line.text)
+        return [key_of(line.words), *map(key, plain_names(line.text) if has_aside else ())]
+
+    return [line for line in lines_with("icd10cm", wanted) if wanted in names(line)] if wanted else []
 
 
 def filed_under(name: str) -> list[str]:
     """The ICD-10-CM codes that have this very name as their title or as an inclusion term."""
-    return [line.code for line in _by_name().get(key(name), ())] if key(name) else []
+    return [line.code for line in _named(key(name))]
 
 
 def is_title(name: str) -> bool:
-    return any(line.is_title for line in _by_name().get(key(name), ()))
+    return any(line.is_title for line in _named(key(name)))

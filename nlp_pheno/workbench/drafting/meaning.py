@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from nlp_pheno.vocabulary.names import Key, key, sites, table
 from nlp_pheno.vocabulary.thesauri import Entry, Thesaurus, hpo, mesh
-from nlp_pheno.workbench.drafting.icd_index import filed_under, is_title, lines
+from nlp_pheno.workbench.drafting.icd_index import filed_under, is_title, lines_with
 
 _MOST_OTHER_MEANINGS = 8
 
@@ -159,7 +159,7 @@ def other_conditions(meaning: Meaning) -> list[str]:
         return []
     own = {key(name) for family in meaning.family.values() for entry in family for name in entry.names}
     wanted, chapters = key(meaning.name), {code[0] for code in filed_under(meaning.name)}
-    nearby = [line for line in lines("icd10cm") if wanted < line.words]
+    nearby = [line for line in lines_with("icd10cm", wanted) if wanted < line.words]
 
     def is_filed_elsewhere(longer: Key) -> bool:
         found = {line.code[0] for line in nearby if longer <= line.words}

@@ -7,6 +7,9 @@ from nlp_pheno.definitions.lexicon import Lexicon
 
 CohortKind = Literal["predicted", "evidence", "rule", "controls"]
 
+# On the columns of the scores. A model that only ranks predicts nothing, and there any evidence will do.
+IS_LIKELY_CASE = "coalesce(predicted, score > 0, false)"
+
 _MEMBERS: dict[CohortKind, str] = {
     "predicted": """ "group" = 'case' """,
     "evidence": "evidence_encounters > 0",

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, cast
 from pydantic import Field, PositiveInt
 
 from nlp_pheno.definitions.base import Definition, Name, OneOrMore
-from nlp_pheno.definitions.code_sets import Codes, by_system
+from nlp_pheno.definitions.code_sets import Codes, by_system, has_code
 from nlp_pheno.definitions.concepts import Concept, Measurement, Role
 from nlp_pheno.definitions.criteria import Cohort, Criterion, ExamplePatient
 from nlp_pheno.definitions.features import Feature
@@ -125,6 +125,16 @@ class Lexicon(Definition):
     def tables_on_demand(self) -> list[str]:
         """Which of medications and labs it needs read."""
         return [SOURCES[name].table for name in self.sources if SOURCES[name].only_for]
+
+    @property
+    def sought_sources(self) -> list[str]:
+        """The sources in which the lexicon looks for anything."""
+        found = self.sources_of(Selection(concept=[*self.concepts, *self.all_code_groups]))
+        return [source for source in self.sources if source in found and (source != "exam" or self.exam_sections)]
+
+    def is_seed_code(self) -> str:
+        """An SQL condition on the columns `system` and `code`."""
+        return f"({has_code(self.seed_codes or self.codes)} AND NOT {has_code(self.ignore_codes)})"
 
     def sources_of(self, selection: Selection) -> set[str]:
         """The sources from which a selection's findings could come."""

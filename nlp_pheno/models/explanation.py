@@ -24,6 +24,8 @@ class Contribution(BaseModel):
     """Defining evidence from these sources."""
     codes: list[tuple[str, str]] = []
     """Billing codes, as system and stored code."""
+    seed: bool = False
+    """The lexicon's seed codes."""
     concepts: list[tuple[str, str]] = []
     """Findings, as source and concept."""
     uncounted: list[tuple[str, str]] = []

@@ -40,8 +40,8 @@ class Painter:
     """Stamped on each chart, since its file travels alone."""
 
     def counts(self, bars: Sequence[tuple[str, Count, bool]], label: str, log: bool = False) -> str:
-        """A bar for each name, count, and whether it stands out. A masked count has no bar."""
-        most = max(count.value or 1 for _, count, _ in bars)
+        """A bar for each name, count, and whether it stands out. A masked count has none, unless it is large."""
+        most = max(count.value or count.about or 1 for _, count, _ in bars)
 
         def draw(axes: Axes) -> None:
             if log:
@@ -53,10 +53,11 @@ class Painter:
                 axes.xaxis.set_major_formatter("{x:,.0f}")
                 axes.locator_params(axis="x", integer=True, nbins=6)
             for row, (_, count, stands_out) in enumerate(bars):
-                if count.value:
-                    axes.barh(row, count.value - log, 0.66, left=int(log), color=ORANGE if stands_out else BLUE)
-                _label(axes, str(count), count.value or int(log), row, SOFT if str(count) == MASKED else INK)
-            axes.set_xlim((1, most**1.12) if log else (0, most * 1.12))
+                if size := count.value or count.about:
+                    axes.barh(row, size - log, 0.66, left=int(log), color=ORANGE if stands_out else BLUE)
+                words = f"about {count.about:,}" if count.about else str(count)
+                _label(axes, words, size or int(log), row, SOFT if str(count) == MASKED else INK)
+            axes.set_xlim((1, most**1.2) if log else (0, most * 1.2))
 
         return self._rows([name for name, _, _ in bars], label, draw)
 

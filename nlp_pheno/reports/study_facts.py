@@ -9,7 +9,6 @@ from typing import TypeVar
 from nlp_pheno.arrays import Array
 from nlp_pheno.cohorts.attrition import Step
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.definitions.selections import Selection
 from nlp_pheno.models.explanation import Unit
 from nlp_pheno.models.stored import StoredModel
 from nlp_pheno.reports.document import Block
@@ -103,13 +102,6 @@ class StudyFacts:
     @property
     def title(self) -> str:
         return self.lexicon.title or self.lexicon.name
-
-    @property
-    def sought(self) -> list[str]:
-        """The sources in which the lexicon looks for anything."""
-        lexicon = self.lexicon
-        found = lexicon.sources_of(Selection(concept=[*lexicon.concepts, *lexicon.all_code_groups]))
-        return [source for source in lexicon.sources if source in found and (source != "exam" or lexicon.exam_sections)]
 
     @property
     def predicts(self) -> bool:

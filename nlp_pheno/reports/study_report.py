@@ -18,7 +18,7 @@ from nlp_pheno.reports.sections.model import model_section
 from nlp_pheno.reports.sections.patients import patients_section, score_distribution, sources_section
 from nlp_pheno.reports.sections.validation import validation_section
 from nlp_pheno.reports.study_facts import StudyFacts
-from nlp_pheno.reports.wording import sentence_case
+from nlp_pheno.reports.wording import LABELS_CHANGED, sentence_case
 
 
 def study_report(facts: StudyFacts) -> Report:
@@ -42,9 +42,10 @@ def study_report(facts: StudyFacts) -> Report:
     )
 
 
-def report_html(report: Report) -> str:
+def report_html(report: Report, back: str = "") -> str:
     return render(
         "report.html",
+        back=back,
         report=report,
         by_kind=lambda blocks: [(kind, list(run)) for kind, run in groupby(blocks, lambda block: type(block).__name__)],
         inline=lambda chart: Markup(inline(chart.svg, chart.name)),
@@ -53,20 +54,28 @@ def report_html(report: Report) -> str:
 
 
 def _headlines(facts: StudyFacts, counts: PatientCounts) -> Iterator[tuple[str, str]]:
-    yield str(counts.everyone), "patients"
-    yield str(counts.evidence), "with evidence"
-    if not facts.predicts:
-        return
+    """The answers: how many cases, how accurate, and how many the codes missed."""
     ends, cohort = {step.step: count for step, count in counts.steps}, facts.lexicon.cohort
-    yield (str(ends["Cases"]), "cases") if cohort.cases else (str(counts.predicted), "predicted cases")
-    if cohort.controls:
+    among = f"among {counts.eligible.of('eligible patient' if counts.ineligible else 'patient')}"
+    if not facts.predicts:
+        yield str(counts.evidence), f"with evidence, {among}"
+    elif cohort.cases:
+        yield str(ends["Cases"]), f"cases, {among}"
+    else:
+        yield str(counts.predicted), f"predicted cases, {among}"
+    if facts.predicts and cohort.controls:
         yield str(ends["Controls"]), "controls"
-    if facts.validation:
+    if facts.predicts and facts.validation:
         shown = shown_measures(facts.validation.accuracy)
         for measure in ("ppv", "sensitivity"):
             value, interval = in_prose(shown[measure])
             if value:
                 yield value, sentence_case(MEASURE_TITLES[measure]) + (interval and f" ({interval})")
+    elif facts.predicts:
+        yield "Not known", "accuracy, until charts are reviewed"
+    if "billing" in facts.sources and "billing" in facts.lexicon.sought_sources:
+        missed, who = (counts.predicted_uncoded, "cases") if facts.predicts else (counts.uncoded, "patients")
+        yield str(missed), f"of these {who} have no billing code"
 
 
 def _cautions(facts: StudyFacts) -> Iterator[str]:
@@ -84,4 +93,4 @@ def _cautions(facts: StudyFacts) -> Iterator[str]:
     elif not facts.validation:
         yield "Patients are only ranked by their evidence. The ranking is unvalidated, and predicts no cases."
     elif facts.labels_changed:
-        yield "Labels have changed since this validation was made. Validate again to take them in."
+        yield LABELS_CHANGED

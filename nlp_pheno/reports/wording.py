@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
+LABELS_CHANGED = "Labels have changed since the validation was made. Validate again to take them in."
+
 # For each measure of a feature: a change that is easy to picture, and its size on the feature's own scale.
 _CHANGES = {
     "age": ("per 10 years", 10.0),

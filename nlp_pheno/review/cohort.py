@@ -1,43 +1,85 @@
-"""One page of the scored patients. Those who wait for review are taken out before anything is counted or sorted."""
+"""The scored patients that fit some filters. Those who wait for review are counted, and never listed."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 
 import pyarrow as pa
-from pydantic import BaseModel, Field
+from duckdb import DuckDBPyConnection
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFloat
 
-from nlp_pheno.sql import fetch, holds_any, literal, open_database, parquet
+from nlp_pheno.cohorts.membership import IS_LIKELY_CASE
+from nlp_pheno.sources import SOURCES
+from nlp_pheno.sql import fetch, holds_any, literal, open_database, parquet, parquet_as
+from nlp_pheno.study.cohort_files import groups_of
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.label_entries import Label, Verdict
-from nlp_pheno.study.modelling.model_files import ModelFiles
+from nlp_pheno.tables import PATIENTS
 
 PAGE_SIZE = 50
+# Among fewer, the number that a filter on the score withholds would give their scores away.
+_FEWEST_TO_COUNT = 5
 
-Group = Literal["all", "predicted", "uncoded", "evidence", "rejected", "ineligible"]
-GROUPS: dict[Group, tuple[str, str]] = {
-    "all": ("All patients", "true"),
-    "predicted": ("Predicted cases", "predicted"),
-    "uncoded": ("Evidence, but no billing code", "evidence_encounters > 0 AND billing = 0"),
-    "evidence": ("Any evidence", "evidence_encounters > 0"),
-    "rejected": ("Evidence, but not predicted", "evidence_encounters > 0 AND NOT predicted"),
-    "ineligible": ("Not eligible", "ineligible IS NOT NULL"),
-}
+EVIDENCE = {"any": "evidence_encounters"} | {source: source for source in SOURCES}
+_SORTS = ("patient_id", "age", "sex", "site", "score", "threshold", "predicted", "group", "first_evidence", "label")
+
+
+def _one_of(*choices: str) -> AfterValidator:
+    def check(given: str) -> str:
+        if given not in choices:
+            raise ValueError("no such choice")
+        return given
+
+    return AfterValidator(check)
+
+
+_Evidence = Annotated[str, _one_of("", *(f"{word} {name}" for name in EVIDENCE for word in ("with", "without")))]
+_Bound = Annotated[FiniteFloat | None, BeforeValidator(lambda typed: None if typed == "" else typed)]
 
 
 class Filters(BaseModel):
-    group: Group = "all"
+    """All must hold."""
+
+    group: Literal["", "case", "control", "neither", "excluded"] = ""
+    predicted: Literal["", "yes", "no"] = ""
+    evidence: list[_Evidence] = []
     label: Label | Literal["", "unlabelled"] = ""
+    site: str = ""
+    least: _Bound = None
+    most: _Bound = None
+    """Bounds on the probability, or on the score where there is none."""
     find: str = Field(default="", max_length=200)
-    sort: Literal[
-        "patient_id", "age", "sex", "score", "billing", "problem_list", "exam", "text", "first_evidence", "label"
-    ] = "score"
+    sort: Annotated[str, _one_of(*_SORTS, *SOURCES)] = "score"
     order: Literal["asc", "desc"] = "desc"
     page: int = Field(default=1, ge=1)
 
     def address(self, **changes: object) -> str:
-        return "?" + urlencode(self.model_dump(exclude_defaults=True) | {"page": 1} | changes)
+        return "?" + urlencode(self.model_dump(exclude_defaults=True) | {"page": 1} | changes, doseq=True)
+
+    def on_record(self) -> str:
+        """In SQL, the filters on what a reviewer sees in the chart anyway."""
+        tests = [f"site = {literal(self.site)}"] if self.site else []
+        if self.label:
+            tests.append("label IS NULL" if self.label == "unlabelled" else f"label = {literal(self.label)}")
+        if self.find.strip():
+            tests.append(holds_any("patient_id", [self.find.strip()]))
+        return " AND ".join(tests) or "true"
+
+    def on_results(self) -> str:
+        """In SQL, the filters on what the software made of the record."""
+        tests = [f'"group" = {literal(self.group)}'] if self.group else []
+        if self.predicted:
+            tests.append(IS_LIKELY_CASE if self.predicted == "yes" else f"NOT {IS_LIKELY_CASE}")
+        for word, name in (choice.split() for choice in self.evidence if choice):
+            tests.append(f"{EVIDENCE[name]} {'>' if word == 'with' else '='} 0")
+        for sign, bound in ((">=", self.least), ("<=", self.most)):
+            tests += [] if bound is None else [f"coalesce(probability, score) {sign} {bound!r}::DOUBLE"]
+        return " AND ".join(tests) or "true"
+
+    def ordered(self) -> str:
+        return f'ORDER BY "{self.sort}" {self.order} NULLS LAST, patient_id'
 
 
 @dataclass(frozen=True)
@@ -46,29 +88,51 @@ class Listing:
     patients: int
     page: int
     pages: int
+    withheld: int
+    is_withheld_exact: bool
+    sites: list[str]
+    thresholds_differ: bool
 
 
-def list_cohort(
-    folder: PhenotypeFolder, filters: Filters, verdicts: Mapping[str, Verdict], withheld: Collection[str]
-) -> Listing:
-    tests = [GROUPS[filters.group][1]]
-    if filters.label:
-        tests.append("label IS NULL" if filters.label == "unlabelled" else f"label = {literal(filters.label)}")
-    if filters.find.strip():
-        tests.append(holds_any("patient_id", [filters.find.strip()]))
+@contextmanager
+def scored_patients(
+    folder: PhenotypeFolder, verdicts: Mapping[str, Verdict], withheld: Collection[str]
+) -> Iterator[DuckDBPyConnection]:
+    """A database with the view `scored`."""
     labels = {"patient_id": list(verdicts), "label": [found.label or "in dispute" for found in verdicts.values()]}
+    thresholds = f"SELECT patient_id, threshold FROM {parquet(folder.score_terms)}"
+    if not folder.score_terms.exists():
+        thresholds = "SELECT '' AS patient_id, NULL::DOUBLE AS threshold WHERE false"
     with open_database(folder.study.work) as db:
         db.register("labels", pa.table(labels, pa.schema(dict.fromkeys(labels, pa.string()))))
         db.register("withheld", pa.table({"patient_id": pa.array(withheld, pa.string())}))
-        chosen = f"""
-            FROM (SELECT patient_id, score, probability, predicted, reason FROM {parquet(ModelFiles(folder).scores)})
-            ANTI JOIN withheld USING (patient_id)
-            JOIN {parquet(folder.patients)} USING (patient_id) LEFT JOIN labels USING (patient_id)
-            WHERE {" AND ".join(tests)}
-        """
-        [(patients,)] = db.sql(f"SELECT count(*) {chosen}").fetchall()
-        pages = max(1, -(-patients // PAGE_SIZE))
-        page = min(filters.page, pages)
-        order = f"ORDER BY {filters.sort} {filters.order} NULLS LAST, patient_id"
-        rows = fetch(db, f"{chosen} {order} LIMIT {PAGE_SIZE} OFFSET {(page - 1) * PAGE_SIZE}")
-    return Listing(rows, patients, page, pages)
+        db.execute(f"""
+            CREATE TEMP VIEW scored AS
+            SELECT patient_id, age, sex, site, score, probability, threshold, predicted, "group", s.reason,
+                {", ".join(SOURCES)}, evidence_encounters, p.first_evidence, label,
+                patient_id IN (FROM withheld) AS waits
+            FROM {groups_of(folder)} p JOIN {parquet(folder.score_table)} s USING (patient_id)
+            LEFT JOIN ({thresholds}) USING (patient_id) LEFT JOIN labels USING (patient_id)
+        """)
+        yield db
+
+
+def selection(filters: Filters) -> str:
+    return f"""SELECT * EXCLUDE (waits) FROM scored
+               WHERE NOT waits AND {filters.on_record()} AND {filters.on_results()} {filters.ordered()}"""
+
+
+def list_cohort(db: DuckDBPyConnection, folder: PhenotypeFolder, filters: Filters) -> Listing:
+    fits = filters.on_results()
+    [(patients, withheld, waiting, thresholds_differ)] = db.sql(f"""
+        SELECT count(*) FILTER (NOT waits AND {fits}), count(*) FILTER (waits AND {fits}), count(*) FILTER (waits),
+            coalesce(min(threshold) < max(threshold) FILTER (NOT isnan(threshold)), false)
+        FROM scored WHERE {filters.on_record()}
+    """).fetchall()
+    is_exact = fits == "true" or not 0 < waiting < _FEWEST_TO_COUNT
+    pages = max(1, -(-patients // PAGE_SIZE))
+    page = min(filters.page, pages)
+    rows = fetch(db, f"{selection(filters)} LIMIT {PAGE_SIZE} OFFSET {(page - 1) * PAGE_SIZE}")
+    named = f"SELECT DISTINCT site FROM {parquet_as(folder.patients, PATIENTS)} WHERE site NOT NULL ORDER BY 1"
+    sites = [site for (site,) in db.sql(named).fetchall()]
+    return Listing(rows, patients, page, pages, withheld if is_exact else waiting, is_exact, sites, thresholds_differ)

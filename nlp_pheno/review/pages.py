@@ -18,7 +18,7 @@ from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.label_entries import LABELS
 
 _TEMPLATES = templates_of("nlp_pheno.review")
-_TEMPLATES.globals.update(LABELS=LABELS, SOURCES=SOURCES, system_title=system_title)
+_TEMPLATES.globals.update(LABELS=LABELS, SOURCES=SOURCES, system_title=system_title, zip=zip)
 _TEMPLATES.filters["counted"] = plural
 _TEMPLATES.filters["grouped"] = "{:,}".format
 
@@ -72,12 +72,14 @@ class Context:
             200,
             root=self.root,
             reviewer=self.reviewer,
-            condition=self.folder.lexicon().title or self.folder.name,
+            condition=self.session.titles()[self.folder.name],
             has_choice=len(self.session.phenotypes()) > 1,
             synthetic=self.session.study.record().synthetic,
             done=sum(not item.waits_for(self.reviewer) for item in own),
             total=len(own),
             last=self.worklist.last_label(self.reviewer),
+            taken_back=self.worklist.taken_back(self.reviewer),
+            disputes=self.worklist.disputes,
             **values,
         )
 

@@ -1,6 +1,7 @@
 """The sampled charts of one phenotype, and who has yet to read which. It holds no band or score."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from nlp_pheno.files import fingerprint
 from nlp_pheno.study.folder import PhenotypeFolder
@@ -57,7 +58,7 @@ class Worklist:
     def __init__(self, folder: PhenotypeFolder) -> None:
         history = label_history(folder)
         self.verdicts = settle(history)
-        self._given_here = [entry for entry in unretracted(history) if entry.source == "review"]
+        self.history = history
         drawn = samples(folder)
         # Imported labels can disagree on a chart that was never drawn.
         readers = {patient: 2 for patient, verdict in self.verdicts.items() if _differ(verdict)}
@@ -83,11 +84,21 @@ class Worklist:
     def of(self, reviewer: str) -> list[Item]:
         return [item for item in self.items if item.reading_by(reviewer) or not item.is_read]
 
+    @property
+    def disputes(self) -> int:
+        return sum(item.in_dispute for item in self.items)
+
     def last_label(self, reviewer: str) -> LabelEntry | None:
         """The label that undo would take back."""
-        sampled = {item.patient_id for item in self.items}
-        own = (entry for entry in reversed(self._given_here) if entry.reviewer == reviewer)
-        return next((entry for entry in own if entry.patient_id in sampled), None)
+        return next(reversed(unretracted(self._given_by(reviewer))), None)
 
-    def reviewers(self) -> set[str]:
-        return {entry.reviewer for verdict in self.verdicts.values() for entry in verdict.entries}
+    def taken_back(self, reviewer: str) -> list[LabelEntry]:
+        """The labels that this reviewer has undone since last giving one, the latest undone first."""
+        own = self._given_by(reviewer)
+        labels = {entry.id: entry for entry in own}
+        return [labels[entry.retracts] for entry in takewhile(lambda entry: entry.retracts in labels, reversed(own))]
+
+    def _given_by(self, reviewer: str) -> list[LabelEntry]:
+        sampled = {item.patient_id for item in self.items}
+        own = (entry for entry in self.history if (entry.reviewer, entry.source) == (reviewer, "review"))
+        return [entry for entry in own if entry.patient_id in sampled]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ from nlp_pheno.cohorts.membership import CohortKind
 from nlp_pheno.errors import check_choice
 from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.options import DateOrder, ReadOptions
+from nlp_pheno.readers.patient_lists import read_patient_list
 from nlp_pheno.reports.audit.trail import Audit
 from nlp_pheno.reports.document import Block
 from nlp_pheno.sql import open_database
@@ -25,7 +26,7 @@ from nlp_pheno.study.labelling.labels import ImportSummary, verdicts
 from nlp_pheno.study.labelling.samples import Design, Sample, samples
 from nlp_pheno.study.modelling import sampling, scoring, training, validating
 from nlp_pheno.study.modelling.model_files import ModelFiles, ScoringSummary
-from nlp_pheno.study.results import auditing, exporting, reporting, sources
+from nlp_pheno.study.results import audit_files, auditing, exporting, reporting, sources
 from nlp_pheno.study.running.note_reading import Progress
 from nlp_pheno.study.running.run import RunSummary, run
 from nlp_pheno.study.running.workers import Workers
@@ -167,10 +168,23 @@ class Study:
         return auditing.audit(self.folder.phenotype(phenotype), str(patient_id))
 
     def write_audit(
-        self, patient_id: str, out: str | Path, phenotype: Phenotype = None, *, format: auditing.Format | None = None
+        self, patient_id: str, out: str | Path, phenotype: Phenotype = None, *, format: audit_files.Format | None = None
     ) -> Path:
         """Write that audit to the file `out`, as `format` or else as the file's name ends."""
-        return auditing.write_audit(self.folder.phenotype(phenotype), str(patient_id), Path(out), format)
+        return audit_files.write_audit(self.folder.phenotype(phenotype), str(patient_id), Path(out), format)
+
+    def write_audits(
+        self,
+        patients: Iterable[str] | str | Path,
+        out: str | Path,
+        phenotype: Phenotype = None,
+        *,
+        format: audit_files.Format = "html",
+    ) -> Path:
+        """Write the audits of these ids, or of those in this file, to the private folder `out`. Returns its index."""
+        is_file = isinstance(patients, str | Path)
+        ids = read_patient_list(Path(str(patients))) if is_file else map(str, patients)
+        return audit_files.write_audits(self.folder.phenotype(phenotype), ids, Path(out), format)
 
     def train(
         self,

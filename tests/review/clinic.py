@@ -1,6 +1,9 @@
 """A small invented clinic, and a reviewer who uses the pages as a browser would."""
 
 import csv
+import subprocess
+import sys
+from contextlib import contextmanager
 
 from fastapi.testclient import TestClient
 from selectolax.lexbor import LexborHTMLParser
@@ -67,6 +70,20 @@ def start(folder, hide_readings=False):
     return create_app(Session(folder.study, None, None, hide_readings), PORT, TOKEN)
 
 
+@contextmanager
+def serving(study, *options):
+    """Yield the address. The server is killed without warning, and must have logged nothing."""
+    arguments = [sys.executable, "-m", "nlp_pheno", "review", study, *options]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+        try:
+            address = server.stdout.readline().split()[1]
+            server.stdout.readline()
+            yield address
+        finally:
+            server.kill()
+        assert server.stdout.read() == ""
+
+
 def texts(response, selector):
     return [" ".join(node.text().split()) for node in LexborHTMLParser(response.text).css(selector)]
 
@@ -88,8 +105,8 @@ class Reviewer(TestClient):
     def chart(self, patient, page="chart"):
         return self.get(self.address(patient, page))
 
-    def label(self, patient, label, comment="", page="chart", **options):
-        data = {"label": label, "comment": comment, "reviewer": self.name}
+    def label(self, patient, label, comment="", page="chart", replaces=0, **options):
+        data = {"label": label, "comment": comment, "reviewer": self.name, "replaces": replaces}
         return self.post(self.address(patient, page), data=data, **options)
 
     def ask(self, patient, action, **data):

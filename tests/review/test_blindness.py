@@ -4,7 +4,7 @@ import pytest
 
 from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.labelling.spans import read_spans
-from tests.review.clinic import ODD_ID, Reviewer, attributes, draw, start, texts
+from tests.review.clinic import Reviewer, attributes, draw, start, texts
 
 READINGS = re.compile(
     r"affirmed|negated|\bfamily|excluded|other sense|related|\bcue|[Cc]opie[sd]|[Mm]isread|band|score"
@@ -52,12 +52,25 @@ def test_the_mode_is_stored_with_the_label(folder, purpose, hide, mode):
     assert verdicts(folder)["rich"].readings[0].mode == mode
 
 
-def test_a_label_changed_after_a_look_at_the_score_says_so(ann, folder):
-    draw(folder, ["rich"], "validation")
-    ann.label("rich", "no")
+def test_a_score_seen_before_a_restart_is_on_record_for_that_reviewer_alone(ann, folder):
     ann.audit("rich")
-    ann.label("rich", "definite")
-    assert verdicts(folder)["rich"].readings[0].mode == "readings hidden, score seen earlier"
+    draw(folder, ["rich"], "validation", twice=True)
+    for name in ("Ann", "Bob"):
+        Reviewer(start(folder), folder, name).label("rich", "no")
+    modes = [entry.mode for entry in verdicts(folder)["rich"].readings]
+    assert modes == ["readings hidden, score seen earlier", "readings hidden"]
+
+
+def test_a_dispute_seen_before_a_restart_still_fixes_the_label(ann, bob, folder):
+    draw(folder, ["rich"], twice=True)
+    ann.label("rich", "no")
+    bob.label("rich", "definite")
+    assert texts(ann.get("/gout/queue"), ".count") == ["1"]
+    ann.get("/gout/settle")
+    again = Reviewer(start(folder), folder, "Ann")
+    assert again.label("rich", "definite", replaces=1).status_code == 409
+    again.label("rich", "definite", page="settle")
+    assert verdicts(folder)["rich"].adjudication.mode == "readings shown, settled own disagreement"
 
 
 @pytest.mark.parametrize("page", ["queue", "chart", "settle", "cohort"])
@@ -78,7 +91,9 @@ def test_the_cohort_and_the_audit_open_only_when_the_review_is_over(ann, bob, fo
     for reviewer, label in zip((ann, bob), labels, strict=False):
         reviewer.label("rich", label)
     assert ("rich" in ann.cohort()) == is_open
-    assert texts(ann.get("/gout/cohort?find=rich&group=evidence"), "h1") == ["1 patient" if is_open else "0 patients"]
+    assert texts(ann.get("/gout/cohort?find=rich&evidence=with+any"), "h1") == [
+        "1 patient" if is_open else "0 patients"
+    ]
     assert ann.audit("rich").status_code == (200 if is_open else 403)
 
 
@@ -87,20 +102,3 @@ def test_the_queue_mixes_samples_and_bands(ann, folder):
     draw(folder, [f"low{number}" for number in range(20)], band="low")
     first_half = texts(ann.get("/gout/queue"), "tbody a")[:20]
     assert 5 <= sum(patient.startswith("high") for patient in first_half) <= 15
-
-
-@pytest.mark.parametrize(
-    ("choice", "expected"),
-    [
-        ({"sort": "patient_id", "order": "asc"}, [ODD_ID, "coded", "plain", "rich"]),
-        ({"sort": "text", "page": 9}, ["rich", ODD_ID, "coded", "plain"]),
-        ({"group": "uncoded"}, [ODD_ID]),
-        ({"label": "no"}, ["plain"]),
-        ({"label": "unlabelled", "find": " RI"}, ["rich"]),
-        ({"find": "' OR true --"}, []),
-    ],
-)
-def test_the_cohort_is_filtered_and_sorted(ann, folder, choice, expected):
-    draw(folder, ["plain"])
-    ann.label("plain", "no")
-    assert ann.cohort(**choice) == expected

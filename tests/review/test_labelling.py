@@ -7,7 +7,7 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.study.labelling.label_files import import_labels
 from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.labelling.spans import read_spans
-from tests.review.clinic import NOTES, Reviewer, attributes, draw, run_clinic, texts
+from tests.review.clinic import NOTES, Reviewer, attributes, draw, run_clinic, start, texts
 
 
 def test_a_label_is_stored_and_the_next_chart_opens(ann, folder):
@@ -120,3 +120,31 @@ def test_a_span_that_cannot_be_read_is_named(folder, stored, message):
     (folder.path / "misread" / "span.json").write_text(json.dumps(stored))
     with pytest.raises(UserError, match=message):
         read_spans(folder)
+
+
+def test_a_label_from_another_tab_is_not_replaced_unasked(ann, folder):
+    draw(folder, ["rich"])
+    ann.label("rich", "no", "first tab")
+    question = ann.label("rich", "definite")
+    assert (question.status_code, texts(question, "blockquote")) == (412, ["first tab"])
+    assert verdicts(folder)["rich"].label == "no"
+
+
+def test_two_people_settling_one_chart_are_told(ann, bob, folder):
+    draw(folder, ["rich"], twice=True)
+    ann.label("rich", "definite")
+    bob.label("rich", "no")
+    assert [who.label("rich", "possible", page="settle").status_code for who in (ann, bob)] == [200, 412]
+
+
+def test_undoing_two_labels_keeps_both_comments_through_a_restart(ann, folder):
+    draw(folder, ["rich", "plain"])
+    for patient in ("rich", "plain"):
+        ann.label(patient, "no", f"about {patient}")
+    ann.undo()
+    ann.undo()
+    again = Reviewer(start(folder), folder, "Ann")
+    assert [texts(again.chart(patient), "textarea") for patient in ("rich", "plain")] == [
+        ["about rich"],
+        ["about plain"],
+    ]

@@ -26,7 +26,8 @@ def print_run(summary: RunSummary) -> None:
         say(note, "yellow")
     for name, scoring in summary.scoring.items():
         tally = record.phenotypes[name].tally
-        say(f"\n{name}: {tally.with_evidence:,} of {tally.patients:,} patients have evidence", "bold")
+        among = f"{tally.patients - sum(tally.ineligible.values()):,}{' eligible' * bool(tally.ineligible)}"
+        say(f"\n{name}: {tally.with_evidence:,} of {among} patients have evidence", "bold")
         for line in _tally_lines(tally):
             say(f"  {line}")
         print_scoring(scoring)

@@ -46,7 +46,7 @@ class Line:
     @property
     def why_not(self) -> str:
         reason = self.entry.not_counted_because or self.entry.status
-        cue = f" (“{self.entry.cue}”)" if self.entry.cue and self.entry.status != "affirmed" else ""
+        cue = f" ({self.entry.cue_in_words()})" if self.entry.cue and self.entry.status != "affirmed" else ""
         return _STATUSES.get(reason, reason) + cue
 
 
@@ -66,12 +66,15 @@ class Encounter:
         return sorted({bar for line in self.lines for bar in line.bars})
 
 
-def audit_html(audit: Audit) -> str:
+def audit_html(audit: Audit, back: str = "") -> str:
+    """`back` is the address of the list that leads here."""
     fall = None if audit.score is None else waterfall(audit)
     encounters = _encounters(audit, fall)
     return render(
         "audit.html",
         audit=audit,
+        back=back,
+        printed_name=_css_string(f"Patient {audit.patient_id} · {audit.title}"),
         fall=fall,
         sources=SOURCES,
         roles=ROLES,
@@ -86,6 +89,15 @@ def audit_html(audit: Audit) -> str:
         wording=wording,
         version=VERSION,
     )
+
+
+def index_html(audits: list[tuple[str, Audit]]) -> str:
+    """The page that leads to many audits, each given with its file's name."""
+    return render("audits.html", audits=audits, first=audits[0][1], wording=wording, version=VERSION)
+
+
+def _css_string(text: str) -> str:
+    return "".join(letter if letter.isalnum() else f"\\{ord(letter):06x}" for letter in text)
 
 
 def _encounters(audit: Audit, fall: Waterfall | None) -> list[Encounter]:

@@ -6,6 +6,8 @@ from nlp_pheno.errors import printable
 from nlp_pheno.reports.audit.trail import ROLES, Audit, Entry, Verdict
 from nlp_pheno.reports.wording import plural
 
+_QUOTES = '""'
+
 
 def audit_text(audit: Audit) -> str:
     lines = [*_heading(audit), "", *_criteria(audit), *_contributions(audit), *_entries(audit)]
@@ -108,5 +110,9 @@ def _entry(entry: Entry) -> Iterator[str]:
     elif entry.wording:
         yield f'      "{" ".join(entry.wording.split())}"'
     if not entry.counts:
-        rule = f': rule {entry.rule}, cue "{entry.cue}"' if entry.status != "affirmed" and entry.rule else ""
+        rule = (
+            f": rule {entry.rule}, cue {entry.cue_in_words(_QUOTES)}"
+            if entry.status != "affirmed" and entry.rule
+            else ""
+        )
         yield f"      {entry.not_counted_because}{rule}"

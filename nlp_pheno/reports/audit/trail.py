@@ -56,6 +56,11 @@ class Entry(BaseModel):
         high = "" if self.value_high is None else f" to {self.value_high:g}"
         return f"{self.comparator or ''}{self.value:g}{high} {self.unit or ''}".strip()
 
+    def cue_in_words(self, quotes: str = "“”") -> str:
+        """In quotation marks only if the sentence has it. It may be a heading, or a rule's own reason."""
+        cue, sentence = (" ".join((text or "").split()) for text in (self.cue, self.sentence or self.wording))
+        return f"{quotes[0]}{cue}{quotes[1]}" if cue and cue.casefold() in sentence.casefold() else cue
+
     def quote(self, reach: int = 160) -> tuple[str, str, str]:
         """The sentence before, of and after the mention, each part on one line and cut off at `reach`."""
         sentence, text = self.sentence or "", self.text or ""

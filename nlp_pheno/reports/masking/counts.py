@@ -16,6 +16,7 @@ from nlp_pheno.reports.wording import plural
 FEWEST = 11
 # One word for both kinds: knowing which cell is the small one would narrow the others down.
 MASKED = "masked"
+_FEWEST_TO_ROUND = 100
 _NOTHING = 1e-6
 _CELLS_AT_ONCE = 4096
 
@@ -29,6 +30,8 @@ class Count:
     """None while it is not settled, and when it is masked."""
 
     value: int | None = None
+    about: int | None = None
+    """Of a large count that is masked, too coarse to give a small one back. A figure needs it for the bar."""
 
     def __str__(self) -> str:
         return MASKED if self.value is None else f"{self.value:,}"
@@ -90,6 +93,7 @@ class Ledger:
             column, length = products[number].copy(), products[number, number]
             if length > _NOTHING:
                 if ((products.diagonal() - column**2 / length)[len(large) :] < _NOTHING).any():
+                    count.about = int(round(sizes[number], -2)) if sizes[number] >= _FEWEST_TO_ROUND else None
                     continue
                 products -= np.outer(column, column / length)
             count.value = int(sizes[number])

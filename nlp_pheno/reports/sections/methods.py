@@ -5,19 +5,12 @@ from collections.abc import Iterator
 from nlp_pheno.reports.masking.counts import FEWEST, MASKED, Count, alone, mask_numbers, whole_and_parts
 from nlp_pheno.reports.masking.estimates import MEASURE_TITLES, RANGE_MARK, in_prose, shown_measures
 from nlp_pheno.reports.masking.patient_counts import PatientCounts
+from nlp_pheno.reports.review_modes import BLIND, mode_in_words
 from nlp_pheno.reports.study_facts import StudyFacts
 from nlp_pheno.reports.wording import listed, sentence_case
 from nlp_pheno.sources import SOURCES
 from nlp_pheno.validation.results import Measure
 
-_BLIND = "readings hidden"
-_MODES = {
-    _BLIND: "made in blind review, with both the score and the software's readings hidden",
-    "readings shown": "made in assisted review, with the score hidden and the software's readings shown",
-    "readings hidden, score seen earlier": "made with the software's readings hidden, after the score had been seen",
-    "readings shown, score seen earlier": "made with the software's readings shown, after the score had been seen",
-    "imported": "imported, with no record of the mode of review",
-}
 _QUOTED: list[Measure] = ["sensitivity", "specificity", "ppv"]
 
 
@@ -39,7 +32,7 @@ def _data(facts: StudyFacts, counts: PatientCounts) -> Iterator[str]:
         yield "All patients in this study are synthetic."
     dates = [f"{word} {day}" for word, day in (("from", facts.start), ("until", facts.until)) if day]
     records = " ".join([f"the records of {counts.everyone.of('patient')}", *dates])
-    sources = listed([SOURCES[source].plural for source in facts.sources if source in facts.sought])
+    sources = listed([SOURCES[source].plural for source in facts.sources if source in facts.lexicon.sought_sources])
     yield f"We sought evidence of the condition ({facts.title}) in {records}{f', using {sources}' if sources else ''}."
     yield f"Terms and codes came from the lexicon “{facts.lexicon.name}” (version {facts.lexicon_hash[:10]})."
     if counts.ineligible:
@@ -71,7 +64,7 @@ def model_in_words(facts: StudyFacts) -> str:
 
 
 def _modes_in_words(modes: dict[str, Count | None]) -> str:
-    words = {mode: _MODES.get(mode, "made in another mode of review") for mode in sorted(modes)}
+    words = {mode: mode_in_words(mode) for mode in sorted(modes)}
     if len(words) == 1:
         return f"The labels were {next(iter(words.values()))}."
     parts = [f"{count if (count := modes[mode]) and count.value else 'some'} were {how}" for mode, how in words.items()]
@@ -108,7 +101,7 @@ def _accuracy(facts: StudyFacts) -> Iterator[str]:
 def limits(facts: StudyFacts) -> Iterator[str]:
     if facts.synthetic:
         yield "The patients are synthetic, so no figure here says anything about real ones."
-    if absent := [SOURCES[source].plural for source in facts.sought if source not in facts.sources]:
+    if absent := [SOURCES[source].plural for source in facts.lexicon.sought_sources if source not in facts.sources]:
         yield f"The study lacked {listed(absent)}, so it may miss cases that are recorded only there."
     if "text" in facts.sources:
         yield "Rules read the notes. They miss wordings that the lexicon lacks, and misread some sentences."
@@ -121,7 +114,7 @@ def limits(facts: StudyFacts) -> Iterator[str]:
         yield "The scores are unvalidated."
         return
     yield "The reference is a review of the same records, and the estimates hold for this population alone."
-    if set(facts.validation.review_modes) != {_BLIND}:
+    if set(facts.validation.review_modes) != {BLIND}:
         yield "Not every validation label is known to have been made blind, so accuracy may be overstated."
     if facts.labels_changed:
         yield "Labels have changed since the validation."

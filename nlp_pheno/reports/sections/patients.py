@@ -87,7 +87,7 @@ def sources_section(facts: StudyFacts, counts: PatientCounts, painter: Painter) 
         svg = painter.counts([("Any source", counts.evidence, True), *bars], "Patients with evidence")
         blocks.append(Chart("sources", "Patients with evidence, by source", svg, "A patient can have several sources."))
     shares = {source: count.with_share(counts.evidence) for source, count in counts.sources.items()}
-    rows = [Row([SOURCES[source].title, shares.get(source, _ABSENT)]) for source in facts.sought]
+    rows = [Row([SOURCES[source].title, shares.get(source, _ABSENT)]) for source in facts.lexicon.sought_sources]
     rows.append(Row(["Any source", str(counts.evidence)], "strong"))
     blocks.append(Table("sources", "Evidence by source", ["Source", "Patients (share of those with evidence)"], rows))
     if "billing" in facts.sources:
@@ -131,10 +131,10 @@ def _overlap(counts: PatientCounts) -> Table:
 
 
 def score_distribution(facts: StudyFacts, counts: PatientCounts, painter: Painter) -> list[Block]:
-    if len(counts.bins) < 2 or not any(found.patients.value for found in counts.bins):
+    sizes = [size for found in counts.bins if (size := found.patients.value or found.patients.about)]
+    if len(counts.bins) < 2 or not sizes:
         return []
     bars = [(found.name, found.patients, found.predicted) for found in reversed(counts.bins)]
-    sizes = [found.patients.value for found in counts.bins if found.patients.value]
     log = max(sizes) > _LOG_FROM * min(sizes)
     svg = painter.counts(bars, f"Patients{' (log scale)' * log}, by {facts.score_name.lower()}", log)
     note = "A range holds its lower end. Ranges with few patients are merged, so their widths differ."

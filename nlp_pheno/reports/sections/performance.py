@@ -42,8 +42,8 @@ def _at_sensitivities(points: Points) -> Points:
     return found
 
 
-def _merged(groups: Sequence[Yield]) -> list[tuple[list[Yield], float, float]]:
-    """Neighbours with enough charts between them, their mean probability, and their share of cases."""
+def _merged(groups: Sequence[Yield]) -> Points:
+    """The mean probability and the share of cases, for neighbours with enough charts between them."""
     groups = [group for group in groups if group.charts]
     merged = []
     for run in merged_runs([group.charts for group in groups]):
@@ -51,12 +51,12 @@ def _merged(groups: Sequence[Yield]) -> list[tuple[list[Yield], float, float]]:
         weights = [part.patients or part.charts for part in parts]
         expected = float(np.average([part.mean_probability or 0 for part in parts], weights=weights))
         observed = float(np.average([part.observed.value or 0 for part in parts], weights=weights))
-        merged.append((parts, round(expected, 2), coarse(observed, sum(part.charts for part in parts))))
+        merged.append((round(expected, 2), coarse(observed, sum(part.charts for part in parts))))
     return merged if len(merged) > 1 else []
 
 
 def calibration_chart(groups: Sequence[Yield], name: str, charts: str, painter: Painter) -> list[Chart]:
-    points = [(expected, observed) for _, expected, observed in _merged(groups)]
+    points = _merged(groups)
     if not points:
         return []
     svg = painter.shares({"": points}, ("Mean predicted probability", "Observed share of cases"), diagonal=True)
@@ -65,12 +65,13 @@ def calibration_chart(groups: Sequence[Yield], name: str, charts: str, painter: 
 
 
 def yield_table(bands: Sequence[Yield]) -> list[Table]:
-    rows = [
-        Row([sentence_case("; ".join(part.name for part in parts)), _about(observed)])
-        for parts, _, observed in _merged(bands)
-    ]
-    note = f"Bands with fewer than {FEWEST} charts are merged, and shares are rounded so that they give no count back."
-    return [Table("yield", "Cases on review, by score band", ["Score band", "Cases, %"], rows, note)] if rows else []
+    """Bands are never merged: a small one that is rich in cases would vanish into a large one with none."""
+    shown = {
+        band.name: _about(coarse(band.observed.value or 0, band.charts)) for band in bands if band.charts >= FEWEST
+    }
+    rows = [Row([sentence_case(band.name), shown.get(band.name, "too few charts")]) for band in bands if band.patients]
+    note = f"A band needs {FEWEST} charts to be shown, and shares are rounded so that they give no count back."
+    return [Table("yield", "Cases on review, by score band", ["Score band", "Cases, %"], rows, note)] if shown else []
 
 
 def _about(share: float) -> str:

@@ -1,11 +1,10 @@
-"""Note text as HTML: escaped, laid out in lines, and with spans marked. Offsets always index the stored note."""
+"""Note text as HTML: escaped, and with spans marked. Offsets always index the stored note."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import pairwise
-from statistics import median_low
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -13,12 +12,7 @@ from markupsafe import Markup
 from nlp_pheno.review.chart.record import Term
 
 _REACH = 90
-# Some exports turn each line break into two spaces, and some into four.
-_FLAT_BREAK = re.compile(r"[ \xa0]{2,}")
-_LONGEST_REAL_LINES = 200
 _BREAK = re.compile(r"\s{2,}|[\r\n]")
-_HEADING = re.compile(r"(?:^|(?<=\n)|(?<=\s\s))[A-Z][A-Za-z/& ]{0,32}:(?!\S)")
-_COLUMNS = re.compile(r"\S {3,}\S")
 
 
 class Mark(NamedTuple):
@@ -55,21 +49,9 @@ def words_pattern(words: str) -> str:
     return r"\s+".join(map(re.escape, words.split()))
 
 
-def whole_note(text: str, marks: Sequence[Mark]) -> Markup:
-    lines = text.strip().count("\n") + 1
-    is_flat = lines == 1 or len(text) / lines > _LONGEST_REAL_LINES
-    headings = [Mark(*found.span(), "heading") for found in _HEADING.finditer(text) if "  " not in found[0]]
-    html = _marked(text, [*marks, *headings], 0).strip()
-    if is_flat and (gaps := _FLAT_BREAK.findall(html)):
-        blank_line = min(median_low(map(len, gaps)), 4) + 2
-        html = _FLAT_BREAK.sub(lambda gap: "\n" if len(gap[0]) < blank_line else "\n\n", html)
-    kind = "note-text columns" if not is_flat and _COLUMNS.search(text) else "note-text"
-    return Markup(f'<div class="{kind}">{html}</div>')
-
-
 def one_line(text: str, marks: Sequence[Mark], offset: int = 0) -> Markup:
     """`text` starts at `offset` in the note. Its line breaks are shown as signs."""
-    return Markup(_BREAK.sub(' <i class="break"></i> ', _marked(text, marks, offset).strip()))
+    return Markup(_BREAK.sub(' <i class="break"></i> ', marked(text, marks, offset).strip()))
 
 
 def excerpts(text: str, marks: Sequence[Mark]) -> Iterator[tuple[Mark, Markup]]:
@@ -99,7 +81,7 @@ def around(text: str, marks: Sequence[Mark], offset: int = 0, reach: int = _REAC
     return "… " * bool(start) + html + " …" * (end < len(text))
 
 
-def _marked(text: str, marks: Sequence[Mark], offset: int) -> str:
+def marked(text: str, marks: Sequence[Mark], offset: int) -> str:
     """Marks may overlap: the text is cut at every edge, and each piece takes the classes of all that cover it."""
     opening = defaultdict(list)
     edges = {0, len(text)}

@@ -1,12 +1,15 @@
 """One chart, and the pieces that its page fetches: a whole note, a search, and the mark on a misread mention."""
 
 from collections import Counter
+from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel, Field
 
-from nlp_pheno.review.chart.highlighting import term_marks, whole_note
+from nlp_pheno.review.chart.exam_tables import exam_tables
+from nlp_pheno.review.chart.highlighting import term_marks
+from nlp_pheno.review.chart.note import whole_note
 from nlp_pheno.review.chart.overview import overview_of
 from nlp_pheno.review.chart.record import Note, PatientChart, Reading, Term
 from nlp_pheno.review.chart.searching import LONGEST_SEARCH, matches, search
@@ -14,7 +17,8 @@ from nlp_pheno.review.chart.timeline import days_of
 from nlp_pheno.review.pages import Context, CurrentContext, render
 from nlp_pheno.review.session import Refusal, unchanged_tables
 from nlp_pheno.review.worklist import Item
-from nlp_pheno.study.labelling.spans import RIGHT_STATUSES, RightStatus, Span, mark_span, marked_status, unmark_span
+from nlp_pheno.study.labelling.review_state import drafts, record_seen, take_chart
+from nlp_pheno.study.labelling.spans import RIGHT_STATUSES, RightStatus, Span, mark_span, marks_by, unmark_span
 
 LONGEST_COMMENT = 10_000
 
@@ -38,21 +42,25 @@ class Correction(Place):
 
 
 def chart_page(context: Context, item: Item, settling: bool) -> Response:
-    with unchanged_tables(context.folder) as version:
-        chart = context.session.chart(context.folder, item, version)
+    folder, reviewer = context.folder, context.reviewer
+    with unchanged_tables(folder) as version:
+        chart = context.session.chart(folder, item, version)
         days = days_of(chart)
+        marks = _marks(context, chart)
+    if chart.has_readings:
+        record_seen(folder, reviewer, "readings", [item.patient_id])
     readings = [term.reading for note in chart.notes for term in note.terms if term.reading]
-    undone = context.session.undone.get(context.reviewer)
-    is_this_chart = undone and (undone.phenotype, undone.patient_id) == (context.folder.name, item.patient_id)
+    own = item.verdict.adjudication if settling else item.reading_by(reviewer)
     return context.page(
         "chart.html",
-        undone=undone if is_this_chart else None,
         item=item,
         settling=settling,
-        own=item.verdict.adjudication if settling else item.reading_by(context.reviewer),
+        own=own,
+        comment=drafts(folder, reviewer, settling).get(item.patient_id, (own and own.comment) or ""),
         chart=chart,
         version=version,
         days=days,
+        marks=marks,
         overview=overview_of(chart),
         statuses=Counter("related" if each.is_only_related else each.status for each in readings),
         limits=context.session.study.record().limits,
@@ -61,10 +69,31 @@ def chart_page(context: Context, item: Item, settling: bool) -> Response:
     )
 
 
+def _marks(context: Context, chart: PatientChart) -> list[dict[str, object]]:
+    """The reviewer's marks, for the page's script. Those made since their last label are what undo takes first."""
+    numbers = {note.note_id: number for number, note in enumerate(chart.notes)}
+    last = context.worklist.last_label(context.reviewer)
+    found = []
+    for mark in marks_by(context.folder, context.reviewer, chart.patient_id):
+        if (number := numbers.get(mark.span.note_id)) is None:
+            continue
+        note = chart.notes[number]
+        [text] = chart.texts([note])
+        for index, term in enumerate(note.terms):
+            if term.reading and _span(chart, note, text, term, term.reading) == mark.span:
+                place = {"note": number, "at": term.start, "term": index, "words": text[term.start : term.end]}
+                is_recent = not last or mark.time > datetime.fromisoformat(last.time)
+                found.append(
+                    place | {"status": mark.status, "readAs": _as_right_status(term.reading), "recent": is_recent}
+                )
+    return found
+
+
 @router.get("")
 def open_chart(context: CurrentContext, key: str) -> Response:
-    context.session.hold(context.item(key), context.reviewer)
-    return chart_page(context, context.item(key), settling=False)
+    item = context.item(key)
+    take_chart(context.session.study, context.reviewer, [key])
+    return chart_page(context, item, settling=False)
 
 
 @router.post("/search")
@@ -77,19 +106,21 @@ def search_notes(context: CurrentContext, key: str, asked: Annotated[Search, For
 @router.post("/note")
 def open_note(context: CurrentContext, key: str, place: Annotated[Place, Form()]) -> Response:
     chart, note, text = _note_at(context, key, place)
-    here = next((term.reading for term in note.terms if term.start == place.at), None)
+    here = next((term.reading for term in note.terms if term.start <= place.at < term.end), None)
+    marked = {mark.span.id: mark.status for mark in marks_by(context.folder, context.reviewer, chart.patient_id)}
     mentions = [
         {
             "number": number,
-            "reading": term.reading,
+            "at": term.start,
             "words": text[term.start : term.end],
             "read_as": _as_right_status(term.reading),
-            "marked": marked_status(context.folder, _span(chart, note, text, term, term.reading), context.reviewer),
+            "marked": marked.get(_span(chart, note, text, term, term.reading).id),
         }
         for number, term in enumerate(note.terms)
         if here and term.reading and term.reading.sentence_start == here.sentence_start
     ]
-    html = whole_note(text, [*term_marks(note.terms), *matches(text, place.words)])
+    tables = exam_tables(text, context.folder.lexicon())
+    html = whole_note(text, [*term_marks(note.terms), *matches(text, place.words)], tables)
     return render(
         "note.html", note=note, place=place, notes=len(chart.notes), html=html, mentions=mentions, rights=RIGHT_STATUSES
     )

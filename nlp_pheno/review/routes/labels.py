@@ -1,22 +1,23 @@
 """Giving a label, taking it back, and settling disagreements. Each write is on disk before the answer goes out."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel, field_validator
 
-from nlp_pheno.review.pages import Context, CurrentContext, go
+from nlp_pheno.review.blinding import mode_of, seen_by
+from nlp_pheno.review.pages import Context, CurrentContext, go, render
 from nlp_pheno.review.routes.chart import LONGEST_COMMENT, chart_page
 from nlp_pheno.review.session import Refusal
 from nlp_pheno.review.worklist import Item
-from nlp_pheno.study.labelling.label_entries import Label
+from nlp_pheno.study.labelling.label_entries import Label, LabelEntry
 from nlp_pheno.study.labelling.labels import add_label, undo_label
+from nlp_pheno.study.labelling.review_state import drafts, drop_draft, record_seen, save_draft
 
 router = APIRouter(prefix="/{phenotype}")
 
 
-class LabelForm(BaseModel):
-    label: Label
+class CommentForm(BaseModel):
     reviewer: str
     """Whom the page was made for."""
     comment: str = ""
@@ -30,32 +31,53 @@ class LabelForm(BaseModel):
         return comment
 
 
+class LabelForm(CommentForm):
+    label: Label
+    replaces: int = 0
+    """The id of the label that the page showed as given."""
+
+
+class _ChangedMeanwhile(Exception):
+    def __init__(self, current: LabelEntry) -> None:
+        self.current = current
+
+
 @router.post("/chart/{key}")
 def give_label(context: CurrentContext, key: str, given: Annotated[LabelForm, Form()]) -> Response:
     item = context.item(key)
     _require_independence(context, item)
-    _store(context, item, given, adjudication=False)
-    return go(f"{context.root}/next?after={key}")
+    return _store(context, item, given, settling=False) or go(f"{context.root}/next?after={key}")
+
+
+@router.post("/{page}/{key}/comment")
+def keep_comment(
+    context: CurrentContext, page: Literal["chart", "settle"], key: str, typed: Annotated[CommentForm, Form()]
+) -> Response:
+    _require_same_reviewer(context, typed)
+    save_draft(context.folder, context.reviewer, context.item(key).patient_id, page == "settle", typed.comment)
+    return Response(status_code=204)
 
 
 @router.post("/undo")
 def undo(context: CurrentContext, entry: Annotated[int, Form()]) -> Response:
     """`entry` is the label that the page offered to undo, so a repeated request takes back no second one."""
-    last = context.worklist.last_label(context.reviewer)
+    folder, reviewer = context.folder, context.reviewer
+    last = context.worklist.last_label(reviewer)
     if not last or last.id != entry:
         raise Refusal(409, "That is no longer your last label, so nothing was undone.")
     item = next(item for item in context.worklist.items if item.patient_id == last.patient_id)
     if not last.adjudication:
         _require_independence(context, item)
-    undo_label(context.folder, context.reviewer, item.patient_id)
-    context.session.undone[context.reviewer] = last
+    if last.comment and not drafts(folder, reviewer, last.adjudication).get(item.patient_id):
+        save_draft(folder, reviewer, item.patient_id, last.adjudication, last.comment)
+    undo_label(folder, reviewer, entry)
     return go(f"{context.root}/{'settle' if last.adjudication else 'chart'}/{item.key}")
 
 
 @router.get("/settle")
 def disagreements(context: CurrentContext) -> Response:
     items = [item for item in context.worklist.items if item.was_disputed]
-    context.session.saw_labels.update((context.reviewer, item.key) for item in items)
+    record_seen(context.folder, context.reviewer, "labels", [item.patient_id for item in items])
     return context.page("disagreements.html", items=sorted(items, key=lambda item: not item.in_dispute))
 
 
@@ -68,30 +90,50 @@ def next_disagreement(context: CurrentContext, after: str = "") -> Response:
 @router.get("/settle/{key}")
 def open_disagreement(context: CurrentContext, key: str) -> Response:
     item = _disputed(context, key)
-    context.session.saw_labels.add((context.reviewer, key))
+    record_seen(context.folder, context.reviewer, "labels", [item.patient_id])
     return chart_page(context, item, settling=True)
 
 
 @router.post("/settle/{key}")
 def settle(context: CurrentContext, key: str, given: Annotated[LabelForm, Form()]) -> Response:
-    _store(context, _disputed(context, key), given, adjudication=True)
-    return go(f"{context.root}/next-disagreement?after={key}")
+    question = _store(context, _disputed(context, key), given, settling=True)
+    return question or go(f"{context.root}/next-disagreement?after={key}")
 
 
-def _store(context: Context, item: Item, given: LabelForm, adjudication: bool) -> None:
-    if given.reviewer != context.reviewer:
-        raise Refusal(409, f"This page was opened by {given.reviewer}, but {context.reviewer} is reviewing. Reload it.")
-    mode = context.session.mode(item, context.reviewer)
-    add_label(
-        context.folder,
-        item.patient_id,
-        given.label,
-        context.reviewer,
-        comment=given.comment,
-        mode=mode,
-        adjudication=adjudication,
-    )
-    context.session.undone.pop(context.reviewer, None)
+def _store(context: Context, item: Item, given: LabelForm, settling: bool) -> Response | None:
+    """Store the label or, if it would replace one that the page did not show, return the question to ask."""
+    _require_same_reviewer(context, given)
+    folder, reviewer = context.folder, context.reviewer
+
+    def check(current: LabelEntry | None) -> None:
+        if current and current.id != given.replaces:
+            raise _ChangedMeanwhile(current)
+
+    mode = mode_of(folder, reviewer, item, context.session.shows_readings(item), settling)
+    try:
+        add_label(
+            folder,
+            item.patient_id,
+            given.label,
+            reviewer,
+            comment=given.comment,
+            mode=mode,
+            adjudication=settling,
+            check=check,
+        )
+    except _ChangedMeanwhile as changed:
+        current = changed.current
+        if (current.reviewer, current.label, current.comment or "") != (reviewer, given.label, given.comment):
+            return render("conflict.html", 412, current=current, given=given)
+    # A draft that says more was typed in another tab, and stays.
+    if drafts(folder, reviewer, settling).get(item.patient_id, "") in given.comment:
+        drop_draft(folder, reviewer, item.patient_id, settling)
+    return None
+
+
+def _require_same_reviewer(context: Context, form: CommentForm) -> None:
+    if form.reviewer != context.reviewer:
+        raise Refusal(409, f"This page was opened by {form.reviewer}, but {context.reviewer} is reviewing. Reload it.")
 
 
 def _disputed(context: Context, key: str) -> Item:
@@ -102,8 +144,8 @@ def _disputed(context: Context, key: str) -> Item:
 
 
 def _require_independence(context: Context, item: Item) -> None:
-    """A reading that is changed to match another would overstate how well reviewers agree."""
+    """A label that is changed to match another would overstate how well reviewers agree."""
     if item.verdict.adjudication and item.reading_by(context.reviewer):
         raise Refusal(409, "This chart has been settled, so your own label on it stays as it is.")
-    if (context.reviewer, item.key) in context.session.saw_labels:
+    if "labels" in seen_by(context.folder, context.reviewer, item):
         raise Refusal(409, "You have seen the other labels on this chart. Settle it under Disagreements instead.")

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Form, Request, Response
 from nlp_pheno.review.pages import CurrentContext, go, name_cookie, render, reviewer_of, session_of
 from nlp_pheno.review.session import LONGEST_NAME
 from nlp_pheno.review.worklist import Worklist
+from nlp_pheno.study.labelling.review_state import drafts, reviewer_names, take_chart
 
 router = APIRouter()
 
@@ -21,20 +22,17 @@ def choose_phenotype(request: Request) -> Response:
     folders = [session.folder(name) for name in session.phenotypes()]
     if len(folders) == 1:
         return go(f"/{folders[0].name}/queue")
+    titles, worklists = session.titles(), {folder.name: Worklist(folder) for folder in folders}
     choices = [
-        (
-            folder.name,
-            folder.lexicon().title or folder.name,
-            sum(item.waits_for(reviewer) for item in Worklist(folder).items),
-        )
-        for folder in folders
+        (name, titles[name], sum(item.waits_for(reviewer) for item in worklist.items), worklist.disputes)
+        for name, worklist in worklists.items()
     ]
     return render("phenotypes.html", choices=choices, reviewer=reviewer)
 
 
 @router.get("/reviewer")
 def ask_name(request: Request) -> Response:
-    return render("reviewer.html", known=session_of(request).reviewers(), longest=LONGEST_NAME)
+    return render("reviewer.html", known=reviewer_names(session_of(request).study), longest=LONGEST_NAME)
 
 
 @router.post("/reviewer")
@@ -51,6 +49,7 @@ def queue(context: CurrentContext) -> Response:
     return context.page(
         "queue.html",
         items=context.worklist.of(context.reviewer),
+        drafts=drafts(context.folder, context.reviewer, adjudication=False),
         drawn=len(items),
         read=sum(item.is_read for item in items),
         has_validation=any(item.for_validation for item in items),
@@ -60,5 +59,6 @@ def queue(context: CurrentContext) -> Response:
 
 @router.get("/{phenotype}/next")
 def next_chart(context: CurrentContext, after: str = "") -> Response:
-    item = context.session.take_next(context.worklist.after(after), context.reviewer)
-    return go(f"{context.root}/chart/{item.key}" if item else f"{context.root}/queue")
+    waiting = [item.key for item in context.worklist.after(after) if item.waits_for(context.reviewer)]
+    key = take_chart(context.session.study, context.reviewer, waiting)
+    return go(f"{context.root}/chart/{key}" if key else f"{context.root}/queue")

@@ -1,4 +1,4 @@
-"""STUDY/labels.sqlite: labels, samples, and which charts trained which model. Rows are only ever added."""
+"""STUDY/labels.sqlite: labels, samples, which charts trained which model, and the state of the review."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.storage import check_format
 from nlp_pheno.study.folder import StudyFolder
 
-FORMAT = 1
+FORMAT = 2
 
 Purpose = Literal["training", "validation"]
 
@@ -32,10 +32,21 @@ _TABLES = {
         PRIMARY KEY (sample, patient_id)""",
     "trained": "model_id TEXT NOT NULL, patient_id TEXT NOT NULL, PRIMARY KEY (model_id, patient_id)",
 }
+# Format 2 added these.
+_REVIEW_TABLES = {
+    "seen": """
+        reviewer TEXT NOT NULL, patient_id TEXT NOT NULL, phenotype TEXT NOT NULL, what TEXT NOT NULL,
+        time TEXT NOT NULL, PRIMARY KEY (reviewer, patient_id, phenotype, what)""",
+    "drafts": """
+        phenotype TEXT NOT NULL, reviewer TEXT NOT NULL, patient_id TEXT NOT NULL, adjudication INTEGER NOT NULL,
+        comment TEXT NOT NULL, PRIMARY KEY (phenotype, reviewer, patient_id, adjudication)""",
+    "reviewers": "name TEXT PRIMARY KEY, open_chart TEXT, open_until REAL",
+}
+_APPEND_ONLY = [*_TABLES, "seen"]
 
 
 def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+    return datetime.now(UTC).isoformat()
 
 
 @contextmanager
@@ -49,9 +60,14 @@ def transaction(study: StudyFolder, *, write: bool = False) -> Iterator[sqlite3.
             db.row_factory = sqlite3.Row
             version = db.execute("PRAGMA user_version").fetchone()[0]
             check_format(path, version, FORMAT)
-            db.execute("BEGIN IMMEDIATE" if write or not version else "BEGIN")
-            if not version:
+            migrates = version < FORMAT and (write or not version)
+            db.execute("BEGIN IMMEDIATE" if write or migrates else "BEGIN")
+            if migrates:
                 _create(db)
+            elif version < FORMAT:
+                # Reading leaves the file as it is, since it may be on a read-only disk.
+                for table, columns in _REVIEW_TABLES.items():
+                    db.execute(f"CREATE TEMP TABLE {table} ({columns})")
             yield db
             db.execute("COMMIT")
     except sqlite3.DatabaseError as error:
@@ -59,8 +75,10 @@ def transaction(study: StudyFolder, *, write: bool = False) -> Iterator[sqlite3.
 
 
 def _create(db: sqlite3.Connection) -> None:
-    for table, columns in _TABLES.items():
+    """Add the tables that the file lacks, which is all that a migration from format 1 takes."""
+    for table, columns in (_TABLES | _REVIEW_TABLES).items():
         db.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
+    for table in _APPEND_ONLY:
         for change in ("UPDATE", "DELETE"):
             db.execute(
                 f"CREATE TRIGGER IF NOT EXISTS {table}_refuses_{change.lower()} BEFORE {change} ON {table} "

@@ -31,6 +31,11 @@ class LabelEntry:
     time: str = field(default_factory=now)
     id: int | None = None
 
+    @property
+    def slot(self) -> tuple[str, str | None]:
+        """A later label in the same slot replaces this one. A chart has one for each reviewer, and one for settling."""
+        return self.patient_id, None if self.adjudication else self.reviewer
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -57,18 +62,23 @@ def unretracted(history: Iterable[LabelEntry]) -> list[LabelEntry]:
     return [entry for entry in entries if entry.label and entry.id not in retracted]
 
 
+def current_labels(history: Iterable[LabelEntry]) -> dict[tuple[str, str | None], LabelEntry]:
+    """The latest unretracted label in each slot."""
+    return {entry.slot: entry for entry in unretracted(history)}
+
+
 def settle(history: Iterable[LabelEntry]) -> dict[str, Verdict]:
     """A reviewer's later label replaces their earlier one, and the latest adjudication outranks all."""
-    readings: dict[str, dict[str, LabelEntry]] = defaultdict(dict)
+    readings = defaultdict(list)
     adjudications = {}
-    for entry in unretracted(history):
+    for entry in current_labels(history).values():
         if entry.adjudication:
             adjudications[entry.patient_id] = entry
         else:
-            readings[entry.patient_id][entry.reviewer] = entry
+            readings[entry.patient_id].append(entry)
     verdicts = {}
     for patient in sorted(readings.keys() | adjudications.keys()):
-        read, adjudication = list(readings[patient].values()), adjudications.get(patient)
+        read, adjudication = readings[patient], adjudications.get(patient)
         labels = {adjudication.label} if adjudication else {entry.label for entry in read}
         verdicts[patient] = Verdict(labels.pop() if len(labels) == 1 else None, read, adjudication)
     return verdicts

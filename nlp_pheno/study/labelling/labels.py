@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import UTC, datetime
 from math import inf
@@ -12,7 +12,16 @@ import pyarrow as pa
 from nlp_pheno.errors import UserError
 from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
 from nlp_pheno.study.labelling.label_database import Purpose, now, transaction
-from nlp_pheno.study.labelling.label_entries import LABELS, UNNAMED, Label, LabelEntry, Verdict, settle, unretracted
+from nlp_pheno.study.labelling.label_entries import (
+    LABELS,
+    UNNAMED,
+    Label,
+    LabelEntry,
+    Verdict,
+    current_labels,
+    settle,
+    unretracted,
+)
 from nlp_pheno.study.population import known_patients
 from nlp_pheno.study.spreadsheets import unguarded
 
@@ -39,8 +48,12 @@ def add_label(
     purpose: Purpose | None = None,
     mode: str | None = None,
     adjudication: bool = False,
+    check: Callable[[LabelEntry | None], None] | None = None,
 ) -> LabelEntry:
-    """Store one label. It is on disk when this returns. A sampled chart takes its sample's purpose."""
+    """Store one label. It is on disk when this returns. A sampled chart takes its sample's purpose.
+
+    `check` gets the label that would be replaced, and may raise. No other label can be stored in between.
+    """
     if label not in LABELS:
         raise UserError(f"A label is one of: {', '.join(LABELS)}.")
     if not reviewer.strip():
@@ -49,15 +62,20 @@ def add_label(
         folder.name, patient_id, label, reviewer.strip(), comment or None, purpose, mode, None, adjudication
     )
     with transaction(folder.study, write=True) as db:
-        return append(db, entry)
+        history = read_history(db, folder.name, patient_id)
+        if check:
+            check(current_labels(history).get(entry.slot))
+        # Changing an imported label must not turn a validation chart into a training one.
+        earlier = settle(history).get(patient_id)
+        return append(db, replace(entry, purpose=purpose or (earlier.entries[-1].purpose if earlier else None)))
 
 
-def undo_label(folder: PhenotypeFolder, reviewer: str, patient_id: str | None = None) -> LabelEntry | None:
-    """Retract the last label that this reviewer gave in review, and return it. Any label it replaced stands again."""
+def undo_label(folder: PhenotypeFolder, reviewer: str, entry_id: int | None = None) -> LabelEntry | None:
+    """Retract this label of the reviewer's, or their last, and return it. Any label that it replaced counts again."""
     with transaction(folder.study, write=True) as db:
         for entry in reversed(unretracted(read_history(db, folder.name))):
             is_own = (entry.reviewer, entry.source) == (reviewer.strip(), "review")
-            if is_own and patient_id in (None, entry.patient_id):
+            if is_own and entry_id in (None, entry.id):
                 retract(db, entry)
                 return entry
     return None
@@ -110,7 +128,7 @@ def entries_by_phenotype(labels: pa.Table, phenotypes: list[str], where: str) ->
 def _time(written: str | None) -> str:
     """As the study stores it. A spreadsheet may have rewritten it past reading, and then it is now."""
     try:
-        return datetime.fromisoformat(written or "").astimezone(UTC).isoformat(timespec="seconds")
+        return datetime.fromisoformat(written or "").astimezone(UTC).isoformat()
     except ValueError:
         return now()
 
@@ -146,8 +164,9 @@ def count_unknown(folder: PhenotypeFolder, entries: Iterable[LabelEntry]) -> int
     return sum(labelled[patient] for patient in labelled.keys() - known_patients(folder, list(labelled)))
 
 
-def read_history(db: sqlite3.Connection, phenotype: str) -> list[LabelEntry]:
-    rows = db.execute("SELECT * FROM labels WHERE phenotype = ? ORDER BY id", [phenotype])
+def read_history(db: sqlite3.Connection, phenotype: str, patient_id: str | None = None) -> list[LabelEntry]:
+    query = "SELECT * FROM labels WHERE phenotype = ? AND patient_id = coalesce(?, patient_id) ORDER BY id"
+    rows = db.execute(query, [phenotype, patient_id])
     return [replace(LabelEntry(**row), adjudication=bool(row["adjudication"])) for row in rows]
 
 

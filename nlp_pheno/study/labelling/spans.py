@@ -36,7 +36,7 @@ class Span(BaseModel):
         return fingerprint(self.patient_id, self.note_id, self.text, self.start, self.end, self.concept)
 
 
-class _Mark(BaseModel):
+class SpanMark(BaseModel):
     format: int
     span: Span
     status: RightStatus
@@ -47,7 +47,7 @@ class _Mark(BaseModel):
 
 def mark_span(folder: PhenotypeFolder, span: Span, status: RightStatus, read_as: str, reviewer: str) -> None:
     """Store the right reading, in place of any that this reviewer gave before. It is on disk when this returns."""
-    mark = _Mark(format=FORMAT, span=span, status=status, read_as=read_as, reviewer=reviewer, time=datetime.now(UTC))
+    mark = SpanMark(format=FORMAT, span=span, status=status, read_as=read_as, reviewer=reviewer, time=datetime.now(UTC))
     _directory(folder).mkdir(mode=0o700, exist_ok=True)
     write_text(_path(folder, span, reviewer), mark.model_dump_json(indent=1))
 
@@ -56,9 +56,10 @@ def unmark_span(folder: PhenotypeFolder, span: Span, reviewer: str) -> None:
     _path(folder, span, reviewer).unlink(missing_ok=True)
 
 
-def marked_status(folder: PhenotypeFolder, span: Span, reviewer: str) -> RightStatus | None:
-    mark = _read(_path(folder, span, reviewer))
-    return mark.status if mark else None
+def marks_by(folder: PhenotypeFolder, reviewer: str, patient_id: str) -> list[SpanMark]:
+    """This reviewer's marks on one chart, oldest first."""
+    marks = filter(None, map(_read, _directory(folder).glob(f"*-{fingerprint(reviewer)}.json")))
+    return sorted((mark for mark in marks if mark.span.patient_id == patient_id), key=lambda mark: mark.time)
 
 
 def read_spans(folder: PhenotypeFolder) -> list[dict[str, Any]]:
@@ -95,9 +96,9 @@ def _path(folder: PhenotypeFolder, span: Span, reviewer: str) -> Path:
     return _directory(folder) / f"{span.id}-{fingerprint(reviewer)}.json"
 
 
-def _read(path: Path) -> _Mark | None:
+def _read(path: Path) -> SpanMark | None:
     try:
-        return read_stored(path, _Mark, FORMAT)
+        return read_stored(path, SpanMark, FORMAT)
     except FileNotFoundError:
         return None
     except ValueError:

@@ -1,38 +1,51 @@
-"""One patient's score as a sum of parts. It reads a single row of each table, and imports nothing heavy."""
+"""Some patients' scores as sums of parts. It reads only their rows, and imports nothing heavy."""
+
+from collections.abc import Collection
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.models.explanation import Explanation
-from nlp_pheno.sql import fetch, literal, parquet
+from nlp_pheno.reports.wording import LABELS_CHANGED
+from nlp_pheno.sql import fetch, one_of, parquet
 from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.labelling.charts import labels_hash
 from nlp_pheno.study.modelling.methods import scorer_of
 from nlp_pheno.study.modelling.methods.base import Breakdown
 from nlp_pheno.study.modelling.model_files import ModelFiles
-from nlp_pheno.study.modelling.validations import validations_of
+from nlp_pheno.study.modelling.validations import current_validation
 from nlp_pheno.study.population import database_beside
 
 
-def explain(folder: PhenotypeFolder, patient_id: str) -> Explanation:
+def explain(folder: PhenotypeFolder, ids: Collection[str]) -> dict[str, Explanation]:
     model, summary = ModelFiles(folder).current()
     with database_beside(folder.score_table) as db:
-        own = f"{parquet(folder.score_table)} WHERE patient_id = {literal(patient_id)}"
-        rows = fetch(db, f"SELECT score, probability, predicted, reason FROM {own}")
-    if not rows:
+        own = f"{parquet(folder.score_table)} WHERE {one_of('patient_id', ids)} ORDER BY patient_id"
+        rows = fetch(db, f"SELECT patient_id, score, probability, predicted, reason FROM {own}")
+    scores = {row.pop("patient_id"): row for row in rows}
+    if unknown := [patient for patient in ids if patient not in scores]:
         raise UserError(
-            f"{folder.study.path} has no patient {patient_id!r}. Ids are text: mind leading zeros and case."
+            f"{folder.study.path} has no patient {unknown[0]!r}. Ids are text: mind leading zeros and case."
         )
-    method = scorer_of(model)
-    parts = Breakdown(0, [], summary.threshold) if rows[0]["score"] is None else method.explain(folder, patient_id)
+    method, scored = scorer_of(model), [patient for patient, row in scores.items() if row["score"] is not None]
+    breakdowns = dict(zip(scored, method.explain(folder, scored), strict=True)) if scored else {}
     notes = [note for note in (folder.study.warning(), summary.stale, summary.calibration) if note]
-    if method.predicts and not validations_of(folder, summary):
+    if model.fallback_reason:
+        notes.append(f"No model was fitted, so {method.title} decides. {model.fallback_reason}")
+    if not (validation := current_validation(folder)):
         notes.append("These scores have not been validated by chart review in this study.")
-    return Explanation(
-        **rows[0],
-        model=method.name,
-        model_title=method.title,
-        threshold=parts.threshold,
-        unit=method.unit,
-        baseline=parts.baseline,
-        baseline_title=method.baseline_title,
-        contributions=sorted(parts.contributions, key=lambda part: -abs(part.contribution)),
-        notes=notes,
-    )
+    elif validation.labels_hash != labels_hash(folder):
+        notes.append(LABELS_CHANGED)
+    return {
+        patient: Explanation(
+            **row,
+            model=method.name,
+            model_title=method.title,
+            threshold=parts.threshold,
+            unit=method.unit,
+            baseline=parts.baseline,
+            baseline_title=method.baseline_title,
+            contributions=sorted(parts.contributions, key=lambda part: -abs(part.contribution)),
+            notes=notes,
+        )
+        for patient, row in scores.items()
+        for parts in [breakdowns.get(patient, Breakdown(0, [], summary.threshold))]
+    }

@@ -1,92 +1,89 @@
-"""Gathering one patient's audit from the study's tables."""
+"""Gathering patients' audits from the study's tables. Each query serves a whole batch of patients."""
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any, Literal
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.codes import dotted, normalise
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.errors import check_choice
 from nlp_pheno.evidence.mentions import source_of_mention, why_not_counted
 from nlp_pheno.evidence.observations import rejected_query
 from nlp_pheno.features.selection import findings_of
 from nlp_pheno.models.explanation import Contribution
 from nlp_pheno.readers.cleaning.statuses import REASONS
-from nlp_pheno.reports.audit.page import audit_html
-from nlp_pheno.reports.audit.text import audit_text
 from nlp_pheno.reports.audit.trail import Audit, Entry
 from nlp_pheno.sql import fetch, literal, one_of, open_database, parquet, parquet_as, select_nothing
 from nlp_pheno.study.cohort_files import groups_of
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.explaining import explain
 from nlp_pheno.study.results.verdicts import verdicts_of
-from nlp_pheno.study.written import writing
 from nlp_pheno.tables import FINDINGS, MENTIONS, OBSERVATIONS, PATIENTS
 from nlp_pheno.vocabulary.descriptions import describe
 
-Format = Literal["text", "json", "html"]
+Parts = dict[str, list[Contribution]]
+"""The contributions to each patient's score."""
+_BATCH = 250
 # The same for a row of `findings` and of `observations`.
-_ID = "hash(encounter_id, source, concept, system, code, wording, note_id, start, value)"
+_ID = "hash(patient_id, encounter_id, source, concept, system, code, wording, note_id, start, value)"
+_place = itemgetter("patient_id", "note_id", "start", "concept")
+_problem = itemgetter("patient_id", "concept", "system", "code", "wording")
 _STATUSES = {REASONS["uncertain"]: "uncertain", REASONS["family"]: "family", REASONS["planned"]: "hypothetical"}
 
 
 def audit(folder: PhenotypeFolder, patient_id: str) -> Audit:
-    lexicon, own = folder.lexicon(), f"patient_id = {literal(patient_id)}"
-    explanation = explain(folder, patient_id)
+    return next(audits(folder, [patient_id]))
+
+
+def audits(folder: PhenotypeFolder, ids: Sequence[str]) -> Iterator[Audit]:
+    for start in range(0, len(ids), _BATCH):
+        yield from _batch(folder, ids[start : start + _BATCH])
+
+
+def _batch(folder: PhenotypeFolder, ids: Sequence[str]) -> Iterator[Audit]:
+    lexicon, own, synthetic = folder.lexicon(), one_of("patient_id", ids), folder.study.record().synthetic
+    explanations = explain(folder, ids)
+    parts = {patient: found.contributions for patient, found in explanations.items()}
+    entries: dict[str, list[Entry]] = defaultdict(list)
     with open_database(folder.study.work) as db:
-        [patient] = fetch(db, f"FROM {groups_of(folder, own)}")
-        entries = [*record_entries(db, folder, lexicon, patient_id, explanation.contributions)]
-        quoted = {(entry.note_id, entry.start, entry.concept): entry for entry in entries if entry.note_id}
+        patients = {row["patient_id"]: row for row in fetch(db, f"FROM {groups_of(folder, own)}")}
+        for patient_id, entry in record_entries(db, folder, lexicon, parts):
+            entries[patient_id].append(entry)
+        quoted = {(id_, e.note_id, e.start, e.concept): e for id_, found in entries.items() for e in found if e.note_id}
 
         def as_entry(row: dict[str, Any]) -> Entry:
-            return quoted.get((row["note_id"], row["start"], row["concept"])) or _entry(row)
+            return quoted.get(_place(row)) or _entry(row)
 
         criteria = verdicts_of(db, folder, as_entry) if folder.observations.exists() else {}
-    entries += _other_codes(folder, own, explanation.contributions, entries)
-    return Audit(
-        **dict(explanation),
-        **{name: patient[name] for name in ("patient_id", "age", "sex", "encounters", "first_evidence", "laterality")},
-        **{name: patient[name] for name in ("group", "index_date", "incident")},
-        group_reason=patient["reason"],
-        criteria=criteria,
-        phenotype=folder.name,
-        title=lexicon.title or lexicon.name,
-        synthetic=folder.study.record().synthetic,
-        not_available=[source for source in lexicon.sources if patient.get(source) is None],
-        entries=sorted(
-            entries, key=lambda e: (e.date or datetime.date.max, e.encounter_id or "", e.note_id or "", e.start or 0)
-        ),
-    )
-
-
-def format_audit(found: Audit, format: Format) -> str:
-    check_choice("format", format, Format)
-    return (
-        found.model_dump_json(indent=2) if format == "json" else {"text": audit_text, "html": audit_html}[format](found)
-    )
-
-
-def write_audit(folder: PhenotypeFolder, patient_id: str, path: Path, format: Format | None) -> Path:
-    by_suffix: dict[str, Format] = {".json": "json", ".html": "html", ".htm": "html"}
-    text = format_audit(audit(folder, patient_id), format or by_suffix.get(path.suffix.lower(), "text"))
-    with writing(folder, path, "audit") as partial:
-        partial.write_text(f"{text}\n", encoding="utf-8")
-    return path
+    for patient_id, entry in _other_codes(folder, parts, entries):
+        entries[patient_id].append(entry)
+    for patient_id in ids:
+        patient = patients[patient_id]
+        yield Audit(
+            **dict(explanations[patient_id]),
+            **{name: patient[name] for name in ("patient_id", "age", "sex", "encounters", "first_evidence")},
+            **{name: patient[name] for name in ("laterality", "group", "index_date", "incident")},
+            group_reason=patient["reason"],
+            criteria=criteria.get(patient_id, {}),
+            phenotype=folder.name,
+            title=lexicon.title or lexicon.name,
+            synthetic=synthetic,
+            not_available=[source for source in lexicon.sources if patient.get(source) is None],
+            entries=sorted(
+                entries[patient_id],
+                key=lambda e: (e.date or datetime.date.max, e.encounter_id or "", e.note_id or "", e.start or 0),
+            ),
+        )
 
 
 def record_entries(
-    db: DuckDBPyConnection,
-    folder: PhenotypeFolder,
-    lexicon: Lexicon,
-    patient_id: str,
-    contributions: list[Contribution],
-) -> Iterator[Entry]:
-    """The patient's codes, problem entries and mentions, each with the contributions that it feeds."""
-    own = f"patient_id = {literal(patient_id)}"
+    db: DuckDBPyConnection, folder: PhenotypeFolder, lexicon: Lexicon, parts: Parts
+) -> Iterator[tuple[str, Entry]]:
+    """These patients' codes, problem entries and mentions, each with the contributions that it feeds."""
+    own = one_of("patient_id", parts)
     observations = parquet(folder.observations) if folder.observations.exists() else f"({select_nothing(OBSERVATIONS)})"
     tables = {
         "findings": parquet_as(folder.findings, FINDINGS),
@@ -95,39 +92,40 @@ def record_entries(
     }
     for name, table in tables.items():
         db.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS FROM {table} WHERE {own}")
-    feeds = _feeds(db, lexicon, contributions)
+    feeds = _feeds(db, lexicon, parts)
     of_mention: dict[tuple[object, ...], list[str]] = {}
-    problems: dict[tuple[object, ...], Entry] = {}
+    problems: dict[tuple[object, ...], tuple[str, Entry]] = {}
     for row in fetch(db, f"SELECT *, {_ID} AS id FROM findings"):
         terms = feeds[row["id"]]
         if row["note_id"]:
-            of_mention[row["note_id"], row["start"], row["concept"]] = terms
+            of_mention[_place(row)] = terms
         elif row["source"] != "problem_list":
-            yield _entry(row, terms=terms)
+            yield row["patient_id"], _entry(row, terms=terms)
         else:
-            key = (row["concept"], row["system"], row["code"], row["wording"])
-            problems.setdefault(key, _entry(row, terms=terms, encounters=0)).encounters += 1
+            first = row["patient_id"], _entry(row, terms=terms, encounters=0)
+            problems.setdefault(_problem(row), first)[1].encounters += 1
     yield from problems.values()
     for row in fetch(db, f"SELECT *, {_ID} AS id FROM observations WHERE source = 'lab' AND in_window AND NOT counts"):
-        yield _entry(row, terms=feeds[row["id"]] or _weighing(contributions, row))
+        yield row["patient_id"], _entry(row, terms=feeds[row["id"]] or _weighing(parts, row))
     judged = f"{source_of_mention(lexicon)} AS source, {why_not_counted(lexicon)} AS not_counted_because"
     for row in fetch(db, f"SELECT *, {judged} FROM {parquet_as(folder.mentions, MENTIONS)} WHERE {own}"):
-        place = row["note_id"], row["start"], row["concept"]
-        yield _entry(row, terms=of_mention.get(place, _weighing(contributions, row)))
+        yield row["patient_id"], _entry(row, terms=of_mention.get(_place(row), _weighing(parts, row)))
     judged = f"'problem_list' AS source, {why_not_counted(lexicon, 'false')} AS not_counted_because"
     for row in fetch(
         db, f"SELECT *, {judged} FROM {parquet_as(folder.problem_mentions, MENTIONS)} WHERE {own} AND NOT counts"
     ):
-        if (row["concept"], row["system"], row["code"], row["wording"]) not in problems:
-            yield _entry(row)
+        if _problem(row) not in problems:
+            yield row["patient_id"], _entry(row)
     if staged := folder.study.record().extract.paths(folder.study.extract).get("rejected"):
         for row in fetch(db, rejected_query(lexicon, f"(FROM {parquet(staged)} WHERE {own})")):
-            yield _entry(row, counts=False, status=_STATUSES.get(row["not_counted_because"], "negated"))
+            status = _STATUSES.get(row["not_counted_because"], "negated")
+            yield row["patient_id"], _entry(row, counts=False, status=status)
 
 
-def _weighing(contributions: list[Contribution], row: dict[str, Any]) -> list[str]:
+def _weighing(parts: Parts, row: dict[str, Any]) -> list[str]:
     """The contributions that a row feeds though it is no evidence, such as a denial or a normal value."""
-    return [part.name for part in contributions if (row["concept"], row["not_counted_because"]) in part.uncounted]
+    kind = row["concept"], row["not_counted_because"]
+    return [part.name for part in parts[row["patient_id"]] if kind in part.uncounted]
 
 
 def _entry(row: dict[str, Any], **more: object) -> Entry:
@@ -135,41 +133,48 @@ def _entry(row: dict[str, Any], **more: object) -> Entry:
     return Entry.model_validate(row | {"code": code, "description": describe(row.get("system"), code)} | more)
 
 
-def _feeds(db: DuckDBPyConnection, lexicon: Lexicon, contributions: list[Contribution]) -> dict[int, list[str]]:
+def _feeds(db: DuckDBPyConnection, lexicon: Lexicon, parts: Parts) -> dict[int, list[str]]:
     """For the id of each finding, the contributions that it is part of."""
-    feeds = defaultdict(list)
-    for part in contributions:
+    ranks = {(patient, part.name): rank for patient, own in parts.items() for rank, part in enumerate(own)}
+    findings = {(row["system"], row["code"]) for row in fetch(db, "SELECT DISTINCT system, code FROM findings")}
+    fed = defaultdict(list)
+    for part in {part.name: part for own in parts.values() for part in own}.values():
         if part.feature:
             feature = lexicon.all_features[part.feature]
             query = findings_of(feature) if feature.reads_findings else "FROM findings WHERE false"
             if flagged := part.name.partition(":")[2]:
                 query = f"FROM ({query}) WHERE {one_of('code', map(normalise, flagged.split('+')))}"
+        elif part.sources or part.concepts or part.seed or findings.intersection(part.codes):
+            query = f"FROM findings WHERE {_named_by(part, lexicon)}"
         else:
-            query = f"FROM findings WHERE {_named_by(part)}"
-        for (number,) in db.sql(f"SELECT DISTINCT {_ID} FROM ({query})").fetchall():
-            feeds[number].append(part.name)
-    return feeds
+            continue
+        for patient, number in db.sql(f"SELECT DISTINCT patient_id, {_ID} FROM ({query})").fetchall():
+            if (patient, part.name) in ranks:
+                fed[number].append((ranks[patient, part.name], part.name))
+    return defaultdict(list, {number: [name for _, name in sorted(found)] for number, found in fed.items()})
 
 
-def _named_by(part: Contribution) -> str:
+def _named_by(part: Contribution, lexicon: Lexicon) -> str:
     tests = [f"source = {literal(source)} AND concept = {literal(name)}" for source, name in part.concepts]
     tests += [f"source = 'billing' AND system = {literal(s)} AND code = {literal(code)}" for s, code in part.codes]
+    tests += [f"source = 'billing' AND {lexicon.is_seed_code()}"] * part.seed
     copied = "" if part.copied is None else f" AND coalesce(copied, false) = {part.copied}"
     return " OR ".join([f"defining AND {one_of('source', part.sources)}{copied}", *tests])
 
 
-def _other_codes(
-    folder: PhenotypeFolder, own: str, contributions: list[Contribution], listed: list[Entry]
-) -> list[Entry]:
+def _other_codes(folder: PhenotypeFolder, parts: Parts, listed: dict[str, list[Entry]]) -> Iterator[tuple[str, Entry]]:
     """The billing codes that the model weighs and the lexicon does not list."""
-    known = {(entry.system, normalise(entry.code)) for entry in listed if entry.code and entry.source == "billing"}
     terms = defaultdict(list)
-    for part in contributions:
-        for code in set(part.codes) - known:
-            terms[code].append(part.name)
+    for patient, own in parts.items():
+        known = {(e.system, normalise(e.code)) for e in listed[patient] if e.code and e.source == "billing"}
+        for part in own:
+            for system, code in set(part.codes) - known:
+                terms[patient, system, code].append(part.name)
     if not terms:
-        return []
+        return
     with folder.study.connect() as db:
-        rows = fetch(db, f"SELECT DISTINCT date, encounter_id, system, code FROM diagnoses WHERE {own} ORDER BY ALL")
-    weighed = [row for row in rows if (row["system"], row["code"]) in terms]
-    return [_entry(row, source="billing", concept=None, terms=terms[row["system"], row["code"]]) for row in weighed]
+        columns = "patient_id, date, encounter_id, system, code"
+        rows = fetch(db, f"SELECT DISTINCT {columns} FROM diagnoses WHERE {one_of('patient_id', parts)} ORDER BY ALL")
+    for row in rows:
+        if names := terms.get((row["patient_id"], row["system"], row["code"])):
+            yield row["patient_id"], _entry(row, source="billing", concept=None, terms=names)

@@ -2,6 +2,7 @@
 
 import pyarrow as pa
 
+from nlp_pheno.cohorts.membership import IS_LIKELY_CASE
 from nlp_pheno.errors import UserError
 from nlp_pheno.reports.study_facts import ICD_AREAS, overlap_counts
 from nlp_pheno.sources import SOURCES
@@ -33,6 +34,6 @@ def uncoded_cases(folder: PhenotypeFolder) -> pa.Table:
             f"""
             SELECT patient_id, score, probability, scores.first_evidence, scores.laterality, problem_list, exam, text
             FROM {parquet(folder.score_table)} scores JOIN {parquet(folder.patients)} USING (patient_id)
-            WHERE billing = 0 AND coalesce(predicted, score > 0) ORDER BY score DESC, patient_id
+            WHERE billing = 0 AND {IS_LIKELY_CASE} ORDER BY score DESC, patient_id
             """
         ).to_arrow_table()

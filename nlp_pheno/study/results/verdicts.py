@@ -1,6 +1,6 @@
-"""Why one patient is in their group: each criterion, met or not, with the rows that it rests on."""
+"""Why patients are in their groups: each criterion, met or not, with the rows that it rests on."""
 
-import datetime
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -18,8 +18,8 @@ _MOST_ROWS = 8
 
 def verdicts_of(
     db: DuckDBPyConnection, folder: PhenotypeFolder, as_entry: Callable[[dict[str, Any]], Entry]
-) -> dict[str, list[Verdict]]:
-    """`db` holds the patient's own `summary` and `observations`."""
+) -> dict[str, dict[str, list[Verdict]]]:
+    """By patient and role. `db` holds these patients' `summary` and `observations`."""
     lexicon, record = folder.lexicon(), folder.study.record()
     cohort = lexicon.cohort
     if not (cohort.cases or cohort.controls or cohort.exclude or lexicon.exclude_codes):
@@ -38,21 +38,19 @@ def verdicts_of(
     pairs = ", ".join(
         f"{each.met}, CASE WHEN {each.met} AND isfinite({each.day}) THEN {each.day} END" for each in every
     )
-    (row,) = db.sql(f"SELECT {pairs} FROM {compiler.source}").fetchall()
-    found: dict[int, tuple[bool | None, datetime.date | None]] = {
-        id(each): (row[2 * number], row[2 * number + 1]) for number, each in enumerate(every)
-    }
-
-    def verdict(each: Compiled) -> Verdict:
-        met, day = found[id(each)]
+    results = {row[0]: row[1:] for row in db.sql(f"SELECT patient_id, {pairs} FROM {compiler.source}").fetchall()}
+    places = {id(each): 2 * number for number, each in enumerate(every)}
+    rows_of: dict[tuple[int, str], list[dict[str, Any]]] = defaultdict(list)
+    for each in every:
         # For the latest word, the newest rows are the ones that decide.
         order = "date DESC" if each.criterion.latest else "date"
-        rows = [
-            row
-            for key, query in each.rows.items()
-            if key != "findings" or not each.criterion.latest
-            for row in fetch(db, f"FROM ({query}) ORDER BY {order}, source, note_id, start, code, value")
-        ]
+        for key, query in each.rows.items():
+            if key != "findings" or not each.criterion.latest:
+                for row in fetch(db, f"FROM ({query}) ORDER BY {order}, source, note_id, start, code, value"):
+                    rows_of[id(each), row["patient_id"]].append(row)
+
+    def verdict(each: Compiled, patient: str) -> Verdict:
+        (met, day, *_), rows = results[patient][places[id(each)] :], rows_of[id(each), patient]
         return Verdict(
             title=each.title,
             met=met,
@@ -60,10 +58,13 @@ def verdicts_of(
             needs=each.lacks if met is None else [],
             entries=list(map(as_entry, rows[:_MOST_ROWS])),
             more=max(len(rows) - _MOST_ROWS, 0),
-            parts=list(map(verdict, each.parts)),
+            parts=[verdict(part, patient) for part in each.parts],
         )
 
-    return {role: list(map(verdict, parts)) for role, parts in compiled.items() if parts}
+    return {
+        patient: {role: [verdict(part, patient) for part in parts] for role, parts in compiled.items() if parts}
+        for patient in results
+    }
 
 
 def _with_parts(compiled: Compiled) -> list[Compiled]:

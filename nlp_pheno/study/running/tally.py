@@ -1,9 +1,10 @@
-"""The counts with which a run ends."""
+"""The counts with which a run ends. As in the report, only an eligible patient's evidence counts."""
 
 from collections import Counter
 
 from duckdb import DuckDBPyConnection
 
+from nlp_pheno.cohorts.membership import is_member
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.mentions import UNUSABLE
 from nlp_pheno.sources import EVIDENCE_TABLES
@@ -15,10 +16,11 @@ def count_evidence(
     db: DuckDBPyConnection, folder: PhenotypeFolder, record: StudyRecord, lexicon: Lexicon, left_out: dict[str, int]
 ) -> Tally:
     summary, mentions = parquet(folder.patients), parquet(folder.mentions)
-    by_source = ", ".join(f"sum(({source} > 0)::INT)" for source in lexicon.sources)
+    has_evidence = is_member("evidence")
+    by_source = ", ".join(f"sum(({source} > 0)::INT * ({has_evidence})::INT)" for source in lexicon.sources)
     patients, with_evidence, uncoded, *counts = db.sql(f"""
-        SELECT count(*), count(*) FILTER (evidence_encounters > 0),
-               sum((evidence_encounters > 0 AND billing = 0)::INT), {by_source} FROM {summary}
+        SELECT count(*), count(*) FILTER ({has_evidence}),
+               count(*) FILTER ({has_evidence} AND billing = 0), {by_source} FROM {summary}
     """).fetchall()[0]
     has_codes = any(any(group.codes.values()) for group in lexicon.all_code_groups.values())
     set_aside = f"""

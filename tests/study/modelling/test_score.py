@@ -29,13 +29,13 @@ def test_with_no_labels_the_default_beats_the_plain_rules(clinic):
     assert set(scores.model) == {"latent-class"}
     assert set(scores.index[scores.predicted]) < set(clinic.coded)
     assert f1(clinic) >= max(f1_score(clinic.truth[days.index], days >= least) for least in (1, 2))
-    assert "unvalidated" in explain(clinic.folder, "0001").notes[0]
+    assert "unvalidated" in explain(clinic.folder, ["0001"])["0001"].notes[0]
     assert f"one code {len(clinic.coded)}, two codes" in clinic.command("score")
 
 
 def test_the_default_models_bars_add_up_to_its_score(clinic):
     for patient, row in clinic.scores().loc[clinic.coded[:5]].iterrows():
-        why = explain(clinic.folder, patient)
+        why = explain(clinic.folder, [patient])[patient]
         assert why.baseline + sum(part.contribution for part in why.contributions) == pytest.approx(row.score)
 
 
@@ -181,7 +181,7 @@ def test_a_model_that_does_not_fit_is_refused(clinic, tmp_path, change, message)
 def test_scores_from_an_interrupted_command_do_not_pass_as_current(clinic):
     (clinic.folder.path / "scores.json").unlink()
     with pytest.raises(UserError, match="out of date"):
-        explain(clinic.folder, "0001")
+        explain(clinic.folder, ["0001"])["0001"]
     assert clinic.run().action == "fitted"
 
 
@@ -200,6 +200,6 @@ def test_scoring_without_labels_imports_no_modelling_library(clinic):
 
 def test_explaining_imports_nothing_heavy(trained):
     imported = trained.imports_after(
-        f"from nlp_pheno.study.modelling.explaining import explain; explain(folder, '{trained.coded[0]}')"
+        f"from nlp_pheno.study.modelling.explaining import explain; explain(folder, ['{trained.coded[0]}'])"
     )
     assert not imported & {"pandas", "sklearn", "scipy"}

@@ -34,9 +34,9 @@ def test_every_model_finds_the_cases_and_explains_them(clinic, options):
     scores = clinic.scores()
     assert (scores.predicted == clinic.truth[scores.index]).mean() > 0.87
     assert scores.loc[CHILD, ["predicted", "reason"]].tolist() == [False, "younger than 18"]
-    assert explain(clinic.folder, CHILD).contributions == []
+    assert explain(clinic.folder, [CHILD])[CHILD].contributions == []
     for patient in (scores.score.idxmax(), scores.score.idxmin()):
-        why = explain(clinic.folder, patient)
+        why = explain(clinic.folder, [patient])[patient]
         assert why.baseline + sum(part.contribution for part in why.contributions) == pytest.approx(
             scores.score[patient]
         )

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -56,22 +56,24 @@ class AdditiveMethod(Method[P, OptionsT]):
         probability = expit(score)
         return Scores(score, probability, (probability >= self.model.threshold).astype(float), reason)
 
-    def explain(self, folder: PhenotypeFolder, patient_id: str) -> Breakdown:
-        patient, lexicon = Population.read(folder, only=[patient_id]), folder.lexicon()
-        baseline, terms = self.terms(patient.columns, read_features(folder, self.feature_columns(), [patient_id]))
-        contributions = [
-            Contribution(
-                name=term.name,
-                title=feature_title(lexicon, term.name) if term.is_feature else term.title,
-                value=None if math.isnan(term.values[0]) else term.values[0],
-                weight=term.weight,
-                # Adding zero turns -0.0 into 0.0.
-                contribution=term.contributions[0] + 0.0,
-                feature=feature_of(term.name) if term.is_feature else None,
-                sources=term.sources,
-                background=term.background,
-            )
-            for term in terms
-            if term.is_feature or term.sources or term.contributions[0]
-        ]
-        return Breakdown(baseline, contributions, self.model.threshold)
+    def explain(self, folder: PhenotypeFolder, ids: list[str]) -> Iterator[Breakdown]:
+        patients, lexicon = Population.read(folder, only=ids), folder.lexicon()
+        baseline, terms = self.terms(patients.columns, read_features(folder, self.feature_columns(), ids))
+        titles = [feature_title(lexicon, term.name) if term.is_feature else term.title for term in terms]
+        for row in range(len(ids)):
+            contributions = [
+                Contribution(
+                    name=term.name,
+                    title=title,
+                    value=None if math.isnan(term.values[row]) else term.values[row],
+                    weight=term.weight,
+                    # Adding zero turns -0.0 into 0.0.
+                    contribution=term.contributions[row] + 0.0,
+                    feature=feature_of(term.name) if term.is_feature else None,
+                    sources=term.sources,
+                    background=term.background,
+                )
+                for term, title in zip(terms, titles, strict=True)
+                if term.is_feature or term.sources or term.contributions[row]
+            ]
+            yield Breakdown(baseline, contributions, self.model.threshold)

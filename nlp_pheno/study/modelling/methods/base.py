@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Generic, Self, TypeVar, cast
 
@@ -128,8 +128,8 @@ class Method(ABC, Generic[P, OptionsT]):
         """Of every patient, eligible or not."""
 
     @abstractmethod
-    def explain(self, folder: PhenotypeFolder, patient_id: str) -> Breakdown:
-        """Of a patient who has a score. It must be quick: read one row of each table, and import nothing heavy."""
+    def explain(self, folder: PhenotypeFolder, ids: list[str]) -> Iterator[Breakdown]:
+        """Of patients who have a score, in order of id. It must be quick: read their rows, and import nothing heavy."""
 
     @abstractmethod
     def describe(self, folder: PhenotypeFolder, training: Training | None, painter: Painter) -> ModelDescription:

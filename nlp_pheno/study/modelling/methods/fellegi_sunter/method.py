@@ -16,7 +16,7 @@ from nlp_pheno.reports.masking.counts import FEWEST, mask_numbers
 from nlp_pheno.reports.masking.estimates import accuracy_table
 from nlp_pheno.reports.study_facts import ModelDescription
 from nlp_pheno.reports.wording import listed, sentence_case, signed
-from nlp_pheno.sql import literal, parquet
+from nlp_pheno.sql import one_of, parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import Charts
 from nlp_pheno.study.modelling.methods.base import Breakdown, Fitted, Method, Scores, nearest
@@ -82,13 +82,14 @@ class FellegiSunter(Method[CodeWeights, FellegiSunterOptions]):
         scores = Scores(score, score * np.nan, predicted, reason, pa.RecordBatchReader.from_batches(_TERMS, batches))
         return scores.without(np.isnan(baseline), "not scored: at this site nobody has a seed code, or everybody does")
 
-    def explain(self, folder: PhenotypeFolder, patient_id: str) -> Breakdown:
+    def explain(self, folder: PhenotypeFolder, ids: list[str]) -> Iterator[Breakdown]:
         with database_beside(folder.score_terms) as db:
-            [(baseline, threshold, terms, weights)] = db.sql(f"""
+            rows = db.sql(f"""
                 SELECT baseline, threshold, terms, weights FROM {parquet(folder.score_terms)}
-                WHERE patient_id = {literal(patient_id)}
+                WHERE {one_of("patient_id", ids)} ORDER BY patient_id
             """).fetchall()
-        return Breakdown(baseline, list(map(term_contribution, terms, weights)), threshold)
+        for baseline, threshold, terms, weights in rows:
+            yield Breakdown(baseline, list(map(term_contribution, terms, weights)), threshold)
 
     def least_sure(self, folder: PhenotypeFolder, ids: Array, score: Array, free: Array, charts: int) -> Array:
         thresholds = read_columns(folder.score_terms, ["threshold"])

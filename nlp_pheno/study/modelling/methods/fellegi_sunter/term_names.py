@@ -40,7 +40,7 @@ def term_contribution(term: str, bits: float) -> Contribution:
         value=1,
         weight=bits,
         contribution=bits,
-        sources=["billing"] if term.removesuffix(REPEATED) == SEED_TERM else [],
+        seed=any(origin == SEED_TERM for origin, _, _ in parts),
         codes=[(origin, normalise(name)) for origin, _, name in parts if name and origin not in SOURCES],
         concepts=[(origin, name) for origin, _, name in parts if origin in SOURCES],
     )

@@ -15,7 +15,6 @@ from duckdb import DuckDBPyConnection
 from nlp_pheno import late
 from nlp_pheno.arrays import Array
 from nlp_pheno.codes import dotted
-from nlp_pheno.definitions.code_sets import has_code
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.sql import parquet
 from nlp_pheno.study.modelling.methods.fellegi_sunter.parameters import TermKinds
@@ -97,11 +96,10 @@ def _number_codes(db: DuckDBPyConnection, lexicon: Lexicon) -> list[str]:
                CASE WHEN date IS NULL THEN hash(encounter_id) ELSE hash(date) END AS day
         FROM diagnoses JOIN numbered USING (patient_id)
     """)
-    is_seed = f"{has_code(lexicon.seed_codes or lexicon.codes)} AND NOT {has_code(lexicon.ignore_codes)}"
     db.execute(f"""
         CREATE TEMP TABLE vocabulary AS
         SELECT system, code, if(seed, 0, row_number() OVER (PARTITION BY seed ORDER BY system, code))::INT AS term
-        FROM (SELECT *, {is_seed} AS seed FROM (SELECT DISTINCT system, code FROM dated))
+        FROM (SELECT *, {lexicon.is_seed_code()} AS seed FROM (SELECT DISTINCT system, code FROM dated))
     """)
     db.execute("CREATE TEMP VIEW coded AS SELECT patient, term, day FROM dated JOIN vocabulary USING (system, code)")
     codes = db.sql("SELECT system, code FROM vocabulary WHERE term > 0 ORDER BY term").fetchall()

@@ -66,11 +66,16 @@ def _inputs(lexicon: Lexicon) -> Iterator[tuple[str, Input]]:
 
 
 def read_counts(
-    folder: PhenotypeFolder, lexicon: Lexicon, population: Population, inputs: Mapping[str, Input]
+    folder: PhenotypeFolder,
+    lexicon: Lexicon,
+    population: Population,
+    inputs: Mapping[str, Input],
+    are_few: bool = False,
 ) -> dict[str, Array]:
-    """Each patient's encounters with each input. `population` is everyone, or one patient."""
+    """Each patient's encounters with each input. `population` is everyone, unless they `are_few`."""
     counts = {name: np.nan_to_num(population.columns[name]) for name in inputs if name in SOURCES}
-    counts |= _count(folder, lexicon, population, {n: each.condition for n, each in inputs.items() if each.condition})
+    own = one_of("patient_id", population.ids) if are_few else "true"
+    counts |= _count(folder, lexicon, own, {n: each.condition for n, each in inputs.items() if each.condition})
     if COPIED in counts:
         counts[COPIED] = counts[TEXT] - np.maximum(counts[COPIED], counts[TEXT] > 0)
     for name in counts:
@@ -80,12 +85,9 @@ def read_counts(
     return {name: counts[name] for name in inputs}
 
 
-def _count(
-    folder: PhenotypeFolder, lexicon: Lexicon, population: Population, conditions: Mapping[str, str]
-) -> dict[str, Array]:
+def _count(folder: PhenotypeFolder, lexicon: Lexicon, own: str, conditions: Mapping[str, str]) -> dict[str, Array]:
     if not conditions:
         return {}
-    own = f"patient_id = {literal(population.ids[0])}" if len(population.ids) == 1 else "true"
     flags = ", ".join(f"bool_or({condition})::INT AS c{number}" for number, condition in enumerate(conditions.values()))
     normal_results = ""
     if "labs" in lexicon.tables_on_demand and folder.observations.exists():

@@ -94,24 +94,25 @@ class LatentClass(Method[LatentClassParameters, Options]):
         predicted = expit(score) >= (self.model.threshold or 0)
         return Scores(score, expit(score), predicted.astype(float), np.full(len(score), "", dtype=object))
 
-    def explain(self, folder: PhenotypeFolder, patient_id: str) -> Breakdown:
+    def explain(self, folder: PhenotypeFolder, ids: list[str]) -> Iterator[Breakdown]:
         """Log-odds do not add up under several classes, so each bar is the change as its input joins those before."""
-        patient, inputs = Population.read(folder, only=[patient_id]), self._inputs(folder)
-        counts = read_counts(folder, folder.lexicon(), patient, inputs)
-        whole = patients_of(patient, counts, self.parameters.kinds)
-        levels = _levels(self.parameters.as_arrays(), whole)
-        contributions = [
-            Contribution(
-                name=name,
-                title=words.bar_title(each),
-                value=(count := whole.indicators[name].count[0]),
-                weight=change / count if count else 1,
-                contribution=change,
-                **each.leads_to | ({"copied": False} if name == TEXT and COPIED in inputs else {}),
-            )
-            for (name, each), change in zip(inputs.items(), np.diff(levels), strict=True)
-        ]
-        return Breakdown(levels[0], contributions, self.model.threshold)
+        population, inputs = Population.read(folder, only=ids), self._inputs(folder)
+        counts = read_counts(folder, folder.lexicon(), population, inputs, are_few=True)
+        patients = patients_of(population, counts, self.parameters.kinds)
+        for row in range(len(ids)):
+            levels = _levels(self.parameters.as_arrays(), patients.take(np.array([row])))
+            contributions = [
+                Contribution(
+                    name=name,
+                    title=words.bar_title(each),
+                    value=(count := patients.indicators[name].count[row]),
+                    weight=change / count if count else 1,
+                    contribution=change,
+                    **each.leads_to | ({"copied": False} if name == TEXT and COPIED in inputs else {}),
+                )
+                for (name, each), change in zip(inputs.items(), np.diff(levels), strict=True)
+            ]
+            yield Breakdown(levels[0], contributions, self.model.threshold)
 
     def describe(self, folder: PhenotypeFolder, training: Training | None, painter: Painter) -> ModelDescription:
         found = self.description(

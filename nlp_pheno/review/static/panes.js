@@ -1,0 +1,136 @@
+// The timeline, the search and the note. All markup comes from the server, which has escaped it.
+
+import { isBox, isShortcut, restartWait } from "./keys.js";
+import { post } from "./requests.js";
+
+const [chart, timeline, found, note, search, everything] = [
+  "chart", "timeline", "found", "note", "search", "everything",
+].map((id) => document.getElementById(id));
+const box = search.elements.words;
+
+let current = null;
+let beforeSearch = null;
+let searched = "";
+let loading = Promise.resolve();
+const latest = new Map();
+
+// Fills a pane, unless a later request for it has overtaken this one. Returns whether the server answered.
+async function fill(pane, action, values, failure) {
+  const ticket = Symbol();
+  latest.set(pane, ticket);
+  const all = { version: chart.dataset.version, words: searched, ...values };
+  const html = await (await post(`${chart.dataset.address}/${action}`, all, failure))?.text();
+  if (html !== undefined && latest.get(pane) === ticket) {
+    pane.innerHTML = html;
+    pane.dispatchEvent(new CustomEvent("filled", { bubbles: true, detail: values }));
+  }
+  return html !== undefined;
+}
+
+export const noteLoaded = () => loading;
+export const showNote = (action, values, failure) => (loading = fill(note, action, values, failure));
+
+function choose(stop) {
+  if (!stop) return;
+  current?.removeAttribute("aria-current");
+  current = stop;
+  stop.setAttribute("aria-current", "true");
+  stop.scrollIntoView({ block: "nearest" });
+  showNote("note", { note: stop.dataset.note, at: stop.dataset.at ?? -1 }, "The note cannot be opened.");
+}
+
+function stops() {
+  const all = [...(found.hidden ? timeline : found).querySelectorAll(".stop")];
+  const folded = everything.checked ? "details:not([open])" : "details:not([open]), .quiet";
+  return all.filter((stop) => stop === current || !stop.closest(folded));
+}
+
+function step(by) {
+  const all = stops();
+  const next = all[all.includes(current) ? all.indexOf(current) + by : 0];
+  choose(next);
+  // In the search box the reviewer may type on, and those keys must stay there.
+  if (document.activeElement !== box) next?.focus({ preventScroll: true });
+}
+
+function endSearch() {
+  latest.delete(found);
+  box.value = searched = "";
+  if (found.hidden) return;
+  found.hidden = true;
+  timeline.hidden = false;
+  choose(beforeSearch);
+}
+
+function showEverything() {
+  timeline.classList.toggle("everything", everything.checked);
+  current?.scrollIntoView({ block: "nearest" });
+}
+
+function goToDay(date) {
+  endSearch();
+  const day = document.getElementById(`day-${date}`);
+  if (day.matches(".quiet") && !everything.checked) everything.click();
+  choose(day.querySelector(".passage") ?? day.querySelector(".stop"));
+  day.scrollIntoView({ block: "start" });
+}
+
+chart.addEventListener("click", (event) => {
+  const stop = event.target.closest(".stop");
+  if (stop) {
+    event.preventDefault();
+    choose(stop);
+  } else if (event.target.dataset.day) goToDay(event.target.dataset.day);
+});
+
+note.addEventListener("filled", ({ detail }) => {
+  note.dataset.note = detail.note;
+  const mark = note.querySelector(`mark[data-at="${detail.at}"]`);
+  mark?.classList.add("here");
+  mark?.scrollIntoView({ block: "center" });
+});
+
+found.addEventListener("filled", () => {
+  if (found.hidden) beforeSearch = current;
+  found.hidden = false;
+  timeline.hidden = true;
+  found.scrollTop = 0;
+  // With nothing found, the note is shown again without the last search's marks.
+  choose(stops()[0] ?? beforeSearch);
+});
+
+everything.addEventListener("change", showEverything);
+box.addEventListener("input", () => box.value || endSearch());
+
+search.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const words = box.value.trim();
+  box.select();
+  if (!words) endSearch();
+  else if (words === searched && !found.hidden) step(1);
+  else {
+    searched = words;
+    fill(found, "search", {}, "The search failed.");
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const key = event.key.toLowerCase();
+  const arrow = { arrowdown: 1, arrowup: -1 }[key];
+  if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
+  if (key === "escape") {
+    if (isBox(event.target)) event.target.blur();
+    if (!event.target.matches("textarea")) endSearch();
+  } else if (arrow && event.target === box) step(arrow);
+  else if (!isShortcut(event)) return;
+  else if (arrow || key === "j" || key === "k") step(arrow ?? (key === "j" ? 1 : -1));
+  else if (key === " " && !event.target.matches("button, summary, input")) {
+    const text = note.querySelector(".scroll");
+    text?.scrollBy(0, text.clientHeight * (event.shiftKey ? -0.8 : 0.8));
+  } else return;
+  event.preventDefault();
+});
+
+showEverything();
+choose(timeline.querySelector(".passage:has(mark.affirmed:not(.related))") ?? timeline.querySelector(".passage") ?? stops()[0]);
+loading.then(restartWait);

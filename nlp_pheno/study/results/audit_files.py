@@ -1,0 +1,77 @@
+"""Audits as files: one patient's, or a folder of many with a page that leads to them."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from nlp_pheno.errors import UserError, check_choice
+from nlp_pheno.files import fingerprint
+from nlp_pheno.reports.audit.page import audit_html, index_html
+from nlp_pheno.reports.audit.text import audit_text
+from nlp_pheno.reports.audit.trail import Audit
+from nlp_pheno.study.folder import PhenotypeFolder
+from nlp_pheno.study.population import known_patients
+from nlp_pheno.study.results.auditing import audit, audits
+from nlp_pheno.study.spreadsheets import unguarded
+from nlp_pheno.study.written import check_writable, writing
+
+Format = Literal["text", "json", "html"]
+_SUFFIXES: dict[Format, str] = {"text": ".txt", "json": ".json", "html": ".html"}
+_INDEX = "index.html"
+
+
+def format_audit(found: Audit, format: Format, back: str = "") -> str:
+    check_choice("format", format, Format)
+    if format == "json":
+        return found.model_dump_json(indent=2)
+    return audit_html(found, back) if format == "html" else audit_text(found)
+
+
+def write_audit(folder: PhenotypeFolder, patient_id: str, path: Path, format: Format | None) -> Path:
+    by_suffix: dict[str, Format] = {".json": "json", ".html": "html", ".htm": "html"}
+    _write(folder, path, format_audit(audit(folder, patient_id), format or by_suffix.get(path.suffix.lower(), "text")))
+    return path
+
+
+def write_audits(folder: PhenotypeFolder, patients: Iterable[str], place: Path, format: Format) -> Path:
+    """Returns the index page."""
+    check_choice("format", format, Format)
+    ids = _in_study(folder, list(patients))
+    names = {patient: _file_name(patient) + _SUFFIXES[format] for patient in ids}
+    if place.is_file():
+        raise UserError(f"{place} is a file. Name a folder for the audits.")
+    place.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for name in (_INDEX, *names.values()):
+        check_writable(folder, place / name, "audit")
+    listed = []
+    for found in audits(folder, ids):
+        _write(folder, place / names[found.patient_id], format_audit(found, format, _INDEX))
+        listed.append((names[found.patient_id], found.model_copy(update={"entries": [], "criteria": {}})))
+    _write(folder, place / _INDEX, index_html(listed))
+    return place / _INDEX
+
+
+def _in_study(folder: PhenotypeFolder, patients: list[str]) -> list[str]:
+    if not patients:
+        raise UserError("The list of patients is empty.")
+    known = known_patients(folder, [*patients, *map(unguarded, patients)])
+    ids = list(dict.fromkeys(patient if patient in known else unguarded(patient) for patient in patients))
+    if unknown := [patient for patient in ids if patient not in known]:
+        raise UserError(
+            f"{len(unknown):,} of the {len(ids):,} patients, such as {unknown[0]!r}, are not in the study. "
+            "Ids are text: mind leading zeros and case."
+        )
+    return ids
+
+
+def _file_name(patient: str) -> str:
+    """An id may hold any sign, and some file systems ignore case."""
+    if re.fullmatch(r"[A-Z0-9_-]{1,60}", patient):
+        return f"patient-{patient}"
+    return f"patient-{re.sub(r'[^A-Za-z0-9-]', '_', patient[:40])}.{fingerprint(patient)[:10]}"
+
+
+def _write(folder: PhenotypeFolder, path: Path, text: str) -> None:
+    with writing(folder, path, "audit") as partial:
+        partial.write_text(f"{text}\n", encoding="utf-8")

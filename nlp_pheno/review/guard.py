@@ -66,6 +66,10 @@ class Guard:
         return secrets.compare_digest(given.encode(), self._token.encode())
 
 
+# The report's figures carry their styles in attributes.
+REPORT_POLICY = f"{_CLOSED}; style-src 'unsafe-inline'; img-src data:; form-action 'none'"
+
+
 def standalone_policy(page: str) -> str:
     """For a self-contained page: its own style block, and no script or form."""
     style = page.partition("<style>")[2].partition("</style>")[0]

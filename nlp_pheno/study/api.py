@@ -182,8 +182,7 @@ class Study:
         format: audit_files.Format = "html",
     ) -> Path:
         """Write the audits of these ids, or of those in this file, to the private folder `out`. Returns its index."""
-        is_file = isinstance(patients, str | Path)
-        ids = read_patient_list(Path(str(patients))) if is_file else map(str, patients)
+        ids = read_patient_list(Path(patients)) if isinstance(patients, str | Path) else map(str, patients)
         return audit_files.write_audits(self.folder.phenotype(phenotype), ids, Path(out), format)
 
     def train(

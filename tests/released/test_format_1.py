@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 from nlp_pheno import Study
+from nlp_pheno.study.labelling.labels import label_history
+from nlp_pheno.study.labelling.review_state import drafts, save_draft
 from nlp_pheno.study.labelling.spans import read_spans
 from nlp_pheno.study.modelling.validations import current_validation
 from tests.extracts import command
@@ -99,3 +101,35 @@ def test_a_rerun_keeps_the_labels_and_the_users_models(released):
         assert study.scoring(name).model == STORED[name][0]
         assert study.scoring(name).predicted == pytest.approx(STORED[name][1], abs=4)
     assert study.scoring("asthma").threshold == 0.6
+
+
+def test_the_labels_gain_the_review_tables_at_the_first_write_and_lose_nothing(released):
+    folder = Study("study").folder.phenotype("asthma")
+    stored, before = Path("study/labels.sqlite").read_bytes(), label_history(folder)
+    assert drafts(folder, "ann", adjudication=False) == {}
+    assert Path("study/labels.sqlite").read_bytes() == stored
+    save_draft(folder, "ann", likeliest(), False, "half a thought")
+    assert drafts(folder, "ann", adjudication=False) == {likeliest(): "half a thought"}
+    assert label_history(folder) == before
+
+
+def test_the_seed_bar_lists_only_seed_codes(released):
+    cases = pd.read_parquet("study/melanoma/scores.parquet").query("predicted").patient_id
+    entries = [entry for patient in cases for entry in Study("study").audit(patient, "melanoma").entries]
+    history = [entry for entry in entries if entry.code in ("V10.82", "Z85.820")]
+    assert history
+    assert not any("seed" in entry.terms for entry in history)
+    assert any("seed" in entry.terms for entry in entries)
+
+
+@pytest.mark.parametrize("listed", ["{0}\r\n\r\n{1}\r\n", "Patient ID\n{0}\n{1}", "site;MRN\na;{0}\nb;{1}\nc;{0}\n"])
+def test_a_folder_of_audits_holds_what_each_patient_gets_alone(released, listed):
+    ids = list(pd.read_csv("study/pad/scores.csv", dtype=str).patient_id[:2])
+    Path("ids.csv").write_text(listed.format(*ids))
+    command("audit", "study", "-p", "pad", "--patients", "ids.csv", "--format", "json", "-o", "audits")
+    files = sorted(Path("audits").glob("*.json"))
+    assert [json.loads(file.read_text()) for file in files] == [
+        Study("study").audit(patient, "pad").model_dump(mode="json") for patient in sorted(ids)
+    ]
+    assert all(file.name in Path("audits/index.html").read_text() for file in files)
+    assert Path("audits").stat().st_mode & 0o077 == 0

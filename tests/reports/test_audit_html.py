@@ -139,3 +139,9 @@ def test_the_page_needs_no_plotting_library():
     assert not {"matplotlib", "pandas"} & set(
         subprocess.check_output([sys.executable, "-c", script], text=True).split()
     )
+
+
+@pytest.mark.parametrize(("cue", "shown"), [("denies", "(“denies”)"), ("its pattern", "(its pattern)")])
+def test_only_the_notes_own_words_are_quoted(cue, shown):
+    entry = mention(1, "Denies gout.", "gout", status="negated", counts=False, cue=cue)
+    assert page(entries=[entry]).css_first(".why").text() == f"Not counted: negated {shown}"

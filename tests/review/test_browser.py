@@ -86,7 +86,7 @@ def test_sample_label_restart_and_validate(page, tmp_path):
     rows += [f"well{n},2020-01-0{day},No gout." for n in range(40) for day in range(1, 3 + n % 3)]
     notes.write_text("\n".join(["patient_id,date,text", *rows]))
     nlp_pheno("run", notes, "-p", lexicon, "-o", study, "--workers", 1)
-    nlp_pheno("sample", study, "-n", 6)
+    nlp_pheno("sample", study, "-n", 12)
     with serving(study) as address:
         page.goto(address)
         assert address.startswith("http://127.0.0.1:")
@@ -94,14 +94,15 @@ def test_sample_label_restart_and_validate(page, tmp_path):
         page.get_by_label("Your name").fill("Zoë")
         press_and_load(page, "Enter")
         given = label_the_queue(page)
-    assert len(given) == 6
+    assert len(given) == 12
     assert {patient: found.label for patient, found in verdicts(StudyFolder(study).phenotype()).items()} == given
 
     with serving(study, "--reviewer", "Zoë") as address:
         page.goto(address)
         listed = zip(*(page.locator(cell).all_inner_texts() for cell in ("tbody a", "tbody .tag")), strict=True)
         assert dict(listed) == given
-        nlp_pheno("sample", study, "-n", 6, "--purpose", "validation")
+        nlp_pheno("train", study)
+        nlp_pheno("sample", study, "-n", 6)
         page.reload()
         assert len(label_the_queue(page)) == 6
         page.get_by_role("link", name="Cohort").click()

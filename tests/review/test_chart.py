@@ -1,7 +1,8 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from nlp_pheno.review.chart.highlighting import Mark, excerpts, whole_note
+from nlp_pheno.review.chart.highlighting import Mark, excerpts
+from nlp_pheno.review.chart.note import whole_note
 from nlp_pheno.study.labelling.labels import verdicts
 from tests.review.clinic import NOTES, attributes, draw, run_clinic, texts
 

@@ -11,7 +11,7 @@ from nlp_pheno.reports.audit.page import audit_html
 from nlp_pheno.reports.study_report import report_html, study_report
 from nlp_pheno.review.blinding import withheld
 from nlp_pheno.review.cohort import Filters, list_cohort, scored_patients, selection
-from nlp_pheno.review.guard import standalone_policy
+from nlp_pheno.review.guard import REPORT_POLICY, standalone_policy
 from nlp_pheno.review.pages import CurrentContext
 from nlp_pheno.review.session import Refusal, unchanged_tables
 from nlp_pheno.study.labelling.review_state import record_seen
@@ -58,7 +58,8 @@ def open_audit(context: CurrentContext, patient: str) -> Response:
     with unchanged_tables(context.folder):
         found = audit(context.folder, patient)
     record_seen(context.folder, context.reviewer, "score", [patient])
-    return _standalone(audit_html(found, back=f"{context.root}/cohort"))
+    page = audit_html(found, back=f"{context.root}/cohort")
+    return HTMLResponse(page, headers={"Content-Security-Policy": standalone_policy(page)})
 
 
 @router.get("/report")
@@ -66,8 +67,5 @@ def open_report(context: CurrentContext) -> Response:
     """Made afresh, so that it says whether labels have changed since the validation."""
     with unchanged_tables(context.folder):
         report = study_report(gather_facts(context.folder))
-    return _standalone(report_html(report, back=f"{context.root}/cohort"))
-
-
-def _standalone(page: str) -> Response:
-    return HTMLResponse(page, headers={"Content-Security-Policy": standalone_policy(page)})
+    page = report_html(report, back=f"{context.root}/cohort")
+    return HTMLResponse(page, headers={"Content-Security-Policy": REPORT_POLICY})

@@ -65,7 +65,7 @@ def commands(row: str, args: argparse.Namespace, release: Path, place: Path) -> 
         yield "eye notes, xfs", run(args.eye, "xfs")
     elif row == "simulated":
         if not (release / "simulated").exists():
-            cost(release, "simulate", "--patients", 30_000, "-o", release / "simulated")
+            cost(release, "simulate", "--patients", 30_000, release / "simulated")
         yield "30,000 simulated patients, xfs", run(release / "simulated", "xfs")
     elif row == "forty":
         yield "forty simple lexicons", run(args.forty or args.general, *simple_lexicons(place))
@@ -87,8 +87,9 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         release = Path(folder)
-        archive = subprocess.run(["git", "archive", RELEASE, "nlp_pheno"], cwd=ROOT, check=True, capture_output=True)
-        subprocess.run(["tar", "-x", "-C", release], input=archive.stdout, check=True)
+        for part, place in (("nlp_pheno", ""), ("lexicons", "nlp_pheno/"), ("rules", "nlp_pheno/")):
+            archive = subprocess.check_output(["git", "archive", f"--prefix={place}", RELEASE, part], cwd=ROOT)
+            subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
         for source in (release, ROOT):
             compileall.compile_dir(source / "nlp_pheno", quiet=1)
         for row in args.rows:
@@ -99,7 +100,9 @@ def main() -> None:
                         costs.setdefault(title, []).append(cost(source, *arguments))
             for title, ((before, _), (now, peak)) in costs.items():
                 if title:
-                    print(f"{title:32} {before:7.1f} s {now:7.1f} s {before / now:5.1f} times {peak:5.2f} GB", flush=True)
+                    print(
+                        f"{title:32} {before:7.1f} s {now:7.1f} s {before / now:5.1f} times {peak:5.2f} GB", flush=True
+                    )
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def as_regex(phrases: Iterable[str]) -> str:
         return _SPECIAL.get(piece) or re.escape(piece.removeprefix("\\"))
 
     choices = "|".join("".join(map(translate, _PIECE.findall(phrase))) for phrase in phrases)
-    edge = r"(?:(?<![^\W\d_])|(?![^\W\d_]))"
+    edge = r"(?!(?<=[^\W\d_])[^\W\d_])"
     return f"{edge}(?:{choices or '(?!)'}){edge}"
 
 

@@ -36,6 +36,8 @@ class Rows:
     known_as: str | None = None
     """The table that it holds, when the format says so."""
     layout: str | None = None
+    portions: Sequence[Callable[[], "Rows"]] = ()
+    """For a large table, openers of consecutive runs of its rows, which other processes can call."""
     # These fill up as the batches are read.
     skipped: Counter[str] = field(default_factory=Counter)
     notices: Counter[str] = field(default_factory=Counter)
@@ -53,6 +55,8 @@ class Source:
     stamp: object
     """Changes when the content may have."""
     open: Callable[[], Iterable[Rows]]
+    size: int = 0
+    """In bytes, of a file that another process can open."""
 
 
 def plain(name: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from ahocorasick_rs import BytesAhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 from numpy.typing import NDArray
 
 from nlp_pheno.arrays import flags, integers, strings, utf8_views
@@ -22,7 +22,8 @@ _GROUP_BYTES = 1 << 20
 # What a note's other columns weigh, so that a shard of very short notes is not endless.
 _ROW_BYTES = 100
 _DIGEST_BYTES = 16
-_DAMAGE = BytesAhoCorasick([sign.encode() for sign in SIGNS_OF_DAMAGE])
+# Only a leftmost search uses the processor's vector instructions.
+_DAMAGE = BytesAhoCorasick([sign.encode() for sign in SIGNS_OF_DAMAGE], MatchKind.LeftmostFirst)
 
 
 class ShardWriter:

@@ -28,6 +28,12 @@ class Step(BaseModel):
 
 
 S = TypeVar("S", bound=Step)
+Divide = Callable[[Sequence[Callable[[], Any]]], Iterable[Any]]
+"""Gives tasks to other processes. It yields each one's result, or None if it was not done."""
+
+
+def undivided(tasks: Sequence[object]) -> list[None]:
+    return [None] * len(tasks)
 
 
 def literal(value: str | Path | None) -> str:
@@ -36,8 +42,10 @@ def literal(value: str | Path | None) -> str:
 
 
 class Workspace:
-    def __init__(self, folder: Path, on_shard: Callable[[str], None] = lambda _: None) -> None:
-        self.on_shard = on_shard
+    def __init__(
+        self, folder: Path, on_shard: Callable[[str], None] = lambda _: None, divide: Divide = undivided
+    ) -> None:
+        self.on_shard, self.divide = on_shard, divide
         self.folder = folder = folder.absolute()
         self.used: set[str] = set()
         self._scratch = folder / f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}"
@@ -56,16 +64,18 @@ class Workspace:
     def once(self, key: str, kind: type[S], make: Callable[[], S]) -> S:
         """The outcome of a step, from an earlier run if that run finished it."""
         record = self.folder / f"step-{key}.json"
-        try:
-            step = kind.model_validate_json(record.read_bytes())
-            done = all((self.folder / name).is_file() for name in step.files())
-        except (FileNotFoundError, ValueError):
-            done = False
-        if not done:
+        if not (step := self.finished(key, kind)):
             step = make()
             write_text(record, step.model_dump_json())
         self.used |= {record.name, *step.files()}
         return step
+
+    def finished(self, key: str, kind: type[S]) -> S | None:
+        try:
+            step = kind.model_validate_json((self.folder / f"step-{key}.json").read_bytes())
+        except (FileNotFoundError, ValueError):
+            return None
+        return step if all((self.folder / name).is_file() for name in step.files()) else None
 
     def scratch(self) -> Path:
         self._scratch.mkdir(exist_ok=True)

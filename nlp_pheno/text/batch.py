@@ -78,11 +78,11 @@ def warm_up() -> None:
     as_table(found.rows)
 
 
-def read_batch(notes: pa.Array, readers: Sequence[Reader], first_row: int = 0) -> list[Readings]:
-    """One result for each reader. Readers with the same rules share each note's layout."""
+def read_batch(notes: pa.Array, readers: Sequence[Reader], rows: Sequence[int] | None = None) -> list[Readings]:
+    """One result for each reader, with the notes numbered as `rows`. Those with the same rules share a layout."""
     results = [Readings([], {}) for _ in readers]
-    for row, found_at in _scan_for(tuple(readers)).places(notes):
-        note = PlainText(notes[row].as_py())
+    for place, found_at in _scan_for(tuple(readers)).places(notes) if readers and len(notes) else ():
+        row, note = rows[place] if rows else place, PlainText(notes[place].as_py())
         layouts: dict[LayoutRules, Layout] = {}
         for index, places in found_at.items():
             rules = readers[index].grammar.layout
@@ -92,7 +92,7 @@ def read_batch(notes: pa.Array, readers: Sequence[Reader], first_row: int = 0) -
             except (UserError, MemoryError, ImportError):
                 raise
             except Exception as error:
-                results[index].failures[first_row + row] = type(error).__name__
+                results[index].failures[row] = type(error).__name__
             else:
-                results[index].rows.extend(reading | {"row": first_row + row} for reading in found)
+                results[index].rows.extend(reading | {"row": row} for reading in found)
     return results

@@ -16,12 +16,14 @@ _SECONDS = 5
 class Touching:
     """A regular expression for what stands right before or after a mention. A user's may be slow, so it is timed."""
 
-    def __init__(self, pattern: str, is_before: bool, flags: int = 0) -> None:
+    def __init__(self, pattern: str, is_before: bool, flags: int = 0, is_timed: bool = True) -> None:
+        # Reading the clock takes longer than most matches.
+        self._seconds = _SECONDS if is_timed else None
         self._pattern = regex.compile(pattern, flags | (regex.REVERSE if is_before else 0))
 
     def match(self, beside: str) -> str | None:
         try:
-            found = self._pattern.match(beside, timeout=_SECONDS)
+            found = self._pattern.match(beside, timeout=self._seconds)
         except TimeoutError:
             raise UserError(
                 f"The pattern `{self._pattern.pattern}` is too slow. Remove repeats inside repeats, such as (a+)+."

@@ -125,7 +125,7 @@ def _try(folder: PhenotypeFolder, lexicon: Lexicon, scratch: Path, progress: Pro
     with closing(Workers()) as workers:
         notes = NoteReading(study, [lexicon], workers)
         notes.finish(record.extract, progress)
-    build_tables(draft, {folder.name: lexicon}, notes)
+        build_tables(draft, {folder.name: lexicon}, notes, workers)
     return PhenotypeFolder(draft, folder.name)
 
 

@@ -126,7 +126,9 @@ def test_the_seed_bar_lists_only_seed_codes(released):
 def test_a_folder_of_audits_holds_what_each_patient_gets_alone(released, listed):
     ids = list(pd.read_csv("study/pad/scores.csv", dtype=str).patient_id[:2])
     Path("ids.csv").write_text(listed.format(*ids))
-    command("audit", "study", "-p", "pad", "--patients", "ids.csv", "--format", "json", "-o", "audits")
+    assert not command(
+        "audit", "study", "-p", "pad", "--patients", "ids.csv", "--format", "json", "-o", "audits"
+    ).exit_code
     files = sorted(Path("audits").glob("*.json"))
     assert [json.loads(file.read_text()) for file in files] == [
         Study("study").audit(patient, "pad").model_dump(mode="json") for patient in sorted(ids)

@@ -14,26 +14,35 @@ def test_both_count_the_eligible_alone(tmp_path):
     """Of 60 old patients, 50 have gout in a note and 20 of those a code. 30 young ones have the note too."""
     tables = {
         "patients": ["patient_id,birth_date", *(f"p{n},{1940 if n < 60 else 1990}-03-04" for n in range(90))],
-        "notes": ["patient_id,date,text", *(f"p{n},2020-01-01,{'Well' if 50 <= n < 60 else 'Gout'}." for n in range(90))],
+        "notes": [
+            "patient_id,date,text",
+            *(f"p{n},2020-01-01,{'Well' if 50 <= n < 60 else 'Gout'}." for n in range(90)),
+        ],
         "diagnoses": ["patient_id,date,code,system", *(f"p{n},2020-01-01,M10.9,icd10cm" for n in range(20))],
     }
     (tmp_path / "data").mkdir()
     for name, lines in tables.items():
         (tmp_path / "data" / f"{name}.csv").write_text("\n".join(lines))
-    said = command("run", tmp_path / "data", "-p", "gout", "-o", tmp_path / "study", "--min-age", 65)
+    said = command("run", tmp_path / "data", "-p", "gout", "-o", tmp_path / "study", "--min-age", 65).stdout
     page = LexborHTMLParser((tmp_path / "study" / "gout" / "report.html").read_text())
     assert "50 of 60 eligible patients have evidence" in said
     assert "would have missed 30 of them" in said
     assert "would miss 30 of the 50 patients with evidence" in page.text()
     headlines = [" ".join(each.text().split()) for each in page.css(".headlines p")]
-    assert [words.split(", ")[-1] for words in headlines[:2]] == ["among 60 eligible patients", "until charts are reviewed"]
+    assert [words.split(", ")[-1] for words in headlines[:2]] == [
+        "among 60 eligible patients",
+        "until charts are reviewed",
+    ]
     assert headlines[2].endswith("have no billing code")
 
 
 def test_a_small_rich_band_is_not_merged_into_a_large_empty_one():
     bands = [("high", 90, 40, 36), ("low", 28, 8, 4), ("no evidence", 2882, 60, 0)]
     [table] = yield_table(
-        [Yield(name=name, patients=all_, charts=n, cases=k, observed=Estimate(value=k / n)) for name, all_, n, k in bands]
+        [
+            Yield(name=name, patients=all_, charts=n, cases=k, observed=Estimate(value=k / n))
+            for name, all_, n, k in bands
+        ]
     )
     assert [row.cells[1] for row in table.rows] == ["about 90", "too few charts", "under 3"]
 

@@ -1,18 +1,15 @@
 """Copying one source to Parquet parts with our field names and cleaned values. This happens once for each source."""
 
-from collections.abc import Iterable
-from contextlib import ExitStack
 from pathlib import Path
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import BaseModel, Field
 
 from nlp_pheno.readers.cleaning import results
 from nlp_pheno.readers.cleaning.cells import MACROS, Cells, date_order
+from nlp_pheno.readers.cleaning.spooling import cells_of, index_notes, spool
 from nlp_pheno.readers.cleaning.statuses import REASONS
 from nlp_pheno.readers.cleaning.systems import named_by_column
-from nlp_pheno.readers.cleaning.texts import joined_texts
 from nlp_pheno.readers.extract import SourceReading, Use
 from nlp_pheno.readers.layouts.mapping import Mapping
 from nlp_pheno.readers.layouts.names import layout_of
@@ -20,8 +17,7 @@ from nlp_pheno.readers.layouts.recognising import Plan, lacking
 from nlp_pheno.readers.layouts.tables import TABLES
 from nlp_pheno.readers.options import DateOrder
 from nlp_pheno.readers.rows import BATCH_BYTES, Rows
-from nlp_pheno.readers.shards import ShardWriter
-from nlp_pheno.readers.workspace import UNINDEXED, Step, Workspace, literal
+from nlp_pheno.readers.workspace import Step, Workspace, literal
 from nlp_pheno.sql import one_of
 
 
@@ -75,13 +71,11 @@ def copy_rows(
 ) -> tuple[SourceReading, list[Part]]:
     wanted = sorted({index for plan in plans for columns in plan.columns.values() for index in columns})
     notes = next((plan for plan in plans if plan.table == "notes"), None)
-    text = notes.columns["text"][0] if notes else None
-    shards = ShardWriter(workspace, rows.notices, lambda one: f"{rows.name}, {rows.unit} {one['row'][0].as_py()}")
-    tables, is_index = rows.read(rows, wanted), notes is not None and not notes.in_pieces()
-    texts = notes.columns["text"] if notes else []
-    if len(texts) > 1:
-        tables = joined_texts(tables, {index: rows.columns[index] for index in texts})
-    raw = spool(workspace, shards.store(tables, f"c{text}") if is_index else tables)
+    texts, is_index = notes.columns["text"] if notes else [], notes is not None and not notes.in_pieces()
+    if is_index:
+        raw, shards = index_notes(workspace, rows, wanted, texts)
+    else:
+        raw, shards = spool(workspace.scratch(), cells_of(rows, wanted, texts)), []
     uses = [Use(table=plan.table, columns=plan.names(rows)) for plan in plans]
     parts, count = [], 0
     if raw:
@@ -101,7 +95,7 @@ def copy_rows(
                 fields=list(plan.columns),
                 numeric_codes=bool(rows.numeric & set(plan.columns.get("code", []))),
                 join=plan.settings.join,
-                shards=shards.names if plan is notes else [],
+                shards=shards if plan is notes else [],
                 id_column="+".join(use.columns.get("patient_id", [])),
                 short_birth_years=cells.short_years,
                 joins_texts=len(texts) > 1,
@@ -123,17 +117,6 @@ def copy_rows(
         notices=+rows.notices,
     )
     return reading, parts
-
-
-def spool(workspace: Workspace, tables: Iterable[pa.Table]) -> Path | None:
-    """Write batches to a scratch file. None if there are none."""
-    path = workspace.scratch()
-    with ExitStack() as stack:
-        file = None
-        for table in tables:
-            file = file or stack.enter_context(pq.ParquetWriter(path, table.schema, compression="lz4", **UNINDEXED))
-            file.write_table(table)
-    return path if file else None
 
 
 def _tidy(

@@ -3,8 +3,11 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -18,23 +21,33 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def open_parquet(file: File) -> Rows:
+PORTION_BYTES = 64 << 20
+
+
+def open_parquet(file: File, groups: range | None = None) -> Rows:
     damaged = UserError(f"{file.name} is cut off, damaged or not Parquet. Copy or export it again.")
     try:
         stored = pq.ParquetFile(file.path, buffer_size=1 << 20, pre_buffer=False)
     except (pa.ArrowException, OSError):
         raise damaged from None
 
+    metadata = [stored.metadata.row_group(number) for number in range(stored.num_row_groups)]
+    lengths = [group.num_rows for group in metadata]
+
     def read(rows: Rows, wanted: list[int]) -> Iterator[pa.Table]:
         names = [rows.columns[index] for index in wanted]
         try:
             with stored:
                 size = _batch_rows(next(stored.iter_batches(64, columns=names, use_threads=False), None))
-                yield from _from_arrow(stored.iter_batches(size, columns=names, use_threads=False), rows, wanted)
+                batches = stored.iter_batches(size, groups and list(groups), names, use_threads=False)
+                yield from _from_arrow(batches, rows, wanted, 1 + sum(lengths[: groups.start if groups else 0]))
         except (pa.ArrowException, OSError):
             raise damaged from None
 
-    return Rows(file.name, file.titles, "Parquet", stored.schema_arrow.names, read)
+    starts = np.cumsum([0, *(group.total_byte_size for group in metadata)])[:-1]
+    cuts = [*np.unique(starts // PORTION_BYTES, return_index=True)[1].tolist(), len(metadata)]
+    portions = [partial(open_parquet, file, range(*ends)) for ends in pairwise(cuts)] if len(cuts) > 2 else []
+    return Rows(file.name, file.titles, "Parquet", stored.schema_arrow.names, read, portions=portions)
 
 
 def frame_source(name: str, frame: "pd.DataFrame") -> Source:
@@ -64,8 +77,7 @@ def _batch_rows(sample: pa.RecordBatch | pa.Table | None) -> int:
     return max(16, BATCH_BYTES // ((sample.nbytes // len(sample) if sample else 0) + 200))
 
 
-def _from_arrow(batches: Iterable[pa.RecordBatch], rows: Rows, wanted: list[int]) -> Iterator[pa.Table]:
-    start = 1
+def _from_arrow(batches: Iterable[pa.RecordBatch], rows: Rows, wanted: list[int], start: int = 1) -> Iterator[pa.Table]:
     for batch in batches:
         cells = {f"c{n}": _as_strings(rows, n, batch.column(rows.columns[n])) for n in wanted}
         yield pa.table({"row": integers(range(start, start + len(batch))), **cells})

@@ -71,4 +71,4 @@ def facts_of(rows: Rows, table: str) -> Rows:
             if len(kept := batch.filter(keep)):
                 yield kept.select(["row", *(f"c{index}" for index in wanted)])
 
-    return replace(rows, titles=[table], read=read, skipped=Counter(), notices=Counter(), numeric=set())
+    return replace(rows, titles=[table], read=read, portions=(), skipped=Counter(), notices=Counter(), numeric=set())

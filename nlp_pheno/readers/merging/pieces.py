@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
-from nlp_pheno.readers.cleaning.parts import Part, spool
+from nlp_pheno.readers.cleaning.parts import Part
+from nlp_pheno.readers.cleaning.spooling import spool
 from nlp_pheno.readers.merging.merged import ROWS_IN_PART, Merged, conflict, counted, place_in, union
 from nlp_pheno.readers.rows import ROW_LIMIT, TOO_LONG
 from nlp_pheno.readers.shards import ShardWriter
@@ -71,7 +72,7 @@ def _join(workspace: Workspace, parts: list[Part], headers: list[Part]) -> Merge
             ) h WHERE h.note_id = n.note_id
         """)
     shards = ShardWriter(workspace, notices, lambda one: place_in(parts, one["place"][0].as_py()))
-    index = spool(workspace, shards.store(_whole_notes(workspace, latest, parts[0].join), "text"))
+    index = spool(workspace.scratch(), shards.store(_whole_notes(workspace, latest, parts[0].join), "text"))
     pieces, duplicates, gapped, deleted, orphans = workspace.one("""
         SELECT sum(pieces), sum(pieces - lines), count(*) FILTER (gapped), count(*) FILTER (deleted),
             count(*) FILTER (patient_id IS NULL AND NOT deleted)

@@ -15,7 +15,7 @@ from nlp_pheno.readers.merging.extract import merge_extract
 from nlp_pheno.readers.options import DEFAULTS, Data, ReadOptions
 from nlp_pheno.readers.staging.copying import copy_sources
 from nlp_pheno.readers.staging.finding import find_origin
-from nlp_pheno.readers.workspace import Step, Workspace
+from nlp_pheno.readers.workspace import Divide, Step, Workspace, undivided
 from nlp_pheno.sql import explaining_limits
 from nlp_pheno.version import code_version
 
@@ -34,6 +34,7 @@ def stage_extract(
     progress: Callable[[str], None] = lambda _: None,
     on_shard: Callable[[str], None] = lambda _: None,
     wanted: Collection[str] = (),
+    divide: Divide = undivided,
 ) -> Extract:
     """Read an extract. Work that an earlier call finished in `folder` is not done again.
 
@@ -54,7 +55,7 @@ def stage_extract(
         extract.kept = sorted({f"step-{key}.json", *workspace.used} - extract.files())
         return _Staged(extract=extract)
 
-    with closing(Workspace(folder, on_shard)) as workspace:
+    with closing(Workspace(folder, on_shard, divide)) as workspace:
         try:
             with explaining_limits():
                 return workspace.once(key, _Staged, stage).extract

@@ -1,7 +1,11 @@
 """Deciding what each source holds and copying it, unless an earlier run has."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
+from itertools import chain
+from pathlib import Path
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
@@ -16,6 +20,60 @@ from nlp_pheno.readers.workspace import Workspace
 
 Recognise = Callable[[Rows], list[Plan] | str | None]
 NOT_WANTED = "no lexicon here needs it"
+# A smaller file is not worth a worker's start.
+DIVIDED_FROM = 16 << 20
+
+
+@dataclass(frozen=True)
+class _Copier:
+    mapping: Mapping
+    order: DateOrder | None
+    settings: str
+    progress: Callable[[str], None] | None = None
+
+    def key(self, source: Source, asked: str | None, *more: object) -> str:
+        return fingerprint(self.settings, source.name, source.stamp, asked, *more)
+
+    def once(
+        self, workspace: Workspace, source: Source, recognise: Recognise, asked: str | None, *more: object
+    ) -> Copied:
+        copy = partial(self._copy, workspace, source, recognise, asked)
+        return workspace.once(self.key(source, asked, *more), Copied, copy)
+
+    def _copy(self, workspace: Workspace, source: Source, recognise: Recognise, asked: str | None) -> Copied:
+        copied, mapping = Copied(), self.mapping
+        for rows in _tables_in(source):
+            table = table_of(rows, mapping)[0]
+            on_demand = TABLES[table].feeds if table and TABLES[table].on_demand else None
+            is_ignored = matches(rows.name, mapping.ignore)
+            if on_demand != asked and (asked or not is_ignored):
+                copied.on_demand.setdefault(rows.name, []).extend(filter(None, [on_demand]))
+                continue
+            plans = "ignored by the mapping file" if is_ignored else recognise(rows)
+            if plans is None:
+                copied.unnamed.append(rows.name)
+            elif isinstance(plans, str):
+                copied.unused[rows.name], copied.columns[rows.name] = plans, listed_columns(rows)
+            else:
+                if self.progress:
+                    self.progress(f"Reading {rows.name}")
+                reading, parts = copy_rows(workspace, rows, plans, mapping, self.order)
+                copied.readings.append(reading)
+                copied.parts += parts
+        return copied
+
+    def by_name(self, workspace: Workspace, source: Source, wanted: Collection[str]) -> list[Copied]:
+        """The tables that are always read, and then each of those on demand."""
+        once = partial(self.once, workspace, source, partial(plans_by_name, mapping=self.mapping))
+        first = once(None)
+        asked = {table for tables in first.on_demand.values() for table in tables} & set(wanted)
+        return [first, *map(once, sorted(asked))]
+
+    def in_worker(self, folder: Path, source: Source, wanted: Collection[str]) -> list[str]:
+        """The shards. The rest is in the folder's record of finished steps."""
+        with closing(Workspace(folder)) as workspace:
+            copies = self.by_name(workspace, source, wanted)
+        return [shard for copied in copies for part in copied.parts for shard in part.shards]
 
 
 def copy_sources(
@@ -31,38 +89,23 @@ def copy_sources(
 
     Medications and labs, and their dictionaries, are read only if they are `wanted`.
     """
-
-    def copy(source: Source, recognise: Recognise, asked: str | None) -> Copied:
-        copied = Copied()
-        for rows in _tables_in(source):
-            table = table_of(rows, mapping)[0]
-            on_demand = TABLES[table].feeds if table and TABLES[table].on_demand else None
-            is_ignored = matches(rows.name, mapping.ignore)
-            if on_demand != asked and (asked or not is_ignored):
-                copied.on_demand.setdefault(rows.name, []).extend(filter(None, [on_demand]))
-                continue
-            plans = "ignored by the mapping file" if is_ignored else recognise(rows)
-            if plans is None:
-                copied.unnamed.append(rows.name)
-            elif isinstance(plans, str):
-                copied.unused[rows.name], copied.columns[rows.name] = plans, listed_columns(rows)
-            else:
-                progress(f"Reading {rows.name}")
-                reading, parts = copy_rows(workspace, rows, plans, mapping, order)
-                copied.readings.append(reading)
-                copied.parts += parts
-        return copied
-
-    def once(source: Source, recognise: Recognise, asked: str | None, *more: object) -> Copied:
-        key = fingerprint(settings, source.name, source.stamp, asked, *more)
-        return workspace.once(key, Copied, partial(copy, source, recognise, asked))
-
-    result, unnamed, by_name = Copied(), [], partial(plans_by_name, mapping=mapping)
+    copier = _Copier(mapping, order, settings, progress)
+    large = [
+        each for each in sources if each.size >= DIVIDED_FROM and not workspace.finished(copier.key(each, None), Copied)
+    ]
+    if len(large) > 1:
+        # The largest stays here, where its portions can be divided in turn.
+        largest, *others = sorted(large, key=lambda source: -source.size)
+        elsewhere = _Copier(mapping, order, settings).in_worker
+        done = workspace.divide([partial(elsewhere, workspace.folder, source, wanted) for source in others])
+        copier.by_name(workspace, largest, wanted)
+        for shard in chain.from_iterable(filter(None, done)):
+            workspace.on_shard(shard)
+    result, unnamed = Copied(), []
     for source in sources:
-        copied = once(source, by_name, None)
-        result.add(copied)
-        for table in sorted({table for tables in copied.on_demand.values() for table in tables} & set(wanted)):
-            result.add(once(source, by_name, table))
+        copied, *asked = copier.by_name(workspace, source, wanted)
+        for each in (copied, *asked):
+            result.add(each)
         read = {reading.name for reading in result.readings} | result.unused.keys()
         result.unused |= {name: NOT_WANTED for name in copied.on_demand if name not in read}
         if copied.unnamed:
@@ -75,7 +118,7 @@ def copy_sources(
         return plans_by_columns(rows, mapping, lacking, alone) if rows.name in names else None
 
     for source, names in unnamed:
-        result.add(once(source, partial(by_columns, names), None, lacking, alone))
+        result.add(copier.once(workspace, source, partial(by_columns, names), None, lacking, alone))
     _check_mapping_was_used(mapping, result)
     return result
 

@@ -31,6 +31,8 @@ def cohort(context: CurrentContext, filters: Annotated[Filters, Query()]) -> Res
         listing = list_cohort(db, folder, filters)
     record_seen(folder, context.reviewer, "score", [row["patient_id"] for row in listing.rows])
     available = {source for source, count in folder.record().tally.by_source.items() if count is not None}
+    # Every group of codes could be billed as a procedure, but few are.
+    available -= set() if folder.record().tally.by_source.get("procedure") else {"procedure"}
     sources = [source for source in folder.lexicon().sought_sources if source in available]
     return context.page("cohort.html", listing=listing, filters=filters, summary=summary, sources=sources)
 

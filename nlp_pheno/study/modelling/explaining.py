@@ -28,8 +28,6 @@ def explain(folder: PhenotypeFolder, ids: Collection[str]) -> dict[str, Explanat
     method, scored = scorer_of(model), [patient for patient, row in scores.items() if row["score"] is not None]
     breakdowns = dict(zip(scored, method.explain(folder, scored), strict=True)) if scored else {}
     notes = [note for note in (folder.study.warning(), summary.stale, summary.calibration) if note]
-    if model.fallback_reason:
-        notes.append(f"No model was fitted, so {method.title} decides. {model.fallback_reason}")
     if not (validation := current_validation(folder)):
         notes.append("These scores have not been validated by chart review in this study.")
     elif validation.labels_hash != labels_hash(folder):

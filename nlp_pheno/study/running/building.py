@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
-from typing import TypeVar
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from duckdb import DuckDBPyConnection
 
@@ -15,59 +16,84 @@ from nlp_pheno.files import write_text
 from nlp_pheno.sources import SOURCES
 from nlp_pheno.sql import open_database, threads, write_scratch
 from nlp_pheno.study.cohort_files import coverage
-from nlp_pheno.study.folder import Draft, PhenotypeFolder
+from nlp_pheno.study.folder import Draft, Limits, PhenotypeFolder
 from nlp_pheno.study.running.note_reading import NoteReading
 from nlp_pheno.study.running.phenotype_tables import PhenotypeTables
 from nlp_pheno.study.running.slices import slices_of
 from nlp_pheno.study.running.tally import count_dates, count_evidence, outside_window
+from nlp_pheno.study.running.workers import Workers
+from nlp_pheno.tables import NativeTable
 
 T = TypeVar("T")
 
 
-def build_tables(study: Draft, lexicons: Mapping[str, Lexicon], notes: NoteReading) -> None:
+def build_tables(study: Draft, lexicons: Mapping[str, Lexicon], notes: NoteReading, workers: Workers) -> None:
     """Write each phenotype's tables, and complete its record."""
     record = study.record()
-    native, limits = record.extract.paths(study.extract), record.limits
+    native, limits = record.extract.paths(study.extract.absolute()), record.limits
     with study.scratch() as scratch, open_database(study.work) as whole:
         slices, covered = slices_of(whole, native, threads()), coverage(study, record)
-        phenotypes = [
-            PhenotypeTables(PhenotypeFolder(study, name), lexicon, covered, scratch, len(slices))
+        phenotypes = {
+            PhenotypeFolder(study, name): PhenotypeTables(lexicon, covered, scratch.absolute(), len(slices))
             for name, lexicon in lexicons.items()
-        ]
+        }
         used = {SOURCES[name] for lexicon in lexicons.values() for name in lexicon.sources}
         kinds = {source.table: scratch / source.table for source in used if source.only_for}
         for source in used:
             if source.only_for:
                 write_scratch(whole, kinds_query(source, native_table(native, source.table)), kinds[source.table])
-        for tables in phenotypes:
-            tables.folder.path.mkdir()
-            write_text(tables.folder.stored_lexicon, tables.lexicon.model_dump_json(indent=2, exclude_defaults=True))
+        for folder, tables in phenotypes.items():
+            folder.path.mkdir()
+            write_text(folder.stored_lexicon, tables.lexicon.model_dump_json(indent=2, exclude_defaults=True))
             tables.take_readings(whole, notes.files(tables.lexicon, record.extract.shards), native, kinds)
 
-        def write_slice(db: DuckDBPyConnection, number: int, only: str) -> Counter[tuple[str, str]]:
-            create_records(db, native, limits.start, limits.until, only)
-            for tables in phenotypes:
-                tables.write_slice(db, number, only)
-            return count_dates(db) if limits.start or limits.until else Counter()
-
-        dates = sum(_in_parallel(whole, write_slice, enumerate(slices)), Counter[tuple[str, str]]())
-        for tables in phenotypes:
+        steps = [partial(_write_slice, native, limits, list(phenotypes.values()), *each) for each in enumerate(slices)]
+        if workers.outnumber(threads()) and (workers.pool or len(steps) > threads()):
+            done = workers.divide([partial(_in_worker, step, scratch.absolute() / "spill") for step in steps])
+            results = [result or _in_parallel(whole, [step])[0] for step, result in zip(steps, done, strict=True)]
+        else:
+            results = _in_parallel(whole, steps)
+        for place, (folder, tables) in enumerate(phenotypes.items()):
             with whole.cursor() as db:
-                query = tables.plan_features(db)
-            _in_parallel(whole, tables.write_features, product(range(len(slices)), [query]))
-            _in_parallel(whole, tables.join_parts, product(tables.folder.tables()))
-        for tables in phenotypes:
-            own = record.phenotypes[tables.folder.name]
-            own.tally = count_evidence(whole, tables.folder, record, tables.lexicon, outside_window(dates))
-            own.complete = True
+                query = tables.plan_features(db, any(result.has_specialties[place] for result in results))
+            _in_parallel(whole, [partial(tables.write_features, number=n, query=query) for n in range(len(slices))])
+            _in_parallel(whole, [partial(tables.join_parts, table=table) for table in folder.tables()])
+        left_out = outside_window(sum((result.dates for result in results), Counter[tuple[str, str]]()))
+        for folder, tables in phenotypes.items():
+            own = record.phenotypes[folder.name]
+            own.tally, own.complete = count_evidence(whole, folder, record, tables.lexicon, left_out), True
 
 
-def _in_parallel(db: DuckDBPyConnection, step: Callable[..., T], arguments: Iterable[tuple[object, ...]]) -> list[T]:
-    """Each call gets a connection of its own, whose temporary tables no other sees."""
+class _Slice(NamedTuple):
+    dates: Counter[tuple[str, str]]
+    has_specialties: list[bool]
 
-    def call(own: tuple[object, ...]) -> T:
+
+def _write_slice(
+    native: Mapping[NativeTable, list[Path]],
+    limits: Limits,
+    phenotypes: list[PhenotypeTables],
+    number: int,
+    only: str,
+    db: DuckDBPyConnection,
+) -> _Slice:
+    create_records(db, native, limits.start, limits.until, only)
+    has_specialties = [tables.write_slice(db, number, only) for tables in phenotypes]
+    return _Slice(count_dates(db) if limits.start or limits.until else Counter(), has_specialties)
+
+
+def _in_worker(step: Callable[[DuckDBPyConnection], T], work: Path) -> T:
+    with open_database(work) as db:
+        db.execute("SET threads = 1")
+        return step(db)
+
+
+def _in_parallel(db: DuckDBPyConnection, steps: Iterable[Callable[[DuckDBPyConnection], T]]) -> list[T]:
+    """Each step gets a connection of its own, whose temporary tables no other sees."""
+
+    def call(step: Callable[[DuckDBPyConnection], T]) -> T:
         with db.cursor() as cursor:
-            return step(cursor, *own)
+            return step(cursor)
 
     with ThreadPoolExecutor(threads()) as pool:
-        return list(pool.map(call, arguments))
+        return list(pool.map(call, steps))

@@ -10,9 +10,9 @@ from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.errors import RunError, UserError
 from nlp_pheno.readers.extract import Extract
 from nlp_pheno.sql import literal, open_database, parquet
-from nlp_pheno.study.folder import StudyFolder
+from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
 from nlp_pheno.study.running.shard_work import Job, read_shard
-from nlp_pheno.study.running.workers import Workers
+from nlp_pheno.study.running.workers import Workers, worker_died
 from nlp_pheno.text.batch import reading_hash, reading_part
 
 Progress = Callable[[str], None]
@@ -29,6 +29,9 @@ class NoteReading:
     def __init__(self, study: StudyFolder, lexicons: Sequence[Lexicon], workers: Workers) -> None:
         self._study, self._cache, self._workers = study, study.readings.absolute(), workers
         self._lexicons = {reading_hash(lexicon): reading_part(lexicon) for lexicon in lexicons if lexicon.concepts}
+        stored = {reading_hash(lexicon): PhenotypeFolder(study, lexicon.name) for lexicon in lexicons}
+        before = {key: folder.lexicon() for key, folder in stored.items() if folder.stored_lexicon.exists()}
+        self._earlier = {key: (reading_part(lexicon), reading_hash(lexicon)) for key, lexicon in before.items()}
         self._offered: set[str] = set()
         self._waiting: deque[tuple[str, list[Job]]] = deque()
         self._running: dict[Future[Failures], str] = {}
@@ -40,12 +43,18 @@ class NoteReading:
         return [self._cache / f"{key}-{shard}" for shard in shards if lexicon.concepts]
 
     def offer(self, shard: str) -> None:
-        jobs = [Job(part, key, self._cache / f"{key}-{shard}") for key, part in self._lexicons.items()]
+        jobs = [self._job(shard, part, key) for key, part in self._lexicons.items()]
         if shard not in self._offered and (jobs := [job for job in jobs if not job.output.exists()]):
             self._offered.add(shard)
             self._cache.mkdir(exist_ok=True)
             self._waiting.append((shard, jobs))
             self._dispatch()
+
+    def _job(self, shard: str, part: str, key: str) -> Job:
+        earlier = None
+        if key in self._earlier:
+            earlier = Job(*self._earlier[key], self._cache / f"{self._earlier[key][1]}-{shard}")
+        return Job(part, key, self._cache / f"{key}-{shard}", earlier if earlier and earlier.output.exists() else None)
 
     def finish(self, extract: Extract, progress: Progress) -> int:
         """Read what is left, and return how many shards were read in all."""
@@ -81,7 +90,7 @@ class NoteReading:
             try:
                 future = pool.submit(read_shard, self._path(shard), jobs)
             except BrokenExecutor:
-                raise _worker_died() from None
+                raise worker_died() from None
             self._running[future] = shard
             future.add_done_callback(self._ended.put)
 
@@ -90,7 +99,7 @@ class NoteReading:
         if isinstance(error, UserError | RunError | OSError):
             raise error from None
         if error:
-            raise _worker_died(type(error).__name__) from None
+            raise worker_died(type(error).__name__) from None
         self._done[self._running.pop(future)] = future.result()
 
     def _name_failures(self, extract: Extract, failures: dict[tuple[str, int], str]) -> str:
@@ -105,9 +114,3 @@ class NoteReading:
             f"{len(failures):,} notes could not be read, so the run is not complete: {listed}. "
             "Please report this. To go on meanwhile, take them out of the extract and run again."
         )
-
-
-def _worker_died(kind: str = "it was killed") -> RunError:
-    return RunError(
-        f"A worker stopped ({kind}), perhaps for lack of memory. Run again to resume, with a lower `workers=`."
-    )

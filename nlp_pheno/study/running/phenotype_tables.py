@@ -20,7 +20,6 @@ from nlp_pheno.features.values import sides_query
 from nlp_pheno.files import replacing
 from nlp_pheno.sources import SOURCES
 from nlp_pheno.sql import parquet, select_nothing, with_low_memory, write_parquet, write_scratch
-from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.running.wordings import for_names, write_readings
 from nlp_pheno.tables import NativeTable
 from nlp_pheno.text.batch import ROW_READINGS
@@ -33,16 +32,13 @@ _FEW_SLICES = 3
 class PhenotypeTables:
     """The steps, in the order of the methods. Each slice writes a part of each table into `scratch`."""
 
-    def __init__(
-        self, folder: PhenotypeFolder, lexicon: Lexicon, coverage: Coverage, scratch: Path, slices: int
-    ) -> None:
-        self.folder, self.lexicon = folder, lexicon
+    def __init__(self, lexicon: Lexicon, coverage: Coverage, scratch: Path, slices: int) -> None:
+        self.lexicon = lexicon
         self._coverage, self._scratch, self._slices = coverage, scratch, slices
         self._readings, self._are_sorted = _NO_READINGS, False
         self._views: dict[str, str] = {}
         """What every slice needs, as FROM clauses by name."""
         self._conversions = Conversions(lexicon, [])
-        self._has_specialties = False
 
     def take_readings(
         self,
@@ -80,11 +76,11 @@ class PhenotypeTables:
         write_readings(distinct.to_arrow_table()["wording"], lexicon, self._path(f"{table}_readings"))
         return parquet(self._path(f"{table}_readings"))
 
-    def write_slice(self, db: DuckDBPyConnection, number: int, only: str) -> None:
-        """All tables but the features. `db` holds the records of the patients who meet `only`."""
-        folder, lexicon, coverage = self.folder, self.lexicon, self._coverage
+    def write_slice(self, db: DuckDBPyConnection, number: int, only: str) -> bool:
+        """All tables but the features, from the records in `db`. Returns whether any encounter has a specialty."""
+        lexicon, coverage = self.lexicon, self._coverage
 
-        def write(query: str, table: Path) -> None:
+        def write(query: str, table: str) -> None:
             write_scratch(db, query, self._part(table, number))
 
         for name, rows in self._views.items():
@@ -94,51 +90,51 @@ class PhenotypeTables:
             if self._are_sorted
             else self._readings
         )
-        write(mentions_query(lexicon, readings), folder.mentions)
-        write(problem_mentions_query(lexicon), folder.problem_mentions)
-        mentions = parquet(self._part(folder.mentions, number))
+        write(mentions_query(lexicon, readings), "mentions")
+        write(problem_mentions_query(lexicon), "problem_mentions")
+        mentions = parquet(self._part("mentions", number))
         if coverage.start or coverage.until:
             outside = mentions_query(lexicon, readings, "(FROM placed_notes WHERE NOT in_window)")
             mentions = f"(FROM {mentions} UNION ALL ({outside}))"
         _view(db, "all_mentions", mentions)
         create_observations(db, lexicon, Window(coverage.start, coverage.until), self._conversions)
         create_findings(db, lexicon, coverage.start)
-        write("FROM observations", folder.observations)
-        write("FROM findings", folder.findings)
-        write(EVIDENCE, folder.evidence)
-        write(sides_query(lexicon), folder.sides)
-        write(patients_query(db, summary_query(lexicon, coverage.sources), lexicon, coverage), folder.patients)
-        if db.sql("SELECT 1 FROM counted_encounters WHERE specialty IS NOT NULL LIMIT 1").fetchall():
-            self._has_specialties = True
+        write("FROM observations", "observations")
+        write("FROM findings", "findings")
+        write(EVIDENCE, "evidence")
+        write(sides_query(lexicon), "sides")
+        write(patients_query(db, summary_query(lexicon, coverage.sources), lexicon, coverage), "patients")
+        return bool(db.sql("SELECT 1 FROM counted_encounters WHERE specialty IS NOT NULL LIMIT 1").fetchall())
 
-    def plan_features(self, db: DuckDBPyConnection) -> str:
+    def plan_features(self, db: DuckDBPyConnection, has_specialties: bool) -> str:
         """The query that makes them. It waits for every slice, since all must have the same columns."""
         self._view_parts(db, range(self._slices))
-        return features_query(db, self.lexicon, self._coverage.sources, self._has_specialties)
+        return features_query(db, self.lexicon, self._coverage.sources, has_specialties)
 
     def write_features(self, db: DuckDBPyConnection, number: int, query: str) -> None:
         self._view_parts(db, [number])
-        write_scratch(db, query, self._part(self.folder.features, number))
+        write_scratch(db, query, self._part("features", number))
 
     def join_parts(self, db: DuckDBPyConnection, table: Path) -> None:
         """Slices come in order of patient, so the whole is sorted as its parts are."""
         if self._slices > 1:
-            write_parquet(db, f"FROM {parquet(self._part(table, number) for number in range(self._slices))}", table)
+            write_parquet(
+                db, f"FROM {parquet(self._part(table.stem, number) for number in range(self._slices))}", table
+            )
         else:
             with replacing(table) as partial:
-                self._part(table, 0).replace(partial)
+                self._part(table.stem, 0).replace(partial)
 
     def _view_parts(self, db: DuckDBPyConnection, numbers: Sequence[int]) -> None:
-        folder = self.folder
-        tables = {"findings": folder.findings, "observations": folder.observations, "summary": folder.patients}
+        tables = {"findings": "findings", "observations": "observations", "summary": "patients"}
         for name, table in tables.items():
             _view(db, name, parquet(self._part(table, number) for number in numbers))
 
     def _path(self, name: str) -> Path:
-        return self._scratch / f"{self.folder.name}.{name}"
+        return self._scratch / f"{self.lexicon.name}.{name}"
 
-    def _part(self, table: Path, number: int) -> Path:
-        return self._path(f"{table.stem}.{number}")
+    def _part(self, table: str, number: int) -> Path:
+        return self._path(f"{table}.{number}")
 
 
 def _view(db: DuckDBPyConnection, name: str, rows: str) -> None:

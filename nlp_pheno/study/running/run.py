@@ -62,17 +62,16 @@ def run(
     with study.writing():
         earlier = study.record() if study.exists() else None
         remove_leftovers(study)
-        with marked_unfinished(study, earlier, is_new), study.scratch() as scratch:
+        with marked_unfinished(study, earlier, is_new), study.scratch() as scratch, closing(workers):
             chosen = choose_lexicons(study, earlier, phenotypes)
             lexicons, kept = chosen.by_name, None if reset else earlier
             limits, options = keep_limits(limits or Limits(), kept), keep_options(options, kept, data)
             notes = NoteReading(study, list(lexicons.values()), workers)
-            with closing(workers):
-                wanted = {table for lexicon in lexicons.values() for table in lexicon.tables_on_demand}
-                extract = stage_extract(data, study.extract, options, progress, notes.offer, wanted)
-                labels = _labels_of(study, extract)
-                check_labels(labels, list(lexicons))
-                shards_read = notes.finish(extract, progress)
+            wanted = {table for lexicon in lexicons.values() for table in lexicon.tables_on_demand}
+            extract = stage_extract(data, study.extract, options, progress, notes.offer, wanted, workers.divide)
+            labels = _labels_of(study, extract)
+            check_labels(labels, list(lexicons))
+            shards_read = notes.finish(extract, progress)
             record = StudyRecord(
                 version=VERSION, extract=extract, limits=limits, options=options, synthetic=_is_synthetic(data)
             )
@@ -83,7 +82,8 @@ def run(
             draft = Draft(study, record, changed, scratch)
             if changed:
                 progress("Building the features")
-                build_tables(draft, {name: lexicons[name] for name in changed}, notes)
+                build_tables(draft, {name: lexicons[name] for name in changed}, notes, workers)
+            workers.close()
             imported = import_extract_labels(draft, labels, list(lexicons))
             progress("Scoring")
             scoring = {name: score_after_run(draft.phenotype(name)) for name in lexicons}

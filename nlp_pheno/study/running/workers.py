@@ -1,16 +1,20 @@
-"""Where shards are read: in this process, in worker processes, or on a Dask cluster."""
+"""Where work is done: in this process, in worker processes, or on a Dask cluster."""
 
 import os
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TypeVar
 
 from loky import ProcessPoolExecutor
 
 from nlp_pheno import late
-from nlp_pheno.errors import UserError
+from nlp_pheno.errors import RunError, UserError
 from nlp_pheno.machine import usable_cores
 from nlp_pheno.study.running.worker_start import start_worker
+from nlp_pheno.version import code_version
+
+T = TypeVar("T")
 
 _SCHEDULER_TIMEOUT = 15
 # Each worker uses one core, and imports nothing from the working folder.
@@ -18,9 +22,9 @@ _WORKER_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYT
 
 
 class Workers:
-    """The processes that read shards, or else a cluster. Nothing starts until it is needed.
+    """The processes that share a run's work, or else a cluster. Nothing starts until it is needed.
 
-    By default there is one for each core. A count of 1 starts none, and leaves the reading to this process.
+    By default there is one for each core. A count of 1 starts none, and leaves all to this process.
     """
 
     def __init__(self, count: int | None = None, scheduler: str | None = None) -> None:
@@ -43,8 +47,45 @@ class Workers:
             self._stack.callback(pool.shutdown, wait=True, kill_workers=True)
             self.pool = pool
 
+    def outnumber(self, threads: int) -> bool:
+        return bool(self._scheduler) or self.count > threads
+
+    def divide(self, tasks: Sequence[Callable[[], T]]) -> Iterator[T | None]:
+        """Start the tasks now, and yield their results in order. None is for a task that the caller must do itself.
+
+        That is so when there are no workers, and when the task fails. A worker may lack sight of a file, and a true
+        fault is then met again in this process, which knows how to word it.
+        """
+        if tasks:
+            self.start()
+        if not self.pool:
+            return iter([None] * len(tasks))
+        try:
+            return map(_result, [self.pool.submit(_attempt, task, code_version()) for task in tasks])
+        except BrokenExecutor:
+            raise worker_died() from None
+
     def close(self) -> None:
         self._stack.close()
+
+
+def _attempt(task: Callable[[], T], version: str) -> T | None:
+    # A cluster would log the error, and its message could quote a note.
+    with suppress(Exception):
+        return task() if version == code_version() else None
+    return None
+
+
+def _result(future: Future[T]) -> T:
+    if error := CancelledError() if future.cancelled() else future.exception():
+        raise worker_died(type(error).__name__) from None
+    return future.result()
+
+
+def worker_died(kind: str = "it was killed") -> RunError:
+    return RunError(
+        f"A worker stopped ({kind}), perhaps for lack of memory. Run again to resume, with a lower `workers=`."
+    )
 
 
 @contextmanager

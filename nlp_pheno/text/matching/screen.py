@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import Any
 
 import pyarrow as pa
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from nlp_pheno.arrays import utf8_views
 from nlp_pheno.definitions.phrases import WORD
@@ -32,10 +32,10 @@ class Screen:
     The scan finds every way in which an anchor can start.
     """
 
-    def __init__(self, matcher: TermMatcher) -> None:
+    def __init__(self, matcher: TermMatcher, only: Sequence[Term] | None = None) -> None:
         self._matcher = matcher
         leads: dict[str, int] = defaultdict(int)
-        for term in sorted(matcher.terms, key=lambda term: len(term.words)):
+        for term in sorted(matcher.terms if only is None else only, key=lambda term: len(term.words)):
             anchor, lead = _anchor(term, leads)
             leads[anchor] = max(leads[anchor], lead)
         self.starts: dict[bytes, int] = {}
@@ -43,7 +43,7 @@ class Screen:
             for start in self._starts(anchor):
                 folded = f" {start}".encode().translate(_FOLD)
                 self.starts[folded] = max(self.starts.get(folded, 0), lead)
-        self.needs_every_note = bool(matcher.patterns)
+        self.needs_every_note = bool(matcher.patterns) and only is None
         self._anchors = set(leads)
         self._beginnings = {
             form.encode()[:cut] for anchor in leads for form in self._forms(anchor) for cut in range(len(form) + 1)
@@ -86,7 +86,7 @@ class Scan:
                 leads[start].append((index, lead))
         self._leads = list(leads.values())
         self._automaton = BytesAhoCorasick(list(leads), implementation=Implementation.DFA)
-        self._hiding = BytesAhoCorasick(HIDING)
+        self._hiding = BytesAhoCorasick(HIDING, MatchKind.LeftmostFirst)
         self._wanting = functools.lru_cache(maxsize=100_000)(self._screens_that_want)
         self._everywhere = [index for index, screen in enumerate(screens) if screen.needs_every_note]
 

@@ -59,6 +59,9 @@ class Speller:
     def is_real(self, word: str) -> bool:
         return word in self._real or word in english()
 
+    def is_listed(self, word: str) -> bool:
+        return word in self._real
+
     def is_fuzzy(self, word: str) -> bool:
         return word in self._budgets
 

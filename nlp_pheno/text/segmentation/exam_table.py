@@ -27,6 +27,8 @@ class Header(NamedTuple):
     first: Side
     second: Side
     second_column: int
+    is_tight: bool
+    """One space parts the columns, so a longer gap is no border between cells."""
 
 
 class CellFinder:
@@ -40,7 +42,8 @@ class CellFinder:
         for found in reversed(list(_HEADER.finditer(text, max(position - reach, 0), position))):
             first, second = self._sides.at(text, found.start()), self._sides.at(text, found.start("second"))
             if first and second and first != second and not text[found.start() - 1 : found.start()].isalnum():
-                return Header(first, second, _column(text, found.start("second")))
+                at = found.start("second")
+                return Header(first, second, _column(text, at), text[at - 1] == " " and text[at - 2].isalpha())
         return None
 
     def of_row(self, text: str, start: int, label_end: int, end: int) -> list[Cell]:

@@ -1,5 +1,6 @@
 """Recognising a heading or label where a line starts."""
 
+import functools
 import re
 from dataclasses import dataclass
 
@@ -47,6 +48,8 @@ class Labels:
         self._masked_heading = next((rule for rule in rules.headings if rule.section == masked.section), None)
         self._first_word = re.compile(r"[A-Za-z]+")
         self._row_name = re.compile(r"[A-Za-z]+(?:(?: ?/ ?| )[A-Za-z]+){0,2}")
+        self._named = functools.lru_cache(maxsize=50_000)(self._name)
+        self._row = functools.lru_cache(maxsize=50_000)(self._longest_row)
 
     def at(self, text: str, start: int) -> Label | None:
         if mask := self._mask.match(text, start, start + _LONGEST):
@@ -74,13 +77,9 @@ class Labels:
         name, has_colon = found["name"], bool(found["colon"])
         if not (has_colon or found["dash"] or name[0].isupper()):
             return None
-        heading, side = self._headings.get(key(name)), None
-        if not heading and len(name) < 32 and len(sides := self._sides.within(text, *found.span("name"))) == 1:
-            side = sides[0][0]
-            rest = key(text[found.start("name") : sides[0][1]] + text[sides[-1][2] : found.end("name")])
-            heading = self._headings.get(rest)
-            if not heading:
-                return Label(None, found.end(), has_colon, side) if rest in self._side_headings else None
+        heading, side = self._named(name)
+        if side and not heading:
+            return Label(None, found.end(), has_colon, side)
         if not heading or (heading.needs_colon and not has_colon):
             return None
         # A listed item such as "- Lens" or "2. Family history" needs its colon.
@@ -88,13 +87,25 @@ class Labels:
             return None
         return Label(heading, found.end(), has_colon or bool(found["dash"]), side)
 
+    def _name(self, name: str) -> tuple[Heading | None, Side | None]:
+        heading = self._headings.get(key(name))
+        if heading or len(name) >= 32 or len(sides := self._sides.within(name, 0, len(name))) != 1:
+            return heading, None
+        [(side, start, end)] = sides
+        heading = self._headings.get(rest := key(name[:start] + name[end:]))
+        return heading, side if heading or rest in self._side_headings else None
+
     def _bare_row(self, text: str, start: int) -> Label | None:
         first = self._first_word.match(text, start, start + _LONGEST)
         if not first or first[0].lower() not in self.row_starts:
             return None
-        name = self._row_name.match(text, start, start + _LONGEST) or first
-        for word in reversed(list(self._first_word.finditer(text, start, name.end()))):
-            heading = self._rows.get(key(text[start : word.end()]))
+        row = self._row((self._row_name.match(text, start, start + _LONGEST) or first)[0])
+        return Label(row[0], start + row[1], False, needs_table=True) if row else None
+
+    def _longest_row(self, words: str) -> tuple[Heading, int] | None:
+        """The row whose name these words open with, and that name's length."""
+        for word in reversed(list(self._first_word.finditer(words))):
+            heading = self._rows.get(key(words[: word.end()]))
             if heading and not heading.needs_colon:
-                return Label(heading, word.end(), False, needs_table=True)
+                return heading, word.end()
         return None

@@ -178,9 +178,14 @@ class Layout:
                     return last_cell or found.start
             elif self._ends_row(label, opening, found):
                 return last_cell or found.start
-            elif found.kind == "wide" and not self._is_on_lines(found):
+            elif (found.kind == "wide" or self._is_like(found, opening)) and not self._is_on_lines(found):
                 last_cell = last_cell or found.start
         return last_cell or limit
+
+    def _is_like(self, found: Break, opening: Break) -> bool:
+        """Whether this gap is a flattened line break, as the one before the row was."""
+        is_same = self.text[found.start : found.end] == self.text[opening.start : opening.end] == "  "
+        return is_same and bool((header := self.rules.cells.header(self.text, opening.end)) and header.is_tight)
 
     def _is_on_lines(self, found: Break) -> bool:
         """Whether the note has real line breaks here, so that runs of spaces only align columns."""

@@ -7,22 +7,31 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
+from functools import partial
 
 import pandas as pd
 import psutil
 import pytest
 
 from nlp_pheno.simulate import write_extract
+from nlp_pheno.study.running.workers import Workers
 from tests.extracts import command
 
 TABLES = ["mentions", "evidence", "features", "patients"]
-# The command, with shards of a given size.
+# The command, with shards of a given size. On a cluster or from Parquet, small files and tables are divided too.
 SCRIPT = """
 import sys
 from nlp_pheno.cli.app import main
 from nlp_pheno.readers import shards
+from nlp_pheno.readers.formats import columnar
+from nlp_pheno.readers.staging import copying
+from nlp_pheno.study.running import building, slices
 
 shards.SHARD_BYTES = shards._GROUP_BYTES = int(sys.argv.pop(1))
+if "--scheduler" in sys.argv or "parquet" in sys.argv[2]:
+    columnar.PORTION_BYTES = copying.DIVIDED_FROM = 20_000
+    slices.SLICE_NOTES, building.threads = 1000, lambda: 1
 main()
 """
 
@@ -77,6 +86,21 @@ def test_shuffled_rows_on_two_workers(data, expected, tmp_path):
             csv.writer(copy).writerows([header, *rows])
     finish(start(tmp_path / "data", tmp_path / "study", "--workers", 2, size=9_000))
     assert_same(tmp_path / "study", expected)
+
+
+def test_parquet_is_staged_and_built_by_the_workers(data, expected, tmp_path):
+    (tmp_path / "parquet").mkdir()
+    for table in data.glob("*.csv"):
+        cells = pd.read_csv(table, dtype=str, keep_default_na=False)
+        cells.to_parquet(tmp_path / "parquet" / f"{table.stem}.parquet", row_group_size=500)
+    finish(start(tmp_path / "parquet", tmp_path / "study", "--workers", 2))
+    assert_same(tmp_path / "study", expected)
+
+
+def test_a_task_that_fails_in_a_worker_is_left_to_the_caller():
+    with closing(Workers(2)) as workers:
+        elsewhere, failed = workers.divide([os.getpid, partial(open, "/no/such/file")])
+    assert (elsewhere in (None, os.getpid()), failed) == (False, None)
 
 
 def test_a_script_with_no_main_guard_runs_once(data, expected, tmp_path):

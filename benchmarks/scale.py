@@ -1,12 +1,14 @@
-"""Time and memory for many patients with codes and no notes: the run, a Fellegi-Sunter fit, and an audit."""
+"""Time and memory for many patients with codes and no notes: the run, an audit, the review, and a second model."""
 
 import argparse
 import tempfile
 from pathlib import Path
 
 import duckdb
+from doors import pages
 from speed import timed
 
+from nlp_pheno import Study
 from nlp_pheno.machine import usable_cores
 from nlp_pheno.sql import literal
 
@@ -31,15 +33,26 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         codes, study = Path(folder, "diagnoses.csv"), str(Path(folder, "study"))
         write_codes(codes, args.patients, args.rows)
-        for title, arguments in {
-            "--help": ["--help"],
-            "run": ["run", str(codes), "-p", "asthma", "-o", study],
-            "audit": ["audit", study, "p20"],
-            "train --model fellegi-sunter": ["train", study, "--model", "fellegi-sunter"],
-            "audit under that model": ["audit", study, "p20"],
-        }.items():
-            seconds, peak = timed(arguments, usable_cores())
+        labels = Path(folder, "labels.csv")
+
+        def command(title: str, *arguments: str) -> None:
+            seconds, peak = timed(list(arguments), usable_cores())
             print(f"{title:30} {seconds:7.2f} s {peak:5.2f} GB", flush=True)
+
+        command("--help", "--help")
+        command("run", "run", str(codes), "-p", "asthma", "-o", study)
+        command("audit", "audit", study, "p20")
+        for title, seconds in pages(Study(study), "/asthma/cohort", "/asthma/audit?patient=p20"):
+            print(f"{title:30} {seconds:7.2f} s", flush=True)
+        command("sample", "sample", study, "-n", "200", "--for", "validation")
+        drawn = [chart.patient_id for chart in Study(study).samples()[0].charts]
+        labels.write_text(
+            "patient_id,label\n" + "".join(f"{p},{'no' if int(p[1:]) % 20 else 'definite'}\n" for p in drawn)
+        )
+        command("labels --import", "labels", study, "--import", str(labels))
+        command("validate", "validate", study)
+        command("train --model fellegi-sunter", "train", study, "--model", "fellegi-sunter")
+        command("audit under that model", "audit", study, "p20")
 
 
 if __name__ == "__main__":

@@ -131,7 +131,9 @@ def test_markup_stays_text_and_the_page_needs_nothing_else():
     tree = page(patient_id=MARKUP, title=MARKUP, notes=[MARKUP], entries=[entry], contributions=[part(MARKUP, 1)])
     assert texts(tree, "q") == [f"{MARKUP} gout {MARKUP}"]
     assert not tree.css("script, [style], [src], link, [href]:not([href^='#'])")
-    assert texts(tree, "style") == texts(page(), "style")
+    (style, name), (usual, _) = (texts(each, "style")[0].split("@top-left") for each in (tree, page()))
+    assert style == usual
+    assert (name.count('"'), name.count("<")) == (2, 0)
 
 
 def test_the_page_needs_no_plotting_library():

@@ -11,20 +11,20 @@ from tests.extracts import command
 
 
 def test_both_count_the_eligible_alone(tmp_path):
-    """Of 60 old patients, 50 have gout in a note and 20 of those a code. 30 young ones have the note too."""
+    """Of 60 old patients, 50 have asthma in a note and 20 of those a code. 30 young ones have the note too."""
     tables = {
         "patients": ["patient_id,birth_date", *(f"p{n},{1940 if n < 60 else 1990}-03-04" for n in range(90))],
         "notes": [
             "patient_id,date,text",
-            *(f"p{n},2020-01-01,{'Well' if 50 <= n < 60 else 'Gout'}." for n in range(90)),
+            *(f"p{n},2020-01-01,{'Well' if 50 <= n < 60 else 'Asthma'}." for n in range(90)),
         ],
-        "diagnoses": ["patient_id,date,code,system", *(f"p{n},2020-01-01,M10.9,icd10cm" for n in range(20))],
+        "diagnoses": ["patient_id,date,code,system", *(f"p{n},2020-01-01,J45.909,icd10cm" for n in range(20))],
     }
     (tmp_path / "data").mkdir()
     for name, lines in tables.items():
         (tmp_path / "data" / f"{name}.csv").write_text("\n".join(lines))
-    said = command("run", tmp_path / "data", "-p", "gout", "-o", tmp_path / "study", "--min-age", 65).stdout
-    page = LexborHTMLParser((tmp_path / "study" / "gout" / "report.html").read_text())
+    said = command("run", tmp_path / "data", "-p", "asthma", "-o", tmp_path / "study", "--min-age", 65).stdout
+    page = LexborHTMLParser((tmp_path / "study" / "asthma" / "report.html").read_text())
     assert "50 of 60 eligible patients have evidence" in said
     assert "would have missed 30 of them" in said
     assert "would miss 30 of the 50 patients with evidence" in page.text()

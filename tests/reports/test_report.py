@@ -147,9 +147,8 @@ def test_every_model_with_the_smallest_lexicon(folder, model, parts):
 def test_a_code_weight_is_said_in_words(folder):
     train(folder, "fellegi-sunter")
     # 75 of 150 seed patients against 45 of 450 others, a little shrunk.
-    assert re.fullmatch(
-        r"(4\.\d|5\.0) times as common among seed patients", Page(folder).table("code-weights")["Code 592.0"][1]
-    )
+    [row] = [row for name, row in Page(folder).table("code-weights").items() if name.startswith("Code 592.0 ")]
+    assert re.fullmatch(r"(4\.\d|5\.0) times as common among seed patients", row[1])
 
 
 def test_a_rule_keeps_its_own_numbers(tmp_path):
@@ -244,7 +243,7 @@ def test_a_validation_of_another_threshold_does_not_pass_as_current(reported):
 
 def test_labels_that_changed_since_the_validation_are_pointed_out(reported):
     add_label(reported, IDS[-1], "possible", "Dr Quibble")
-    assert "Labels have changed since this validation" in Page(reported).text
+    assert "Labels have changed since the validation was made" in Page(reported).text
 
 
 def test_the_report_says_what_the_default_model_learnt(tmp_path):

@@ -23,7 +23,7 @@ def drawn(folder):
         (".passage:has(mark.negated) .cue", ["Denies"]),
         (".coded mark.family", ["gout"]),
         ("mark.code", ["M10.9"]),
-        (".coded.quiet", ["Other codes: I10"]),
+        (".coded.quiet", ["Other codes: I10 Essential (primary) hypertension"]),
         (".copies a", ["2020-02-01"]),
         (".legend > mark", ["2 affirmed", "1 negated", "1 family", "1 other sense"]),
     ],

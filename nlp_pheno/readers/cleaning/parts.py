@@ -1,13 +1,10 @@
 """Copying one source to Parquet parts with our field names and cleaned values. This happens once for each source."""
 
-from pathlib import Path
-
-import pyarrow.parquet as pq
 from pydantic import BaseModel, Field
 
 from nlp_pheno.readers.cleaning import results
 from nlp_pheno.readers.cleaning.cells import MACROS, Cells, date_order
-from nlp_pheno.readers.cleaning.spooling import cells_of, index_notes, spool
+from nlp_pheno.readers.cleaning.spooling import Columns, group_rows, spool_table
 from nlp_pheno.readers.cleaning.statuses import REASONS
 from nlp_pheno.readers.cleaning.systems import named_by_column
 from nlp_pheno.readers.extract import SourceReading, Use
@@ -16,7 +13,7 @@ from nlp_pheno.readers.layouts.names import layout_of
 from nlp_pheno.readers.layouts.recognising import Plan, lacking
 from nlp_pheno.readers.layouts.tables import TABLES
 from nlp_pheno.readers.options import DateOrder
-from nlp_pheno.readers.rows import BATCH_BYTES, Rows
+from nlp_pheno.readers.rows import Rows
 from nlp_pheno.readers.workspace import Step, Workspace, literal
 from nlp_pheno.sql import one_of
 
@@ -72,30 +69,30 @@ def copy_rows(
     wanted = sorted({index for plan in plans for columns in plan.columns.values() for index in columns})
     notes = next((plan for plan in plans if plan.table == "notes"), None)
     texts, is_index = notes.columns["text"] if notes else [], notes is not None and not notes.in_pieces()
-    if is_index:
-        raw, shards = index_notes(workspace, rows, wanted, texts)
-    else:
-        raw, shards = spool(workspace.scratch(), cells_of(rows, wanted, texts)), []
+    fields = TABLES[plans[0].table].fields
+    verbatim = texts + [at[0] for field, at in plans[0].columns.items() if fields[field].kind == "verbatim"]
+    trimmed = [index for index in wanted if index not in verbatim]
+    key = next((index for found in plans[0].columns.values() for index in found if index in trimmed), wanted[0])
+    spooled = spool_table(workspace, rows, Columns(wanted, texts, trimmed, key, is_index))
     uses = [Use(table=plan.table, columns=plan.names(rows)) for plan in plans]
-    parts, count = [], 0
-    if raw:
-        fields = TABLES[plans[0].table].fields
-        verbatim = texts + [at[0] for field, at in plans[0].columns.items() if fields[field].kind == "verbatim"]
-        source, count = _tidy(workspace, rows, raw, [n for n in wanted if n not in verbatim], plans[0], is_index)
+    parts = []
+    if spooled.files:
+        workspace.run(MACROS + results.MACROS)
+        source, size = workspace.scan(*spooled.files), group_rows(spooled.files[0], is_index)
         given = next((plan.settings.dates for plan in plans if plan.settings.dates), order)
-        order = date_order(workspace, rows, plans, workspace.scan(source), given)
+        order = date_order(workspace, rows, plans, source, given)
         for plan, use in zip(plans, uses, strict=True):
-            query = _select(cells := Cells(workspace, rows, plan, workspace.scan(source), order), mapping)
+            query = _select(cells := Cells(workspace, rows, plan, source, order), mapping)
             part = Part(
                 table=plan.table,
                 in_pieces=plan.in_pieces(),
-                file=workspace.keep_by_content(workspace.copy(query, _group_rows(source, is_index), is_index)),
+                file=workspace.keep_by_content(workspace.copy(query, size, is_index)),
                 source=rows.name,
                 unit=rows.unit,
                 fields=list(plan.columns),
                 numeric_codes=bool(rows.numeric & set(plan.columns.get("code", []))),
                 join=plan.settings.join,
-                shards=shards if plan is notes else [],
+                shards=spooled.shards if plan is notes else [],
                 id_column="+".join(use.columns.get("patient_id", [])),
                 short_birth_years=cells.short_years,
                 joins_texts=len(texts) > 1,
@@ -105,53 +102,19 @@ def copy_rows(
             if plan.table != "demographics":
                 use.skipped = dict(workspace.all(f"SELECT skip, count(DISTINCT row) {skipped} GROUP BY 1 ORDER BY 1"))
             parts.append(part)
-        source.unlink()
+        for file in spooled.files:
+            file.unlink()
     reading = SourceReading(
         name=rows.name,
         layout=layout_of(rows),
         format=rows.format,
-        rows=count if rows.records is None else rows.records,
+        rows=spooled.rows if rows.records is None else rows.records,
         uses=uses,
         unused_columns=[name for index, name in enumerate(rows.columns) if name and index not in wanted],
         skipped=+rows.skipped,
         notices=+rows.notices,
     )
     return reading, parts
-
-
-def _tidy(
-    workspace: Workspace, rows: Rows, raw: Path, columns: list[int], plan: Plan, is_index: bool
-) -> tuple[Path, int]:
-    """Trims the cells, and marks as `noise` empty rows, rules of dashes, totals and repeats of the header."""
-    workspace.run(MACROS + results.MACROS)
-    stored = pq.read_schema(raw).names
-    trimmed = ", ".join(f"trimmed(c{index}) AS c{index}" for index in columns)
-    nulled = ", ".join(f"present(c{index}) AS c{index}" for index in columns)
-    texts = [f"nullif({name}, '')" for name in stored if name[1:].isdigit() and int(name[1:]) not in columns]
-    cells = [*(f"c{index}" for index in columns), *texts, *(["hex(digest)"] if is_index else [])]
-    key = next(index for found in plan.columns.values() for index in found if index in columns)
-    query = f"""
-        SELECT *, CASE
-            WHEN coalesce({", ".join(cells)}) IS NULL THEN 'empty'
-            WHEN starts_with(c{key}, '--') AND trim(c{key}, '-') = '' THEN 'empty'
-            WHEN c{key} IN ('Total', 'TOTAL', 'Totals', 'Grand Total', 'Grand total') THEN 'a total'
-            WHEN c{key} = {literal(rows.columns[key])} THEN 'the header again'
-        END AS noise
-        FROM (SELECT * REPLACE ({nulled}) FROM (SELECT * REPLACE ({trimmed}) FROM {workspace.scan(raw)}))
-    """
-    tidy = workspace.copy(query, _group_rows(raw, is_index), is_index)
-    raw.unlink()
-    counts = dict(workspace.all(f"SELECT noise, count(*) FROM {workspace.scan(tidy)} GROUP BY 1"))
-    count = counts.pop(None, 0)
-    rows.skipped.update(dict(sorted(counts.items())))
-    return tidy, count
-
-
-def _group_rows(path: Path, is_index: bool) -> int:
-    """Few rows to a group when they carry the text of note pieces, or index notes, which is done in little memory."""
-    metadata = pq.read_metadata(path)
-    size = sum(metadata.row_group(number).total_byte_size for number in range(metadata.num_row_groups))
-    return int(max(2048, min(30_720 if is_index else 122_880, 8 * BATCH_BYTES * metadata.num_rows // (size + 1))))
 
 
 def _select(cells: Cells, mapping: Mapping) -> str:

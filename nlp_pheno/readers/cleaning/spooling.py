@@ -1,7 +1,7 @@
-"""A table's cells as they come, in a scratch file. Its notes go to shards, a portion to each worker."""
+"""A table's tidied cells in scratch files, with its notes moved to shards. Each worker can take a portion."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -10,16 +10,27 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from nlp_pheno.readers.cleaning.cells import MACROS
 from nlp_pheno.readers.cleaning.texts import joined_texts
-from nlp_pheno.readers.rows import Rows
+from nlp_pheno.readers.rows import BATCH_BYTES, Rows
 from nlp_pheno.readers.shards import ShardWriter
-from nlp_pheno.readers.workspace import UNINDEXED, Workspace
+from nlp_pheno.readers.workspace import UNINDEXED, Workspace, literal
 
 
-class _Portion(NamedTuple):
+class Columns(NamedTuple):
+    wanted: list[int]
+    texts: list[int]
+    trimmed: list[int]
+    key: int
+    """The one in which a total or a repeat of the header shows."""
+    is_index: bool
+    """The texts are whole notes, and go to shards."""
+
+
+class Spooled(NamedTuple):
+    files: list[Path]
+    rows: int
     shards: list[str]
-    notices: Counter[str]
-    numeric: set[int]
 
 
 def spool(path: Path, tables: Iterable[pa.Table]) -> Path | None:
@@ -32,48 +43,74 @@ def spool(path: Path, tables: Iterable[pa.Table]) -> Path | None:
     return path if file else None
 
 
-def cells_of(rows: Rows, wanted: list[int], texts: list[int]) -> Iterator[pa.Table]:
-    """With the text of several columns joined in the first."""
-    tables = rows.read(rows, wanted)
-    return joined_texts(tables, {index: rows.columns[index] for index in texts}) if len(texts) > 1 else tables
-
-
-def index_notes(workspace: Workspace, rows: Rows, wanted: list[int], texts: list[int]) -> tuple[Path | None, list[str]]:
-    """The rows with their text moved to shards, and the shards' names."""
+def spool_table(workspace: Workspace, rows: Rows, columns: Columns) -> Spooled:
     if not rows.portions:
-        return _index(workspace, rows, wanted, texts, workspace.scratch())
-    paths, shards = [workspace.scratch() for _ in rows.portions], []
-    tasks = [
-        partial(_index_portion, workspace.folder, portion, wanted, texts, path)
-        for portion, path in zip(rows.portions, paths, strict=True)
-    ]
+        return _spool_whole(workspace, rows, columns, workspace.scratch())
+    tasks = [partial(_spool_portion, workspace.folder, each, columns, workspace.scratch()) for each in rows.portions]
+    files: list[Path] = []
+    shards: list[str] = []
+    count = 0
     for task, done in zip(tasks, workspace.divide(tasks), strict=True):
-        portion = done or task()
-        rows.notices.update(portion.notices)
-        rows.numeric |= portion.numeric
+        portion, notices, skipped, numeric = done or task()
+        rows.notices.update(notices)
+        rows.skipped.update(skipped)
+        rows.numeric |= numeric
+        files += portion.files
+        count += portion.rows
+        shards += portion.shards
         for shard in portion.shards:
-            shards.append(shard)
             workspace.on_shard(shard)
-    return spool(workspace.scratch(), _taken_from(filter(Path.exists, paths))), shards
+    return Spooled(files, count, shards)
 
 
-def _index(
-    workspace: Workspace, rows: Rows, wanted: list[int], texts: list[int], path: Path
-) -> tuple[Path | None, list[str]]:
-    shards = ShardWriter(workspace, rows.notices, lambda one: f"{rows.name}, {rows.unit} {one['row'][0].as_py()}")
-    return spool(path, shards.store(cells_of(rows, wanted, texts), f"c{texts[0]}")), shards.names
-
-
-def _index_portion(
-    folder: Path, portion: Callable[[], Rows], wanted: list[int], texts: list[int], path: Path
-) -> _Portion:
+def _spool_portion(
+    folder: Path, portion: Callable[[], Rows], columns: Columns, path: Path
+) -> tuple[Spooled, Counter[str], Counter[str], set[int]]:
     rows = portion()
     with closing(Workspace(folder)) as workspace:
-        return _Portion(_index(workspace, rows, wanted, texts, path)[1], rows.notices, rows.numeric)
+        return _spool_whole(workspace, rows, columns, path), rows.notices, rows.skipped, rows.numeric
 
 
-def _taken_from(paths: Iterable[Path]) -> Iterator[pa.Table]:
-    for path in paths:
-        with pq.ParquetFile(path) as file:
-            yield from map(file.read_row_group, range(file.num_row_groups))
-        path.unlink()
+def _spool_whole(workspace: Workspace, rows: Rows, columns: Columns, path: Path) -> Spooled:
+    shards = ShardWriter(workspace, rows.notices, lambda one: f"{rows.name}, {rows.unit} {one['row'][0].as_py()}")
+    tables = rows.read(rows, columns.wanted)
+    if len(columns.texts) > 1:
+        tables = joined_texts(tables, {index: rows.columns[index] for index in columns.texts})
+    raw = spool(workspace.scratch(), shards.store(tables, f"c{columns.texts[0]}") if columns.is_index else tables)
+    if not raw:
+        return Spooled([], 0, [])
+    tidy, count = _tidy(workspace, rows, raw, columns)
+    return Spooled([tidy.replace(path)], count, shards.names)
+
+
+def _tidy(workspace: Workspace, rows: Rows, raw: Path, chosen: Columns) -> tuple[Path, int]:
+    """Trims the cells, and marks as `noise` empty rows, rules of dashes, totals and repeats of the header."""
+    workspace.run(MACROS)
+    columns, key, is_index = chosen.trimmed, chosen.key, chosen.is_index
+    stored = pq.read_schema(raw).names
+    trimmed = ", ".join(f"trimmed(c{index}) AS c{index}" for index in columns)
+    nulled = ", ".join(f"present(c{index}) AS c{index}" for index in columns)
+    texts = [f"nullif({name}, '')" for name in stored if name[1:].isdigit() and int(name[1:]) not in columns]
+    cells = [*(f"c{index}" for index in columns), *texts, *(["hex(digest)"] if is_index else [])]
+    query = f"""
+        SELECT *, CASE
+            WHEN coalesce({", ".join(cells)}) IS NULL THEN 'empty'
+            WHEN starts_with(c{key}, '--') AND trim(c{key}, '-') = '' THEN 'empty'
+            WHEN c{key} IN ('Total', 'TOTAL', 'Totals', 'Grand Total', 'Grand total') THEN 'a total'
+            WHEN c{key} = {literal(rows.columns[key])} THEN 'the header again'
+        END AS noise
+        FROM (SELECT * REPLACE ({nulled}) FROM (SELECT * REPLACE ({trimmed}) FROM {workspace.scan(raw)}))
+    """
+    tidy = workspace.copy(query, group_rows(raw, is_index), is_index)
+    raw.unlink()
+    counts = dict(workspace.all(f"SELECT noise, count(*) FROM {workspace.scan(tidy)} GROUP BY 1"))
+    count = counts.pop(None, 0)
+    rows.skipped.update(dict(sorted(counts.items())))
+    return tidy, count
+
+
+def group_rows(path: Path, is_index: bool) -> int:
+    """Few rows to a group when they carry the text of note pieces, or index notes, which is done in little memory."""
+    metadata = pq.read_metadata(path)
+    size = sum(metadata.row_group(number).total_byte_size for number in range(metadata.num_row_groups))
+    return int(max(2048, min(30_720 if is_index else 122_880, 8 * BATCH_BYTES * metadata.num_rows // (size + 1))))

@@ -33,10 +33,14 @@ class Window(NamedTuple):
 
 
 def connect(
-    tables: Mapping[NativeTable, list[Path]], work: Path, start: date | None, until: date | None
+    tables: Mapping[NativeTable, list[Path]],
+    work: Path,
+    start: date | None,
+    until: date | None,
+    only: str | None = None,
 ) -> duckdb.DuckDBPyConnection:
     db = open_database(work)
-    create_records(db, tables, start, until)
+    create_records(db, tables, start, until, only)
     return db
 
 

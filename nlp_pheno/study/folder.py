@@ -180,10 +180,13 @@ class StudyFolder:
             raise UserError(f"The last run of {key} in {self.path} did not finish. Run it again; it will resume.")
         return PhenotypeFolder(self, key)
 
-    def connect(self) -> DuckDBPyConnection:
-        """DuckDB with the native tables as views: inside the study's window, and each row with its encounter."""
+    def connect(self, only: str | None = None) -> DuckDBPyConnection:
+        """DuckDB with the native tables as views: inside the study's window, and each row with its encounter.
+
+        `only` is a condition on patient_id, for when a few patients are wanted.
+        """
         record = self.record()
-        return connect(record.extract.paths(self.extract), self.work, record.limits.start, record.limits.until)
+        return connect(record.extract.paths(self.extract), self.work, record.limits.start, record.limits.until, only)
 
 
 class Draft(StudyFolder):

@@ -103,7 +103,7 @@ class PatientChart:
 def read_chart(folder: PhenotypeFolder, patient_id: str, readings: bool) -> PatientChart:
     """Without `readings`, no status, cue, concept, section or sentence is even fetched."""
     lexicon, own = folder.lexicon(), f"patient_id = {literal(patient_id)}"
-    with folder.study.connect() as db:
+    with folder.study.connect(own) as db:
         person = db.sql(f"SELECT age, sex FROM {parquet(folder.patients)} WHERE {own}").fetchall()
         more = f", {_reading_columns(lexicon)}, {source_of_mention(lexicon)}, copied" if readings else ""
         in_notes = _terms(db, "note_id", more, f"{parquet_as(folder.mentions, READING)} WHERE {own}")

@@ -172,9 +172,9 @@ def _other_codes(folder: PhenotypeFolder, parts: Parts, listed: dict[str, list[E
                 terms[patient, system, code].append(part.name)
     if not terms:
         return
-    with folder.study.connect() as db:
+    with folder.study.connect(one_of("patient_id", parts)) as db:
         columns = "patient_id, date, encounter_id, system, code"
-        rows = fetch(db, f"SELECT DISTINCT {columns} FROM diagnoses WHERE {one_of('patient_id', parts)} ORDER BY ALL")
+        rows = fetch(db, f"SELECT DISTINCT {columns} FROM diagnoses ORDER BY ALL")
     for row in rows:
         if names := terms.get((row["patient_id"], row["system"], row["code"])):
             yield row["patient_id"], _entry(row, source="billing", concept=None, terms=names)

@@ -132,6 +132,10 @@ class Lexicon(Definition):
         found = self.sources_of(Selection(concept=[*self.concepts, *self.all_code_groups]))
         return [source for source in self.sources if source in found and (source != "exam" or self.exam_sections)]
 
+    @property
+    def has_codes(self) -> bool:
+        return any(any(group.codes.values()) for group in self.all_code_groups.values())
+
     def is_seed_code(self) -> str:
         """An SQL condition on the columns `system` and `code`."""
         return f"({has_code(self.seed_codes or self.codes)} AND NOT {has_code(self.ignore_codes)})"

@@ -108,7 +108,7 @@ def _unlisted_codes(db: DuckDBPyConnection, folder: PhenotypeFolder, lexicon: Le
         ) WHERE code IS NOT NULL AND system IS NOT NULL;
         CREATE TEMP TABLE candidates AS
         SELECT *, (row_number() OVER (ORDER BY system, code) - 1)::INT AS position FROM (
-            SELECT system, code, coalesce(min(text), 'patient ' || min(patient_id)) AS example
+            SELECT system, code, coalesce(min(text), 'no description') AS example
             FROM coded JOIN people USING (patient_id) WHERE is_seed GROUP BY 1, 2
             HAVING count(DISTINCT patient_id) >= {_LEAST_PATIENTS}
         ) WHERE NOT ({" OR ".join(map(has_code, listed))});

@@ -11,12 +11,12 @@ from tests.extracts import command
 
 
 def test_both_count_the_eligible_alone(tmp_path):
-    """Of 60 old patients, 50 have asthma in a note and 20 of those a code. 30 young ones have the note too."""
+    """Of 70 old patients, 50 have asthma in a note and 20 of those a code. 30 young ones have the note too."""
     tables = {
-        "patients": ["patient_id,birth_date", *(f"p{n},{1940 if n < 60 else 1990}-03-04" for n in range(90))],
+        "patients": ["patient_id,birth_date", *(f"p{n},{1940 if n < 70 else 1990}-03-04" for n in range(100))],
         "notes": [
             "patient_id,date,text",
-            *(f"p{n},2020-01-01,{'Well' if 50 <= n < 60 else 'Asthma'}." for n in range(90)),
+            *(f"p{n},2020-01-01,{'Well' if 50 <= n < 70 else 'Asthma'}." for n in range(100)),
         ],
         "diagnoses": ["patient_id,date,code,system", *(f"p{n},2020-01-01,J45.909,icd10cm" for n in range(20))],
     }
@@ -25,12 +25,12 @@ def test_both_count_the_eligible_alone(tmp_path):
         (tmp_path / "data" / f"{name}.csv").write_text("\n".join(lines))
     said = command("run", tmp_path / "data", "-p", "asthma", "-o", tmp_path / "study", "--min-age", 65).stdout
     page = LexborHTMLParser((tmp_path / "study" / "asthma" / "report.html").read_text())
-    assert "50 of 60 eligible patients have evidence" in said
+    assert "50 of 70 eligible patients have evidence" in said
     assert "would have missed 30 of them" in said
     assert "would miss 30 of the 50 patients with evidence" in page.text()
     headlines = [" ".join(each.text().split()) for each in page.css(".headlines p")]
     assert [words.split(", ")[-1] for words in headlines[:2]] == [
-        "among 60 eligible patients",
+        "among 70 eligible patients",
         "until charts are reviewed",
     ]
     assert headlines[2].endswith("have no billing code")

@@ -113,3 +113,15 @@ def test_a_study_names_counts_and_tabulates(tmp_path):
     command("conditions", tmp_path / "study", "-o", tmp_path / "wide.csv")
     wide = pd.read_csv(tmp_path / "wide.csv", index_col="patient_id")
     assert wide.loc[["a", "c"]].to_dict("list") == {"gout": [True, False], "heart_failure": [False, False]}
+
+
+def test_a_draft_with_no_codes_still_finds_its_patients(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert command("lexicon", "new", "zorblax").exit_code == 0
+    visits = pd.DataFrame({"patient_id": ["a", "a", "b"], "date": ["2020-01-01", "2020-02-01", "2020-01-01"]})
+    tables = {
+        "notes": visits.assign(text=["Has zorblax.", "Zorblax is worse.", "No zorblax."]),
+        "diagnoses": visits.assign(code="I10", system="icd10cm"),
+    }
+    scores = Study("study").run(tables, "zorblax.yaml")
+    assert list(scores.patient_id[scores.predicted]) == ["a"]

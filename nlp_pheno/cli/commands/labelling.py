@@ -27,7 +27,8 @@ def sample(
     design: Annotated[
         Design | None,
         typer.Option(
-            "--from", help="Every score band, where the model is least sure, coded patients, or predicted cases."
+            "--from",
+            help="Every score band, where the model is least sure, coded patients, predicted cases, or controls.",
         ),
     ] = None,
     measure: Annotated[

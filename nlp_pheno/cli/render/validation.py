@@ -111,7 +111,7 @@ def _print_advice(found: Validation) -> None:
         goal = f"{MEASURE_TITLES[more.measure]} to within {100 * more.half_width:g} points"
         if more.best_half_width:
             left = f"the {more.charts:,} that bear on it" if more.charts else "none is left, and these"
-            say(f"Too few charts exist to know {goal}: {left} give {100 * more.best_half_width:.0f} points.")
+            say(f"Too few charts exist to know {goal}: {left} give {100 * more.best_half_width:.1f} points.")
         elif more.charts:
             say(f'To know {goal}, draw about {more.charts:,} more charts, with `measure="{more.measure}"`.')
         else:

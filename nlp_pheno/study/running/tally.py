@@ -22,7 +22,6 @@ def count_evidence(
         SELECT count(*), count(*) FILTER ({has_evidence}),
                count(*) FILTER ({has_evidence} AND billing = 0), {by_source} FROM {summary}
     """).fetchall()[0]
-    has_codes = any(any(group.codes.values()) for group in lexicon.all_code_groups.values())
     set_aside = f"""
         SELECT 'values of ' || concept || ' with ' || not_counted_because, count(*) FROM {parquet(folder.observations)}
         WHERE {one_of("not_counted_because", UNUSABLE)} GROUP BY 1 ORDER BY 1"""
@@ -30,7 +29,7 @@ def count_evidence(
         patients=patients,
         with_evidence=with_evidence,
         by_source=dict(zip(lexicon.sources, counts, strict=True)),
-        without_code=uncoded if "diagnoses" in record.extract.tables and has_codes else None,
+        without_code=uncoded if "diagnoses" in record.extract.tables and lexicon.has_codes else None,
         mentions=dict(db.sql(f"SELECT status, count(*) AS n FROM {mentions} GROUP BY 1 ORDER BY n DESC, 1").fetchall()),
         ineligible=dict(
             db.sql(

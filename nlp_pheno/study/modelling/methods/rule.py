@@ -33,6 +33,9 @@ class Rule(AdditiveMethod[RuleParameters, Options]):
     @classmethod
     def fit_automatically(cls, inputs: ModelInputs, charts: Charts) -> Fitted:
         """Not where the rule is one that this extract cannot meet, as two days of codes is with one encounter each."""
+        lexicon = inputs.lexicon
+        if lexicon.rule and not lexicon.has_codes and all("codes" in way for way in lexicon.rule):
+            raise CannotFit("The lexicon's rule needs codes, and the lexicon lists none.")
         found = inputs.population.subset(inputs.population.has_evidence).columns
         is_unmet = not (found["meets_rule"] == 1).any() and not (found["encounters"] > 1).any()
         if is_unmet or 2 * np.isnan(found["meets_rule"]).sum() > len(found["meets_rule"]):

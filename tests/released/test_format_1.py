@@ -13,6 +13,7 @@ from nlp_pheno.study.labelling.review_state import drafts, save_draft
 from nlp_pheno.study.labelling.spans import read_spans
 from nlp_pheno.study.modelling.validations import current_validation
 from tests.extracts import command
+from tests.review.clinic import Reviewer, start, texts
 
 # What that commit printed for it: each phenotype's model and predicted cases.
 STORED = {
@@ -135,3 +136,14 @@ def test_a_folder_of_audits_holds_what_each_patient_gets_alone(released, listed)
     ]
     assert all(file.name in Path("audits/index.html").read_text() for file in files)
     assert Path("audits").stat().st_mode & 0o077 == 0
+
+
+def test_the_cohort_page_shows_sites_and_their_thresholds_where_they_differ(released):
+    folder = Study("study").folder.phenotype("melanoma")
+    ann, site = Reviewer(start(folder), folder, "Ann"), Study("study").patients("melanoma").site[0]
+    page = ann.get("/melanoma/cohort", params={"site": site})
+    assert set(texts(page, "tbody td:nth-child(4)")) == {site}
+    assert "Threshold" not in texts(page, "th")
+    terms = pd.read_parquet(folder.score_terms)
+    terms.assign(threshold=terms.index % 2 + 7.0).to_parquet(folder.score_terms)
+    assert set(texts(ann.get("/melanoma/cohort"), "tbody td:nth-child(6)")) == {"7.000", "8.000"}

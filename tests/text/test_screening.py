@@ -137,3 +137,10 @@ def test_readings_reach_their_table_unchanged(reader, count):
     rows = [row | {"row": number, "cue": "2020-01-01"} for number in range(count)]
     assert row["value"] == 0.57
     assert as_table(rows).equals(pa.Table.from_pylist(rows, ROW_READINGS))
+
+
+def test_a_long_heading_that_ends_in_another_is_one_heading(reader):
+    note = "Tmax 28    Allergies/Intolerances/Ineffective Medications: metformin"
+    [found] = reader("t2dm").read(note)
+    assert (found["section"], found["status"] == "affirmed") == ("allergies", False)
+    assert screened(reader("t2dm"), [note]) == [found | {"row": 0}]

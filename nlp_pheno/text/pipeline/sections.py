@@ -45,7 +45,8 @@ def added_rules(sectionizer: Any) -> list[Any]:
 def bound_sections(doc: Doc, added: list[Any]) -> None:
     """Drop the titles that are only words in prose, end each section where the layout does, and tell the mentions."""
     note = Note.of(doc)
-    kept = list(_headed(doc, note, {rule.literal.lower(): rule for rule in added}))
+    headed = _headed(doc, note, {rule.literal.lower(): rule for rule in added})
+    kept = sorted(headed, key=lambda pair: pair[0].title_start)
     sections, done = [], 0
     for (section, _), following in zip(kept, [*kept[1:], None], strict=False):
         section.body_end = min(section.body_end, following[0].title_start if following else len(doc))
@@ -73,21 +74,18 @@ def bound_sections(doc: Doc, added: list[Any]) -> None:
 
 def _headed(doc: Doc, note: Note, added: dict[str, Any]) -> Iterator[tuple[Any, layout.Section | None]]:
     """The Sectionizer's sections that stand, each with the layout's own, which a rule of the user's has none of."""
-    titles = {
-        token: section
-        for section in note.layout.sections()
-        for token in range(*note.tokens(section.start, section.label.end))
-    }
-    last = None
-    for section in doc._.sections:
-        if not section.rule:
-            continue
+    rules: dict[int, Any] = {}
+    for section in (section for section in doc._.sections if section.rule):
         rule = added.get(section.rule.literal.lower(), section.rule)
+        rules |= dict.fromkeys(range(*section.title_span), rule)
         if _OURS not in (rule.metadata or {}):
             end = section.body_start + rule.max_scope if rule.max_scope else len(doc)
             yield Section(rule.category, *section.title_span, section.body_start, end, section.parent, rule), None
-        elif (found := next(filter(None, map(titles.get, range(*section.title_span))), last)) is not last and found:
-            last, (start, end) = found, note.tokens(found.start, found.label.end)
+    for found in note.layout.sections():
+        start, end = note.tokens(found.start, found.label.end)
+        # One title of the Sectionizer's can cover two of the layout's, since it keeps the longer where they overlap.
+        rule = next(filter(None, map(rules.get, range(start, end))), None)
+        if rule and _OURS in (rule.metadata or {}):
             yield Section(found.heading.section, start, end, end, note.token_from(found.end), rule=rule), found
 
 

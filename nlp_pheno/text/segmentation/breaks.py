@@ -68,7 +68,7 @@ class BreakFinder:
 
     def _judge(self, text: str, gap: str, start: int, end: int) -> Break | None:
         last = text[start - 1] if start else "\n"
-        word = _leading(_LAST_WORD, text[max(start - 20, 0) : start][::-1])[::-1]
+        word = _leading(_LAST_WORD, text[max(start - 50, 0) : start][::-1])[::-1]
         if gap in (" ", ", ") and start and last not in ".!?" and not (last == ":" and gap == ", "):
             label = self._labels.inside_line(text, end, word)
             return Break(start, end, "spaces", label) if label and (last != ":" or label.has_colon) else None

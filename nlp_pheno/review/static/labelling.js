@@ -5,8 +5,8 @@ import { CHANGED_MEANWHILE, post } from "./requests.js";
 const [form, conflict, skip] = ["label", "conflict", "skip"].map((id) => document.getElementById(id));
 const { comment, reviewer, replaces } = form.elements;
 
-// Text that the server has not confirmed yet waits in the tab, so that it outlives a reload at that very moment.
-const unsent = `${form.action} ${reviewer.value}`;
+// The tab keeps the text, and when the server confirmed it, so that it outlives a reload at that very moment.
+const typed = `${form.action} ${reviewer.value}`;
 let stored = comment.value;
 let storing = Promise.resolve();
 
@@ -15,13 +15,13 @@ async function sendComment(options) {
   const values = { reviewer: reviewer.value, comment: text };
   if (text !== stored && !(await post(`${form.action}/comment`, values, "The comment was not saved.", options))) return false;
   stored = text;
-  if (comment.value === text) sessionStorage.removeItem(unsent);
+  if (comment.value === text) sessionStorage.setItem(typed, JSON.stringify({ text, confirmed: Date.now() }));
   return true;
 }
 
 // One request at a time, so that an earlier wording cannot overtake a later one.
 function keepComment() {
-  sessionStorage.setItem(unsent, comment.value);
+  sessionStorage.setItem(typed, JSON.stringify({ text: comment.value }));
   return (storing = storing.then(() => sendComment()));
 }
 
@@ -59,7 +59,10 @@ comment.addEventListener("input", keepComment);
 comment.addEventListener("focus", () => comment.setSelectionRange(comment.value.length, comment.value.length));
 window.addEventListener("pagehide", () => sendComment({ keepalive: true }));
 
-if (sessionStorage.getItem(unsent) !== null) {
-  comment.value = sessionStorage.getItem(unsent);
+// This page may have been made before the server had that text.
+const kept = JSON.parse(sessionStorage.getItem(typed));
+sessionStorage.removeItem(typed);
+if (kept && !(kept.confirmed < performance.timeOrigin)) {
+  comment.value = kept.text;
   keepComment();
 }

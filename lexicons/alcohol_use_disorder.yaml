@@ -15,6 +15,10 @@ concepts:
       - (heavy|problem) (drinker|drinking)
       - (heavy|excessive) (alcohol|EtOH|ethanol) (use|intake|consumption)
       - delirium tremens
+      - (alcohol|EtOH|ethanol) (and|or|/) (substance|drug) use disorder
+      - (addicted to|dependent on|addiction to|dependence on) alcohol
+      - (drinks|drank|drinking) (|alcohol) (heavily|excessively|to excess)
+      - (alcohol|EtOH) (related|induced) (cirrhosis|liver disease|pancreatitis|cardiomyopathy|dementia)
     other_senses:
       - id: alcohol.drink_or_not
         terms: [alcoholic]

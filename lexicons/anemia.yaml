@@ -10,6 +10,9 @@ concepts:
     terms:
       - (anemia|anaemia|anemic|anaemic)
       - pancytopenia
+      - (pancytopenic|pancytopaenia)
+      - (thalassemia|thalassaemia) (major|intermedia)
+      - sickle cell (disease|crisis)
     other_senses:
       - id: anemia.test
         when: {after: [panel, profile, screen*]}

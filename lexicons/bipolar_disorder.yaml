@@ -10,6 +10,7 @@ concepts:
       - bipolar
       - manic (depression|depressive|episode)
       - BPAD
+      - (hypomanic|mixed affective) episode
     other_senses:
       - id: bipolar.needs_the_mind
         terms: [bipolar]

@@ -19,6 +19,12 @@ concepts:
       - Hodgkin's disease
       - (NSCLC|SCLC|CLL|CML|DLBCL)
       - (breast|lung|prostate|colon|bladder|ovarian|pancreatic|rectal) CA
+      - (myxo|myxofibro|neurofibro|carcino|glio|hemangio|lympho|cysto)sarcoma
+      - (astrocytoma|oligodendroglioma|nephroblastoma|hepatoma|plasmacytoma|dysgerminoma)
+      - (malignant|high grade) glioma
+      - Wilms (tumor|tumour)
+      - (cervical|endometrial|uterine|gastric|esophageal|renal|kidney|thyroid|colorectal|testicular|laryngeal|liver) CA
+      - CA of (|the) (breast|lung|prostate|colon|bladder|ovary|pancreas|rectum|cervix|stomach)
     other_senses:
       - id: cancer.skin_or_in_situ
         when: {before: [skin, basal cell, pre, non], after: [in situ, of the skin]}

@@ -15,6 +15,9 @@ concepts:
       - (kidney|renal) (disease|failure|insufficiency) stage
       - stage (2|3|4|5|II|III|IV|V) (kidney|renal) (disease|failure)
       - (chronic|maintenance) (hemodialysis|haemodialysis|dialysis)
+      - (diabetic|hypertensive) (nephropathy|kidney disease|renal disease|nephrosclerosis|glomerulosclerosis)
+      - chronic (nephropathy|glomerulonephritis|uremia|uraemia)
+      - (dialysis|hemodialysis|haemodialysis) dependent
     other_senses:
       - id: ckd.equation
         terms: [CKD]

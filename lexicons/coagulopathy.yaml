@@ -16,6 +16,8 @@ concepts:
       - (DIC|ITP)
       - (bleeding|coagulation) (disorder|diathesis|defect)
       - factor (V|VII|VIII|IX|X|XI|XIII) deficiency
+      - (thrombocytopaenia|hemophiliac|haemophiliac|hypoprothrombinemia|hypofibrinogenemia|afibrinogenemia)
+      - (clotting|coagulation) factor deficiency
     other_senses:
       - id: coagulopathy.test
         when: {after: [panel, screen*, profile, work up, workup, labs]}

@@ -14,6 +14,7 @@ concepts:
       - emphysematous (change|lung|bleb|bullae|disease)
       - chronic (|obstructive) bronchitis
       - chronic airway obstruction
+      - chronic airflow (obstruction|limitation)
     other_senses:
       - id: copd.air_elsewhere
         terms: [emphysema]

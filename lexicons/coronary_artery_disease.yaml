@@ -16,10 +16,20 @@ concepts:
       - myocardial (infarction|infarct)
       - (STEMI|NSTEMI)
       - acute coronary syndrome
+      - angina (|pectoris)
+      - coronary (|artery) (occlusion|thrombosis|insufficiency|revascularization|revascularisation)
+      - (atherosclerosis|stenosis|occlusion) of (|the) (|left|right) coronary (artery|arteries)
+      - percutaneous (|transluminal) coronary intervention
+      - (PTCA|aortocoronary bypass)
     other_senses:
       - id: cad.other_meaning
         terms: [CAD, IHD]
         when: {near: [mammo*, computer aided, crrt, dialysis]}
+      - id: cad.other_angina
+        terms: [angina, angina pectoris]
+        when:
+          before: ["(ludwig|vincent|prinzmetal)(|'s|s)", abdominal, intestinal, mesenteric, vasospastic, variant, microvascular, anti]
+          after: [bullosa, tonsillaris]
       - id: cad.not_ischemic
         when: {before: [non], after: [risk, equivalent]}
 

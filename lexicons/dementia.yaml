@@ -14,6 +14,8 @@ concepts:
       - major neurocognitive disorder
       - Lewy body disease
       - frontotemporal (|lobar) degeneration
+      - (Pick's|Binswanger's) disease
+      - primary progressive aphasia
     other_senses:
       - id: dementia.other_meaning
         when: {before: [pseudo], after: [praecox, association, work up, workup, rating, screen*]}

@@ -12,6 +12,7 @@ concepts:
       - depressive (disorder|episode|illness|syndrome|neurosis)
       - (dysthymia|dysthymic)
       - MDD
+      - (melancholia|seasonal affective disorder)
     other_senses:
       - id: depression.of_something_else
         terms: [depression]

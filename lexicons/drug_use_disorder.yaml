@@ -12,6 +12,10 @@ concepts:
       - (IV|intravenous|injection) drug (use|user)
       - (IVDU|IVDA|OUD)
       - addicted to (heroin|cocaine|opioids|opiates|narcotics|methamphetamine)
+      - (sedative|inhalant|hallucinogen|barbiturate|crack|meth|fentanyl|oxycodone) (abuse|dependence|addiction|use disorder)
+      - (abuses|abused|abusing|abuse of) (drugs|heroin|cocaine|opioids|opiates|narcotics|methamphetamine)
+      - (injects|injected|injecting) heroin
+      - PWID
     other_senses:
       - id: drug.heading_or_service
         when: {after: ["(|history):", screen*, panel, counsel*]}

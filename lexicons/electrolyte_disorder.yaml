@@ -16,6 +16,10 @@ concepts:
       - (acidosis|alkalosis)
       - electrolyte (imbalance|abnormality|abnormalities|disturbance|derangement|disorder)
       - SIADH
+      - (hypo|hyper)(potassemia|osmolality|osmolarity)
+      - (acidotic|alkalotic|acidemia|acidaemia|alkalemia|alkalaemia)
+      - (fluid|volume) overloaded
+      - syndrome of inappropriate (antidiuretic hormone|ADH)
     other_senses:
       - id: electrolyte.disc
         terms: [dehydration, dehydrated]

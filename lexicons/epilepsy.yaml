@@ -14,6 +14,7 @@ concepts:
       - (intractable|refractory|recurrent|complex partial|absence|petit mal) seizure
       - (Lennox Gastaut|Dravet) syndrome
       - infantile spasms
+      - West syndrome
     other_senses:
       - id: epilepsy.drug_or_unit
         when: {before: [anti, non, pseudo], after: [monitoring, protocol, foundation, drug*, medication*]}

@@ -13,6 +13,10 @@ concepts:
       - (cardiac|heart) decompensation
       - (CHF|HFrEF|HFpEF|HFmrEF|ADHF)
       - cardiogenic pulmonary (edema|oedema)
+      - (systolic|diastolic) failure
+      - (heart|cardiac) pump failure
+      - (HFimpEF|HFrecEF)
+      - cardiac asthma
     cased_terms: [(HF|CCF|LVF)]
     other_senses:
       - id: hf.needs_the_heart

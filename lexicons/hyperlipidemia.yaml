@@ -11,6 +11,9 @@ concepts:
       - hyper(cholesterol|triglycerid)(emia|aemia|emic)
       - (high|elevated|raised) (cholesterol|lipids|triglycerides|LDL)
       - HLD
+      - (hypercholesteremia|hypercholesteraemia|hyperchylomicronemia)
+      - (high|elevated|raised) (blood|serum|total) (cholesterol|lipids|triglycerides)
+      - (lipid|cholesterol) disorder
     other_senses:
       - id: lipids.food
         when: {after: [food*, diet]}

@@ -11,6 +11,8 @@ concepts:
       - (hypothyroidism|hypothyroid)
       - (underactive|under active|low) thyroid
       - (myxedema|myxoedema)
+      - thyroid (hypofunction|insufficiency)
+      - (hypoactive thyroid|cretinism)
     other_senses:
       - id: hypothyroidism.other_meaning
         when: {before: [pretibial], after: [stimulating]}

@@ -12,6 +12,8 @@ concepts:
       - Crohn's (|disease)
       - ulcerative (colitis|proctitis|pancolitis|proctosigmoiditis)
       - regional (enteritis|ileitis)
+      - (granulomatous|indeterminate) colitis
+      - ulcerative (rectosigmoiditis|ileocolitis|proctocolitis)
     cased_terms: [UC]
     other_senses:
       - id: ibd.needs_the_bowel

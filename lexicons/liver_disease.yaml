@@ -18,6 +18,12 @@ concepts:
       - portal hypertension
       - (esophageal|oesophageal) varices
       - primary (biliary|sclerosing) cholangitis
+      - (liver|hepatic) (disorder|illness|condition)
+      - (hepatopathy|hepatosteatosis)
+      - (steatosis|fibrosis) of the liver
+      - chronic (liver|hepatic) (failure|insufficiency|dysfunction)
+      - chronic (hep B|HBV|HCV)
+      - (MAFLD|HCV infection)
     other_senses:
       - id: liver.metastases
         when: {before: [metastatic]}

@@ -14,6 +14,7 @@ concepts:
       - mycosis fungoides
       - Sezary syndrome
       - Waldenstrom's (|macroglobulinemia)
+      - (lymphosarcoma|lymphomatous|MALToma)
     other_senses:
       - id: lymphoma.name_or_test
         when: {after: [society, protocol, panel, work up, workup, kinase], before: [pseudo]}

@@ -10,6 +10,7 @@ concepts:
       - (AMD|ARMD|nAMD|nvAMD)
       - age related maculopathy
       - geographic atrophy
+      - (degeneration of the macula|disciform degeneration)
     other_senses:
       - id: amd.other_kind
         when: {before: [myopic, juvenile, vitelliform, cystoid]}

@@ -12,6 +12,7 @@ concepts:
       - (cachexia|cachectic)
       - (emaciated|emaciation)
       - (kwashiorkor|marasmus)
+      - inanition
     other_senses:
       - id: malnutrition.screen
         when: {after: [screen*, risk, universal]}

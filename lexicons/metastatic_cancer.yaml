@@ -15,6 +15,10 @@ concepts:
       - mets to
       - stage (IV|4) (|breast|lung|colon|ovarian|prostate|pancreatic) (cancer|carcinoma|adenocarcinoma)
       - malignant (pleural effusion|ascites)
+      - (pulmonary|hepatic|osseous|skeletal|cerebral|adrenal|nodal|peritoneal|spine) mets
+      - (disseminated|widespread) (cancer|carcinoma|malignancy)
+      - secondary malignant neoplasm
+      - (oligometastatic|carcinomatous meningitis)
     other_senses:
       - id: metastasis.check_or_other
         when:

@@ -15,6 +15,7 @@ concepts:
       - (MI|AMI)
       - (anteroseptal|anterolateral|inferolateral|inferoposterior|subendocardial|non q wave|transmural) (|wall) (infarction|infarct)
       - (anterior|inferior|lateral|posterior) wall (infarction|infarct)
+      - (anteroapical|inferoapical|posterolateral) wall (infarction|infarct)
     other_senses:
       - id: mi.michigan_or_miles
         terms: [MI]

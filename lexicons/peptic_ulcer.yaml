@@ -12,6 +12,7 @@ concepts:
       - (peptic|gastric|stomach|duodenal|gastroduodenal|antral|pyloric|prepyloric|gastrojejunal|marginal) (ulcer|ulceration)
       - ulcer (of|in) the (stomach|duodenum|antrum|duodenal bulb)
       - PUD
+      - (pyloric channel|duodenal bulb|postbulbar|gastric antrum) (ulcer|ulceration)
     other_senses:
       - id: pud.eye
         terms: [marginal ulcer, marginal ulceration]

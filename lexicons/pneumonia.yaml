@@ -10,6 +10,7 @@ concepts:
       - (|broncho|pleuro)pneumonia
       - (PNA|HCAP|VAP)
       - pneumonic (process|consolidation|infiltrate)
+      - Legionnaires disease
     other_senses:
       - id: pneumonia.vaccine_or_bundle
         when: {after: [vaccin*, shot*, immuniz*, bundle, prophylaxis, prevention], before: ["(flu|influenza) and"]}

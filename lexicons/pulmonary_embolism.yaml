@@ -12,6 +12,7 @@ concepts:
       - (pulmonary|lung) (|artery) (embolism|embolus|emboli|thromboembolism|thromboemboli)
       - saddle (embolus|embolism)
       - (|blood) clot in (the|his|her) lung
+      - (embolism|embolus|emboli) (in|to|of) (|the) (|left|right) (lung|pulmonary artery|pulmonary arteries)
     cased_terms: [(PE|PTE)]
     other_senses:
       - id: pe.consent

@@ -14,6 +14,11 @@ concepts:
       - (cerebral|cerebellar|brain|brainstem|lacunar|pontine|thalamic|MCA|PCA|ACA|cortical|subcortical|basal ganglia|frontal|parietal|occipital|temporal|cerebral artery) (|lobe|territory) (infarct|infarction)
       - (intracerebral|cerebral|intraparenchymal|cerebellar|thalamic|pontine|basal ganglia) (hemorrhage|haemorrhage)
       - (aneurysmal|spontaneous) subarachnoid (hemorrhage|haemorrhage)
+      - cerebrovascular (infarct|infarction)
+      - (capsular|internal capsule|putaminal|hemispheric|watershed|corona radiata) (infarct|infarction)
+      - (intracerebral|cerebral|brain) (bleed|hematoma|haematoma)
+      - (brain|brainstem|putaminal|lobar) (hemorrhage|haemorrhage)
+      - (infarct|infarction) (of|in) the (|left|right) (brain|cerebellum|pons|thalamus|basal ganglia|internal capsule)
     other_senses:
       - id: stroke.other_meaning
         terms: [stroke]

@@ -14,6 +14,9 @@ concepts:
       - packs (per|a) day
       - (pack|packs) of cigarettes
       - tobaccoism
+      - (snuff|smokeless tobacco) (use|user)
+      - (dips|uses|used) snuff
+      - cigarettes (per|a) day
     other_senses:
       - id: tobacco.not_tobacco
         when:

@@ -16,6 +16,10 @@ concepts:
       - bicuspid aortic valve
       - (mechanical|prosthetic|bioprosthetic) (aortic|mitral|heart) valve
       - (TAVR|TAVI)
+      - (mitral|aortic|tricuspid) (|valve) regurg
+      - (stenosis|regurgitation|insufficiency|prolapse) of the (aortic|mitral|tricuspid|pulmonic|pulmonary) valve
+      - pulmonary valve (insufficiency|disease|replacement)
+      - (aortic|mitral) (|balloon) (valvuloplasty|valvotomy|commissurotomy)
     other_senses:
       - id: valve.physiologic
         when:

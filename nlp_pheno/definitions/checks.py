@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from nlp_pheno.definitions.features import HAS_EVIDENCE, VALUE_MEASURES
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.mistakes import nearest
-from nlp_pheno.definitions.phrases import WORD, expand
+from nlp_pheno.definitions.phrases import WORD, wordings
 from nlp_pheno.definitions.rules import CODED_RULES, Rules
 from nlp_pheno.definitions.selections import Selection
 from nlp_pheno.definitions.sources import Location, Mistake, Sourced
@@ -21,13 +21,6 @@ def _anywhere(source: Sourced, key: str) -> Iterator[Sourced]:
     yield from source.at(key)
     for item in source.at("*"):
         yield from _anywhere(item, key)
-
-
-def _wordings(phrases: list[str]) -> set[str]:
-    try:
-        return {wording for phrase in phrases for wording in expand(phrase)}
-    except ValueError:
-        return set()
 
 
 def _unknown(items: Iterator[Sourced], valid: Collection[str], kind: str) -> Iterator[Mistake]:
@@ -60,19 +53,20 @@ def check_references(source: Sourced, rules: Rules) -> Iterator[Mistake]:
     yield from _unknown(source.at("concepts", "*", "other_senses", "*", "sections"), sections, "section")
 
     for concept in concepts.values():
-        terms = _wordings(concept.texts("terms") + concept.texts("cased_terms"))
+        terms = set(wordings(concept.texts("terms") + concept.texts("cased_terms"), skip_invalid=True))
         for item in (*concept.at("terms"), *concept.at("cased_terms")):
             if not item.place.is_quoted and "," in re.sub(r"\(.*\)", "", item.place.written):
                 fix = "list terms in brackets, as in [one, two], or quote a term that holds a comma"
                 yield Mistake(item.place, f"`{item.place.written}` is read as one term; {fix}")
         for item in concept.at("other_senses", "terms"):
-            for wording in sorted(_wordings(item.texts()) - terms):
+            for wording in sorted(set(wordings(item.texts(), skip_invalid=True)) - terms):
                 yield Mistake(item.place, f"`{wording}` is no term of this concept; {nearest(wording, terms)}")
 
     if "rules" in source.value:
         ids = {rule.id for group in (rules.headings, rules.cues, rules.marks) for rule in group}
         ids |= set(source.texts("concepts", "*", "other_senses", "id")) | set(source.texts("rules", "*", "id"))
-        phrases = _wordings([phrase for group in (rules.headings, rules.cues) for r in group for phrase in r.phrases])
+        listed = [phrase for group in (rules.headings, rules.cues) for rule in group for phrase in rule.phrases]
+        phrases = set(wordings(listed, skip_invalid=True))
         # The rules also read by word class, so a phrase of their words is no mistake, though no cue lists it.
         known = set(WORD.findall(rules.model_dump_json().lower()))
         phrases |= {

@@ -36,6 +36,18 @@ def expand(phrase: str) -> list[str]:
     return [wording for wording in dict.fromkeys(" ".join(each.split()) for each in levels[0][1]) if wording]
 
 
+def wordings(phrases: Iterable[str], *, skip_invalid: bool = False) -> list[str]:
+    """Every wording of these phrases. `skip_invalid` passes over faulty ones, in a file not yet checked."""
+    found = []
+    for phrase in phrases:
+        try:
+            found += expand(phrase)
+        except ValueError:
+            if not skip_invalid:
+                raise
+    return found
+
+
 def as_regex(phrases: Iterable[str]) -> str:
     """A regular expression for any of the phrases, as whole words. It never matches when there are none."""
 

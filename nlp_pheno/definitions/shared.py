@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 
 from nlp_pheno.definitions.mistakes import nearest
-from nlp_pheno.definitions.phrases import expand
+from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.sources import Mistake, Sourced, read_yaml
 from nlp_pheno.vocabulary.names import plain
 
@@ -43,20 +43,18 @@ def shared_name(kind: str, words: str) -> str | None:
 @functools.cache
 def _names(kind: str) -> dict[str, str]:
     entries, listed = shared_concepts(kind).items(), "class_names" if kind == DRUG_CLASSES else "terms"
-    wordings = [(wording, name) for name, entry in entries for wording in _wordings(entry, listed)]
+    written = [(wording, name) for name, entry in entries for wording in wordings(entry.texts(listed))]
     titles = [(words, name) for name, entry in entries for words in (*entry.texts("title"), name)]
-    return {_compared(words): name for words, name in [*reversed(wordings), *titles]}
+    return {_compared(words): name for words, name in [*reversed(written), *titles]}
 
 
 def _compared(words: str) -> str:
     return plain(words).removesuffix("s")
 
 
-def _wordings(concept: Sourced, key: str) -> list[str]:
-    try:
-        return [wording for term in concept.texts(key) for wording in expand(term)]
-    except ValueError:
-        return []
+def _named_by_terms(kind: str, concept: Sourced) -> list[str]:
+    written = wordings(concept.texts("terms"), skip_invalid=True)
+    return [name for wording in written if (name := shared_name(kind, wording))]
 
 
 @functools.cache
@@ -73,7 +71,7 @@ def take_shared(lexicon: Sourced) -> Iterator[Mistake]:
             continue
         used = own.texts("use")
         if own.texts("kind") == ["drug"]:
-            used += filter(None, (shared_name(DRUG_CLASSES, wording) for wording in _wordings(own, "terms")))
+            used += _named_by_terms(DRUG_CLASSES, own)
         if used:
             yield from _use(concepts, name, list(dict.fromkeys(used)))
         elif own.mapping("measurement"):
@@ -115,7 +113,7 @@ def _add_facts(own: Sourced) -> None:
     """A lexicon's own measurement gains the facts of the analyte that its code or its terms name."""
     library, codes = shared_concepts(MEASUREMENTS), set(own.texts("codes", "loinc"))
     by_code = [name for name, entry in library.items() if codes.intersection(entry.texts("codes", "loinc"))]
-    by_term = filter(None, (shared_name(MEASUREMENTS, wording) for wording in _wordings(own, "terms")))
+    by_term = _named_by_terms(MEASUREMENTS, own)
     if len(names := set(by_code or by_term)) == 1:
         known = library[names.pop()].mapping("measurement")
         # Only blood is certain to be meant, and only if no term says otherwise.

@@ -1,7 +1,6 @@
 """Which medication and lab rows belong to each concept, which only look so, and which cannot be identified."""
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 import pyarrow as pa
@@ -10,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from nlp_pheno.definitions.code_sets import by_system, has_code
 from nlp_pheno.definitions.concepts import Concept, Measurement, Specimen
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.definitions.phrases import expand
+from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.routes import route_in
 from nlp_pheno.definitions.shared import known_ingredients
 from nlp_pheno.evidence.units import conversion
@@ -137,8 +136,8 @@ def _why_refused(concept: Concept, row: dict[str, Any], systems: set[str]) -> st
 def _look_alike(concept: Concept, name: str, wording: str, specimen: str, hits: list[dict[str, Any]]) -> str | None:
     """Why a lab name that holds one of the terms is another test, if it is."""
     assert concept.measurement
-    own = " ".join(_wordings([*concept.terms, *concept.cased_terms]))
-    short = {each for each in _wordings(concept.measurement.lab_names) if len(each) <= _LONGEST_SHORT_NAME}
+    own = " ".join(wordings([*concept.terms, *concept.cased_terms])).lower()
+    short = {each.lower() for each in wordings(concept.measurement.lab_names) if len(each) <= _LONGEST_SHORT_NAME}
     lead = _LEAD.match(wording)
     if all(hit["term"].lower() in short and lead and hit["start"] > lead.end() for hit in hits):
         return "a short name inside another"
@@ -159,10 +158,6 @@ def _look_alike(concept: Concept, name: str, wording: str, specimen: str, hits: 
     if re.search(r"[a-z] ?/ ?$", wording[:first]) or re.match(r" ?/ ?(?!\S*total|1\.73|bsa)[a-z]", wording[last:]):
         return "it is a ratio"
     return None
-
-
-def _wordings(terms: Iterable[str]) -> list[str]:
-    return [wording.lower() for term in terms for wording in expand(term)]
 
 
 def _specimen_in(text: str) -> Specimen | None:

@@ -2,14 +2,9 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from nlp_pheno.definitions.phrases import expand
-
-
-def wordings(phrases: Iterable[str]) -> list[str]:
-    """Every wording of these phrases, with their choices expanded."""
-    return [wording for phrase in phrases for wording in expand(phrase)]
+from nlp_pheno.definitions.phrases import wordings
 
 
 class WordClasses:

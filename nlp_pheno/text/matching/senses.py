@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from nlp_pheno.definitions.concepts import OtherSense, Surroundings
 from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.routes import route_in
 from nlp_pheno.definitions.rules import ORDINARY_WORD, OTHER_ROUTE, OTHER_SPECIMEN, SPELLED_OTHERWISE, Rules
 from nlp_pheno.definitions.shared import FLUIDS
@@ -13,7 +14,7 @@ from nlp_pheno.text.matching.spelling import english
 from nlp_pheno.text.matching.terms import TermMatcher, is_ordinary_word
 from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.neighbours import Phrases, Touching, beside
-from nlp_pheno.text.words import WordClasses, wordings
+from nlp_pheno.text.words import WordClasses
 
 _NEAR = 80
 _AROUND = 300

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.rules import Rules
 from nlp_pheno.text.segmentation.labels import Label, Labels
 from nlp_pheno.text.segmentation.side_words import SideWords
-from nlp_pheno.text.words import wordings
 
 Kind = Literal["sentence", "spaces", "wide", "tab", "line"]
 

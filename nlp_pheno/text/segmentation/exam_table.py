@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
+from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.rules import Side, Wording
 from nlp_pheno.text.neighbours import Phrases
 from nlp_pheno.text.segmentation.side_words import SideWords
-from nlp_pheno.text.words import wordings
 
 _HEADER_REACH = 1000
 _HEADER = re.compile(

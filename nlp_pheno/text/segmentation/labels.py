@@ -4,9 +4,9 @@ import functools
 import re
 from dataclasses import dataclass
 
+from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.rules import Heading, Rules, Side
 from nlp_pheno.text.segmentation.side_words import SideWords
-from nlp_pheno.text.words import wordings
 
 _WORD = r"[\w/&'’.]+(?:-\w+)*"
 _LABEL = re.compile(

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from nlp_pheno.definitions.concepts import Measurement
+from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.rules import Rules, Side
 from nlp_pheno.text.matching.measurements.written_units import WrittenUnits, any_of
 from nlp_pheno.text.segmentation.side_words import SideWords
-from nlp_pheno.text.words import wordings
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
 _YEAR = r"(?:19|20)\d\d(?!\d)"

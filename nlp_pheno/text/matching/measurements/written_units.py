@@ -3,10 +3,9 @@
 import re
 
 from nlp_pheno.definitions.concepts import Measurement
-from nlp_pheno.definitions.phrases import as_regex
+from nlp_pheno.definitions.phrases import as_regex, wordings
 from nlp_pheno.definitions.rules import Rules
 from nlp_pheno.definitions.unit_spellings import is_count, spelled
-from nlp_pheno.text.words import wordings
 
 _TIMES = r"[x×*✕·] ?"
 _RAISED = r"10(?:(?: ?\^ ?|\*\*?|e)[-−+]?\d\d?|\(\d\d?\)|⁻?[⁰¹²³⁴-⁹]+)"

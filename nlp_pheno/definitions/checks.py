@@ -9,6 +9,7 @@ from nlp_pheno.definitions.mistakes import nearest
 from nlp_pheno.definitions.phrases import WORD, wordings
 from nlp_pheno.definitions.rules import CODED_RULES, Rules
 from nlp_pheno.definitions.selections import Selection
+from nlp_pheno.definitions.site_rules import SiteSection
 from nlp_pheno.definitions.sources import Location, Mistake, Sourced
 from nlp_pheno.tables import NATIVE
 
@@ -29,7 +30,7 @@ def _unknown(items: Iterator[Sourced], valid: Collection[str], kind: str) -> Ite
             yield Mistake(item.place, f"`{item.value}` is no {kind}; {nearest(item.value, valid)}")
 
 
-def check_references(source: Sourced, rules: Rules) -> Iterator[Mistake]:
+def check_references(source: Sourced, rules: Rules, site_names: set[str]) -> Iterator[Mistake]:
     """The undefined and reserved names in a lexicon. It reads raw data, so as to run beside validation."""
     concepts, groups = source.mapping("concepts"), source.mapping("code_groups")
     defining = [name for name, concept in concepts.items() if concept.texts("role") != ["supporting"]]
@@ -44,6 +45,9 @@ def check_references(source: Sourced, rules: Rules) -> Iterator[Mistake]:
 
     names = {*concepts, *groups, *main}
     sections = {heading.section for heading in rules.headings} | set(source.texts("rules", "headings", "section"))
+    sections |= {
+        rule.value.category for rule in source.at("rules", "section_rules") if isinstance(rule.value, SiteSection)
+    }
     for block in (*source.at("features", "*"), *source.at("cohort")):
         yield from _unknown(_anywhere(block, "concept"), names, "concept or code group")
         yield from _unknown(_anywhere(block, "section"), sections, "section")
@@ -64,6 +68,7 @@ def check_references(source: Sourced, rules: Rules) -> Iterator[Mistake]:
 
     if "rules" in source.value:
         ids = {rule.id for group in (rules.headings, rules.cues, rules.marks) for rule in group}
+        ids |= site_names
         ids |= set(source.texts("concepts", "*", "other_senses", "id")) | set(source.texts("rules", "*", "id"))
         listed = [phrase for group in (rules.headings, rules.cues) for rule in group for phrase in rule.phrases]
         phrases = set(wordings(listed, skip_invalid=True))

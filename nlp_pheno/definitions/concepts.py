@@ -4,10 +4,12 @@ from typing import Annotated, Literal, Self
 
 import regex
 from pydantic import AfterValidator, Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from nlp_pheno.definitions.base import Definition, OneOrMore, Pattern, RuleId
 from nlp_pheno.definitions.code_sets import Codes
 from nlp_pheno.definitions.phrases import Neighbour, Phrase, expand
+from nlp_pheno.definitions.site_rules import SiteTarget
 
 Role = Literal["defining", "supporting"]
 
@@ -142,6 +144,8 @@ class Concept(Definition):
     """Found only as written."""
     patterns: OneOrMore[Annotated[Pattern, AfterValidator(_check_pattern)]] = Field(default=[])
     """Regular expressions, found in any case. Each one scans every note, so terms are much faster."""
+    target_rules: SkipJsonSchema[list[SiteTarget]] = Field(default=[])
+    """Set by loading: the rules of the files under `rules.medspacy` whose category is this concept."""
     other_senses: list[OtherSense] = Field(default=[])
     history: Literal["counts", "ignored"] = "counts"
     """Whether a mention of the past is evidence."""
@@ -155,7 +159,7 @@ class Concept(Definition):
 
     @property
     def has_wordings(self) -> bool:
-        return bool(self.terms or self.cased_terms or self.patterns)
+        return bool(self.terms or self.cased_terms or self.patterns or self.target_rules)
 
     @model_validator(mode="after")
     def _has_terms(self) -> Self:

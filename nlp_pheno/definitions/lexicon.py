@@ -107,6 +107,12 @@ class Lexicon(Definition):
         """A hash of the whole lexicon. A key that is added to the schema changes it only where it is used."""
         return fingerprint(self.model_dump(exclude_defaults=True))
 
+    @property
+    def has_site_rules(self) -> bool:
+        """Whether it holds rules from medspaCy's files."""
+        has_targets = any(concept.target_rules for concept in self.concepts.values())
+        return has_targets or bool(self.rules.context_rules or self.rules.section_rules)
+
     def title_of(self, name: str) -> str:
         """A concept or code group in words: its `title`, or else its name in the letter case of its terms."""
         concept, group, words = self.concepts.get(name), self.code_groups.get(name), name.replace("_", " ")

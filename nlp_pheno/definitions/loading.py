@@ -16,6 +16,7 @@ from nlp_pheno.definitions.mistakes import DefinitionError, explain, nearest
 from nlp_pheno.definitions.phrases import expand
 from nlp_pheno.definitions.rules import Cue, Heading, RuleChanges, Rules
 from nlp_pheno.definitions.shared import take_shared
+from nlp_pheno.definitions.site_files import locate_site_files, take_site_rules
 from nlp_pheno.definitions.sources import Mistake, Sourced, read_yaml
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
@@ -60,7 +61,8 @@ def load_sourced_lexicon(name: str | Path) -> tuple[Lexicon, Sourced]:
     source = _read_with_parents(str(name).removeprefix(BUNDLED), Path(), mistakes, ())
     mistakes += take_shared(source)
     _fill_in_words(source, bundled_rules().words)
-    mistakes += check_references(source, bundled_rules())
+    site_names = take_site_rules(source, mistakes)
+    mistakes += check_references(source, bundled_rules(), site_names)
     lexicon = _validate(Lexicon, source, mistakes)
     if mistakes := list(check_cohort(lexicon, source)):
         raise DefinitionError(mistakes)
@@ -80,6 +82,7 @@ def _read_with_parents(name: str, base: Path, mistakes: list[Mistake], children:
         raise UserError(f"{path} extends itself. Remove one `extends`.")
     else:
         source = read_yaml(path, str(path), mistakes)
+        locate_site_files(source, path.parent)
         if filled := _take_value_sets(source, path.parent, (), str(source.value.get("name", source).value)):
             source.value["from_value_sets"] = Sourced(filled, source.place)
     parent = source.value.get("extends")

@@ -3,9 +3,11 @@
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from nlp_pheno.definitions.base import Definition, Name, OneOrMore, Pattern, RuleId
 from nlp_pheno.definitions.phrases import Neighbour, Phrase
+from nlp_pheno.definitions.site_rules import SiteCue, SiteSection
 
 Status = Literal["affirmed", "negated", "uncertain", "hypothetical", "family", "excluded"]
 Side = Literal["right", "left", "both"]
@@ -162,6 +164,11 @@ class RuleChanges(Definition):
     marks: list[Mark] = Field(default=[])
     disable: list[str] = Field(default=[])
     """Ids of rules and other senses, or single phrases of cues and headings, to switch off."""
+    medspacy: OneOrMore[str] = Field(default=[])
+    """medspaCy's JSON files of ConText, section and target rules, by their paths from this file."""
+    context_rules: SkipJsonSchema[list[SiteCue]] = Field(default=[])
+    """Set by loading, which puts the files' rules in place of their paths."""
+    section_rules: SkipJsonSchema[list[SiteSection]] = Field(default=[])
 
 
 class Rules(Definition):

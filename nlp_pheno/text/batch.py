@@ -55,7 +55,7 @@ def reader_for(part: str) -> Reader:
 
 @functools.lru_cache(maxsize=8)
 def _scan_for(readers: tuple[Reader, ...]) -> Scan:
-    return Scan([reader.grammar.screen for reader in readers])
+    return Scan([reader.screen for reader in readers])
 
 
 def as_table(rows: Sequence[Row]) -> pa.Table:

@@ -12,7 +12,6 @@ from nlp_pheno.text.assertion.placing import Placing
 from nlp_pheno.text.assertion.status import Verdicts
 from nlp_pheno.text.matching.abbreviations import defined_hits
 from nlp_pheno.text.matching.measurements.values import ValueFinder
-from nlp_pheno.text.matching.screen import Screen
 from nlp_pheno.text.matching.senses import Senses
 from nlp_pheno.text.matching.terms import Hit, TermMatcher
 from nlp_pheno.text.mention import Mention
@@ -37,6 +36,7 @@ class Grammar:
         self.lexicon = lexicon
         self.rules_key = lexicon.rules.model_dump_json()
         self.rules, self.layout, self._placing, self._verdicts, self._laterality = _compiled(self.rules_key)
+        self.has_site_rules = lexicon.has_site_rules
         self.terms = TermMatcher(lexicon)
         self.senses = Senses(lexicon, self.terms, self.rules)
         self._unsided = {name for name, own in lexicon.concepts.items() if own.kind == "drug" or not own.sided}
@@ -49,11 +49,6 @@ class Grammar:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Grammar, (self.lexicon,)
-
-    @functools.cached_property
-    def screen(self) -> Screen:
-        """The fast screen for this lexicon's terms, built on first use."""
-        return Screen(self.terms)
 
     def mentions(self, layout: Layout, hits: list[Hit]) -> list[Mention]:
         """The mentions for these term hits, with no status yet. A measurement's name gives one for each value."""

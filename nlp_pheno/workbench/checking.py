@@ -65,7 +65,10 @@ def check_lexicon(name: str | Path) -> Check:
         title = lexicon.example_patients[index].title
         failed.append(Mistake(source.find(["example_patients", index]), f'patient "{title}": {problem}'))
     codes = check_codes(lexicon, source)
-    return Check(reader, sorted([*_warnings(lexicon, source), *codes.siblings]), failed + codes.unknown, codes.coverage)
+    slow = "has no word that every match holds, so every note is read for it"
+    unscreened = [Mistake(source.find(["rules"]), f"the target rule {rule} {slow}") for rule in reader.unscreened]
+    warnings = sorted([*_warnings(lexicon, source), *unscreened, *codes.siblings])
+    return Check(reader, warnings, failed + codes.unknown, codes.coverage)
 
 
 def example_fault(reader: Reader, example: Example) -> str | None:

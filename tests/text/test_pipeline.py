@@ -7,7 +7,7 @@ import spacy
 from spacy.tokens import Doc
 
 import nlp_pheno
-from nlp_pheno.text.pipeline.medspacy_import import ConText, ConTextRule, SectionRule
+from nlp_pheno.text.medspacy_import import ConText, ConTextRule, SectionRule
 
 NOTE = "Family History:\nasthma\n\nAssessment: No asthma. Her family history is long. Former asthmatic."
 READ = [("family", "family", False), ("negated", "assessment", False), ("affirmed", "assessment", True)]

@@ -5,7 +5,7 @@ import re
 import string
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -18,7 +18,7 @@ from nlp_pheno.text.matching.terms import LONGEST_GAP, SPLITS, Hit, LexiconTerm,
 from nlp_pheno.text.plain_text import HIDING, PlainText
 
 # Small letters stay, capitals become small, and every other byte becomes a space.
-_FOLD = bytes(ord(chr(byte).lower() if chr(byte) in string.ascii_letters else " ") for byte in range(256))
+FOLD = bytes(ord(chr(byte).lower() if chr(byte) in string.ascii_letters else " ") for byte in range(256))
 _CONTINUATION = bytes(range(0x80, 0xC0))
 
 # For the byte offset of each anchor in a note, the most characters by which a term can start before it.
@@ -29,9 +29,15 @@ class Screen:
     """The byte strings that show where a lexicon's terms could be, however they are spelled.
 
     Each term has an anchor: a word that anchors a shorter term, or else its rarest. These are the ways it can start.
+    A note that holds one of `note_anchors` is read too, for a site's target rules. With None, every note is.
     """
 
-    def __init__(self, matcher: TermMatcher, only: Sequence[LexiconTerm] | None = None) -> None:
+    def __init__(
+        self,
+        matcher: TermMatcher,
+        only: Sequence[LexiconTerm] | None = None,
+        note_anchors: Collection[bytes] | None = (),
+    ) -> None:
         self._matcher = matcher
         leads: dict[str, int] = defaultdict(int)
         for term in sorted(matcher.terms if only is None else only, key=lambda term: len(term.words)):
@@ -40,9 +46,10 @@ class Screen:
         self.starts: dict[bytes, int] = {}
         for anchor, lead in leads.items():
             for start in self._starts(anchor):
-                folded = f" {start}".encode().translate(_FOLD)
+                folded = f" {start}".encode().translate(FOLD)
                 self.starts[folded] = max(self.starts.get(folded, 0), lead)
-        self.needs_every_note = bool(matcher.patterns) and only is None
+        self.note_anchors = note_anchors or ()
+        self.needs_every_note = (bool(matcher.patterns) and only is None) or note_anchors is None
         self._anchors = set(leads)
         self._beginnings = {
             form.encode()[:cut] for anchor in leads for form in self._forms(anchor) for cut in range(len(form) + 1)
@@ -87,6 +94,9 @@ class Scan:
         self._hiding = BytesAhoCorasick(HIDING, MatchKind.LeftmostFirst)
         self._wanting = functools.lru_cache(maxsize=100_000)(self._screens_that_want)
         self._everywhere = [index for index, screen in enumerate(screens) if screen.needs_every_note]
+        self._of_notes = {
+            index: BytesAhoCorasick(list(own.note_anchors)) for index, own in enumerate(screens) if own.note_anchors
+        }
 
     def _screens_that_want(self, pattern: int, word: bytes) -> list[tuple[int, int]]:
         return [(index, lead) for index, lead in self._leads[pattern] if self._screens[index].could_be_anchor(word)]
@@ -94,7 +104,7 @@ class Scan:
     def places(self, notes: pa.Array) -> list[tuple[int, dict[int, Places | None]]]:
         """The rows that may hold a term, in order. For each, its screens, and where to look: None is everywhere."""
         stored, note_starts = _joined(notes)
-        data = stored.translate(_FOLD)
+        data = stored.translate(FOLD)
         found: dict[int, Any] = defaultdict(dict)
         for row in range(len(notes) * bool(self._everywhere)):
             found[row] = {index: {} for index in self._everywhere}
@@ -103,6 +113,9 @@ class Scan:
                 row = bisect_right(note_starts, start + 1) - 1
                 own, offset = found[row].setdefault(index, {}), max(start - note_starts[row], 0)
                 own[offset] = max(lead, own.get(offset, 0))
+        for index, automaton in self._of_notes.items():
+            for _, start, _ in automaton.find_matches_as_indexes(data, overlapping=True):
+                found[bisect_right(note_starts, start + 1) - 1].setdefault(index, {})
         for _, start, _ in () if stored.isascii() else self._hiding.find_matches_as_indexes(stored):
             found[bisect_right(note_starts, start) - 1] = dict.fromkeys(range(len(self._screens)))
         return sorted(found.items())

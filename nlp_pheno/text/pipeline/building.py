@@ -11,12 +11,11 @@ from nlp_pheno.definitions.loading import load_lexicon
 from nlp_pheno.text.grammar import Grammar
 from nlp_pheno.text.mention import Mention
 from nlp_pheno.text.pipeline.components import CONTEXT, SECTIONIZER
-from nlp_pheno.text.pipeline.tokens import TOKENIZER, Note
-from nlp_pheno.text.plain_text import PlainText
+from nlp_pheno.text.pipeline.sections import joined, place
+from nlp_pheno.text.pipeline.site.compiled import LARGEST_VOCABULARY, site_rules
+from nlp_pheno.text.pipeline.tokens import TOKENIZER
 from nlp_pheno.text.segmentation.layout import Layout
 
-# spaCy's vocabulary never forgets a word, so a shared pipeline is renewed at this size.
-_LARGEST_VOCABULARY = 300_000
 # Lexicons with the same rules share a pipeline, which one thread uses at a time.
 _shared: dict[str, Any] = {}
 _sharing = threading.Lock()
@@ -31,26 +30,21 @@ def load(phenotype: str | Path) -> Language:
     return _build(Grammar(load_lexicon(phenotype)))
 
 
-def read_note(grammar: Grammar, text: PlainText, layout: Layout, mentions: list[Mention]) -> None:
-    """Set the status, time, side and section of the mentions, by running the pipeline on the whole note."""
-    with _sharing:
-        nlp = _pipeline_for(grammar)
-        # The last component only serves callers of `load`.
-        first, *others, _ = (component for _, component in nlp.pipeline)
-        doc = first.start(nlp.tokenizer(text.stored), Note(grammar, text, layout, mentions))
-        for component in others:
-            component(doc)
-
-
-def find_cues(grammar: Grammar, layout: Layout, mentions: list[Mention]) -> None:
-    """Set the mentions' cues with the pipeline's ConText alone, making no Doc of the whole note."""
-    with _sharing:
-        _pipeline_for(grammar).get_pipe(CONTEXT).find_cues(grammar, layout, mentions)
+def read_mentions(grammar: Grammar, layout: Layout, mentions: list[Mention]) -> None:
+    """Set the mentions' section, status, time and side by the pipeline's steps, making no Doc of the whole note."""
+    titles = site.titles(layout.text) if (site := site_rules(grammar)) else []
+    # The layout's own sections are worked out only around the mentions, unless they must be joined with others.
+    place(grammar, layout, mentions, joined(layout, titles) if titles else [])
+    grammar.senses.exclude_others(layout.text, mentions)
+    if any(mention.status != "excluded" for mention in mentions):
+        with _sharing:
+            _pipeline_for(grammar).get_pipe(CONTEXT).find_cues(grammar, layout, mentions)
+        grammar.decide(layout, mentions)
 
 
 def _pipeline_for(grammar: Grammar) -> Any:
     key = grammar.rules_key
-    if key not in _shared or len(_shared[key].vocab) > _LARGEST_VOCABULARY:
+    if key not in _shared or len(_shared[key].vocab) > LARGEST_VOCABULARY:
         _shared[key] = _build(grammar)
     return _shared[key]
 

@@ -11,11 +11,13 @@ from spacy.util import filter_spans
 
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.text.grammar import Grammar
+from nlp_pheno.text.medspacy_import import ConText, ConTextRule, SectionRule
 from nlp_pheno.text.mention import Mention
 from nlp_pheno.text.pipeline.context import SPANS
-from nlp_pheno.text.pipeline.medspacy_import import ConText, ConTextRule, SectionRule
 from nlp_pheno.text.pipeline.modifiers import set_modifiers
-from nlp_pheno.text.pipeline.sections import Titles, added_rules, bound_sections
+from nlp_pheno.text.pipeline.sections import joined, place, show_sections
+from nlp_pheno.text.pipeline.site.compiled import site_rules
+from nlp_pheno.text.pipeline.site.sections import titles_in
 from nlp_pheno.text.pipeline.tokens import NOTE, Note
 from nlp_pheno.text.plain_text import PlainText
 from nlp_pheno.text.segmentation.layout import Layout
@@ -35,30 +37,24 @@ for _name in _ATTRIBUTES:
 @Language.factory("nlp_pheno_note")
 @dataclass(eq=False)
 class NoteLayout:
-    """The first component: holds the lexicon, gives medspaCy's components their rules, and splits sentences."""
+    """The first component: holds the lexicon, gives ConText its rules, and splits sentences."""
 
     nlp: Language
     name: str
     grammar: Grammar = field(init=False)
-    _titles: Titles | None = field(init=False, default=None)
 
     def use(self, grammar: Grammar) -> None:
-        """Take a compiled lexicon, and give its headings and cues to medspaCy's components."""
+        """Take a compiled lexicon, and give its cues to medspaCy's ConText."""
         self.grammar = grammar
-        if sectionizer := self._component(SECTIONIZER):
-            self._titles = Titles(sectionizer, grammar.rules)
+        # Compiled now, so that a rule that cannot match is refused before any note is read.
+        site_rules(grammar)
         if context := self._component(CONTEXT):
             context.use(grammar.rules)
 
     def __call__(self, doc: Doc) -> Doc:
         text = PlainText(doc.text)
-        return self.start(doc, Note(self.grammar, text, Layout(text.text, self.grammar.layout)))
-
-    def start(self, doc: Doc, note: Note) -> Doc:
-        """Attach a note to its Doc, and set the sentence starts."""
+        note = Note(self.grammar, text, Layout(text.text, self.grammar.layout))
         note.attach(doc)
-        if self._titles:
-            self._titles.add_spellings(note)
         starts = [found.end for found in note.layout.breaks_from(0, len(note.layout.text))]
         starts += [cell.start for section in note.layout.sections() for cell in section.cells[1:]]
         if len(doc):
@@ -73,7 +69,7 @@ class NoteLayout:
         sectionizer, context = self._component(SECTIONIZER), self._component(CONTEXT)
         stored = {
             "lexicon": self.grammar.lexicon.model_dump_json(exclude_defaults=True),
-            "sections": [rule.to_dict() for rule in added_rules(sectionizer)] if sectionizer else [],
+            "sections": [rule.to_dict() for rule in sectionizer.rules] if sectionizer else [],
             "cues": [rule.to_dict() for rule in context.added] if context else [],
         }
         return json.dumps(stored).encode()
@@ -103,24 +99,29 @@ class NoteLayout:
 def find_terms(doc: Doc) -> Doc:
     """Find the lexicon's mentions, and put them in the Doc's span group."""
     note = Note.of(doc)
-    if note.mentions is None:
-        note.mentions = note.grammar.mentions(note.layout, note.grammar.terms.find(note.layout.text))
+    grammar, hits = note.grammar, note.grammar.terms.find(note.layout.text)
+    site = site_rules(grammar)
+    note.mentions = site.mentions(grammar, note.layout, hits) if site else grammar.mentions(note.layout, hits)
     doc.spans[SPANS] = [note.span(doc, mention) for mention in note.mentions]
     return doc
 
 
-@Language.factory("nlp_pheno_sections")
-@dataclass(eq=False)
-class SectionBounds:
-    """The component that corrects the Sectionizer's sections by the note's layout."""
-
-    nlp: Language
-    name: str
-
-    def __call__(self, doc: Doc) -> Doc:
-        sectionizer = dict(self.nlp.components).get(SECTIONIZER)
-        bound_sections(doc, added_rules(sectionizer) if sectionizer else [])
-        return doc
+@Language.component("nlp_pheno_sections")
+def set_sections(doc: Doc) -> Doc:
+    """Join the sections of the rules that a caller gave the pipeline's Sectionizer with the lexicon's."""
+    # The Sectionizer always sets one section. To switch it off is to ask for none.
+    if doc._.sections:
+        note = Note.of(doc)
+        titles = titles_in(doc, note.text.in_plain)
+        if site := site_rules(note.grammar):
+            taken = {at for title in titles for at in range(title.start, title.title_end)}
+            titles += [
+                own for own in site.titles(note.layout.text) if taken.isdisjoint(range(own.start, own.title_end))
+            ]
+        sections = joined(note.layout, titles)
+        place(note.grammar, note.layout, note.mentions or [], sections)
+        show_sections(doc, sections)
+    return doc
 
 
 @Language.component("nlp_pheno_senses")

@@ -13,8 +13,10 @@ from nlp_pheno.definitions.rules import Cue, Rules
 from nlp_pheno.text.assertion.cue_reach import CueReach, Sentence
 from nlp_pheno.text.assertion.scope import Scope
 from nlp_pheno.text.grammar import Grammar
+from nlp_pheno.text.medspacy_import import CUE_MEANINGS, ConText, ConTextRule
 from nlp_pheno.text.mention import Mention, Reason
-from nlp_pheno.text.pipeline.medspacy_import import CUE_MEANINGS, ConText, ConTextRule
+from nlp_pheno.text.pipeline.site.compiled import site_rules
+from nlp_pheno.text.pipeline.site.cues import SiteCues
 from nlp_pheno.text.pipeline.tokens import WRAP, Note, words_of
 from nlp_pheno.text.segmentation.layout import Layout
 
@@ -91,7 +93,8 @@ class SentenceConText(ConText):  # type: ignore[misc]
         return doc
 
     def find_cues(self, grammar: Grammar, layout: Layout, mentions: list[Mention]) -> None:
-        """Set each mention's `cues` to those that apply to it, nearest first."""
+        """Add to each mention's `cues` those that apply to it, nearest first."""
+        site = site_rules(grammar)
         standing = (mention for mention in mentions if mention.status != "excluded")
         for (first, last), group in groupby(standing, lambda mention: mention.sentence):
             own = list(group)
@@ -100,15 +103,15 @@ class SentenceConText(ConText):  # type: ignore[misc]
             if (found := self._seen.get((sentence, targets))) is None:
                 if len(self._seen) > _MOST_REMEMBERED:
                     self._seen.clear()
-                found = self._seen[sentence, targets] = self._read(sentence, targets)
+                found = self._seen[sentence, targets] = self._read(sentence, targets, site.cues if site else None)
             for mention, cues in zip(own, found, strict=True):
                 if cues:
-                    mention.cues = tuple((means, Reason(*r[:2], r.start + first, r.end + first)) for means, r in cues)
+                    mention.cues += tuple((means, Reason(*r[:2], r.start + first, r.end + first)) for means, r in cues)
 
-    def _read(self, sentence: Sentence, targets: tuple[_Target, ...]) -> list[_Found]:
+    def _read(self, sentence: Sentence, targets: tuple[_Target, ...], site: SiteCues | None) -> list[_Found]:
         words = words_of(sentence.text.lower())
         openings = [*zip(words), *pairwise(words)]
-        if not self.added and self._openings.isdisjoint(openings):
+        if not (self.added or site) and self._openings.isdisjoint(openings):
             return [()] * len(targets)
         self._add_waiting([opening for opening in openings if opening in self._waiting])
         doc = self.nlp.tokenizer(sentence.text)
@@ -118,7 +121,8 @@ class SentenceConText(ConText):  # type: ignore[misc]
         doc.spans[SPANS] = [span for span in spans if span]
         doc.user_data[_SENTENCE] = sentence
         reached = defaultdict(list)
-        for span, modifier in super().__call__(doc)._.context_graph.edges:
+        graph = super().__call__(doc)._.context_graph
+        for span, modifier in (site.joined(doc, graph) if site else graph).edges:
             reached[span.start, span.end, span.label].append(modifier)
         return [
             tuple(_found(span, reached[span.start, span.end, span.label], target.kind)) if span else ()

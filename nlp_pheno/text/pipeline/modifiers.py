@@ -6,8 +6,8 @@ from typing import Any, get_args
 from spacy.tokens import Doc, Span
 
 from nlp_pheno.definitions.rules import Meaning
+from nlp_pheno.text.medspacy_import import CUE_MEANINGS, ConTextGraph, ConTextModifier, ConTextRule
 from nlp_pheno.text.mention import Mention, Reason
-from nlp_pheno.text.pipeline.medspacy_import import CUE_MEANINGS, ConTextGraph, ConTextModifier, ConTextRule
 from nlp_pheno.text.pipeline.tokens import Note
 
 _CATEGORIES = {means: category for category, means in CUE_MEANINGS.items()}

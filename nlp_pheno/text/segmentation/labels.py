@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.rules import Heading, Rules, Side
 from nlp_pheno.text.segmentation.side_words import SideWords
+from nlp_pheno.text.segmentation.titles import Titles
 
 _WORD = r"[\w/&'’.]+(?:-\w+)*"
 _LABEL = re.compile(
@@ -41,9 +42,10 @@ class Labels:
 
     def __init__(self, rules: Rules, sides: SideWords) -> None:
         self._sides = sides
-        self._headings = {key(phrase): rule for rule in reversed(rules.headings) for phrase in rule.phrases}
-        self._rows = {name: rule for name, rule in self._headings.items() if rule.extent == "row"}
-        self.row_starts = {name.split()[0] for name, rule in self._rows.items() if not rule.needs_colon}
+        headings = {key(phrase): rule for rule in reversed(rules.headings) for phrase in rule.phrases}
+        self._heading = Titles(headings).heading
+        rows = {name: rule for name, rule in headings.items() if rule.extent == "row"}
+        self.row_starts = {name.split()[0] for name, rule in rows.items() if not rule.needs_colon}
         self._side_headings = {"", *map(key, wordings(rules.wording.side_headings))}
         self._no_heading_after = set(wordings(rules.wording.no_heading_after))
         masked = rules.wording.masked_row
@@ -70,7 +72,7 @@ class Labels:
         if word_before.lower() in self._no_heading_after:
             return None
         label = self.at(text, start)
-        if not (label and label.heading) or key(f"{word_before} {text[start : label.end]}") in self._headings:
+        if not (label and label.heading) or self._heading(key(f"{word_before} {text[start : label.end]}")):
             return None
         if label.heading.extent == "row":
             return label
@@ -92,11 +94,11 @@ class Labels:
         return Label(heading, found.end(), has_colon or bool(found["dash"]), side)
 
     def _name(self, name: str) -> tuple[Heading | None, Side | None]:
-        heading = self._headings.get(key(name))
+        heading = self._heading(key(name))
         if heading or len(name) >= 32 or len(sides := self._sides.within(name, 0, len(name))) != 1:
             return heading, None
         [(side, start, end)] = sides
-        heading = self._headings.get(rest := key(name[:start] + name[end:]))
+        heading = self._heading(rest := key(name[:start] + name[end:]))
         return heading, side if heading or rest in self._side_headings else None
 
     def _bare_row(self, text: str, start: int) -> Label | None:
@@ -109,7 +111,7 @@ class Labels:
     def _longest_row(self, words: str) -> tuple[Heading, int] | None:
         """The row whose name these words open with, and that name's length."""
         for word in reversed(list(self._first_word.finditer(words))):
-            heading = self._rows.get(key(words[: word.end()]))
-            if heading and not heading.needs_colon:
+            heading = self._heading(key(words[: word.end()]))
+            if heading and heading.extent == "row" and not heading.needs_colon:
                 return heading, word.end()
         return None

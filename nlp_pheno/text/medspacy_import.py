@@ -2,13 +2,26 @@
 
 import warnings
 
-__all__ = ["ConText", "ConTextGraph", "ConTextModifier", "ConTextRule", "Section", "SectionRule"]
+__all__ = [
+    "ConText",
+    "ConTextGraph",
+    "ConTextModifier",
+    "ConTextRule",
+    "Section",
+    "SectionRule",
+    "Sectionizer",
+    "TargetMatcher",
+    "TargetRule",
+    "create_medspacy_tokenizer",
+]
 
 with warnings.catch_warnings():
     from medspacy.context import ConText, ConTextGraph, ConTextModifier, ConTextRule
     from medspacy.context.context import DEFAULT_ATTRIBUTES
-    from medspacy.section_detection import Section, SectionRule
+    from medspacy.custom_tokenizer import create_medspacy_tokenizer
+    from medspacy.section_detection import Section, Sectionizer, SectionRule
     from medspacy.section_detection.sectionizer import DEFAULT_ATTRS
+    from medspacy.target_matcher import TargetMatcher, TargetRule
 # medspaCy runs each of its matchers, also those that hold no pattern.
 warnings.filterwarnings("ignore", message=r"\[W036\]")
 

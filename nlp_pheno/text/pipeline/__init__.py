@@ -1,1 +1,1 @@
-"""The spaCy pipeline: our components, and medspaCy's with our rules. Only this package imports spaCy."""
+"""The spaCy pipeline: our components, and medspaCy's with our rules and a site's."""

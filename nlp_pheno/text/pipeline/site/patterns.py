@@ -55,6 +55,6 @@ def _split(token: dict[str, Any], nlp: Language) -> Iterator[TokenPattern]:
         cases = (word, word.upper(), word.title()) if key == "LOWER" else (word,)
         ways = [tuple(part.lower_ if key == "LOWER" else part.text for part in nlp.make_doc(case)) for case in cases]
         if token.keys() <= {key, "OP"} and token.get("OP", "?") == "?":
-            yield from ([{key: part} for part in way] for way in dict.fromkeys(ways) if len(way) > 1)
+            yield from ([{key: part} for part in way] for way in dict.fromkeys(ways) if way not in ((), (word,)))
         elif all(len(way) > 1 for way in ways) and not word.startswith(("'", "’", "n't", "n’t")):
             raise ValueError(f"`{word}` is the tokens {' '.join(ways[0])} to medspaCy; write one token to each {{}}")

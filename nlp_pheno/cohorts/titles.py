@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from nlp_pheno.definitions import acuity
 from nlp_pheno.definitions.criteria import Criterion
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.selections import Selection, ValueRange
@@ -84,6 +85,9 @@ def finding_in_words(name: str, lexicon: Lexicon, values: ValueRange | None = No
         return f"{title} from {values.at_least:g} to {values.at_most:g}{unit}"
     limits = ((ends.at_most, "less"), (ends.at_least, "more"))
     said = [f"of {end:g}{unit} or {side}" for end, side in limits if end is not None]
+    if measurement.notation:
+        limits = ((ends.at_most, acuity.BETTER), (ends.at_least, acuity.WORSE))
+        said = [acuity.limit_in_words(end, side) for end, side in limits if end is not None]
     return f"{title} {', or '.join(said)}" if said else f"a result for {title}"
 
 

@@ -3,9 +3,10 @@
 from typing import Annotated, Literal, Self
 
 import regex
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
+from nlp_pheno.definitions import acuity
 from nlp_pheno.definitions.base import Definition, OneOrMore, Pattern, RuleId
 from nlp_pheno.definitions.code_sets import Codes
 from nlp_pheno.definitions.phrases import Neighbour, Phrase, expand
@@ -100,7 +101,8 @@ class Measurement(Definition):
 
     plausible: tuple[float, float]
     """The lowest and highest value that could be one. Other numbers are passed over."""
-    abnormal: Abnormal
+    abnormal: Annotated[Abnormal, BeforeValidator(acuity.limits_in_logmar, json_schema_input_type=Abnormal | str)]
+    """For visual acuity it may be in words, such as `20/200 or worse`."""
     needs_decimals: bool = False
     """Pass over whole numbers that have no unit."""
     ends_at: list[Neighbour] = Field(default=[])
@@ -122,6 +124,18 @@ class Measurement(Definition):
     part: Literal["first", "second", "sides"] | None = None
     """What a pair such as 140/90 gives. Left out: `second` for diastolic pressure, `first` for other blood pressure and
     with `sided: false`, and otherwise `sides`, which is right and then left."""
+    notation: Literal["snellen"] | None = None
+    """`snellen` reads visual acuities, such as 20/40, 6/9 and counting fingers, as logMAR."""
+    code_sides: dict[Literal["right", "left"], Codes] = Field(default={})
+    """With a `notation`, the codes of lab rows that are of one eye."""
+
+    @model_validator(mode="after")
+    def _fits_its_notation(self) -> Self:
+        if self.notation and (self.unit != acuity.UNIT or self.convert):
+            raise ValueError(f"`notation: snellen` gives {acuity.UNIT}; write `unit: {acuity.UNIT}`, and no `convert`")
+        if self.code_sides and not self.notation:
+            raise ValueError("takes `code_sides` only with a `notation`; give them at the top of the lexicon")
+        return self
 
 
 class Concept(Definition):

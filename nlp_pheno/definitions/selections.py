@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, FiniteFloat, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, model_validator
 
 from nlp_pheno.codes import System
+from nlp_pheno.definitions.acuity import limits_in_logmar
 from nlp_pheno.definitions.base import Definition, OneOrMore
 from nlp_pheno.sources import SourceName
 from nlp_pheno.sql import holds_any, one_of
@@ -69,8 +70,9 @@ class Selection(Definition):
     """Findings on this side, or on both."""
     window: Days | None = None
     """The first and last day, counted from the index date."""
-    value: ValueRange | None = None
-    """For a measurement: the values in this range, in place of the abnormal ones."""
+    value: Annotated[ValueRange | None, BeforeValidator(limits_in_logmar, ValueRange | str | None)] = None
+    """For a measurement: the values in this range, in place of the abnormal ones. For visual acuity it may be in
+    words, such as `20/200 or worse`."""
 
     def condition(self) -> str:
         """SQL for whether a finding or an observation fits every key except `window` and `value`."""

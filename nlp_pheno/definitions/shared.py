@@ -100,7 +100,7 @@ def _use(concepts: dict[str, Sourced], name: str, used: list[str]) -> Iterator[M
     if len(found) > 1 or "use" not in own.value:
         del merged.value["title"]
     measurement = merged.mapping("measurement")
-    if own.mapping("measurement", "abnormal"):
+    if "abnormal" in own.mapping("measurement"):
         measurement.pop("abnormal", None)
     if own.texts("measurement", "unit") not in ([], merged.texts("measurement", "unit")):
         # Its limits are in the library's unit, so the lexicon must give its own.

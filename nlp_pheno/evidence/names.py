@@ -12,6 +12,7 @@ from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.routes import route_in
 from nlp_pheno.definitions.shared import known_ingredients
+from nlp_pheno.evidence.acuity import why_no_acuity
 from nlp_pheno.evidence.units import conversion
 from nlp_pheno.sources import Source
 from nlp_pheno.sql import fetch, one_of
@@ -128,6 +129,9 @@ def _why_refused(concept: Concept, row: dict[str, Any], systems: set[str]) -> st
         return "another sense of the term"
     if not concept.measurement:
         return None
+    if concept.measurement.notation:
+        # LOINC has a code for each eye, chart and correction, so one that is not listed does not refuse the row.
+        return why_no_acuity(concept.measurement, row["name"])
     if row["system"] in systems:
         return f"its code, {row['code']}, is not listed"
     return _look_alike(concept, name, row["wording"].lower(), detail, hits)

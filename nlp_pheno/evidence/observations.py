@@ -4,6 +4,7 @@ from duckdb import DuckDBPyConnection
 
 from nlp_pheno.definitions.code_sets import has_code
 from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.evidence.acuity import NOT_THE_BEST, is_not_the_best, with_acuities
 from nlp_pheno.evidence.mentions import (
     NORMAL_VALUE,
     OTHER_UNIT,
@@ -41,7 +42,7 @@ def create_observations(db: DuckDBPyConnection, lexicon: Lexicon, window: Window
     sources = [SOURCES[name] for name in lexicon.sources]
     each, excluded = [], []
     for source in sources:
-        query = _matched_by_name(lexicon, source, window, conversions) if source.only_for else matched[source.table]
+        query = _matched_by_name(db, lexicon, source, window, conversions) if source.only_for else matched[source.table]
         db.execute(f"CREATE OR REPLACE TEMP VIEW matched_{source.table} AS {query}")
         each.append(f"SELECT *, '{source.name}' AS source FROM ({source.findings})")
         if lexicon.exclude_codes.keys() & source.systems:
@@ -145,27 +146,34 @@ def _matched_problems(lexicon: Lexicon) -> str:
     """
 
 
-def _matched_by_name(lexicon: Lexicon, source: Source, window: Window, conversions: Conversions) -> str:
+def _matched_by_name(
+    db: DuckDBPyConnection, lexicon: Lexicon, source: Source, window: Window, conversions: Conversions
+) -> str:
     """The table is too large to hold, so its rows are matched first and given their encounters afterwards."""
     same = " AND ".join(f"r.{key} IS NOT DISTINCT FROM c.{key}" for key in ("system", "code", "name", "detail"))
     more = "NULL::DOUBLE AS value, NULL::VARCHAR AS unit, NULL::VARCHAR AS comparator"
     # A row with several codes is stored once under each.
     row, has_result = "patient_id, encounter_id, date, concept, r.name, r.detail", "true"
+    matched = f"""(
+        SELECT r.*, concept, refused, named_unit
+        FROM (SELECT *, {detail_of(source)} AS detail FROM all_{source.table}) r JOIN names c ON {same}
+        WHERE source = '{source.name}' AND coalesce(refused = '{UNIDENTIFIED}', true))"""
+    side, is_outdone = _side_of_code(lexicon), "false"
     if source.only_for == "measurement":
-        more, row = "value, coalesce(unit, named_unit) AS unit, comparator", f"{row}, value, unit"
+        matched, side = with_acuities(db, lexicon, matched), f"coalesce({side}, side)"
+        is_outdone = is_not_the_best(lexicon)
+        more, row = "value, coalesce(unit, named_unit) AS unit, comparator", f"{row}, value, unit, side"
         # The order or the charge for a test may stand beside its result.
         has_result = "coalesce(result, value::TEXT) NOT NULL OR count(value) OVER day = 0"
         has_result = f"({has_result}) AND regexp_matches(result, '(?i)cancel|not (done|performed)') IS NOT TRUE"
     rows = f"""(
-        SELECT r.*, concept, refused, named_unit
-        FROM (SELECT *, {detail_of(source)} AS detail FROM all_{source.table}) r JOIN names c ON {same}
-        WHERE source = '{source.name}' AND coalesce(refused = '{UNIDENTIFIED}', true)
+        SELECT *, {is_outdone} AS is_outdone FROM {matched} r
         WINDOW day AS (PARTITION BY patient_id, date, concept)
         QUALIFY rank() OVER (PARTITION BY {row} ORDER BY refused NULLS FIRST, r.system, r.code) = 1 AND ({has_result})
     )"""
     readings = f"""(
         SELECT patient_id, encounter_id, date, system, code, name AS wording, concept, {window.holds()} AS in_window,
-               {_side_of_code(lexicon)} AS laterality, coalesce(refused, 'affirmed') AS status,
+               {side} AS laterality, coalesce(refused, if(is_outdone, '{NOT_THE_BEST}', 'affirmed')) AS status,
                NULL::BOOLEAN AS copied, false AS template, NULL::DOUBLE AS value_high, false AS historical, {more}
         FROM ({placed(rows)}))"""
     return _judged(lexicon, conversions.applied_to(readings))

@@ -11,6 +11,7 @@ from nlp_pheno.text.assertion.laterality import Laterality
 from nlp_pheno.text.assertion.placing import Placing
 from nlp_pheno.text.assertion.status import Verdicts
 from nlp_pheno.text.matching.abbreviations import defined_hits
+from nlp_pheno.text.matching.measurements.acuity.finder import AcuityFinder
 from nlp_pheno.text.matching.measurements.values import ValueFinder
 from nlp_pheno.text.matching.senses import Senses
 from nlp_pheno.text.matching.terms import Hit, TermMatcher
@@ -44,7 +45,12 @@ class Grammar:
         self._values = {
             name: ValueFinder(name, concept, concept.measurement, self.rules, self.layout.sides)
             for name, concept in lexicon.concepts.items()
-            if concept.measurement
+            if concept.measurement and not concept.measurement.notation
+        }
+        self._acuities = {
+            name: AcuityFinder(concept, concept.measurement, self.layout.sides)
+            for name, concept in lexicon.concepts.items()
+            if concept.measurement and concept.measurement.notation
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -54,10 +60,13 @@ class Grammar:
         """The mentions for these term hits, with no status yet. A measurement's name gives one for each value."""
         mentions = []
         next_name: dict[str, int] = {}
-        for hit in sorted([*hits, *defined_hits(layout.text, hits)], reverse=True):
+        hits = sorted([*hits, *defined_hits(layout.text, hits)])
+        for name, acuities in self._acuities.items():
+            mentions += acuities.mentions(layout, [hit for hit in hits if hit.concept == name])
+        for hit in reversed(hits):
             if finder := self._values.get(hit.concept):
                 mentions += finder.mentions(layout, hit, next_name.get(hit.concept, len(layout.text)))
-            else:
+            elif hit.concept not in self._acuities:
                 mentions.append(Mention(*hit, layout.sentence(hit.start, hit.end)))
             next_name[hit.concept] = hit.start
         return sorted(mentions, key=lambda mention: (mention.start, mention.end, mention.concept))
@@ -77,6 +86,8 @@ class Grammar:
         """Fill in status, time and side, once sections and cues are known."""
         for mention in mentions:
             if mention.status != "excluded":
+                earlier = mention.past
                 self._verdicts.decide(layout, mention)
+                mention.past = earlier or mention.past
                 if mention.value is None and mention.concept not in self._unsided:
                     mention.laterality = self._laterality.of(layout, mention)

@@ -79,7 +79,9 @@ def _contents(title: str, site: SiteVocabulary | None) -> _Contents:
     if used := shared_name(DRUG_CLASSES, title) or shared_name(MEASUREMENTS, title):
         entry = (shared_concepts(MEASUREMENTS) | shared_concepts(DRUG_CLASSES))[used].plain()
         limits = ""
-        if own := entry.get("measurement"):
+        if (own := entry.get("measurement")) and "notation" in own:
+            limits = f"    # The values that count.\n    measurement: {{abnormal: {own['abnormal']}}}\n"
+        elif own:
             ends = ", ".join(f"{end}: {limit}" for end, limit in own["abnormal"].items())
             limits = f"    # The values that count, in {own.get('unit', 'no unit')}.\n"
             limits += f"    measurement: {{abnormal: {{{ends}}}}}\n"

@@ -80,5 +80,6 @@ vitamin_b12: {pg/mL: [400, 400], ng/L: [180, 180], pmol/L: [148, 201]}
 vitamin_d: {ng/mL: [30, 30], ug/L: [12, 12], nmol/L: [50, 20.0]}
 psa: {ng/mL: [4.5, 4.5], ug/L: [0.8, 0.8]}
 iop: {mmHg: [21, 21], "mm[Hg]": [14, 14], kPa: [4, 30.0]}
+visual_acuity: {logMAR: [0.3, 0.3]}
 cup_to_disc: {"": [0.7, 0.7]}
 central_corneal_thickness: {um: [545, 545], microns: [490, 490], mm: [0.56, 560]}

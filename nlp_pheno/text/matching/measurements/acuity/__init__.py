@@ -1,0 +1,1 @@
+"""Visual acuity in notes: its notations, tables and prose."""

@@ -79,7 +79,7 @@ def _judged(lexicon: Lexicon, readings: str) -> str:
                         WHEN status IN ('affirmed', 'negated') AND NOT {is_repeated} THEN counts AND NOT historical
                    END AS present
             FROM {readings}
-        ) WHERE status IN ('affirmed', '{UNIDENTIFIED}') OR present NOT NULL"""
+        ) WHERE status IN ('affirmed', '{UNIDENTIFIED}', '{NOT_THE_BEST}') OR present NOT NULL"""
 
 
 def _side_of_code(lexicon: Lexicon) -> str:

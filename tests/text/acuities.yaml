@@ -90,6 +90,8 @@ tables:
   - "Visual Acuity       Right Left    Dist sc [20/400|R 1.3 not_the_best] [20/200|L 1]          Manifest Refraction       Sphere Cylinder Axis Dist VA    Right -6.00 Sphere  [20/20|R 0]    Left -1.00 +0.50 090 [20/200|L 1]"
   - "VAsc   PH   Near VA\nOD [20/60|R 0.48 not_the_best] [20/30|R 0.18] [20/200|R 1 near]\nOS [20/40|L 0.3] NI J1"
   - "Glare Testing (BAT)       Off Low Medium High    Right [20/30|R 0.18 glare] [20/200|R 1 glare]    Left [20/25|L 0.1 glare] [20/80|L 0.6 glare]"
+  - "VAsc    **** sc    VAcc\nOD [20/400|R 1.3 not_the_best] [20/30|R 0.18]\nOS [20/40|L 0.3] [20/200|L 1 unknown]"
+  - "Visual Acuity       Right Left    Dist sc [20/400|R 1.3] NT    **** sc [20/30|R 0.18 unknown] NT"
 look-alikes:
   - "Vision has been blurred since 6/12."
   - "Blurred vision 6/12, worse at night."

@@ -1,12 +1,14 @@
 """An eye's best distance acuity at one examination, beside which its other values are no evidence."""
 
 import re
+from itertools import pairwise
 
 from nlp_pheno.definitions.acuity_testing import NOT_DISTANCE
-from nlp_pheno.text.matching.measurements.acuity.tokens import Reading, rank
+from nlp_pheno.text.matching.measurements.acuity.tokens import Reading, Token, rank
 
 REACH = 1500
 MOST_NEIGHBOURS = 16
+_PINHOLE = Token("test", 0, 0, "", correction="pinhole")
 _ANOTHER_TIME = re.compile(
     r"(?i)\b(?:after(?! (?:correct|refract|pinhol|dilat))|later|following|post-?op\w*|pre-?op\w*|now|previous\w*|prior"
     r"|last|ago|follow[ -]?up|subsequent\w*|today|\d\d?/\d\d?/\d{2,4})\b"
@@ -16,6 +18,16 @@ _ANOTHER_TIME = re.compile(
 def is_distance(reading: Reading) -> bool:
     """Whether it is a measured acuity at distance, in ordinary light."""
     return not (reading.condition and reading.condition.condition in NOT_DISTANCE)
+
+
+def unmask(readings: list[Reading]) -> None:
+    """A masked label hides "PH" or "Near". Just after a worse "VAsc", either shows that the eye sees that well."""
+    for before, reading in pairwise(readings):
+        is_masked = reading.condition is not None and reading.condition.text.startswith("*")
+        is_uncorrected = not before.condition and rank(before.correction) == 0 and before.side == reading.side
+        is_better = (reading.token.value or 0) < (before.token.value or 0)
+        if is_masked and is_uncorrected and is_better and reading.token.start - before.token.end < 80:
+            reading.condition, reading.correction = None, _PINHOLE
 
 
 def better_than(text: str, reading: Reading, nearby: list[Reading]) -> Reading | None:

@@ -26,7 +26,8 @@ _FIRST_VALUE, _BESIDE = 200, 50
 _MAY_HOLD_A_VALUE = re.compile(r"[\d't] ?/ ?\d|CF|FC|HM|LP|PL|(?i:finger|hand|light|log ?mar|decimal|letter|etdrs)")
 _IS_REQUIRED = re.compile(
     r"(?i)(?: or better)?(?: vision| acuity)?(?: in [a-z ]{3,20} eyes?)? (?:(?:is |are )?(?:the )?(?:required|"
-    r"needed|necessary|goal|target|minimum|requirement|threshold)|(?:driving |legal )standard|to drive|for (?:driving|a licen))"
+    r"needed|necessary|goal|target|minimum|requirement|threshold)"
+    r"|(?:driving |legal )standard|to drive|for (?:driving|a licen))"
 )
 _AN_EYE = re.compile(r"O\.?[DSU]|[RL]E|BEO|(?i:\w+ eye)")
 _DOSES = ("20/10", "20/12.5", "20/25")
@@ -58,6 +59,7 @@ class AcuityFinder:
                 done = max((reading.token.end for reading in readings), default=done)
         low, high = self._plausible
         found = [(hit, reading) for hit, reading in found if low <= (reading.token.value or 0) <= high]
+        best.unmask([reading for _, reading in found])
         mentions = []
         for index, (hit, reading) in enumerate(found):
             around = found[max(index - best.MOST_NEIGHBOURS, 0) : index + best.MOST_NEIGHBOURS]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from nlp_pheno.definitions.acuity_testing import NOT_DISTANCE
 from nlp_pheno.definitions.rules import Side
 from nlp_pheno.text.matching.measurements.acuity.tokens import Reading, Token
 
@@ -122,7 +121,7 @@ def read_rows(text: str, tokens: list[Token]) -> list[Reading]:
                 reading.take(headings[index])
             else:
                 later = [token for heading in headings[index:] for token in heading]
-                is_known = later and not any(token.condition in NOT_DISTANCE for token in later)
+                is_known = later and all(it.condition in (None, "distance", "unknown") for it in later)
                 reading.take(later if is_known else [_UNKNOWN_COLUMN])
             reading.take([token for token in row[: row.index(cell)][-1:] if token.condition])
             readings.append(reading)

@@ -18,6 +18,15 @@ concepts:
       - (diabetic|hypertensive) (nephropathy|kidney disease|renal disease|nephrosclerosis|glomerulosclerosis)
       - chronic (nephropathy|glomerulonephritis|uremia|uraemia)
       - (dialysis|hemodialysis|haemodialysis) dependent
+    categories:
+      "1": {terms: [(stage|stg|G) 1], codes: {icd9cm: ["585.1"], icd10cm: ["N18.1"], snomed: ["431855005"]}}
+      "2": {terms: [(stage|stg|G) 2], codes: {icd9cm: ["585.2"], icd10cm: ["N18.2"], snomed: ["431856006"]}}
+      "3": {terms: [(stage|stg|G) 3], codes: {icd9cm: ["585.3"], icd10cm: ["N18.3*"], snomed: ["433144002"]}}
+      "4": {terms: [(stage|stg|G) 4], codes: {icd9cm: ["585.4"], icd10cm: ["N18.4"], snomed: ["431857002"]}}
+      # End-stage disease too.
+      "5":
+        terms: [(stage|stg|G) 5, end stage, endstage, (ESRD|ESKD|ESRF), terminal (kidney|renal)]
+        codes: {icd9cm: ["585.5", "585.6"], icd10cm: ["N18.5", "N18.6"], snomed: ["433146000", "46177005"]}
     other_senses:
       - id: ckd.equation
         terms: [CKD]
@@ -50,6 +59,7 @@ rule:
   - {codes: 1, mentions: 1}
 
 examples:
-  - {text: "Stage 4 [[CKD]] from diabetes."}
+  - {text: "Stage 4 [[CKD]] from diabetes.", category: "4"}
+  - {text: "[[CKD]], stage 2 pressure ulcer.", category: []}
   - {text: "No known [[chronic kidney disease]].", status: negated}
   - {text: "eGFR 95 by [[CKD]]-EPI.", status: none}

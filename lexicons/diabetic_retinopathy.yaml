@@ -6,6 +6,8 @@ exam_sections: [fundus, vitreous]
 words:
   grade: [background, proliferative, nonproliferative, non proliferative, preproliferative, pre proliferative]
   edema: [edema, oedema]
+  # Their severity is not that of the retinopathy.
+  complication: [<edema>, (DME|CSME|CSDME|CIDME), maculopathy, vitreous, detachment]
   eye:
     - (eye|eyes|ocular|ophth*|optom*|retin*|macul*|fundus|fovea*|vitre*|glaucoma*|cataract*|microaneurysm*)
     - (od|os|ou|iop|oct|dfe|prp|ppv|nvd|nve|nvi|nvg|cme|npdr|avastin|eylea|lucentis|vegf)
@@ -26,6 +28,34 @@ concepts:
       - (PDR|DME)
       - <grade> DR
     cased_terms: [DR]
+    categories:
+      mild:
+        axis: severity
+        terms: [mild, minimal]
+        not_for: <complication>
+        codes: {icd9cm: ["362.04"], icd10cm: ["E08.32*", "E09.32*", "E10.32*", "E11.32*", "E13.32*"], snomed: ["312903003"]}
+      moderate:
+        axis: severity
+        terms: [moderate, mod, moderately severe]
+        not_for: <complication>
+        codes: {icd9cm: ["362.05"], icd10cm: ["E08.33*", "E09.33*", "E10.33*", "E11.33*", "E13.33*"], snomed: ["312904009"]}
+      severe:
+        axis: severity
+        terms: [severe]
+        not_for: <complication>
+        codes: {icd9cm: ["362.06"], icd10cm: ["E08.34*", "E09.34*", "E10.34*", "E11.34*", "E13.34*"], snomed: ["312905005"]}
+      nonproliferative:
+        axis: type
+        terms: [(non|pre) proliferative, (non|pre)proliferative, background, (NPDR|BDR|BGDR|PPDR)]
+        codes:
+          icd9cm: ["362.01", "362.03", "362.04", "362.05", "362.06"]
+          icd10cm: ["E08.32*", "E09.32*", "E10.32*", "E11.32*", "E13.32*",
+            "E08.33*", "E09.33*", "E10.33*", "E11.33*", "E13.33*", "E08.34*", "E09.34*", "E10.34*", "E11.34*", "E13.34*"]
+          snomed: ["390834004", "312903003", "312904009", "312905005"]
+      proliferative:
+        axis: type
+        terms: [proliferative, PDR]
+        codes: {icd9cm: ["362.02"], icd10cm: ["E08.35*", "E09.35*", "E10.35*", "E11.35*", "E13.35*"], snomed: ["59276001"]}
     other_senses:
       - id: dr.other_retinopathy
         terms: [retinopathy, (background|nonproliferative|non proliferative|proliferative) retinopathy]
@@ -112,7 +142,7 @@ rule:
   - {codes: 1, mentions: 1}
 
 examples:
-  - {text: "Moderate [[NPDR]] in the left eye.", laterality: left}
+  - {text: "Moderate [[NPDR]] in the left eye.", laterality: left, category: [moderate, nonproliferative]}
   - {text: "Dilated exam shows no [[diabetic retinopathy]].", status: negated}
   - {text: "Her brother lost his sight to [[proliferative diabetic retinopathy]].", status: family}
   - {text: "Type 1 diabetes, complicated by neuropathy and [[retinopathy]]."}

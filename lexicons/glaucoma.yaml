@@ -9,6 +9,20 @@ concepts:
       - glaucoma
       - glaucomatous (optic neuropathy|optic atrophy)
       - (POAG|COAG|OAG|NTG|LTG|PACG|CACG|NVG|XFG|PXG|PXFG|JOAG)
+    # The seventh character of a code is the stage.
+    categories:
+      mild:
+        terms: [mild, early]
+        codes: {icd9cm: ["365.71"], icd10cm: ["H40.1??1", "H40.2??1", "H40.3??1", "H40.4??1", "H40.5??1", "H40.6??1"]}
+      moderate:
+        terms: [moderate, mod]
+        codes: {icd9cm: ["365.72"], icd10cm: ["H40.1??2", "H40.2??2", "H40.3??2", "H40.4??2", "H40.5??2", "H40.6??2"]}
+      severe:
+        terms: [severe, advanced, end stage, endstage, late stage]
+        codes: {icd9cm: ["365.73"], icd10cm: ["H40.1??3", "H40.2??3", "H40.3??3", "H40.4??3", "H40.5??3", "H40.6??3"]}
+      indeterminate:
+        terms: [indeterminate]
+        codes: {icd9cm: ["365.74"], icd10cm: ["H40.1??4", "H40.2??4", "H40.3??4", "H40.4??4", "H40.5??4", "H40.6??4"]}
     other_senses:
       - {id: glaucoma.clinic, when: {near: [progress note*]}}
       - id: glaucoma.work_up
@@ -31,5 +45,7 @@ rule:
 
 examples:
   - {text: "Latanoprost for [[POAG]] OU."}
+  - {text: "[[POAG]] OU, severe stage.", category: severe}
+  - {text: "[[Glaucoma]] with severe dry eye.", category: []}
   - {text: "Her mother had [[glaucoma]].", status: family}
   - {text: "Chest pain eased by [[NTG]].", status: none}

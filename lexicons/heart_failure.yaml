@@ -4,6 +4,10 @@
 name: heart_failure
 title: heart failure
 
+words:
+  ef: [(|left ventricular|LV) (ejection fraction|EF|LVEF|systolic function)]
+  nyha: [NYHA, (|NYHA|New York Heart Association) (|functional) class, NYHA FC]
+
 concepts:
   heart_failure:
     sided: false
@@ -18,6 +22,22 @@ concepts:
       - (HFimpEF|HFrecEF)
       - cardiac asthma
     cased_terms: [(HF|CCF|LVF)]
+    categories:
+      reduced_ef:
+        axis: ejection_fraction
+        terms: [HFrEF, systolic, (|combined) systolic (|and) diastolic, diastolic and systolic, (|moderately|severely) (reduced|depressed|low) <ef>]
+        codes: {icd9cm: ["428.2*", "428.4*"], icd10cm: ["I50.2*", "I50.4*"], snomed: ["703272007", "417996009", "441481004"]}
+      mildly_reduced_ef:
+        axis: ejection_fraction
+        terms: [HFmrEF, (mildly reduced|mid range|midrange) <ef>]
+      preserved_ef:
+        axis: ejection_fraction
+        terms: [HFpEF, diastolic, (preserved|normal) <ef>]
+        codes: {icd9cm: ["428.3*"], icd10cm: ["I50.3*"], snomed: ["446221000", "418304008", "441530006"]}
+      nyha_1: {axis: nyha, terms: [<nyha> 1]}
+      nyha_2: {axis: nyha, terms: [<nyha> 2]}
+      nyha_3: {axis: nyha, terms: [<nyha> 3]}
+      nyha_4: {axis: nyha, terms: [<nyha> 4]}
     other_senses:
       - id: hf.needs_the_heart
         terms: [HF, CCF, LVF]
@@ -45,5 +65,6 @@ rule:
 
 examples:
   - {text: "Admitted with decompensated [[CHF]]."}
+  - {text: "[[HFrEF]], NYHA class III.", category: [reduced_ef, nyha_3]}
   - {text: "No signs of [[heart failure]].", status: negated}
   - {text: "Weaned from [[HF]] nasal cannula.", status: none}

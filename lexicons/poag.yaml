@@ -9,6 +9,19 @@ concepts:
       - (|primary|chronic) open angle glaucoma
       - (normal|low) (tension|pressure) glaucoma
       - (POAG|COAG|OAG|NTG|LTG)
+    categories:
+      mild:
+        terms: [mild, early]
+        codes: {icd10cm: ["H40.10?1", "H40.11?1", "H40.12?1"]}
+      moderate:
+        terms: [moderate, mod]
+        codes: {icd10cm: ["H40.10?2", "H40.11?2", "H40.12?2"]}
+      severe:
+        terms: [severe, advanced, end stage, endstage, late stage]
+        codes: {icd10cm: ["H40.10?3", "H40.11?3", "H40.12?3"]}
+      indeterminate:
+        terms: [indeterminate]
+        codes: {icd10cm: ["H40.10?4", "H40.11?4", "H40.12?4"]}
     other_senses:
       - {id: poag.suspect, when: {after: [suspect*, "(\\(|,) suspect*", with borderline findings]}}
       - {id: poag.secondary, when: {before: [secondary, pigmentary, uveitic, traumatic, steroid induced, juvenile]}}
@@ -63,7 +76,7 @@ cohort:
       - not: {concept: [poag, other_glaucoma, any_glaucoma, iop, cup_to_disc]}
 
 examples:
-  - {text: "[[POAG]], severe stage, left eye", concept: poag, laterality: left}
+  - {text: "[[POAG]], severe stage, left eye", concept: poag, laterality: left, category: severe}
   - {text: "[[Open angle glaucoma]] suspect OU", concept: poag, status: none}
   - {text: "Chest pain, relieved by [[NTG]].", concept: poag, status: none}
   - {text: "IOP OD 14 OS [[32]]", concept: iop, laterality: left}

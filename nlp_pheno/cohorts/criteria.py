@@ -123,16 +123,18 @@ class Compiler:
         day = f"greatest({', '.join(f'coalesce({day}, {UNKNOWN_DAY})' for day in days)})"
         return Compiled(criterion, met, day, [], list(dict.fromkeys(unseen + unseen_against + partners)), rows)
 
-    def _observations(self, selection: Selection, scope: Scope) -> str:
-        """`fits` is null for a row that may or may not lie in the selection's `window`."""
-        table = "observations"
+    def _observations(self, selection: Selection, scope: Scope, by_category: bool = True) -> str:
+        """`fits` is null for a row that may or may not lie in the selection's `window`, or be of its `category`."""
+        table, fits = "observations", selection.in_window()
+        if by_category:
+            fits += f" AND {self._lexicon.category_choice(selection).fits('counts')}"
         if selection.window:
             table += f" JOIN (SELECT patient_id, {scope.index_date} AS index_date FROM people) USING (patient_id)"
         day, start = "date", self._coverage.start
         if start and scope.plain == _IN_WINDOW:
             # A problem that was noted earlier and still stands is there on the window's first day.
             day = f"CASE WHEN date < {literal(start)} THEN {literal(start)} ELSE date END"
-        return f"""FROM (SELECT observations.*, {selection.in_window()} AS fits FROM {table}
+        return f"""FROM (SELECT observations.*, {fits} AS fits FROM {table}
                          WHERE {selection.condition()} AND {scope.plain})
                    SELECT * REPLACE ({day} AS date) WHERE fits IS NOT FALSE"""
 
@@ -167,15 +169,25 @@ class Compiler:
         )
         until = self._coverage.until if scope.plain != _WHOLE_RECORD else None
         is_resolved = f"coalesce(resolved <= {literal(until)}, false)" if until else "resolved NOT NULL"
+        speaks = f"({says}) NOT NULL"
+        if criterion.category:
+            # Another category ends this one. The denial or the end of another says nothing of it.
+            choice = self._lexicon.category_choice(criterion)
+            speaks += f""" AND CASE WHEN present AND NOT {is_resolved} THEN {choice.is_stated()}
+                                    ELSE category IS NULL OR {choice.fits()} END"""
+            says = f"({says} AND {choice.fits()})"
         words = f"""
             SELECT * REPLACE (CASE WHEN {is_resolved} THEN resolved ELSE date END AS date),
-                   {says} AND NOT {is_resolved} AS says, CASE WHEN {is_resolved} THEN 2 ELSE says::INT END AS rank,
+                   {says} AND NOT {is_resolved} AS says,
+                   CASE WHEN {is_resolved} THEN 2 ELSE coalesce(says::INT, 0.5) END AS rank,
                    CASE WHEN {says} THEN date END AS present_on
-            FROM ({self._observations(criterion, scope)}) WHERE ({says}) NOT NULL"""
+            FROM ({self._observations(criterion, scope, by_category=False)}) WHERE {speaks}"""
         if criterion.ended_by:
             ends = self._findings(criterion.ended_by, scope)
             words += f""" UNION ALL BY NAME
                 SELECT *, false AS says, 2 AS rank FROM ({ends}) WHERE {criterion.ended_by.counts()}"""
+            if criterion.ended_by.category:
+                words += " AND fits"
         return words
 
 

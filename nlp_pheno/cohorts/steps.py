@@ -109,5 +109,8 @@ class CohortSteps:
         return title_of(compiled.criterion, self._lexicon)
 
     def _undecided(self, name: str, part: Compiled, among: str) -> CohortStep:
-        words = f"{self._title(part)} (needs {' and '.join(part.lacks) or _IN_THE_RECORD})"
+        needs = _IN_THE_RECORD
+        if any(each.category for _, each in part.criterion.selections()):
+            needs = f"a stated category, {needs}"
+        words = f"{self._title(part)} (needs {' and '.join(part.lacks) or needs})"
         return CohortStep(f"{name}.undecided", "undecided", words, f"{among} AND {part.met} IS NULL")

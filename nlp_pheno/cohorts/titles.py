@@ -60,6 +60,7 @@ def selection_in_words(selection: Selection, lexicon: Lexicon) -> str:
     """As in "a billing code for gout" or "urate of 7 mg/dL or more in the notes"."""
     names = selection.concept or lexicon.defining
     words = [_either(finding_in_words(name, lexicon, selection.value) for name in names)]
+    words[0] += category_in_words(selection)
     sources = [SOURCES[name] for name in selection.source]
     if sources and not any(source.is_written or source.only_for for source in sources):
         words.insert(0, f"{_either(source.singular for source in sources)} for")
@@ -73,6 +74,11 @@ def selection_in_words(selection: Selection, lexicon: Lexicon) -> str:
     if selection.window:
         words.append(_days_from(selection.window, "the index date"))
     return " ".join(words)
+
+
+def category_in_words(selection: Selection) -> str:
+    """As in " (category 4 or 5)", to follow the concept. Empty if it asks for none."""
+    return f" (category {_either(name.replace('_', ' ') for name in selection.category)})" if selection.category else ""
 
 
 def finding_in_words(name: str, lexicon: Lexicon, values: ValueRange | None = None) -> str:

@@ -81,8 +81,9 @@ def check_references(source: Sourced, rules: Rules, site_names: set[str]) -> Ite
 
 
 def check_cohort(lexicon: Lexicon, source: Sourced) -> Iterator[Mistake]:
-    """The mistakes in a valid lexicon's criteria, features and example patients."""
-    for location, message in (*_criteria(lexicon), *_features(lexicon), *_example_patients(lexicon)):
+    """The mistakes in a valid lexicon's criteria, features, categories and example patients."""
+    found = (*_criteria(lexicon), *_features(lexicon), *_categories(lexicon), *_example_patients(lexicon))
+    for location, message in found:
         path = ".".join(step for step in location if isinstance(step, str))
         yield Mistake(source.find(location), f"{path}: {message}")
 
@@ -102,6 +103,37 @@ def _features(lexicon: Lexicon) -> Iterator[tuple[Location, str]]:
         if feature.measure in VALUE_MEASURES or feature.value:
             key = "`value`" if feature.value else f"`measure: {feature.measure}`"
             yield from _not_measured(lexicon, feature, ("features", name), key)
+
+
+def _categories(lexicon: Lexicon) -> Iterator[tuple[Location, str]]:
+    for concept, categories in lexicon.categories.items():
+        if concept in lexicon.measurements:
+            yield ("concepts", concept, "categories"), "a measurement takes none; select its values with `value`"
+        for name, category in categories.items():
+            if not (category.terms or category.codes):
+                yield ("concepts", concept, "categories", name), "has no terms or codes"
+    for at, concepts, wanted in _named_categories(lexicon):
+        valid = {name for concept in concepts for name in lexicon.categories.get(concept, ())}
+        for number, name in enumerate(wanted):
+            if name not in valid:
+                advice = f"choose from {', '.join(sorted(valid))}" if valid else "list some under `categories`"
+                yield (*at, "category", number), f"`{name}` is no category of {' or '.join(concepts)}; {advice}"
+
+
+def _named_categories(lexicon: Lexicon) -> Iterator[tuple[Location, list[str], list[str]]]:
+    """Each place that names categories, with the concepts that they must belong to."""
+    selections = list(lexicon.cohort.selections())
+    for name, feature in lexicon.features.items():
+        selections.append((("features", name), feature))
+        if feature.same_encounter_as:
+            selections.append((("features", name, "same_encounter_as"), feature.same_encounter_as))
+    for at, selection in selections:
+        yield at, selection.concept or lexicon.defining, selection.category
+    for number, entry in enumerate(lexicon.rule):
+        yield ("rule", number), lexicon.defining, entry.get("category", [])
+    for number, example in enumerate(lexicon.examples):
+        concepts = [example.concept] if example.concept else list(lexicon.concepts)
+        yield ("examples", number), concepts, example.category or []
 
 
 def _not_measured(lexicon: Lexicon, selection: Selection, at: Location, key: str) -> Iterator[tuple[Location, str]]:

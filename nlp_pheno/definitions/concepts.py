@@ -8,6 +8,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from nlp_pheno.definitions import acuity
 from nlp_pheno.definitions.base import Definition, OneOrMore, Pattern, RuleId
+from nlp_pheno.definitions.categories import CategoryName, ListedCategory
 from nlp_pheno.definitions.code_sets import Codes
 from nlp_pheno.definitions.phrases import Neighbour, Phrase, expand
 from nlp_pheno.definitions.site_rules import SiteTarget
@@ -165,6 +166,8 @@ class Concept(Definition):
     """Whether a mention of the past is evidence."""
     sided: bool = True
     """Whether it can be on the right or the left."""
+    categories: dict[CategoryName, ListedCategory] = Field(default={})
+    """Its stages, grades or the like, in order: each name with its wordings, or with `terms`, `codes` and `axis`."""
     measurement: Measurement | None = None
     class_names: OneOrMore[LexiconTerm] = Field(default=[])
     """For a class of drugs, what the class itself is called. They are terms too."""

@@ -2,13 +2,14 @@
 
 import datetime
 from collections.abc import Iterator
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, PositiveInt, TypeAdapter, field_validator, model_validator
 
 from nlp_pheno.definitions.base import Definition
 from nlp_pheno.definitions.selections import MOST_DAYS, Days, EncounterSelection, Selection
 from nlp_pheno.definitions.sources import Location
+from nlp_pheno.sources import SOURCES, RuleName
 
 Group = Literal["case", "control", "neither", "excluded"]
 
@@ -108,6 +109,37 @@ class Criterion(EncounterSelection):
         for key in ("same_encounter_as", "more_than", "ended_by"):
             if other := getattr(self, key):
                 yield (*at, key), other
+
+
+_DAYS: TypeAdapter[dict[str, int]] = TypeAdapter(Annotated[dict[RuleName, PositiveInt], Field(min_length=1)])
+
+
+def _check_rule_entry(entry: Any) -> Any:
+    if not isinstance(entry, dict) or "category" not in entry:
+        return _DAYS.validate_python(entry)
+    days = _DAYS.validate_python({key: value for key, value in entry.items() if key != "category"})
+    return days | {"category": Criterion(category=entry["category"]).category}
+
+
+# The least days with evidence by source, and optionally the `category` that the evidence must have.
+RuleEntry = Annotated[
+    dict[str, Any],
+    BeforeValidator(
+        _check_rule_entry, json_schema_input_type=dict[Literal[RuleName, "category"], PositiveInt | str | list[str]]
+    ),
+]
+
+
+def criterion_of(entry: RuleEntry) -> Criterion:
+    """An entry of `rule`, written out."""
+    category = {key: names for key, names in entry.items() if key == "category"}
+    return Criterion(
+        all=[
+            Criterion(source=[name for name, s in SOURCES.items() if s.rule_name == key], at_least=days, **category)
+            for key, days in entry.items()
+            if key != "category"
+        ]
+    )
 
 
 class Cohort(Definition):

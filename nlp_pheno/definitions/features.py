@@ -41,8 +41,8 @@ class Feature(EncounterSelection):
             raise ValueError(f"`of: {self.of}` needs the measure count, log or flag")
         if self.window and self.measure == "share":
             raise ValueError("a share is of all encounters, so `window` needs another measure, such as count")
-        if not self.reads_findings and (self.window or self.laterality or self.value):
-            raise ValueError(f"`measure: {self.measure}` takes no window, laterality or value")
+        if not self.reads_findings and (self.window or self.laterality or self.category or self.value):
+            raise ValueError(f"`measure: {self.measure}` takes no window, laterality, category or value")
         return self
 
     @property

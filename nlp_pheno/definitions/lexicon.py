@@ -2,19 +2,20 @@
 
 from typing import Annotated, Literal, cast
 
-from pydantic import Field, PositiveInt
+from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from nlp_pheno.definitions.base import Definition, Name, OneOrMore
+from nlp_pheno.definitions.categories import Categories, CategoryChoice, CategoryName, added_codes
 from nlp_pheno.definitions.code_sets import Codes, by_system, has_code
 from nlp_pheno.definitions.concepts import Concept, Measurement, Role
-from nlp_pheno.definitions.criteria import Cohort, Criterion, ExamplePatient
+from nlp_pheno.definitions.criteria import Cohort, Criterion, ExamplePatient, RuleEntry, criterion_of
 from nlp_pheno.definitions.features import Feature
 from nlp_pheno.definitions.phrases import expand
 from nlp_pheno.definitions.rules import RuleChanges, Side, Status
 from nlp_pheno.definitions.selections import MOST_DAYS, Selection
 from nlp_pheno.files import fingerprint
-from nlp_pheno.sources import SOURCES, RuleName, Source
+from nlp_pheno.sources import SOURCES, Source
 
 Course = Literal["chronic", "acute"]
 
@@ -45,6 +46,8 @@ class Example(Definition):
     concept: str | None = None
     section: str | None = None
     laterality: Side | None = None
+    category: OneOrMore[CategoryName] | None = None
+    """All of its categories. An empty list says that it has none."""
     value: float | None = None
 
 
@@ -90,7 +93,7 @@ class Lexicon(Definition):
     minimum_age: float | None = Field(default=None, ge=0)
     threshold: float | None = Field(default=None, gt=0, lt=1)
     """The probability from which a patient is predicted a case. Left out, 0.5."""
-    rule: list[Annotated[dict[RuleName, PositiveInt], Field(min_length=1)]] = Field(default=[])
+    rule: list[RuleEntry] = Field(default=[])
     """A plain cohort rule: any one entry, each giving the least number of distinct days with that evidence."""
     cohort: Cohort = Field(default_factory=Cohort)
     features: dict[Name, Feature] = Field(default={})
@@ -137,7 +140,20 @@ class Lexicon(Definition):
             merged |= {system: merged.get(system, []) + listed for system, listed in by_system(codes).items()}
             if merged or name in self.code_groups:
                 groups[name] = CodeGroup.model_construct(role=role, codes=cast(Codes, merged))
+        for name, categories in self.categories.items():
+            known = by_system(groups[name].codes) if name in groups else {}
+            if added := added_codes(categories, known):
+                merged = known | {system: known.get(system, []) + listed for system, listed in added.items()}
+                groups[name] = CodeGroup.model_construct(role=self.concepts[name].role, codes=cast(Codes, merged))
         return groups
+
+    @property
+    def categories(self) -> dict[str, Categories]:
+        """The categories of each concept that has any."""
+        return {name: concept.categories for name, concept in self.concepts.items() if concept.categories}
+
+    def category_choice(self, selection: Selection) -> CategoryChoice:
+        return CategoryChoice(self.categories, selection.category)
 
     @property
     def measurements(self) -> dict[str, Measurement]:
@@ -149,10 +165,7 @@ class Lexicon(Definition):
         if self.cohort.cases or not self.rule:
             return self.cohort.cases
 
-        def days_with(rule_name: str, days: int) -> Criterion:
-            return Criterion(source=[name for name, s in SOURCES.items() if s.rule_name == rule_name], at_least=days)
-
-        return Criterion(any=[Criterion(all=[days_with(*item) for item in entry.items()]) for entry in self.rule])
+        return Criterion(any=[criterion_of(entry) for entry in self.rule])
 
     @property
     def defining(self) -> list[str]:

@@ -85,6 +85,7 @@ def _read_with_parents(name: str, base: Path, mistakes: list[Mistake], children:
         locate_site_files(source, path.parent)
         if filled := _take_value_sets(source, path.parent, (), str(source.value.get("name", source).value)):
             source.value["from_value_sets"] = Sourced(filled, source.place)
+    _spell_out_categories(source)
     parent = source.value.get("extends")
     if parent and isinstance(parent.value, str):
         inherited = _read_with_parents(parent.value, path.parent, mistakes, (*children, path))
@@ -93,6 +94,15 @@ def _read_with_parents(name: str, base: Path, mistakes: list[Mistake], children:
             inherited.value.pop("example_patients", None)
         return inherited.extended_by(source)
     return source
+
+
+def _spell_out_categories(source: Sourced) -> None:
+    """A plain list becomes `terms`, so that it extends a category that has codes too."""
+    for concept in source.mapping("concepts").values():
+        categories = concept.mapping("categories")
+        for name, own in categories.items():
+            if own.value is not None and not isinstance(own.value, dict):
+                categories[name] = Sourced({"terms": own}, own.place)
 
 
 def _take_value_sets(source: Sourced, folder: Path, location: tuple[str, ...], lexicon: str) -> list[Sourced]:

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, model_
 from nlp_pheno.codes import System
 from nlp_pheno.definitions.acuity import limits_in_logmar
 from nlp_pheno.definitions.base import Definition, OneOrMore
+from nlp_pheno.definitions.categories import CategoryName
 from nlp_pheno.sources import SourceName
 from nlp_pheno.sql import holds_any, one_of
 
@@ -68,6 +69,8 @@ class Selection(Definition):
     """Words of which the encounter's specialty must hold one, in any case."""
     laterality: Literal["right", "left"] | None = None
     """Findings on this side, or on both."""
+    category: OneOrMore[CategoryName] = Field(default=[])
+    """Findings of any of these categories. One that states no category is unknown."""
     window: Days | None = None
     """The first and last day, counted from the index date."""
     value: Annotated[ValueRange | None, BeforeValidator(limits_in_logmar, ValueRange | str | None)] = None
@@ -75,7 +78,7 @@ class Selection(Definition):
     words, such as `20/200 or worse`."""
 
     def condition(self) -> str:
-        """SQL for whether a finding or an observation fits every key except `window` and `value`."""
+        """SQL for whether a finding or an observation fits every key except `category`, `window` and `value`."""
         tests = [one_of("concept", self.concept) if self.concept else "defining"]
         tests += [one_of(key, values) for key in ("source", "system", "section") if (values := getattr(self, key))]
         if self.specialty:

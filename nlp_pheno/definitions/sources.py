@@ -112,6 +112,7 @@ def _choice(wordings: list[str]) -> str:
 _NAMED_LIST = re.compile(r"(?<!\(\?P)<(\w+)>")
 # Adding to these lists would change their meaning, not widen it.
 _REPLACED = {"plausible", "rule", "concept", "source", "system", "section", "window", "exclude", "cases", "controls"}
+_REPLACED |= {"category"}
 
 
 def read_yaml(file: Traversable, name: str, mistakes: list[Mistake], is_bundled: bool = False) -> Sourced:

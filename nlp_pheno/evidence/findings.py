@@ -46,7 +46,7 @@ def create_findings(db: DuckDBPyConnection, lexicon: Lexicon, window_start: date
             FROM findings LEFT JOIN counted_encounters e USING (patient_id, encounter_id)
         )
         ORDER BY patient_id, date, encounter_id, source, concept, system, code, wording, note_id, start, laterality,
-                 value, unit, comparator
+                 category, value, unit, comparator
     """)
 
 
@@ -61,7 +61,7 @@ def _spread_standing_problems(db: DuckDBPyConnection, window_start: date | None)
         if window_start
         else "date"
     )
-    columns = "source, concept, defining, system, code, wording, laterality"
+    columns = "source, concept, defining, system, code, wording, laterality, category"
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE standing AS
         WITH p AS (FROM observations WHERE counts AND in_window AND encounter_id IS NULL)

@@ -2,6 +2,7 @@
 
 from duckdb import DuckDBPyConnection
 
+from nlp_pheno.definitions.categories import SEPARATOR, category_of_code
 from nlp_pheno.definitions.code_sets import has_code
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.acuity import NOT_THE_BEST, is_not_the_best, with_acuities
@@ -34,7 +35,7 @@ def create_observations(db: DuckDBPyConnection, lexicon: Lexicon, window: Window
     matched["notes"] = _judged(
         lexicon,
         f"""(SELECT patient_id, encounter_id, date, concept, note_id, start, section, laterality, copied, status,
-                    template, historical, value, value_high, unit, comparator,
+                    category, template, historical, value, value_high, unit, comparator,
                     {source_of_mention(lexicon)} AS mention_source, {window.holds()} AS in_window
              FROM all_mentions)""",
     )
@@ -102,7 +103,7 @@ def _is_listed(lexicon: Lexicon) -> str:
 
 def _matched_codes(lexicon: Lexicon, table: str) -> str:
     return f"""
-        SELECT DISTINCT *, true AS counts, true AS present FROM (
+        SELECT DISTINCT *, true AS counts, true AS present, {category_of_code(lexicon.categories)} AS category FROM (
             SELECT patient_id, encounter_id, date, system, code, in_window, {_side_of_code(lexicon)} AS laterality,
                    unnest({_concepts_of_code(lexicon)}) AS concept
             FROM placed_{table} WHERE {_is_listed(lexicon)}
@@ -127,7 +128,9 @@ def _matched_problems(lexicon: Lexicon) -> str:
             SELECT wording, concept, bool_or({counts_as_evidence(lexicon)}) AS is_counted,
                    bool_or(status NOT IN ('affirmed', 'excluded')) AS is_rejected,
                    bool_and(status = 'negated' OR (status = 'affirmed' AND historical)) AS is_over,
-                   min(laterality) FILTER (status = 'affirmed') AS side
+                   min(laterality) FILTER (status = 'affirmed') AS side,
+                   coalesce(string_agg(category, '{SEPARATOR}') FILTER (status = 'affirmed'),
+                            string_agg(category, '{SEPARATOR}') FILTER (status = 'negated')) AS category
             FROM problem_readings GROUP BY ALL
         ), entries AS (
             SELECT * EXCLUDE (text, known_from), text AS wording FROM placed_problems
@@ -140,6 +143,7 @@ def _matched_problems(lexicon: Lexicon) -> str:
             ) GROUP BY ALL
         )
         SELECT candidates.*, coalesce({_side_of_code(lexicon)}, side) AS laterality,
+               {category_of_code(lexicon.categories, with_wording=True)} AS category,
                coalesce(is_counted OR (is_coded AND NOT is_rejected), true) AS counts,
                is_over IS NOT TRUE AS present
         FROM candidates LEFT JOIN worded USING (wording, concept) WHERE counts OR is_over
@@ -174,6 +178,7 @@ def _matched_by_name(
     readings = f"""(
         SELECT patient_id, encounter_id, date, system, code, name AS wording, concept, {window.holds()} AS in_window,
                {side} AS laterality, coalesce(refused, if(is_outdone, '{NOT_THE_BEST}', 'affirmed')) AS status,
+               {category_of_code(lexicon.categories)} AS category,
                NULL::BOOLEAN AS copied, false AS template, NULL::DOUBLE AS value_high, false AS historical, {more}
         FROM ({placed(rows)}))"""
     return _judged(lexicon, conversions.applied_to(readings))

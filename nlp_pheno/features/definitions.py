@@ -10,7 +10,7 @@ from nlp_pheno.files import fingerprint
 from nlp_pheno.sources import SOURCES
 
 _FACTS = {"molar_mass", "charge", "look_alikes", "specimen"}
-_NOT_ITS_MEANING: dict[str, Any] = {"use": True, "title": True, "measurement": _FACTS}
+_NOT_ITS_MEANING: dict[str, Any] = {"use": True, "title": True, "categories": True, "measurement": _FACTS}
 
 
 def definition_hashes(lexicon: Lexicon, rules_hash: str) -> dict[str, str]:
@@ -55,4 +55,7 @@ def _findings_parts(lexicon: Lexicon, selection: Selection, rules_hash: str) -> 
                 rules_hash,
             ]
             parts += [lexicon.exam_sections, lexicon.copied_text]
+        if concept and selection.category:
+            # As a list, since their order decides what lies inside a range.
+            parts.append([(own, each.model_dump(exclude_defaults=True)) for own, each in concept.categories.items()])
     return parts

@@ -23,6 +23,7 @@ _COUNTS = {
     "WHEN count(date) = count(*) THEN count(DISTINCT date) END",
     "mentions": "count(*)",
 }
+_MAY_FIT = "fits IS NOT FALSE"
 # A range such as 55-60% stands for its middle, and "<5" for its limit.
 _NUMBER = "(value + coalesce(value_high, value)) / 2"
 
@@ -41,7 +42,7 @@ def features_query(db: DuckDBPyConnection, lexicon: Lexicon, sources: Collection
         elif not _is_available(lexicon, feature, sources, has_specialties):
             columns[name] = "NULL"
         elif feature.measure == "flag_per_code":
-            flags = _code_flags(db, name, feature)
+            flags = _code_flags(db, name, feature, lexicon)
             columns |= {
                 flag: f"CASE WHEN {is_known} THEN coalesce(list_contains(c.names, {literal(flag)}), false) END"
                 for flag in sorted(set(flags.values()))
@@ -51,15 +52,15 @@ def features_query(db: DuckDBPyConnection, lexicon: Lexicon, sources: Collection
                     f"({literal(system)}, {literal(code)}, {literal(flag)})" for (system, code), flag in flags.items()
                 )
                 counted.append(
-                    f"SELECT DISTINCT patient_id, flag, 1 FROM ({findings_of(feature)}) "
+                    f"SELECT DISTINCT patient_id, flag, 1 FROM ({findings_of(feature, lexicon)}) "
                     f"JOIN (VALUES {rows}) flags(system, code, flag) USING (system, code) WHERE fits"
                 )
         else:
-            rows, is_value = findings_of(feature), feature.measure in VALUE_MEASURES
+            rows, is_value = findings_of(feature, lexicon), feature.measure in VALUE_MEASURES
             number = summary_of(feature.measure) if is_value else _COUNTS[feature.of]
             counted.append(f"SELECT patient_id, {literal(name)}, {number} FROM ({rows}) WHERE fits GROUP BY 1")
-            if feature.window:
-                # With only undated rows it is not known, which is not zero.
+            if feature.window or feature.category:
+                # With only undated rows, or only ones that state no category, it is not known, which is not zero.
                 counted.append(
                     f"SELECT patient_id, {literal(name)}, NULL FROM ({rows}) GROUP BY 1 HAVING count(fits) = 0"
                 )
@@ -91,34 +92,36 @@ def _measure(feature: Feature, count: str) -> str:
     }[feature.measure]
 
 
-def _code_flags(db: DuckDBPyConnection, name: str, feature: Feature) -> dict[tuple[str, str], str]:
+def _code_flags(db: DuckDBPyConnection, name: str, feature: Feature, lexicon: Lexicon) -> dict[tuple[str, str], str]:
     """The column of each code that the study has."""
     merged = {normalise(code): "+".join(codes) for codes in feature.merge for code in codes}
-    seen = db.sql(f"SELECT DISTINCT system, code FROM ({findings_of(feature)}) WHERE code IS NOT NULL ORDER BY ALL")
+    rows = findings_of(feature, lexicon)
+    seen = db.sql(f"SELECT DISTINCT system, code FROM ({rows}) WHERE code IS NOT NULL ORDER BY ALL")
     return {(system, code): f"{name}:{merged.get(code) or dotted(code, system)}" for system, code in seen.fetchall()}
 
 
-def findings_of(feature: Feature) -> str:
+def findings_of(feature: Feature, lexicon: Lexicon) -> str:
     """A query for the rows behind a feature. Needs the tables `findings`, `observations` and `summary`.
 
-    `fits` is null for an undated row, which may or may not lie in the feature's `window`.
+    `fits` is null for a row that may or may not lie in the feature's `window`, or be of its `category`.
     """
-    query = _rows(feature, is_of_values=feature.measure in VALUE_MEASURES)
+    query = _rows(feature, lexicon, is_of_values=feature.measure in VALUE_MEASURES)
     if other := feature.same_encounter_as:
-        query = f"FROM ({query}) SEMI JOIN ({_rows(other)} AND fits) USING (patient_id, encounter_id)"
+        query = f"FROM ({query}) SEMI JOIN ({_rows(other, lexicon)} AND fits) USING (patient_id, encounter_id)"
     return query
 
 
-def _rows(selection: Selection, is_of_values: bool = False) -> str:
+def _rows(selection: Selection, lexicon: Lexicon, is_of_values: bool = False) -> str:
+    of_category = lexicon.category_choice(selection).fits(counts="true")
     if not (selection.window or selection.value or is_of_values):
-        return f"SELECT *, true AS fits FROM findings WHERE {selection.condition()}"
+        return f"FROM (SELECT *, {of_category} AS fits FROM findings WHERE {selection.condition()}) WHERE {_MAY_FIT}"
     is_taken = "measured" if is_of_values and not selection.value else selection.counts()
     # A window around the index date looks back past the start of the study's window.
     scope = "NOT after_window" if selection.window else "in_window"
-    return f"""
-        SELECT observations.*, {selection.in_window()} AS fits
+    return f"""FROM (
+        SELECT observations.*, {selection.in_window()} AND {of_category} AS fits
         FROM observations JOIN (SELECT patient_id, index_date FROM summary) USING (patient_id)
-        WHERE {selection.condition()} AND {is_taken} AND {scope} AND fits IS NOT FALSE"""
+        WHERE {selection.condition()} AND {is_taken} AND {scope}) WHERE {_MAY_FIT}"""
 
 
 def summary_of(measure: str, among: str = "true") -> str:

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -31,7 +31,8 @@ class Readings(NamedTuple):
 
 def reading_part(lexicon: Lexicon) -> str:
     """The part of a lexicon that decides how text is read, as JSON. Codes and features can change without it."""
-    unread = {"use": True, "title": True, "role": True, "history": True, "codes": True}
+    unread: dict[str, Any] = dict.fromkeys(("use", "title", "role", "history", "codes"), True)
+    unread["categories"] = {"__all__": {"codes"}}
     concepts = {name: unread if concept.has_wordings else True for name, concept in lexicon.concepts.items()}
     return lexicon.model_dump_json(include={"name", "concepts", "real_words", "rules"}, exclude={"concepts": concepts})
 

@@ -11,6 +11,7 @@ from nlp_pheno.text.assertion.laterality import Laterality
 from nlp_pheno.text.assertion.placing import Placing
 from nlp_pheno.text.assertion.status import Verdicts
 from nlp_pheno.text.matching.abbreviations import defined_hits
+from nlp_pheno.text.matching.categories.ownership import CategoryReader
 from nlp_pheno.text.matching.measurements.acuity.finder import AcuityFinder
 from nlp_pheno.text.matching.measurements.values import ValueFinder
 from nlp_pheno.text.matching.senses import Senses
@@ -42,6 +43,7 @@ class Grammar:
         self.senses = Senses(lexicon, self.terms, self.rules)
         self._unsided = {name for name, own in lexicon.concepts.items() if own.kind == "drug" or not own.sided}
         self._function_word = WordClasses(self.rules.words, _FUNCTION_WORDS).of
+        self._categories = [CategoryReader(*item, self.rules) for item in lexicon.categories.items()]
         self._values = {
             name: ValueFinder(name, concept, concept.measurement, self.rules, self.layout.sides)
             for name, concept in lexicon.concepts.items()
@@ -83,7 +85,7 @@ class Grammar:
         self._placing.place(layout, mention, section, self.kind_of(layout, mention))
 
     def decide(self, layout: Layout, mentions: list[Mention]) -> None:
-        """Fill in status, time and side, once sections and cues are known."""
+        """Fill in status, time, side and category, once sections and cues are known."""
         for mention in mentions:
             if mention.status != "excluded":
                 earlier = mention.past
@@ -91,3 +93,5 @@ class Grammar:
                 mention.past = earlier or mention.past
                 if mention.value is None and mention.concept not in self._unsided:
                     mention.laterality = self._laterality.of(layout, mention)
+        for reader in self._categories:
+            reader.read(layout, mentions)

@@ -36,6 +36,7 @@ class Mention:
     past: Reason | None = None
     """Why it is historical."""
     laterality: Side | None = None
+    category: str | None = None
     value: float | None = None
     value_high: float | None = None
     """The upper end, when the value is a range."""
@@ -59,6 +60,7 @@ class Mention:
             "status": self.status,
             "historical": self.past is not None,
             "laterality": self.laterality,
+            "category": self.category,
             "value": self.value,
             "value_high": self.value_high,
             "unit": self.unit,

@@ -10,6 +10,7 @@ from pathlib import Path
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from nlp_pheno.definitions.categories import SEPARATOR
 from nlp_pheno.definitions.lexicon import Example, Lexicon
 from nlp_pheno.definitions.loading import load_sourced_lexicon
 from nlp_pheno.definitions.phrases import expand
@@ -84,6 +85,9 @@ def example_fault(reader: Reader, example: Example) -> str | None:
     for name in ("section", "laterality", "value"):
         if getattr(example, name) not in (None, found[name]):
             return f"the {name} is {found[name]}, not {getattr(example, name)}"
+    stated = found["category"].split(SEPARATOR) if found["category"] else []
+    if example.category is not None and set(example.category) != set(stated):
+        return f"the category is {found['category'] or 'none'}, not {SEPARATOR.join(example.category) or 'none'}"
     return None
 
 

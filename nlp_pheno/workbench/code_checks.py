@@ -59,6 +59,8 @@ def _lists(lexicon: Lexicon) -> Iterator[tuple[Location, Codes]]:
     for name in ("codes", "ignore_codes", "exclude_codes", "seed_codes", "history_codes"):
         yield (name,), getattr(lexicon, name)
     yield from ((("concepts", name, "codes"), concept.codes) for name, concept in lexicon.concepts.items())
+    for concept, categories in lexicon.categories.items():
+        yield from ((("concepts", concept, "categories", name, "codes"), c.codes) for name, c in categories.items())
     yield from ((("code_groups", name, "codes"), group.codes) for name, group in lexicon.code_groups.items())
 
 

@@ -47,6 +47,7 @@ def _describe(mention: dict[str, Any]) -> str:
         mention["concept"],
         mention["section"] and f"{mention['section']} section",
         mention["laterality"],
+        mention["category"] and f"category {mention['category']}",
         mention["historical"] and "historical",
         mention["distance"] and f'taken as "{mention["term"]}"',
         mention["rule"] and f'rule {mention["rule"]}, cue "{mention["cue"]}"',

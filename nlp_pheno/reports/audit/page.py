@@ -38,6 +38,7 @@ class Line:
             entry.concept and entry.concept.replace("_", " "),
             entry.section and f"{entry.section.replace('_', ' ')} section",
             entry.laterality,
+            entry.category and f"category {entry.category}",
             entry.amount and f"value {entry.amount}",
             "historical" if entry.historical else None,
             "copied from an earlier note" if entry.copied else None,

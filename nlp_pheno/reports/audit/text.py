@@ -92,6 +92,7 @@ def _entry(entry: Entry) -> Iterator[str]:
         entry.description,
         entry.section and f"{entry.section} section",
         entry.laterality,
+        entry.category and f"category {entry.category}",
         entry.amount and f"value {entry.amount}",
         "historical" if entry.historical else None,
         "copied from an earlier note" if entry.copied else None,

@@ -39,6 +39,7 @@ class Entry(BaseModel):
     distance: int | None = None
     section: str | None = None
     laterality: str | None = None
+    category: str | None = None
     value: float | None = None
     value_high: float | None = None
     unit: str | None = None

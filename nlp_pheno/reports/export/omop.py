@@ -54,7 +54,7 @@ def note_nlp_query(
     concepts = " ".join(f"WHEN concept = {literal(name)} THEN {number:d}" for name, number in concept_ids.items())
     modifiers = ", ".join(
         f"'{key}=' || replace({key}::VARCHAR, ';', ',')"
-        for key in ("concept", "status", "section", "laterality", "value", "copied")
+        for key in ("concept", "status", "section", "laterality", "category", "value", "copied")
     )
     lead = f'greatest(({_LENGTH} - ("end" - start)) // 2, 0)'
     snippet_start = f"greatest(least(start - sentence_start - {lead}, length(sentence) - {_LENGTH}), 0) + 1"

@@ -26,6 +26,7 @@ class Reading:
     cue: str | None
     section: str | None
     laterality: str | None
+    category: str | None
     historical: bool
     counts: bool
     """It is evidence, or would be if it were not copied."""
@@ -129,7 +130,8 @@ def read_chart(folder: PhenotypeFolder, patient_id: str, readings: bool) -> Pati
 
 def _reading_columns(lexicon: Lexicon, of_note: bool) -> str:
     counts, defining = counts_as_evidence(lexicon, of_note), one_of("concept", lexicon.defining)
-    return f"concept, status, cue, section, laterality, historical, {counts}, {defining}, sentence, sentence_start"
+    read = "concept, status, cue, section, laterality, category, historical"
+    return f"{read}, {counts}, {defining}, sentence, sentence_start"
 
 
 def _terms(db: DuckDBPyConnection, key: str, more: str, source: str) -> dict[str, list[ChartTerm]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from nlp_pheno.arrays import Array
 from nlp_pheno.codes import normalise, pattern_regex
-from nlp_pheno.cohorts.titles import finding_in_words
+from nlp_pheno.cohorts.titles import category_in_words, finding_in_words
 from nlp_pheno.definitions.code_sets import by_system
 from nlp_pheno.definitions.features import HAS_EVIDENCE, VALUE_MEASURES, Feature
 from nlp_pheno.definitions.lexicon import Lexicon
@@ -75,7 +75,9 @@ class ModelInputs:
                 measure="flag", concept=everything, source=[n for n, s in SOURCES.items() if not s.only_for]
             ),
             POOL: Feature(measure="flag", concept=lexicon.pool, source=["billing"]),
-            RULE: Feature(measure="flag"),
+            RULE: Feature(
+                measure="flag", category=[name for entry in lexicon.rule for name in entry.get("category", [])]
+            ),
             HAS_EVIDENCE: Feature(measure="flag"),
         }
         hashes = definition_hashes(lexicon.model_copy(update={"features": as_features}), record.rules_hash)
@@ -156,6 +158,7 @@ def feature_title(lexicon: Lexicon, column: str) -> str:
         or lexicon.title
         or lexicon.name
     )
+    what += category_in_words(feature)
     places = [*feature.source, *feature.system, *feature.section, *feature.specialty]
     if feature.measure in VALUE_MEASURES:
         return f"{feature.measure} value of {what}"

@@ -136,7 +136,8 @@ def _terms_by_finding(db: DuckDBPyConnection, lexicon: Lexicon, parts: Parts) ->
     for part in {part.name: part for own in parts.values() for part in own}.values():
         if part.feature:
             feature = lexicon.all_features[part.feature]
-            query = findings_of(feature) if feature.reads_findings else "FROM findings WHERE false"
+            query = findings_of(feature, lexicon) if feature.reads_findings else "FROM findings WHERE false"
+            query = f"FROM ({query}) WHERE fits" if feature.category else query
             if flagged := part.name.partition(":")[2]:
                 query = f"FROM ({query}) WHERE {one_of('code', map(normalise, flagged.split('+')))}"
         elif part.sources or part.concepts or part.seed or findings.intersection(part.codes):

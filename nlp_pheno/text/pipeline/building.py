@@ -25,7 +25,8 @@ def load(phenotype: str | Path) -> Language:
     """The spaCy pipeline for a bundled name or a lexicon file.
 
     `doc.ents` holds the mentions, and `doc.spans["mentions"]` the excluded ones too. Each has `._.status`,
-    `._.section_category`, `._.laterality`, `._.rule`, `._.cue`, and medspaCy's `._.is_negated` and its like.
+    `._.section_category`, `._.laterality`, `._.category`, `._.rule`, `._.cue`, and medspaCy's `._.is_negated` and its
+    like.
     """
     return _build(Grammar(load_lexicon(phenotype)))
 

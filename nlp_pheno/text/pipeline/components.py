@@ -24,7 +24,7 @@ from nlp_pheno.text.segmentation.layout import Layout
 
 SECTIONIZER, CONTEXT = "medspacy_sectionizer", "medspacy_context"
 _VALUE = ("value", "value_high", "unit", "comparator")
-_ATTRIBUTES = ("term", "distance", "status", "historical", "laterality", "rule", "cue", *_VALUE)
+_ATTRIBUTES = ("term", "distance", "status", "historical", "laterality", "category", "rule", "cue", *_VALUE)
 _MEDSPACY_FLAGS = ("negated", "uncertain", "hypothetical", "family")
 
 # On import, so that a pipeline or Doc that is unpickled in another process finds them.

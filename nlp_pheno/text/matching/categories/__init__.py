@@ -1,0 +1,1 @@
+"""Reading the stage, grade, severity or status that stands beside a mention."""

@@ -1,0 +1,30 @@
+# The word classes by which a stage, grade or severity is given to a mention. They are looked up one word at a time.
+words:
+  # These name a scale of any disease, so "stage 2" alone does not say whose it is.
+  category_scale: [(stage|stages|stg|grade|grades|class|type|level|severity|phase|category|degree)]
+  # Likewise these. One that a lexicon does not list still shows that "mild to moderate" is a range.
+  category_degree: [(minimal|trace|slight|mild|moderate|mod|severe|marked|early|late|advanced|low|intermediate|high)]
+  # May stand between a category and the term that follows it.
+  category_modifier:
+    - "(*ic|*al|*ary|*ive|*ous|*lar|*ile|*ed)"
+    - (acute|recurrent|persistent|intermittent|open|closed|narrow|angle|closure|tension|pressure|normal|low|mechanism|steroid|exfoliation|pseudoexfoliation|dry|wet|cell|sided)
+  # May stand between a term and the category that follows it.
+  category_link:
+    - (is|are|was|were|has|have|had|been|remains|remain|which|that|at|with|w|in|of|the|as|between|but|still|currently|overall)
+    - (stable|unchanged|controlled|uncontrolled|compensated|decompensated|chronic|acute|baseline|likely|probably|very|quite)
+    - (staged|graded|classified|eye|eyes|side|sides|kdigo|acc|aha|last|year|years|ago)
+  # May follow a category. Any other noun there owns it, as in "stage 2 pressure ulcer".
+  category_ending:
+    - (due|secondary|s|status|post|followed|baseline|stable|gfr|egfr|cr|creatinine|iop|ef|lvef|disease|damage|hcc|likely|approx*)
+    - (today|presents|here|who|which|when|while|because|so|versus|w|c|h|last|given|requiring)
+  # The category after one of these does not hold: it is denied, feared, former or only approached.
+  category_denial:
+    - (no|not|non|never|without|pre|sub|moderately|mildly|less|near|nearly|nearing|almost|approaching|borderline|impending)
+    - (possible|possibly|previous|previously|formerly|former|prior|initially|originally|once|from|than|toward|towards)
+  # Nor does the one before one of these.
+  category_withdrawal: [(unlikely|expected|anticipated|feared|possible|suspected|ruled|excluded|reached|previously|formerly|initially)]
+  # The category after one of these takes the place of those before it.
+  category_change: [(now|progressed|progression|advanced|worsened|improved|declined|deteriorated|regressed|converted|became|become|upstaged|downstaged)]
+  category_range: [(to|through|or|and|vs|versus)]
+  # After one of these, "from 3 to 4" is a range and no change.
+  category_variation: [(rang*|vary|varies|varied|varying|fluctuat*)]

@@ -34,10 +34,14 @@ concepts:
         axis: ejection_fraction
         terms: [HFpEF, diastolic, (preserved|normal) <ef>]
         codes: {icd9cm: ["428.3*"], icd10cm: ["I50.3*"], snomed: ["446221000", "418304008", "441530006"]}
-      nyha_1: {axis: nyha, terms: [<nyha> 1]}
-      nyha_2: {axis: nyha, terms: [<nyha> 2]}
-      nyha_3: {axis: nyha, terms: [<nyha> 3]}
-      nyha_4: {axis: nyha, terms: [<nyha> 4]}
+      nyha_1: {axis: nyha, terms: [<nyha> 1 (|symptoms)]}
+      nyha_2: {axis: nyha, terms: [<nyha> 2 (|symptoms)]}
+      nyha_3: {axis: nyha, terms: [<nyha> 3 (|symptoms)]}
+      nyha_4: {axis: nyha, terms: [<nyha> 4 (|symptoms)]}
+      killip_1: {axis: killip, terms: [Killip (|class) 1]}
+      killip_2: {axis: killip, terms: [Killip (|class) 2]}
+      killip_3: {axis: killip, terms: [Killip (|class) 3]}
+      killip_4: {axis: killip, terms: [Killip (|class) 4]}
     other_senses:
       - id: hf.needs_the_heart
         terms: [HF, CCF, LVF]

@@ -16,7 +16,7 @@ words:
   # May follow a category. Any other noun there owns it, as in "stage 2 pressure ulcer".
   category_ending:
     - (due|secondary|s|status|post|followed|baseline|stable|gfr|egfr|cr|creatinine|iop|ef|lvef|disease|damage|hcc|likely|approx*)
-    - (today|presents|here|who|which|when|while|because|so|versus|w|c|h|last|given|requiring)
+    - (today|presents|here|who|which|when|while|because|so|versus|w|c|h|last|given|requiring|rather|continue*|monitor|avoid)
   # The category after one of these does not hold: it is denied, feared, former or only approached.
   category_denial:
     - (no|not|non|never|without|pre|sub|moderately|mildly|less|near|nearly|nearing|almost|approaching|borderline|impending)
@@ -24,7 +24,9 @@ words:
   # Nor does the one before one of these.
   category_withdrawal: [(unlikely|expected|anticipated|feared|possible|suspected|ruled|excluded|reached|previously|formerly|initially)]
   # The category after one of these takes the place of those before it.
-  category_change: [(now|progressed|progression|advanced|worsened|improved|declined|deteriorated|regressed|converted|became|become|upstaged|downstaged)]
+  category_change: [(now|progressed|progression|advanced|worsened|improved|declined|deteriorated|regressed|converted|reached|became|become|upstaged|downstaged)]
+  # As in "stage 3 or worse" and "at least stage 3", which name no one stage.
+  category_bound: [(least|above|below|beyond|higher|lower|greater|worse|more|less)]
   category_range: [(to|through|or|and|vs|versus)]
   # After one of these, "from 3 to 4" is a range and no change.
   category_variation: [(rang*|vary|varies|varied|varying|fluctuat*)]

@@ -125,7 +125,7 @@ def _check_rule_entry(entry: Any) -> Any:
 RuleEntry = Annotated[
     dict[str, Any],
     BeforeValidator(
-        _check_rule_entry, json_schema_input_type=dict[Literal[RuleName, "category"], PositiveInt | str | list[str]]
+        _check_rule_entry, json_schema_input_type=dict[RuleName | Literal["category"], int | str | list[str]]
     ),
 ]
 

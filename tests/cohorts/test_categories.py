@@ -108,7 +108,8 @@ def test_a_rule_takes_a_category(tmp_path):
 
 def test_features(study):
     features = study.features().set_index("patient_id").fillna(-1)
-    assert features.loc[["four", "three", "bare", "range", "worse", "well"], ["four", "late", "heavy"]].values.tolist() == [
+    patients = ["four", "three", "bare", "range", "worse", "well"]
+    assert features.loc[patients, ["four", "late", "heavy"]].values.tolist() == [
         [1, 1, 1], [0, 1, -1], [-1, -1, -1], [-1, 1, -1], [1, 1, -1], [0, 0, 0],
     ]  # fmt: skip
     assert features.lately["worse"] == 1

@@ -4,6 +4,7 @@ from nlp_pheno.text.matching.categories.passage import Item, Passage
 from nlp_pheno.text.matching.categories.wordings import Statement
 
 FUNCTION_WORDS = ("preposition", "conjunction", "auxiliary", "determiner", "possessive", "subject", "verb")
+_SIGN_AFTER = {(")", "other"), (">", "side"), ("&", "side")}
 _CLOSING = (*FUNCTION_WORDS, "category_denial", "category_change", "category_withdrawal", "category_range")
 
 
@@ -16,11 +17,11 @@ def is_link(passage: Passage, place: int, has_any: bool, is_in_clause: bool) -> 
     """Whether an item may stand between a mention and a category of its own."""
     item, earlier = passage[place], passage[place - 1]
     if item.kind == "sign":
-        return item.word in ",;:-(/>&" or (item.word == ")" and (has_any or earlier.kind == "other"))
+        return item.word in (",;:-(/&)>" if has_any else ",;:-(/") or (item.word, earlier.kind) in _SIGN_AFTER
     if item.kind == "number":
         return len(item.word) == 4 and earlier.word == "in"
     if item.word == "and":
-        return has_any or earlier.kind == "side" == passage[place + 1].kind
+        return has_any or is_in_clause or earlier.kind == "side" == passage[place + 1].kind
     if item.word in ("to", "yet"):
         return is_in_clause
     is_letter = len(item.word) == 1 and earlier.is_a("category_scale")
@@ -32,31 +33,40 @@ def ends_item(passage: Passage, place: int, beyond: int, found: Statement) -> bo
     if passage[place].kind == "number":
         is_joined = passage[place - 1].kind == "mention" and passage.is_glued(place)
         return is_joined or _ends_number(passage[beyond], passage[beyond + 1])
-    is_one_word = found.last - found.first == 1 and not found.is_number
-    while True:
-        item, following = passage[beyond], passage[beyond + 1]
-        if item.word == "of" or (item.word == "in" and is_one_word):
-            return any(each.kind == "side" or each.is_a("category_scale") for each in (following, passage[beyond + 2]))
-        if item.kind == "number":
-            return not is_one_word
-        if item.kind == "side" and len(item.word) <= 2:
-            return True
-        if past := passage.past_aside(beyond, 1):
-            beyond = past
-            continue
-        # "Severe" can describe any noun, and "bleeding" or "pressure" may be one.
-        is_describing = item.kind in ("side", "statement") or item.is_a("category_scale", "adverb")
-        is_describing |= found.is_number and item.is_a("category_modifier", "participle")
-        is_describing |= item.is_a("category_link") and not item.is_a(*FUNCTION_WORDS)
-        is_joining = (item.word == "-" and passage.is_glued(beyond) and passage.is_glued(beyond + 1)) or (
-            item.word == "and" and not found.is_number and following.is_a("category_modifier")
+    # A lone adjective such as "severe" can describe any noun, so it needs a clearer end than "severe stage" does.
+    is_adjective = found.last - found.first == 1 and not found.is_number
+    if is_adjective and passage[beyond].word == "to":
+        return False
+    while past := _past_description(passage, beyond, found, is_adjective):
+        is_adjective &= passage[beyond].kind != "side" and not passage[beyond].is_a("category_scale")
+        beyond = past
+    item, following = passage[beyond], passage[beyond + 1]
+    if item.word == "of" or (item.word == "in" and is_adjective):
+        is_value = following.kind == "number" and not is_adjective
+        return is_value or any(
+            each.kind == "side" or each.is_a("category_scale") for each in (following, passage[beyond + 2])
         )
-        if item.is_a("category_ending") or not (is_describing or is_joining):
-            is_letter = len(item.word) == 1 or item.word == ""
-            is_open = item.kind == "word" and not (is_letter or item.is_a("category_ending", *_CLOSING))
-            return not is_open and item.kind != "other"
-        is_one_word = is_one_word and item.kind != "side" and not item.is_a("category_scale")
-        beyond += 1
+    if item.kind != "word":
+        return item.kind != "other" and not (item.kind == "number" and is_adjective)
+    if is_adjective:
+        return item.is_a(*FUNCTION_WORDS, "category_denial") and not item.is_a("determiner")
+    return len(item.word) <= 1 or item.is_a("category_ending", *_CLOSING)
+
+
+def _past_description(passage: Passage, place: int, found: Statement, is_adjective: bool) -> int | None:
+    """The place after this item, if it leaves open whether a noun is still to come."""
+    item = passage[place]
+    if item.is_a("category_ending"):
+        return place + 1 if is_adjective else None
+    is_describing = (
+        item.kind in ("side", "statement")
+        or item.is_a("category_scale", "adverb")
+        or (item.is_a("category_link") and not item.is_a(*FUNCTION_WORDS))
+        or (found.is_number and item.is_a("category_modifier", "participle"))
+        or (item.word == "-" and passage.is_glued(place) and passage.is_glued(place + 1))
+        or (is_adjective and item.word in ("and", "or") and passage[place + 1].is_a("category_modifier"))
+    )
+    return place + 1 if is_describing else passage.past_aside(place, 1)
 
 
 def _ends_number(item: Item, following: Item) -> bool:
@@ -74,7 +84,7 @@ def _ends_number(item: Item, following: Item) -> bool:
 
 def is_withdrawn(passage: Passage, place: int, beyond: int) -> bool:
     """As in "CKD, stage 4 is unlikely". In "CKD stage 4 expected to progress" the verb is about the whole."""
-    if passage[beyond].word == "?":
+    if passage[beyond].word == "?" or (passage[beyond].word == "or" and passage[beyond + 1].is_a("category_bound")):
         return True
     while passage[beyond].is_a("auxiliary") or passage[beyond].word in ("not", "yet"):
         beyond += 1

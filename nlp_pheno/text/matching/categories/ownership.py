@@ -54,10 +54,13 @@ class CategoryReader:
         before, edge = _before(passage)
         stated = [*passage[passage.own].statements, *before]
         is_former = edge.word == "from"
-        if edge.is_a("category_denial") and not is_former:
+        if edge.word in (">", "<", "≥", "≤") or (edge.is_a("category_denial", "category_bound") and not is_former):
             stated = _without_farthest(stated)
+        # In "HTN stage 2 CKD stage 3" each stage follows its own noun.
+        doubtful = before if edge.kind == "word" and not edge.classes else []
         for found, replaces in self._after(passage, is_former):
-            stated = [each for each in stated if not (replaces and each.axes & found.axes)] + [found]
+            stated = [each for each in stated if not ((replaces or each in doubtful) and each.axes & found.axes)]
+            stated.append(found)
         return stated
 
     def _after(self, passage: Passage, is_former: bool) -> Iterator[tuple[Statement, bool]]:
@@ -68,7 +71,7 @@ class CategoryReader:
         may_be_bare = not passage[passage.own].statements
         while (item := passage[place]).kind != "end":
             following = passage[place + 1]
-            if item.word == "advanced" and following.word in ("to", "from"):
+            if item.word == "advanced" and (following.word in ("to", "from") or passage[place - 1].word == "has"):
                 item = item._replace(kind="word", statements=())
             found = item.statements[0] if item.kind == "statement" else None
             if item.kind == "number" and (may_be_bare or is_change):
@@ -91,7 +94,7 @@ class CategoryReader:
             elif item.is_a("category_denial") or (has_any and item.word in ("was", "were")):
                 is_void = True
             elif item.is_a("category_change") or (is_former and item.word == "to"):
-                is_change = True
+                is_change, is_void = True, is_void or passage[place - 1].word in ("likely", "probably")
             elif not is_link(passage, place, has_any, is_void or is_change):
                 return
             elif item.word in (",", ";", "but"):

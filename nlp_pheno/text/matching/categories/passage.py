@@ -83,7 +83,7 @@ class Passage:
 
     def past_aside(self, place: int, step: int) -> int | None:
         """The place beyond the short remark in brackets that opens here, going forward (1) or back (-1)."""
-        opening, closing = "()"[::step]
+        opening, closing = ("(", ")")[::step]
         if self[place].word == opening:
             for ahead in range(1, _LONGEST_ASIDE + 2):
                 if self[place + step * ahead].word == closing:

@@ -126,6 +126,9 @@ class CategoryWordings:
         index += _word_at(tokens, index) in (".", "-", "to")
         index += link == "-" and _word_at(tokens, index - 1) == "to" and _word_at(tokens, index) == "-"
         other = self._at(tokens, index) if index < len(tokens) else None
+        # In "CKD stage 3 and stage 4 cancer" each may have an owner of its own.
+        if other and link == "and":
+            return found
         if found.is_number and not other:
             if link == "/" and _word_at(tokens, index) in _SUBSTAGES:
                 return replace(found, last=index + 1)

@@ -16,6 +16,7 @@ FILLER_WORDS = frozenset({"s", "of", "the", "in", "on", "to", "an", "nos", "unsp
 _WORDS_APART = bytes(byte if chr(byte).isalnum() and byte < 128 else ord(" ") for byte in range(256))
 _MAY_BE_BRITISH = re.compile("ae|oe|our|tre|ised")
 _ADJECTIVE_ENDINGS = ("al", "ic", "ac", "ar", "ary", "ory", "ous", "ive")
+_DERIVED = re.compile(r"(?:(?<=.{4})(?:ness|ment|ation|ated|ate|ion)|(?<=...)(?:ing|ed|e))$")
 _SAME = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "disorder": "disease", "syndrome": "disease"}
 _PHRASES = {
     "secondary malignant neoplasm": "metastasis",
@@ -30,7 +31,7 @@ _PHRASE = re.compile("|".join(_PHRASES))
 
 @functools.cache
 def table(name: str) -> Any:
-    """The contents of `abbreviations.yaml` or `word_forms.yaml`, by its name."""
+    """The contents of one of this package's YAML files, by its name."""
     return YAML(typ="safe").load(files("nlp_pheno.vocabulary").joinpath(f"{name}.yaml").read_text(encoding="utf-8"))
 
 
@@ -84,6 +85,11 @@ def stem(word: str) -> str:
             if word.endswith(plural) and not word.endswith(("ss", "is", "us")):
                 word = word.removesuffix(plural) + single
     return groups[word][0] if word in groups else _SAME.get(word, word)
+
+
+def root(word: str) -> str:
+    """A stem without its derivational ending, which is equal for "unemployed" and "unemployment"."""
+    return _DERIVED.sub("", word)
 
 
 @functools.cache

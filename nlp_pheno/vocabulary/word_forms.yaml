@@ -105,7 +105,7 @@ same_in_britain: [systemic, hemic, erythem, demic, chemo, exanthem, angioedema]
 
 # A noun's ending, and its adjective's. Only adjectives that a dictionary has are used.
 adjectives: {osis: otic, ysis: ytic, epsis: eptic, asis: atic, itis: itic, ia: ic, ea: eic, sion: sive, pathy: pathic,
-  epsy: eptic, ism: "", tism: tistic, ma: matous, ope: opal, ine: inous, es: ic, ity: e, ice: iced, ation: ated, ence: ent, exia: ectic,
+  epsy: eptic, oidism: oid, oidosis: oid, tism: tistic, ma: matous, ope: opal, ine: inous, es: ic, ity: e, ice: iced, ation: ated, ence: ent, exia: ectic,
   plasia: plastic, trophy: trophic, ium: ious, out: outy}
 
 # Adjectives that no ending gives.

@@ -14,14 +14,11 @@ $concept
 # Always in quotes. "123.*" takes every code that starts with 123.
 codes:
 $codes
-
+$more
 # A plain definition, to compare models with or to use as the cohort. Each number counts distinct days.
 rule:
-  - {codes: 2}
-  - {codes: 1, mentions: 1}
+$rule
 
 # `lexicon check` reads these, and says when one no longer comes out as stated.
 examples:
-  - {text: "She $has [[$wording]].", status: affirmed}
-  - {text: "There is no evidence of [[$wording]].", status: negated}
-  - {text: "Her father $has [[$wording]].", status: family}
+$examples

@@ -16,23 +16,15 @@ from nlp_pheno.files import write_text
 from nlp_pheno.vocabulary.descriptions import describe_pattern
 from nlp_pheno.vocabulary.names import unaccented
 from nlp_pheno.vocabulary.omop import SiteVocabulary
-from nlp_pheno.vocabulary.thesauri import ingredients
 from nlp_pheno.workbench.drafting.codes import DraftCode
-from nlp_pheno.workbench.drafting.course import course_of
-from nlp_pheno.workbench.drafting.draft import Draft, draft_condition, draft_drug
-from nlp_pheno.workbench.drafting.meaning import usual_meaning
-from nlp_pheno.workbench.drafting.writing import code_lines, indented, quoted, sense_lines, term_lines
+from nlp_pheno.workbench.drafting.naming import interpret
+from nlp_pheno.workbench.drafting.new_file import drafted_file, other_meanings
+from nlp_pheno.workbench.drafting.writing import code_lines, indented, quoted
 from nlp_pheno.workbench.library import bundled_for
 
 SCHEMA_FILE = "lexicon.schema.json"
 # A template's name, what fills it, and remarks for the user.
 _Contents = tuple[str, dict[str, str], list[str]]
-_BARE_SENSES = [
-    "# Rule out other meanings of a term by its neighbours:",
-    "# other_senses:",
-    "#   - id: another_meaning",
-    "#     when: {before: [some word], after: [another], near: [a third]}",
-]
 
 
 @dataclass(frozen=True)
@@ -87,41 +79,10 @@ def _contents(title: str, site: SiteVocabulary | None) -> _Contents:
             limits += f"    measurement: {{abnormal: {{{ends}}}}}\n"
         remark = f'"{title}" was taken to mean the library\'s {entry["title"]}.'
         return "using_lexicon.yaml", {"used": used, "limits": limits}, [remark]
-    meaning, others = usual_meaning(title)
-    if meaning and (parent := bundled_for(meaning)):
-        return _extension(parent.name, others or parent.others, title, site)
-    if meaning:
-        draft = draft_condition(meaning, site)
-        remarks = [f'"{title}" was taken to mean {meaning}.'] * (meaning != title) + _other_meanings(others)
-        concept = [*term_lines(draft), *sense_lines(draft)]
-    elif ingredients(title):
-        draft = draft_drug(title, site)
-        remarks, concept = [f"{title} was taken to be a drug."], ["kind: drug", *term_lines(draft)]
-    else:
-        draft, concept = Draft(), ["terms:", f"  - {quoted(title)}", *_BARE_SENSES]
-        remarks = [f'"{title}" is not in the vocabulary, so the file has only that name. Add its terms and codes.']
-        remarks += [f"Did you mean: {'; '.join(others)}?"] * bool(others)
-    taken = [system for system, listed in draft.codes.items() if any(not each.doubt for each in listed)]
-    empty = [system for system in ("icd9cm", "icd10cm") if system not in taken]
-    if draft.terms:
-        remarks.append(
-            "This is a draft from the vocabulary. Read it: doubtful entries are commented out, with the reason."
-        )
-    if meaning and empty:
-        remarks.append(f"No {' or '.join(empty)} code names it outright. Look for some with `nlp-pheno codes WORDS`.")
-    slots = {
-        "title": quoted(meaning or title),
-        "course": course_of(meaning or title, draft),
-        "wording": meaning or title,
-        "has": "takes" if "kind: drug" in concept else "has",
-        "concept": indented(concept, 2),
-        "codes": indented([*code_lines(draft.codes), *(f"{system}: []" for system in empty if not taken)], 1),
-    }
-    return "new_lexicon.yaml", slots, remarks
-
-
-def _other_meanings(others: list[str]) -> list[str]:
-    return [f"For another or a narrower meaning, use its name: {'; '.join(others)}."] if others else []
+    named = interpret(title)
+    if named.topic and (parent := bundled_for(named.topic.title)):
+        return _extension(parent.name, named.others or parent.others, title, site)
+    return "new_lexicon.yaml", *drafted_file(title, named, site)
 
 
 def _extension(parent: str, others: list[str], title: str, site: SiteVocabulary | None) -> _Contents:
@@ -145,4 +106,4 @@ def _extension(parent: str, others: list[str], title: str, site: SiteVocabulary 
         "added": "".join(f"  {line}\n" for line in code_lines(added)),
     }
     remark = f'"{title}" was taken to mean {lexicon.title}, so the file extends the bundled lexicon {parent}.'
-    return "extending_lexicon.yaml", slots, [remark, *_other_meanings(others)]
+    return "extending_lexicon.yaml", slots, [remark, *other_meanings(others)]

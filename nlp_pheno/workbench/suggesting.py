@@ -23,8 +23,7 @@ from nlp_pheno.text.matching.terms import TermMatcher
 from nlp_pheno.text.reader import Reader
 from nlp_pheno.vocabulary.descriptions import describe
 from nlp_pheno.vocabulary.thesauri import ingredients
-from nlp_pheno.workbench.drafting.draft import draft_condition
-from nlp_pheno.workbench.drafting.meaning import usual_meaning
+from nlp_pheno.workbench.drafting.naming import draft_of, interpret
 from nlp_pheno.workbench.library import bundled_for
 from nlp_pheno.workbench.word_counts import SHORT_FOR, Word, associated_words, count_words, near_misses
 
@@ -174,8 +173,8 @@ def known_wordings(lexicon: Lexicon, matcher: TermMatcher) -> dict[str, str]:
 
 
 def _synonyms(name: str) -> Iterator[tuple[str, str]]:
-    if meaning := usual_meaning(name)[0]:
-        draft = draft_condition(meaning)
+    if topic := interpret(name).topic:
+        draft = draft_of(topic)
         yield from ((term.phrase, term.remark) for term in draft.terms)
         yield from ((each.letters, f"short for {each.stands_for}") for each in draft.abbreviations)
     if entry := bundled_for(name):

@@ -19,6 +19,8 @@ from nlp_pheno.workbench.drafting.icd_index import BRACKETS, Line, lines_with, p
 Verdicts = dict[str, str]
 """For each candidate code, the reason to doubt it, or an empty string if it is accepted."""
 
+DIAGNOSIS_SYSTEMS = ("icd9cm", "icd10cm", "icd10who")
+
 _DENIED = re.compile(
     r"\b(?:(?:with (?:or|and) )?without|w/o|except|excluding|other than|unrelated to|not|no)\b.*?(?=,| with\b|\)|$)",
     re.IGNORECASE,
@@ -61,6 +63,8 @@ class Names:
     other: set[Key]
     """Longer names that mean another condition."""
     is_symptom: bool
+    titles: set[Key]
+    """The condition's main names, without its synonyms."""
 
     def clause(self, text: str) -> str | None:
         """The clause of an ICD title that affirms the condition, or None."""
@@ -162,9 +166,8 @@ def _inherit(system: str, code: str, doubt: str, names: Names) -> Iterator[tuple
     for child in below[1:]:
         if not child.startswith(last):
             last, title = child, titles[child]
-            is_other = (
-                pair and pair[0].lower() not in title.lower() and other_words & key(title) and not names.clause(title)
-            )
+            may_be_other = other_words & key(title) or title.endswith(", unspecified")
+            is_other = pair and pair[0].lower() not in title.lower() and may_be_other and not names.clause(title)
             yield from _inherit(system, child, _SIBLING if is_other else doubt, names)
 
 
@@ -172,7 +175,13 @@ def _with_map(verdicts: Verdicts, modified: Verdicts, names: Names) -> Verdicts:
     """ICD-9-CM's titles are terse, so a code is also taken when all that it maps to is taken."""
     taken, titles = {code for code in modified if is_taken("icd10cm", code, modified)}, descriptions("icd9cm")
     for code, choices in icd9_to_icd10().items():
-        if code not in titles or all(modified.keys().isdisjoint(each) for each in choices):
+        if code not in titles:
+            continue
+        if all(modified.keys().isdisjoint(each) for each in choices):
+            # Only a synonym finds "ulcerative ileocolitis" for regional enteritis, and the map disagrees.
+            if taken and verdicts.get(code) == "" and not names.is_name(titles[code]):
+                is_named = any(name <= key(titles[code]) for name in names.titles)
+                verdicts[code] = "" if is_named else "maps to another condition in ICD-10-CM"
             continue
         if _is_ruled_out(titles[code], names):
             continue
@@ -183,7 +192,7 @@ def _with_map(verdicts: Verdicts, modified: Verdicts, names: Names) -> Verdicts:
         elif verdicts.get(code) == "" and taken and all(taken.isdisjoint(each) for each in choices):
             doubt = next(modified[target] for each in choices for target in sorted(each) if target in modified)
             # That ICD-10-CM lumps it with other conditions is no fault of the ICD-9-CM code that names it.
-            verdicts[code] = "" if doubt.startswith("holds ") else doubt
+            verdicts[code] = "" if doubt.startswith(("holds ", _SIBLING)) else doubt
     return verdicts
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from nlp_pheno.codes import dotted
 from nlp_pheno.definitions.phrases import WORD, expand
@@ -33,7 +34,7 @@ class DraftTerm:
 
 @dataclass
 class Draft:
-    """The terms, codes and abbreviations drafted for one condition or drug."""
+    """The terms, codes and abbreviations drafted for one concept."""
 
     terms: list[DraftTerm] = field(default_factory=list)
     codes: dict[str, list[DraftCode]] = field(default_factory=dict)
@@ -42,6 +43,10 @@ class Draft:
     """Words near which an ambiguous abbreviation is accepted."""
     adjectives: list[str] = field(default_factory=list)
     other_conditions: list[str] = field(default_factory=list)
+    kind: Literal["condition", "drug", "procedure"] = "condition"
+    senses: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    """Further rules for `other_senses`: by id, the words before, after or near a term that exclude it."""
+    real_words: list[str] = field(default_factory=list)
 
 
 def draft_condition(name: str, site: SiteVocabulary | None = None) -> Draft:
@@ -81,7 +86,7 @@ def draft_drug(name: str, site: SiteVocabulary | None = None) -> Draft:
             is_word = len(brand) < 5 or brand in english()
             terms.append(DraftTerm(brand, "short, or also a word" if is_word else "a brand or other name", is_word))
     found = site.with_descendants(site.named([generic], "rxnorm"), "rxnorm") if site else []
-    return Draft(terms, {"rxnorm": [DraftCode(each.code, each.name) for each in found]})
+    return Draft(terms, {"rxnorm": [DraftCode(each.code, each.name) for each in found]}, kind="drug")
 
 
 def _snomed_codes(
@@ -109,7 +114,9 @@ def _code_names(meaning: Meaning, trusted: list[str], adjectives: list[str], oth
     formal = [wording for wording in trusted if " " not in wording or filed_under(wording) or _is_technical(wording)]
     own = {key(each) for each in (meaning.name, *titles, *formal, *adjectives)} - {frozenset()}
     is_symptom = any(code.startswith("R") for code in filed_under(meaning.name))
-    return Names(own, set(map(key, trusted)) - {frozenset()}, set(map(key, others)), is_symptom)
+    return Names(
+        own, set(map(key, trusted)) - {frozenset()}, set(map(key, others)), is_symptom, set(map(key, meaning.titles))
+    )
 
 
 def _is_technical(wording: str) -> bool:

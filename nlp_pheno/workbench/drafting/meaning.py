@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 from nlp_pheno.vocabulary.names import Key, key, sites, table
 from nlp_pheno.vocabulary.thesauri import Entry, Thesaurus, hpo, mesh
 from nlp_pheno.workbench.drafting.icd_index import filed_under, is_title, lines_with
+from nlp_pheno.workbench.drafting.wordings import adjectives
 
 _MOST_OTHER_MEANINGS = 8
 
@@ -66,6 +67,8 @@ def usual_meaning(name: str) -> tuple[str | None, list[str]]:
         entry = mesh().find(name)
         kinds = [child.title for child in entry.children] if entry and len(entry.descendants()) > 10 else []
         return name, kinds[:_MOST_OTHER_MEANINGS]
+    if not wanted <= sites() and (noun := _noun_of(name.lower())):
+        return noun, []
     if not wanted <= sites() and (entry := mesh().find(f"{name} disease")):
         return entry.title, []
     # A part of a name, as "lupus" is. The usual meaning is the one that clinicians abbreviate, or has most kinds.
@@ -79,6 +82,14 @@ def usual_meaning(name: str) -> tuple[str | None, list[str]]:
     known = [wording.lower() for each in (hpo(), mesh()) for entry in each.entries for wording in entry.names]
     close = process.extract(name.lower(), known, scorer=OSA.distance, score_cutoff=len(name) // 5, limit=3)
     return None, list(dict.fromkeys([wording for wording, _, _ in close] + titles))[:_MOST_OTHER_MEANINGS]
+
+
+def _noun_of(adjective: str) -> str | None:
+    """The one condition that an adjective is derived from, as "sarcoid" is from sarcoidosis."""
+    endings = table("word_forms")["adjectives"].items()
+    nouns = {adjective.removesuffix(new) + old for old, new in endings if adjective.endswith(new)}
+    known = [noun for noun in nouns if any(noun == each.title.lower() for each in mesh().by_key.get(key(noun), ()))]
+    return known[0] if len(known) == 1 and adjective in adjectives(known[0]) else None
 
 
 def look_up(name: str) -> Meaning:

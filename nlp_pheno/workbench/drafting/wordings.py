@@ -37,7 +37,7 @@ def forms(wording: str) -> Iterator[str]:
     """Terms, with choices in brackets, that cover a wording and its variants."""
     words = singular(wording).split()
     if len(words) == 1:
-        yield _choice(_spellings(words[0], is_last=True))
+        yield choice(_spellings(words[0], is_last=True))
         return
     # "Calculus of kidney" is written as "kidney stone" too.
     if len(words) > 2 and (turned := re.fullmatch(r"(.*) (?:of|in)(?: the)? (\w+)", " ".join(words))):
@@ -45,14 +45,14 @@ def forms(wording: str) -> Iterator[str]:
     if len(words) == 2 and stem(words[1]) in sites() and _PARTICIPLE.search(words[0]) and words[0] in word_groups():
         words = [words[1], stem(words[0])] if stem(words[0]) != "metastasis" else words
     last = len(words) - 1
-    yield " ".join(_choice(_alternatives(word, place == last)) for place, word in enumerate(words))
+    yield " ".join(choice(_alternatives(word, place == last)) for place, word in enumerate(words))
     if len(words) == 2 and stem(words[0]) in sites() and stem(words[1]) not in sites() | FILLER_WORDS:
-        noun = _choice(_spellings(stem(words[0]), is_last=False))
+        noun = choice(_spellings(stem(words[0]), is_last=False))
         side = "(|left|right) " * (stem(words[0]) in table("word_forms")["paired"])
-        yield f"{_choice(_alternatives(words[1], is_last=True))} (of|in) (|the) {side}{noun}"
+        yield f"{choice(_alternatives(words[1], is_last=True))} (of|in) (|the) {side}{noun}"
         participles = [word for word in word_groups().get(stem(words[1]), ()) if re.search("((?<!ble)ed|torn)$", word)]
         if participles:
-            yield f"{_choice(participles)} {side}{noun}"
+            yield f"{choice(participles)} {side}{noun}"
 
 
 def _alternatives(word: str, is_last: bool) -> list[str]:
@@ -72,7 +72,8 @@ def _spellings(word: str, is_last: bool) -> list[str]:
     return found + [plural for plural in plurals if is_last and plural in english()]
 
 
-def _choice(options: list[str]) -> str:
+def choice(options: list[str]) -> str:
+    """A phrase for any one of the options."""
     options = list(dict.fromkeys(options))
     return options[0] if len(options) == 1 else f"({'|'.join(options)})"
 

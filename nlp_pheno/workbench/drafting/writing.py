@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from nlp_pheno.definitions.phrases import expand
 from nlp_pheno.workbench.drafting.abbreviations import Abbreviation
-from nlp_pheno.workbench.drafting.codes import DraftCode
+from nlp_pheno.workbench.drafting.codes import DIAGNOSIS_SYSTEMS, DraftCode
 from nlp_pheno.workbench.drafting.draft import Draft
 
 _MOST_DOUBTFUL_CODES = 25
@@ -34,7 +34,9 @@ def _listed(values: Iterable[str]) -> str:
 
 
 def term_lines(draft: Draft) -> Iterator[str]:
-    """The YAML lines of a draft's `terms` and `cased_terms`."""
+    """The YAML lines of a draft's `terms` and `cased_terms`, after its `kind`."""
+    if draft.kind != "condition":
+        yield f"kind: {draft.kind}"
     yield "terms:"
     for term in sorted(draft.terms, key=lambda term: term.is_doubtful):
         yield "  " + _entry(quoted(term.phrase), term.remark, term.is_doubtful)
@@ -54,6 +56,9 @@ def sense_lines(draft: Draft) -> Iterator[str]:
     yield "other_senses:"
     yield "  - id: not_quite"
     yield "    when: {before: [near, pre, pseudo, non, anti]}"
+    for name, places in draft.senses.items():
+        yield from (f"  - id: {name}", "    when:")
+        yield from (f"      {place}: {_listed(words)}" for place, words in places.items())
     if draft.other_conditions:
         yield "  - id: another_condition"
         yield f"    when: {{before: {_listed(title.split()[0] for title in draft.other_conditions)}}}"
@@ -64,20 +69,29 @@ def sense_lines(draft: Draft) -> Iterator[str]:
         yield f"    when: {{after: {_listed(_THINGS)}}}"
     for each in draft.abbreviations:
         if each.is_ambiguous:
-            yield from _abbreviation_lines(each, draft.context)
+            yield from _abbreviation_lines(each, draft)
 
 
-def _abbreviation_lines(abbreviation: Abbreviation, context: list[str]) -> Iterator[str]:
+def _abbreviation_lines(abbreviation: Abbreviation, draft: Draft) -> Iterator[str]:
     name, terms = abbreviation.letters.lower(), f"    terms: [{quoted(abbreviation.letters)}]"
     yield from (f"  - id: {name}.other_sense", terms, "    when:")
     if abbreviation.other_senses:
         yield f"      near: {_listed(abbreviation.other_senses)}"
     yield r"      before_pattern: '\d ?'  # a unit or a grade"
     yield from (f"  - id: {name}.needs_context", terms, "    unless:")
-    yield f"      around: {_listed([abbreviation.stands_for, *context])}"
+    yield f"      around: {_listed([abbreviation.stands_for, *draft.context])}"
     if not abbreviation.may_be_another_diagnosis:
-        yield "      before: [<history> (|of), diagnosed with, diagnosis of]"
+        leads = "s/p, status post, underwent" if draft.kind == "procedure" else "diagnosed with, diagnosis of"
+        yield f"      before: [<history> (|of), {leads}]"
         yield "      sections: [past_history, problems]"
+
+
+def status_lines(draft: Draft) -> Iterator[str]:
+    """The YAML lines of a procedure's `history_codes`, which are all its diagnosis codes."""
+    taken = {system: [each.pattern for each in draft.codes[system] if not each.doubt] for system in DIAGNOSIS_SYSTEMS}
+    if any(taken.values()):
+        yield from ("# These say that it was once done, and not when.", "history_codes:")
+        yield from (f"  {system}: {json.dumps(listed)}" for system, listed in taken.items() if listed)
 
 
 def code_lines(codes: dict[str, list[DraftCode]]) -> Iterator[str]:

@@ -5,6 +5,11 @@ condition:
   infectious mononucleosis:
     terms: [mononucleosis, mono]
     other_senses: {after: [spot, test*, screen*, "(|:) <number>", vision, therapy, filament, polar], near: [lymphs, eos, baso*, neut*]}
+  influenza:
+    terms: [flu]
+    other_senses:
+      before: [stomach, (h|h.|haemophilus|hemophilus), cold and, (vaccinated|vaccination|immunized) (for|against)]
+      after: [shot*, vaccin*, immuniz*, jab, mist, like, season, swab, test*, screen*, (and|or) pneumo* (shot*|vaccin*)]
   Parkinson's disease:
     terms: [Parkinson's]
     other_senses: {before: [wolff, wolf, "(dr|mr|mrs|ms)(|.)"], after: [white, plus]}
@@ -24,6 +29,11 @@ procedure:
     kinds: [phacoemulsification, phaco, (pseudophakia|pseudophakic), (extracapsular|intracapsular) extraction of lens]
     coded_as: [phacofragmentation]
     context: [cataract*, lens, iol]
+  cesarean section:
+    terms: [(cesarean|caesarean|cesarian|caesarian) (|section|delivery), c section]
+    other_senses: {before: [born (by|via) (|a|an) (|repeat|emergency|elective)]}
+    lacks: A child's note may name the mother's operation.
+    codes: {icd9cm: ["654.2*"], icd10cm: ["O34.21*", "O82"], icd10pcs: ["10D00Z0", "10D00Z1", "10D00Z2"]}
   colonoscopy:
     kinds: [ileocolonoscopy]
     other_senses: {before: [virtual, ct]}
@@ -40,6 +50,13 @@ procedure:
     other_senses: {before: [zonular, retinal, equilibrium, "(need for|future|anticipation of|preparation for|close to)"]}
     context: [renal, kidney*, esrd, fistula, nephro*]
     codes: {icd10pcs: ["5A1D*", "3E1M39Z"]}
+  hernia repair:
+    terms: [(herniorrhaphy|hernioplasty), hernia (surgery|operation), "hernia (|was|were) (repaired|fixed)"]
+    kinds: ["repair of (|the|a|an) (|left|right|bilateral) (|inguinal|femoral|umbilical|ventral|incisional|hiatal) hernia"]
+  tonsillectomy:
+    terms: ["tonsils (|were) (removed|taken out|out)", removal of (|the|his|her) tonsils]
+    kinds: [adenotonsillectomy, "tonsil (|was) (removed|taken out)"]
+    codes: {icd10pcs: ["0CTP*"]}
 
 device:
   continuous positive airway pressure:
@@ -48,6 +65,9 @@ device:
     terms: [(coronary artery|cardiac|heart) stent, (coronary|coronary artery|cardiac) stenting]
     kinds: ["(LAD|RCA|circumflex) (stent|stenting)", "(stent|stenting) (|placement|placed) (to|of|in) (|the) (|proximal|mid|distal) (LAD|RCA|circumflex|left anterior descending|right coronary)"]
     codes: {icd10cm: ["Z95.5"]}
+  feeding tube:
+    terms: [tube (feed|feeding|fed)]
+    kinds: [gastrostomy, feeding jejunostomy, "(PEG|G|J|GJ|jejunostomy|Dobhoff|Dobbhoff) tube"]
   implantable cardioverter defibrillator:
     names: [defibrillator]
     terms: ["(implantable|implanted|internal) (|cardiac|cardioverter) defibrillator", (cardioverter|pacemaker) defibrillator, defibrillator (implant|implantation|placement)]
@@ -58,6 +78,11 @@ device:
   insulin pump:
     terms: [insulin infusion pump, continuous subcutaneous insulin infusion]
     kinds: [omnipod]
+  intrauterine device:
+    terms: [intrauterine (contraceptive device|system)]
+    kinds: [(mirena|paragard|kyleena|liletta)]
+    context: [contracept*, uter*, strings, birth control]
+    codes: {icd10cm: ["Z97.5", "Z30.430", "Z30.431", "Z30.433"]}
   ostomy:
     names: [stoma]
     kinds: [colostomy, ileostomy, urostomy, ileal conduit, stoma (bag|pouch|appliance|output)]
@@ -74,6 +99,9 @@ device:
     codes: {icd10cm: ["Z95.5"]}
 
 social fact:
+  divorce:
+    terms: [divorced]
+    other_senses: {near: [parents]}
   food insecurity:
     terms: [food insecure, (lack of|not enough|cannot afford|can't afford|unable to afford) food, (runs|ran|running) out of food]
     kinds: [(uses|relies on|goes to) (|a|the) food (bank|pantry)]
@@ -90,6 +118,8 @@ social fact:
       after: [of war]
       near: [hernia*, herniorrhaphy, omentum, omental, bowel, strangulat*, sac, fat, iris, vitreous, uterus, reduc*, inguinal, umbilical,
         fracture*, fragment*, tendon]
+  lack of health insurance:
+    terms: [uninsured, "(has no|without|lacks|does not have) (|any) (|health|medical) insurance", no (health|medical) insurance]
   living alone:
     terms: ["(lives|live|living|lived|resides|residing) (|at home) (alone|by himself|by herself|by themselves|on his own|on her own)"]
   unemployment:

@@ -13,11 +13,13 @@ actions:
   - nouns: [replacement, arthroplasty]
     verbs: [replaced]
     icd10pcs: Replacement
-    also: [(artificial|prosthetic) NOUN, NOUN (prosthesis|hemiarthroplasty), NOUN joint (replacement|arthroplasty), total NOUN]
+    also: [(artificial|prosthetic) NOUN, NOUN (prosthesis|hemiarthroplasty), total NOUN,
+      NOUN (joint|total) (replacement|arthroplasty)]
     only_for: joints
   - nouns: [replacement]
     verbs: [replaced]
     icd10pcs: Replacement
+    only_for: valves
   - nouns: [transplant, transplantation]
     verbs: [transplanted]
     icd10pcs: Transplantation
@@ -29,6 +31,9 @@ actions:
   - {nouns: [fusion, arthrodesis], verbs: [fused]}
 
 joints: [ankle, elbow, hip, knee, shoulder, wrist]
+valves: [aortic valve, mitral valve, pulmonary valve, tricuspid valve, heart valve, valve]
+# Operations that are also done on half of the organ, as a hemicolectomy is.
+halved: [colectomy, gastrectomy, glossectomy, hepatectomy, laminectomy, laryngectomy, nephrectomy, thyroidectomy]
 
 # The Greek or Latin root of each site, with its variants.
 roots:
@@ -63,4 +68,4 @@ endings: [ectomy, ectomies, otomy, ostomy, oplasty, oscopy, opexy, orrhaphy, oce
 
 # What is taken from an organ that stays.
 lesions: [abscess, adenoma, calculi, calculus, cancer, carcinoma, cyst, foreign, implant, lesion, lump, mass, nodule,
-  polyp, stone, tissue, tumor]
+  polyp, quadrant, segment, stone, tissue, tumor]

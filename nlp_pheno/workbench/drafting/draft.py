@@ -59,7 +59,7 @@ def draft_condition(name: str, site: SiteVocabulary | None = None) -> Draft:
     others = look_alikes(meaning)
     trusted = [each.wording for each in found if not each.doubt and not abbreviations.is_abbreviation(each.wording)]
     names = _code_names(meaning, trusted, adjectives, others)
-    verdicts = choose_codes(names)
+    verdicts = {system: each | meaning.other_conditions(system, each) for system, each in choose_codes(names).items()}
     found = [_confirmed(each, verdicts["icd10cm"], meaning) for each in found]
     found += _icd_names(verdicts["icd10cm"], meaning)
 

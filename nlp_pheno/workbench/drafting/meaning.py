@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from nlp_pheno.text.matching.spelling import english
+from nlp_pheno.vocabulary.descriptions import descriptions
 from nlp_pheno.vocabulary.names import Key, key, sites, table
 from nlp_pheno.vocabulary.thesauri import Entry, Thesaurus, hpo, mesh
 from nlp_pheno.workbench.drafting.icd_index import filed_under, is_title, lines_with
 from nlp_pheno.workbench.drafting.wordings import adjectives
 
 _MOST_OTHER_MEANINGS = 8
+_RARE = 3000
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,20 @@ class Meaning:
                 return f"{thesaurus.title} has it as another condition"
         return ""
 
+    def other_conditions(self, system: str, verdicts: dict[str, str]) -> dict[str, str]:
+        """Doubts about accepted codes whose title is an unrelated MeSH heading, as "Tropical sprue" is."""
+        if mesh() not in self.family:
+            return {}
+        own = {key(name) for family in self.family.values() for entry in family for name in entry.names}
+        titles = {code: key(descriptions(system)[code]) for code, doubt in verdicts.items() if not doubt}
+        return {
+            code: "MeSH has it as another condition"
+            for code, title in titles.items()
+            if title not in own
+            and not any(key(name) <= title for name in self.titles)
+            and any(key(entry.title) == title for entry in mesh().by_key.get(title, ()))
+        }
+
     def is_broader(self, wording: str) -> bool:
         """Whether a thesaurus has the wording as an ancestor of this condition."""
         return any(
@@ -65,6 +82,8 @@ def usual_meaning(name: str) -> tuple[str | None, list[str]]:
         return senses[0], senses[1:]
     if is_known:
         entry = mesh().find(name)
+        if entry and entry.title == f"{name.lower()} diseases":
+            return None, [entry.title]
         kinds = [child.title for child in entry.children] if entry and len(entry.descendants()) > 10 else []
         return name, kinds[:_MOST_OTHER_MEANINGS]
     if not wanted <= sites() and (noun := _noun_of(name.lower())):
@@ -77,7 +96,9 @@ def usual_meaning(name: str) -> tuple[str | None, list[str]]:
     titles = [entry.title for entry in longer]
     # "Kidney" and "acute" are in the names of many unrelated conditions, and name none.
     is_site_or_modifier = len(titles) > 8 or wanted <= sites()
-    if titles and (len(titles) == 1 or key(titles[0]) in abbreviated) and not is_site_or_modifier:
+    # An everyday word, such as "surgery", does not stand for the one disease that has it in its name.
+    is_telling = len(titles) == 1 and any(english().get(word, 0) < _RARE for word in name.lower().split())
+    if titles and (is_telling or key(titles[0]) in abbreviated) and not is_site_or_modifier:
         return titles[0], titles[1 : _MOST_OTHER_MEANINGS + 1]
     known = [wording.lower() for each in (hpo(), mesh()) for entry in each.entries for wording in entry.names]
     close = process.extract(name.lower(), known, scorer=OSA.distance, score_cutoff=len(name) // 5, limit=3)

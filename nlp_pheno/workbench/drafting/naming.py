@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from nlp_pheno.vocabulary.glossary import Topic
+from nlp_pheno.vocabulary.names import key
 from nlp_pheno.vocabulary.omop import SiteVocabulary
 from nlp_pheno.vocabulary.thesauri import hpo, ingredients, mesh
 from nlp_pheno.workbench.drafting.draft import Draft, DraftTerm, draft_condition
@@ -22,7 +23,8 @@ class Named:
 
 def interpret(name: str) -> Named:
     """Look a name up in the glossary, then by its form, then in ICD's status codes and the thesauri."""
-    topic = listed_topic(name) or procedure_by_form(name)
+    is_disease = any(key(entry.title) == key(name) for entry in mesh().by_key.get(key(name), ()))
+    topic = listed_topic(name) or (None if is_disease else procedure_by_form(name))
     if not topic and not (hpo().find(name) or mesh().find(name) or ingredients(name)):
         topic = topic_in_icd(name)
     if topic:

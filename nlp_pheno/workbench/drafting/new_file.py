@@ -99,4 +99,5 @@ def _remarks(title: str, topic: Topic, others: list[str], draft: Draft) -> Itera
     if empty := [system for system in systems if system not in _coded(draft)]:
         yield f"No {' or '.join(empty)} code names it outright. Look for some with `nlp-pheno codes WORDS`."
     if draft.kind == "procedure":
+        yield "Procedure codes whose titles put it in other words are missing."
         yield "CPT is licensed, so the draft has none of it. Add your codes under `cpt` to find outpatient procedures."

@@ -46,7 +46,8 @@ def procedure_words() -> frozenset[str]:
 
 def icd9_verdicts(names: Iterable[str], other_senses: Mapping[str, list[str]]) -> Verdicts:
     """A code is taken when its title holds a name, and is doubtful if it may only prepare, mend or undo the thing."""
-    wanted = set(map(root_key, names)) - {frozenset()}
+    # In a note "total hip" is a replacement, but in a title it is only a site.
+    wanted = {name for name in map(root_key, names) if len(name - MODIFIERS) > (1 if name & MODIFIERS else 0)}
     ruled_out = re.compile(as_regex(other_senses.get("before", ())))
     verdicts = Verdicts()
     for code, (title, words) in _titles().items():

@@ -24,7 +24,10 @@ _DEVICE = re.compile(r"presence of|dependence on|fitting|adjustment|in situ", re
 # Both organs are meant here. Elsewhere in ICD "and" means "and/or".
 _BOTH = re.compile(r"\s*(absence of )(?:\w+ )?(\w+) and (\w+)()\s*|()(\w+) and (\w+)( transplant)\s*")
 MODIFIERS = frozenset(
-    map(root, ("right", "left", "bilateral", "unilateral", "both", "total", "partial", "joint", "gland", "lobe"))
+    map(
+        root,
+        ("right", "left", "bilateral", "unilateral", "both", "total", "partial", "joint", "gland", "lobe", "external"),
+    )
 )
 """Words that narrow an operation without making it another."""
 
@@ -69,6 +72,8 @@ def kind_in_icd(name: str) -> Kind | None:
     """Whether ICD has this very name as a social fact, a device or a past procedure."""
     for is_social in (True, False):
         lines = [line for system in _STATUS for line in _readings(system, is_social).get(root_key(name), ())]
+        # A complication is a condition, and one word under a heading, such as "Arrest", leans on that heading.
+        lines = [line for line in lines if line.code[0] in "VZ" and (line.is_title or " " in line.text)]
         if lines and root_key(name):
             is_device = any(_DEVICE.search(line.text) for line in lines)
             return "social fact" if is_social else "device" if is_device else "procedure"

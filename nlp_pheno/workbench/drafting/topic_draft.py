@@ -1,9 +1,11 @@
 """Putting together the terms, abbreviations and codes of a procedure, a device or a social fact."""
 
+from collections.abc import Iterator
+
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from nlp_pheno.definitions.phrases import WORD, expand, wordings
+from nlp_pheno.definitions.phrases import WORD, wordings
 from nlp_pheno.text.matching.spelling import edit_budget
 from nlp_pheno.vocabulary.descriptions import describe_pattern
 from nlp_pheno.vocabulary.glossary import Topic
@@ -26,7 +28,10 @@ def draft_topic(topic: Topic) -> Draft:
     """Draft a procedure, device or social fact from its wordings and ICD's titles."""
     terms = _terms(topic)
     written = wordings(term.phrase for term in terms)
-    abbreviations = listed_abbreviations(set(map(key, written)))
+    # A total knee arthroplasty is a knee arthroplasty.
+    endings = tuple(f" {wording}" for wording in written)
+    narrower = [sense for senses in table("abbreviations").values() for sense in senses if sense.endswith(endings)]
+    abbreviations = listed_abbreviations(set(map(key, [*written, *narrower])))
     senses = [sense for each in abbreviations for sense in each.other_senses]
     draft = Draft(terms, _codes(topic, written), abbreviations)
     draft.context = list(dict.fromkeys([*topic.context, *context_words([topic.title], "", senses)]))
@@ -44,19 +49,28 @@ def _terms(topic: Topic) -> list[DraftTerm]:
         found.insert(0, DraftTerm(next(forms(name)), "its name"))
     found += [DraftTerm(phrase, "a kind or a sign of it") for phrase in topic.kinds]
     written = wordings(term.phrase for term in found)
-    for word in (each for each in written if " " not in each):
-        derived = [f"{word[:-1]}ies"] * word.endswith(("tomy", "scopy", "plasty"))
-        derived += [f"{word[:-1]}e", f"{word[:-1]}ic"] * word.endswith("oscopy")
-        derived += [f"post{word}", *_compounds(word)] * word.endswith("ectomy")
-        if new := [each for each in derived if each not in written]:
+    for wording in dict.fromkeys([name, *(each for each in written if " " not in each)]):
+        if new := [each for each in _derived(wording) if each not in written]:
             found.append(DraftTerm(choice(new), "derived forms"))
     return found
 
 
+def _derived(wording: str) -> Iterator[str]:
+    """The plural of an operation's name, its instrument, and the operations that are kinds of it."""
+    if wording.endswith(("tomy", "scopy", "plasty")):
+        yield f"{wording[:-1]}ies"
+    if " " not in wording and wording.endswith("oscopy"):
+        yield from (f"{wording[:-1]}e", f"{wording[:-1]}ic")
+    if " " not in wording and wording.endswith("ectomy"):
+        yield from (f"post{wording}", *_compounds(wording))
+    if wording in table("operations")["halved"]:
+        yield f"hemi{wording}"
+
+
 def _compounds(word: str) -> list[str]:
-    """Operations that take in this one, as hemicolectomy and nephroureterectomy do, but not parathyroidectomy."""
+    """Operations that take in this one, as nephroureterectomy does, but not parathyroidectomy."""
     roots = [each for listed in table("operations")["roots"].values() for each in listed]
-    starts = {"hemi", *(f"{each}o" for each in roots)}
+    starts = {f"{each}o" for each in roots}
     return sorted(each for each in procedure_words() if each.endswith(word) and each.removesuffix(word) in starts)
 
 

@@ -11,7 +11,7 @@ from nlp_pheno.vocabulary.glossary import Topic, glossary
 from nlp_pheno.vocabulary.names import Key, american, british, key, sites, stem, table, word_groups
 from nlp_pheno.workbench.drafting.procedure_codes import is_procedure_title, pcs_codes
 from nlp_pheno.workbench.drafting.status_codes import kind_in_icd
-from nlp_pheno.workbench.drafting.wordings import choice
+from nlp_pheno.workbench.drafting.wordings import choice, singular
 
 _WHOSE = "(|the|a|his|her) (|left|right|both)"
 
@@ -38,15 +38,36 @@ def _spelled_out(name: str) -> str:
 
 
 def procedure_by_form(name: str) -> Topic | None:
-    """A procedure that is known by the form of its name: an action on a site, or an ending such as -plasty."""
+    """A procedure or device known by its name's form: an action on a site, a kind of another, or an ending."""
     operations, name = table("operations"), _spelled_out(name)
     words = [american(word) for word in name.lower().split()]
-    for action in operations["actions"]:
-        if site := _site_of(words, action):
-            return _operation(name, action, site)
-    last = words[-1].removesuffix("s")
+    if topic := _action_on_site(name) or _kind_of_another(name):
+        return topic
+    last = singular(words[-1])
     if last.endswith(tuple(operations["endings"])) or (len(words) > 1 and last in operations["last_words"]):
         return Topic(name, "procedure")
+    return None
+
+
+def _action_on_site(name: str) -> Topic | None:
+    words = [american(word) for word in name.lower().split()]
+    sited = ((action, _site_of(words, action)) for action in table("operations")["actions"])
+    return next((_operation(name, action, site) for action, site in sited if site), None)
+
+
+def _kind_of_another(name: str) -> Topic | None:
+    """A narrower procedure or device, such as "total knee replacement". It takes none of the wider one's codes."""
+    words = name.split()
+    parents = [("", each) for each in glossary() if key(name) in map(key, wordings(each.kinds))]
+    for start in range(1, len(words)):
+        rest = " ".join(words[start:])
+        if parent := listed_topic(rest) or _action_on_site(rest):
+            parents.insert(0, (" ".join(words[:start]).lower(), parent))
+    for modifier, parent in parents:
+        if parent.kind in ("procedure", "device"):
+            terms = [f"{modifier} {each}" for each in parent.terms[:1] if modifier]
+            lacks = f'Notes and codes often say no more than "{parent.title}", which has a wider draft.'
+            return replace(parent, title=name, terms=terms, kinds=[], coded_as=[], codes={}, others=[], lacks=lacks)
     return None
 
 
@@ -83,7 +104,7 @@ def _operation(name: str, action: dict[str, Any], site: str) -> Topic:
 
     formal = [root + action["ending"] for root in operations["roots"].get(site, ()) if "ending" in action]
     terms = [
-        f"{any_form} (|total|partial) {nouns}",
+        f"{any_form} {nouns}",
         f"{nouns} of {_WHOSE} {noun}",
         f"{noun} (|was|were|has been) {verbs}",
     ]

@@ -120,6 +120,8 @@ def test_what_a_draft_finds(draft, name, text, is_found):
         ("nephrectomy", "icd10pcs", "0TT00ZZ 0TT14ZZ", "0TT30ZZ 0TB03ZX"),
         ("gallbladder removal", "icd10cm", "", "Z9049"),
         ("hysterectomy", "icd10cm", "Z90710 Z90711", "Z90712"),
+        ("gastrectomy", "icd9proc", "4389 4399", "4494 4497"),
+        ("oophorectomy", "icd9proc", "6539 6551", "6522"),
         ("mastectomy", "icd9proc", "8541 8545", "8521 8522"),
         ("knee replacement", "icd10cm", "Z96651 Z96659", "Z96641 Z9660"),
         ("knee replacement", "icd9proc", "8154", "8445 8446"),

@@ -77,7 +77,9 @@ def usual_meaning(name: str) -> tuple[str | None, list[str]]:
     """The condition that a name usually means (None if unknown), and its other possible meanings."""
     senses = table("abbreviations").get(name.upper(), [])
     wanted, abbreviated = key(name), {key(each[0]) for each in table("abbreviations").values()}
-    is_known = hpo().find(name) or mesh().find(name) or filed_under(name) or wanted in abbreviated
+    # What is only listed under a Z code, as "Arrest" is under legal problems, is no condition.
+    is_filed = is_title(name) or any(code[0] != "Z" for code in filed_under(name))
+    is_known = hpo().find(name) or mesh().find(name) or is_filed or wanted in abbreviated
     if senses and (name.isupper() or not is_known):
         return senses[0], senses[1:]
     if is_known:

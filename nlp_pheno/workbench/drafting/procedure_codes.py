@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping
 
 from nlp_pheno.definitions.phrases import as_regex
 from nlp_pheno.vocabulary.descriptions import descriptions
-from nlp_pheno.vocabulary.names import FILLER_WORDS, Key, root, stems_of, table
+from nlp_pheno.vocabulary.names import FILLER_WORDS, Key, root, sites, stem, stems_of, table
 from nlp_pheno.workbench.drafting.codes import Verdicts
 from nlp_pheno.workbench.drafting.status_codes import MODIFIERS, root_key
 
 _DENIED = re.compile(r"\b(?:without|except|other than)\b.*?(?=,| with\b|$)")
 _UPKEEP = re.compile(r"\b(?:revision|removal|closure|repair|reopening|irrigation|dilation|check|through|for)\b")
-_PREPOSITIONS = frozenset(map(root, ("from", "with", "for", "by", "above", "below", "into")))
+# Between the words of a name, these show that it is about something else.
+_APART = frozenset(map(root, ("from", "with", "for", "by", "above", "below", "into", "mechanical", "artificial")))
 _MOST_WORDS_BETWEEN = 3
 _BODY_PART = re.compile(r"\w+ of (.*?)(?: with |,|$)")
 
@@ -71,7 +72,9 @@ def _doubt(name: Key, title: str, words: list[str]) -> str | None:
     )
     between = set(words[start:end]) - name - MODIFIERS
     lesions = set(map(root, table("operations")["lesions"])) - name
-    if len(between) > _MOST_WORDS_BETWEEN or between & (lesions | _PREPOSITIONS) or lesions & set(words[end : end + 1]):
+    if len(between) > _MOST_WORDS_BETWEEN or between & (lesions | _APART) or lesions & set(words[end : end + 1]):
+        return None
+    if end < len(words) and words[end - 1] in _adjectives_of_sites(title):
         return None
     if "or" in words[max(start - 1, 0) : end + 1]:
         return "may be another procedure"
@@ -80,6 +83,11 @@ def _doubt(name: Key, title: str, words: list[str]) -> str | None:
     if not is_combined and any(root(word) in earlier - name for word in _UPKEEP.findall(title)):
         return "may only prepare, mend or undo it"
     return ""
+
+
+def _adjectives_of_sites(title: str) -> set[str]:
+    """The roots of the sites that a title has as adjectives. "Removal of gastric balloon" leaves the stomach."""
+    return {root(stem(word)) for word in title.split() if stem(word) in sites() and word.endswith(("al", "ic", "ar"))}
 
 
 def pcs_codes(operation: str, site: str) -> list[str]:

@@ -68,10 +68,12 @@ def _derived(wording: str) -> Iterator[str]:
 
 
 def _compounds(word: str) -> list[str]:
-    """Operations that take in this one, as nephroureterectomy does, but not parathyroidectomy."""
+    """Operations that take in this one, as nephroureterectomy takes in two. Parathyroidectomy takes in none."""
     roots = [each for listed in table("operations")["roots"].values() for each in listed]
     starts = {f"{each}o" for each in roots}
-    return sorted(each for each in procedure_words() if each.endswith(word) and each.removesuffix(word) in starts)
+    first, known = word.removesuffix("ectomy") + "o", procedure_words()
+    ending = {each for each in known if each.endswith(word) and each.removesuffix(word) in starts}
+    return sorted(ending | {first + each for each in known if each.endswith("ectomy")} & known)
 
 
 def _look_alikes(written: list[str]) -> list[str]:

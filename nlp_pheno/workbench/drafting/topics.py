@@ -120,7 +120,7 @@ def _operation(name: str, action: dict[str, Any], site: str) -> Topic:
         return topic
     # "Removal of the kidney stone" and "a cyst of the ovary was removed" leave the organ in place.
     lesion = f"{choice(operations['lesions'])}(|s)"
-    senses = {"before": [f"(from|{lesion} (of|in|on)) {_WHOSE}"], "after": [lesion]}
+    senses = {"before": [f"(from|{lesion} (of|in|on)) {_WHOSE}", "wedge"], "after": [lesion]}
     return replace(topic, other_senses=senses)
 
 

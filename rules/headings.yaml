@@ -44,7 +44,7 @@ headings:
     phrases:
       - (chief|presenting) (complaint|complaints)
       - history of (|the) (present|presenting) (illness|complaint)
-      - (cc|hpi|hpc|subjective|interval|interval history|brief history|clinical history|patient history|hospital course|course)
+      - (cc|hpi|hpc|subjective|interval|interval history|brief history|clinical history|patient history|hospital course|course|specialty comments)
       - (reason for|purpose of) (visit|admission|consultation|consult|referral|exam|study)
       - (indication|indications) (|for procedure|for surgery)
       - (family social and allergy history|past medical family and social history|past family and social history)
@@ -67,13 +67,14 @@ headings:
     phrases:
       - (|physical|ocular|eye|external|fundus|dilated fundus|skin|clinical|main ophthalmology|base eye) (exam|examination)
       - slit lamp (|exam|examination)
+      - (optic nerve|optic disc|disc|fundus|macula|retina) (photo|photos|photography|oct)
       - (sle|dfe|anterior segment|posterior segment|biomicroscopy|objective|vitals|vital signs|on examination)
       - (findings|results|labs|laboratory data|imaging|studies|data|investigations|tonometry|gonioscopy|gonio|pathology)
   - id: section.assessment
     section: assessment
     phrases:
       - (assessment|impression|impressions|imp) (|and plan|plan|and recommendations)
-      - (|final|discharge|admission|admitting|primary|secondary|principal|preoperative|postoperative|clinical) (diagnosis|diagnoses)
+      - (|final|discharge|admission|admitting|primary|secondary|principal|preoperative|postoperative|clinical|visit|encounter) (diagnosis|diagnoses)
       - (a/p|a&p|dx|plan|recommendations|conclusion|conclusions|summary|disposition|follow up|discussion|comment)
   - id: section.procedure
     section: procedure

@@ -22,16 +22,39 @@ wording:
     section: iris
     after: anterior_chamber
     before: lens
-  # Stock findings that fill or open a cell. They help to find where one eye's cell ends.
+  # Rows of a two-column table that have no section of their own.
+  table_rows: [(external|gonioscopy|gonio|tear film)]
+  # Where one eye's cell ends: stock findings that fill or open a cell, words that open a finding, words that close one,
+  # words that do neither, and two kinds of finding that one eye cannot both have.
   whole_cells:
-    - (normal|clear|wnl|flat|round and reactive|deep and quiet|white and quiet|aphakia|aphakic|dilated|pciol|aciol)
-    - (centered|) posterior chamber intraocular lens
-  # In an exam that is told in prose, the words that make it one, and those for each part that it describes.
-  exam_words: [(slit lamp|sle|biomicroscop*|exam|examination|anterior segment|o/e|dilat*|retroillumination)]
+    - (normal|clear|wnl|flat|healthy|attached|aphakia|aphakic|dilated|pciol|aciol|all layers clear|intact rim)
+    - (round and reactive|deep and quiet|white and quiet|(centered|) posterior chamber intraocular lens)
+  cell_modifiers:
+    - (tr|trace|mild|moderate|severe|slight|sl|early|advanced|dense|diffuse|focal|scattered|few|rare|small|large|low|very|good|poor)
+    - (sup|inf|superior|inferior|nasal|temporal|temp|central|peripheral|anterior|posterior|ant|upper|lower|possible|grossly)
+    - (nuclear|cortical|corneal|scleral|peripapillary|epiretinal|open|shallow|deep|thin|tilted|patent)
+  cell_endings:
+    - (pco|ns|nsc|cs|psc|sclerosis|pi|lpi|iridectomy|iridotomy|reactive|quiet|clear|covered|bleb|injection|scar|scarring|haze)
+    - (thinning|erosion|notching|undermining|heme|view|superiorly|inferiorly|nasally|temporally|centrally)
+  cell_rivals: [[(pciol|aciol|iol|pco|intraocular|aphakic|aphakia)], [(ns|nsc|psc|nuclear|cataract)]]
+  cell_links: [(with|without|w/|but|than|from|by|over|under|along|due|vs|near|around|through|into)]
+  # An exam told in prose: the words that announce one, the verbs that report a finding, the words of a history, a
+  # diagnosis or a plan, those of an operation, and the words for each part.
+  exam_words:
+    - (slit lamp|sle|biomicroscop*|exam|examination|anterior segment|o/e|retroillumination)
+    - (after|on|upon|following|post|once|when) (|pupil*) dilat*
+  exam_verbs: [(is|are|was|were|has|have|had|show*|reveal*|appear*|look*|demonstrat*|remain*|seen|noted|visible|evident|present)]
+  not_exam:
+    - (s/p|status post|history|hx|h/o|ago|previous*|last|prior|diagnos*|impression|surgery|removal|extraction|photo*)
+    - (will|would|if|should|need*|plan*|consider*|recommend*|discuss*|schedul*|refer*|risk*|chance|next)
+  operation_words:
+    - (incision*|paracentesis|viscoelastic|speculum|prepped|draped|capsulorrhexis|capsulorhexis|hydrodissect*|phacoemulsif*|forceps)
+    - (was|were) (|then|carefully) (inserted|injected|implanted|removed|placed|opened|aspirated|polished|stained|rotated|exchanged)
   exam_parts:
     iris: [(iris|irides|pupil* (margin*|border*|ruff|edge|rim)|pupil|pupils)]
     lens: [(lens|lenses|(anterior|ant) (|lens) capsule*|capsule|capsular bag|iol|pciol|implant)]
     cornea: [(cornea|corneas|anterior chamber*|ac|conj*|lids)]
+    eyewear: [(contact|progressive|addition|bifocal|trial|spectacle|bandage) lens*]
   # These head a row only near another row's label. L is also a side.
   short_labels: {I: iris, Ir: iris, I/P: iris, P/I: iris, L: lens, Ln: lens}
 

@@ -25,7 +25,7 @@ MISREAD = {
     "laterality": """
         later53 later155 later193 a318 spans-065 third-037 third-050 third-086 third-099 third-119 third-148 third-189
         third-204 third-211 fourth-011 fourth-034 fourth-067 fourth-076 fourth-189 fourth-199 sections-028 sections-029
-        sections-082 sections-087 sections-123
+        sections-082 sections-087
     """,
     "historical": "time-018 time-071 time-079 time-122 time-138 time-156 time-165 time-166",
     "section": "sections-073",

@@ -1,109 +1,183 @@
-"""Splitting a row of a two-column exam table into the cells of each side."""
+"""Two-column exam tables, parsed from the header down. The reader and the review chart both use this parse."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from itertools import takewhile
 
-from nlp_pheno.definitions.phrases import wordings
-from nlp_pheno.definitions.rules import Side, Wording
+from nlp_pheno.definitions.rules import Heading, Rules
 from nlp_pheno.text.neighbours import Phrases
-from nlp_pheno.text.segmentation.side_words import SideWords
+from nlp_pheno.text.segmentation.cells import Cell, CellFinder, Header
+from nlp_pheno.text.segmentation.labels import key
+from nlp_pheno.text.segmentation.table_lines import BETWEEN, Line, TableLines
 
-_HEADER_REACH = 1000
-_HEADER = re.compile(
-    r"(?P<first>Right|Left|RIGHT|LEFT|OD|OS|RE|LE|R|L)(?: [Ee]ye| EYE)?[ \t|]+"
-    r"(?P<second>Left|Right|LEFT|RIGHT|OS|OD|LE|RE|L|R)\b(?![/.])"
-)
-_WIDE = re.compile(r"[ ]*[\t|][ ]*|[ ]{2,}")
-_WORD = re.compile(r"\S+")
-_GRADE = re.compile(r"[\d*](?:-[\d*])?\+")
+TABLE_REACH = 3000
+ROW_REACH = 400
+_MOST_UNNAMED = 3
+_COLUMN_LABEL = re.compile(r"[A-Za-z*][^\s|]*(?: [^\s|]+){0,3}?(?= ?[\t|]| {2,}\S)")
+_STARTS_LINE = re.compile(r"(?:\s\s|\n)(?=[A-Z])")
+_FULL_STOP = re.compile(r"\.(?= [A-Z])")
 
 
-class Cell(NamedTuple):
-    """Where a cell of an exam row starts, and whose side it is."""
+@dataclass(slots=True)
+class Row:
+    """A row of a table. It has no `cells` if it is empty, or if the two sides cannot be told apart."""
+
+    heading: Heading
+    start: int
+    name_end: int
+    label_end: int
+    """After any footnote mark, date or colon."""
+    end: int
+    cells: list[Cell] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Table:
+    """The rows under a header. `start` is at the header, unless the table goes on from an earlier one."""
 
     start: int
-    side: Side | None
+    rows: list[Row]
+    is_exam: bool
+    """A row names a part of the eye. Any other table is drawn as one, but opens no section."""
+
+    @property
+    def end(self) -> int:
+        """The offset at which the last row ends."""
+        return self.rows[-1].end
 
 
-class Header(NamedTuple):
-    """The sides of an exam table's two columns, and where the second starts on its line."""
+class TableFinder:
+    """Parses the tables under a header."""
 
-    first: Side
-    second: Side
-    second_column: int
-    is_tight: bool
-    """One space parts the columns, so a longer gap is no border between cells."""
+    def __init__(self, rules: Rules, cells: CellFinder) -> None:
+        self._cells, self._lines = cells, TableLines(rules)
+        self._unknown = self._lines.listed_row.model_copy(update={"needs_colon": True})
+        self._masked = rules.wording.masked_row
+        self._masked_heading = next((rule for rule in rules.headings if rule.section == self._masked.section), None)
+        self._exam_words = Phrases(rules.wording.exam_words)
 
+    def under(self, text: str, header: Header) -> list[Table]:
+        """The table under a header, and any that follows with a title but no header of its own."""
+        limit = min(header.start + TABLE_REACH, len(text))
+        limit = next((later.start for later in self._cells.headers(text, header.end, limit)), limit)
+        line_break, tables = self._lines.line_break(text, header), list[Table]()
+        start, gap = header.start, header.end if line_break else None
+        while gap is not None and (rows := self._rows(text, header, gap, limit, line_break)):
+            parts = [row for row in rows if not row.heading.needs_colon]
+            is_plain = len(parts) > 1 or bool(self._exam_words.within(text, start - 150, start))
+            has_columns = ("\n" in line_break or bool(header.gap.strip(" "))) and any(
+                row.cells and _COLUMN_LABEL.match(text, row.start, row.end) for row in rows
+            )
+            if not (has_columns or (parts and is_plain)):
+                break
+            tables.append(Table(rows[0].start if tables else start, rows, bool(parts)))
+            start = gap = self._next_part(text, rows[-1].end, limit) or 0
+            gap = gap if gap and parts else None
+        return tables
 
-class CellFinder:
-    """Splits the rows of two-column exam tables into cells."""
-
-    def __init__(self, wording: Wording, sides: SideWords) -> None:
-        self._sides = sides
-        self._whole_cells = Phrases(wording.whole_cells)
-        self._run_on = set(wordings(wording.run_on_after + wording.run_on_before))
-
-    def header(self, text: str, position: int, reach: int = _HEADER_REACH) -> Header | None:
-        """The nearest line above that names the two columns."""
-        for found in reversed(list(_HEADER.finditer(text, max(position - reach, 0), position))):
-            first, second = self._sides.at(text, found.start()), self._sides.at(text, found.start("second"))
-            if first and second and first != second and not text[found.start() - 1 : found.start()].isalnum():
-                at = found.start("second")
-                return Header(first, second, _column(text, at), text[at - 1] == " " and text[at - 2].isalpha())
+    def _next_part(self, text: str, end: int, limit: int) -> int | None:
+        """The gap before the next row, if only footnotes and the title of an exam come first."""
+        has_title = False
+        for gap in _STARTS_LINE.finditer(text, end, min(end + ROW_REACH, limit)):
+            line = self._lines.line_at(text, gap.end(), limit)
+            if line.is_row:
+                return gap.start() if has_title and text[line.label_end - 1] != ":" else None
+            if line.heading and line.heading.section != "exam":
+                return None
+            has_title = has_title or line.heading is not None
         return None
 
-    def of_row(self, text: str, start: int, label_end: int, end: int) -> list[Cell]:
-        """The cells of a row, or none if it has no header above or cannot be split."""
-        header = self.header(text, start)
-        if not header:
-            return []
-        body = label_end + len(text[label_end:end]) - len(text[label_end:end].lstrip(" *:\t|"))
-        first_line = text[body:end].partition("\n")[0].rstrip(" \t\r|")
-        gaps = [gap.end() for gap in _WIDE.finditer(text, body, body + len(first_line))]
-        if text[label_end:body].count("\t") > 1:
-            return [Cell(body, header.second)]
-        has_lines = "\n" in text[max(start - 80, 0) : start]
-        if has_lines and not re.search(r"[\t|]", first_line) and (gaps or body - label_end > 2):
-            return self._aligned(text, body, end, header)
-        cut = gaps[0] if len(gaps) == 1 else self._cut_at_a_space(text, body, body + len(first_line))
-        return [Cell(body, header.first), Cell(cut, header.second)] if cut else []
+    def _rows(self, text: str, header: Header, start: int, limit: int, line_break: str) -> list[Row]:
+        lines = self._lines.lines(text, start, limit, line_break)
+        is_lined, rows = "\n" in line_break, list[Row]()
+        is_stacked = "\n" in header.gap or (not is_lined and "  " in header.gap)
+        unnamed: list[Line] = []
+        owed = 0
+        for line in takewhile(lambda line: line.is_row or not line.heading or _label_end(text, line), lines):
+            is_apart = bool(rows) and _is_blank(line.gap, line_break) and not is_stacked
+            if line.is_row and not (owed and line.heading and line.heading.needs_colon):
+                if self._repeats(text, line, rows) or (is_apart and not self._goes_on(text, line, rows, unnamed)):
+                    break
+                self._take_in(text, rows, unnamed, line)
+                rows.append(self._row(line))
+                owed = 2 * (is_stacked and line.end == line.label_end)
+            elif owed and not self._is_masked_part(line, rows):
+                rows[-1].end, owed = line.end, owed - 1
+            elif is_apart and not line.is_masked:
+                break
+            elif is_lined and rows and not unnamed and _indent(text, line.start) > _indent(text, rows[-1].start) + 1:
+                rows[-1].end = line.end
+            elif self._is_masked_part(line, rows) and not unnamed:
+                rows.append(self._row(line, self._masked_heading))
+                owed = 2 * (is_stacked and line.end == line.label_end)
+            elif (is_lined or "\t" in header.gap) and not unnamed and (label_end := _label_end(text, line)):
+                if not line.is_masked:
+                    line.name_end = line.label_end = label_end
+                rows.append(self._row(line, self._unknown))
+            elif len(unnamed) == _MOST_UNNAMED:
+                break
+            else:
+                unnamed.append(line)
+        if rows and line_break == " " and (stop := _FULL_STOP.search(text, rows[-1].label_end, rows[-1].end)):
+            rows[-1].end = stop.end()
+        for row, following in zip(rows, [*rows[1:], None], strict=False):
+            row.end = min(row.end, row.start + ROW_REACH)
+            spare = following.start - row.end - len(line_break) if following and not is_lined else 0
+            if row.label_end > row.start:
+                row.cells = self._cells.of_row(text, header, row.label_end, row.end, is_lined, spare)
+        return rows
+
+    def _row(self, line: Line, heading: Heading | None = None) -> Row:
+        heading = heading or line.heading or self._unknown
+        return Row(heading, line.start, line.name_end, line.label_end, line.end)
+
+    def _is_masked_part(self, line: Line, rows: list[Row]) -> bool:
+        """A masked label stands where that part's row belongs."""
+        return line.is_masked and bool(rows) and rows[-1].heading.section == self._masked.after
 
     @staticmethod
-    def _aligned(text: str, body: int, end: int, header: Header) -> list[Cell]:
-        """Columns lined up with spaces, where a cell may wrap onto the lines below."""
-        cells: list[Cell] = []
-        for piece in re.finditer(r"\S+(?: \S+)*", text[body:end]):
-            start = body + piece.start()
-            follows_on_line = bool(cells) and _column(text, start) >= start - cells[-1].start
-            is_second = follows_on_line or _column(text, start) >= header.second_column - 3
-            cells.append(Cell(start, header.second if is_second else header.first))
-        return cells
+    def _repeats(text: str, line: Line, rows: list[Row]) -> bool:
+        name = key(text[line.start : line.name_end])
+        return any(key(text[row.start : row.name_end]) == name for row in rows)
 
-    def _cut_at_a_space(self, text: str, start: int, end: int) -> int | None:
-        """Where the second cell starts when only a space parts them, if one place is likelier than all others."""
-        words = list(_WORD.finditer(text, start, end))
-        plain = [word[0].lower().strip(",.;") for word in words]
-        scores = []
-        for index in range(1, len(words)):
-            before, word = words[index - 1], words[index]
-            if before[0][-1] in ",;:" or plain[index - 1] in self._run_on or _GRADE.fullmatch(before[0]):
-                continue
-            if text.count("(", start, word.start()) > text.count(")", start, word.start()):
-                continue
-            repeated = next((n for n, later in enumerate(plain[index:]) if later != plain[n]), len(plain) - index)
-            score = 2.0 * min(repeated, 3)
-            score += 3 * (word[0][0].isupper() and word[0][1:2].islower())
-            score += 2 * bool(_GRADE.match(word[0]))
-            score += 1.5 * (word[0].isupper() and word[0][0].isalpha() and not self._sides.at(text, word.start()))
-            score += 1.5 * (plain[index] == "no")
-            score += 2.5 * bool(self._whole_cells.pattern.fullmatch(text, start, before.end()))
-            score += 2 * bool(self._whole_cells.after(text, word.start(), end))
-            scores.append((score, word.start()))
-        scores.sort(reverse=True)
-        if not scores or scores[0][0] == 0 or (len(scores) > 1 and scores[0][0] == scores[1][0]):
-            return None
-        return scores[0][1]
+    def _goes_on(self, text: str, line: Line, rows: list[Row], unnamed: list[Line]) -> bool:
+        """Whether a row's name after a blank line heads a row, and not a sentence. Empty cells leave a like gap."""
+        if unnamed and "\n" in line.gap:
+            return False
+        if "\n" not in line.gap and len(line.gap) < 8:
+            return True
+        is_empty = line.end == line.label_end or rows[-1].end == rows[-1].label_end
+        return is_empty or bool(_label_end(text, line)) or self._cells.is_two_cells(text, line.label_end, line.end)
+
+    def _take_in(self, text: str, rows: list[Row], unnamed: list[Line], following: Line) -> None:
+        """Each line between two rows is the rest of the row before it, if that lacks a cell, or else a row."""
+        for line in unnamed:
+            is_next = line is unnamed[-1] and following.heading and following.heading.section == self._masked.before
+            if line.is_masked and is_next and all(row.heading is not self._masked_heading for row in rows):
+                rows.append(self._row(line, self._masked_heading))
+            elif rows and (
+                text[line.start].islower() or not self._cells.is_two_cells(text, rows[-1].label_end, rows[-1].end)
+            ):
+                rows[-1].end = line.end
+            else:
+                rows.append(self._row(line, self._unknown))
+        unnamed.clear()
 
 
-def _column(text: str, position: int) -> int:
-    return position - text.rfind("\n", max(position - 300, 0), position) - 1
+def _is_blank(gap: str, line_break: str) -> bool:
+    if "\n" in line_break or "\n" in gap:
+        return gap.count("\n") > max(line_break.count("\n") - ("--" in line_break), 1)
+    return len(gap) > len(line_break) + 1
+
+
+def _indent(text: str, position: int) -> int:
+    return position - text.rfind("\n", max(position - 200, 0), position)
+
+
+def _label_end(text: str, line: Line) -> int | None:
+    """Where the first column ends, in a line that has columns and is no heading with its text."""
+    label = _COLUMN_LABEL.match(text, line.start, line.end)
+    if not label or (line.heading and not line.is_row and line.heading.section != "exam"):
+        return None
+    has_two_more = re.search(r"[\t|]|  ", text[label.end() : line.end].strip(BETWEEN))
+    return label.end() if has_two_more or not (label[0].endswith(":") or line.heading) else None

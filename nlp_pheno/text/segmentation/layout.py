@@ -6,19 +6,22 @@ same whether the whole note is read or one passage of it, and screening changes 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from nlp_pheno.definitions.rules import Heading, Rules, Side
 from nlp_pheno.text.segmentation.breaks import Break, BreakFinder
-from nlp_pheno.text.segmentation.exam_table import Cell, CellFinder
+from nlp_pheno.text.segmentation.cells import Cell, CellFinder
+from nlp_pheno.text.segmentation.exam_table import ROW_REACH, TABLE_REACH, Row, Table, TableFinder
+from nlp_pheno.text.segmentation.extent import Extent
 from nlp_pheno.text.segmentation.labels import Label
 from nlp_pheno.text.segmentation.side_words import SideWords
 
 BLOCK = 128
 SENTENCE_REACH = 500
 SECTION_REACH = 1200
-ROW_REACH = 400
+_TABLE_BLOCK = 1024
 _ROWS_APART = 250
+_NO_EXAM = ("assessment", "procedure")
+_LISTS = (*_NO_EXAM, "problems", "past_history")
 
 
 class LayoutRules:
@@ -28,6 +31,7 @@ class LayoutRules:
         self.sides = SideWords(rules.wording)
         self.breaks = BreakFinder(rules, self.sides)
         self.cells = CellFinder(rules.wording, self.sides)
+        self.tables = TableFinder(rules, self.cells)
         self.masked_row = rules.wording.masked_row
 
 
@@ -35,23 +39,22 @@ class LayoutRules:
 class Section:
     """A section of a note, from its heading to `end`."""
 
-    layout: "Layout"
     heading: Heading
     label: Label
     opening: Break
     end: int
+    row: Row | None = None
+    """The table's row, if the section is one."""
 
     @property
     def start(self) -> int:
         """The offset at which the section's heading starts."""
         return self.opening.end
 
-    @cached_property
+    @property
     def cells(self) -> list[Cell]:
         """The two eyes' cells, if this is a row of a table and they can be told apart."""
-        if self.heading.extent != "row":
-            return []
-        return self.layout.rules.cells.of_row(self.layout.text, self.start, self.label.end, self.end)
+        return self.row.cells if self.row else []
 
 
 class Layout:
@@ -63,11 +66,27 @@ class Layout:
         self._blocks: dict[int, list[Break]] = {}
         self._sections: dict[int, Section | None] = {}
         self._at: dict[int, Section | None] = {}
+        self._tables: dict[int, list[Table]] = {}
 
     def _block(self, number: int) -> list[Break]:
         if (breaks := self._blocks.get(number)) is None:
             breaks = self._blocks[number] = self.rules.breaks.between(self.text, number * BLOCK, (number + 1) * BLOCK)
         return breaks
+
+    def tables(self, start: int, end: int) -> list[Table]:
+        """The two-column tables that reach into this range, in order."""
+        found = []
+        for number in range(max(start - TABLE_REACH, 0) // _TABLE_BLOCK, end // _TABLE_BLOCK + 1):
+            if (tables := self._tables.get(number)) is None:
+                headers = self.rules.cells.headers(self.text, number * _TABLE_BLOCK, (number + 1) * _TABLE_BLOCK)
+                tables = [table for header in headers for table in self.rules.tables.under(self.text, header)]
+                self._tables[number] = tables
+            found += tables
+        return [table for table in found if table.start <= end and start < table.end]
+
+    def _exam_rows(self, start: int, end: int) -> list[Row]:
+        rows = (row for table in self.tables(start, end) if table.is_exam for row in table.rows)
+        return [row for row in rows if row.name_end > row.start]
 
     def breaks_from(self, start: int, end: int) -> Iterator[Break]:
         """The breaks that start in this range, in order."""
@@ -89,18 +108,20 @@ class Layout:
         after = next(self.breaks_from(end, end + SENTENCE_REACH), None)
         first = max(before.end if before else 0, start - SENTENCE_REACH)
         last = after.start if after else min(end + SENTENCE_REACH, len(self.text))
-        if section := self.section(start):
+        if (section := self.section(start)) and section.row:
+            first, last = max(first, section.start), min(last, max(section.end, end))
             for cell in section.cells[1:]:
                 if cell.start <= start:
                     first = max(first, cell.start)
-                elif cell.start >= end:
+                elif cell.start >= end > section.row.label_end:
                     last = min(last, cell.start)
         return first, last
 
     def sections(self) -> list[Section]:
         """All the note's sections, in order."""
         opened = (self._opened_by(found) for found in self.breaks_from(0, len(self.text)) if found.label)
-        return [section for section in opened if section]
+        rows = map(self._of_row, self._exam_rows(0, len(self.text)))
+        return sorted([*filter(None, opened), *rows], key=lambda section: section.start)
 
     def lists_both(self, position: int) -> bool:
         """Whether an offset is in an exam row or a past history, which mix positive and negative findings."""
@@ -112,6 +133,9 @@ class Layout:
         if position not in self._at:
             labelled = (found for found in self.breaks_before(position, SECTION_REACH + BLOCK) if found.label)
             section = next(filter(None, map(self._opened_by, labelled)), None)
+            rows = [row for row in self._exam_rows(position - SECTION_REACH, position) if row.start <= position]
+            if rows and (not section or section.start < rows[-1].start):
+                section = self._of_row(rows[-1])
             self._at[position] = section if section and position < section.end else None
         return self._at[position]
 
@@ -129,109 +153,67 @@ class Layout:
                 is_row = label.heading is not None and label.heading.extent == "row"
                 if label.side and not is_row:
                     is_column = found.kind != "line" and self.rules.cells.header(self.text, label.end, reach=60)
-                    return None if is_column else label.side
+                    return None if is_column or self.tables(found.end, found.end) else label.side
                 if label.heading and not is_row:
                     return None
         return None
 
+    def _of_row(self, row: Row) -> Section:
+        label = Label(row.heading, row.name_end, has_colon=False)
+        return Section(row.heading, label, Break(row.start, row.start, "line", label), row.end, row)
+
     def _heading(self, found: Break) -> Heading | None:
+        """The heading that a label stands for here. In an exam table, the table's own parse finds the rows."""
         label = found.label
-        if not label or not label.needs_table:
-            return label.heading if label else None
-        before = self._row(self.breaks_before(found.start, _ROWS_APART), label)
+        if not (label and label.heading):
+            return None
+        # Right after a table, a part's bare name opens a title or a remark.
+        tables = self.tables(found.end - label.needs_table * _ROWS_APART, found.end)
+        if any(table.is_exam for table in tables):
+            return None
+        if label.heading.extent == "row" and label.heading.section != "exam" and self._is_remark(found, label):
+            return None
+        if not label.needs_table:
+            return label.heading
+        before = next(self._parts(self.breaks_before(found.start, _ROWS_APART), label), None)
         if before and not label.is_masked:
             return label.heading
-        after = self._row(self.breaks_from(found.end, found.end + _ROWS_APART), label)
+        after = next(self._parts(self.breaks_from(found.end, found.end + _ROWS_APART), label), None)
         if label.is_masked:
             masked = self.rules.masked_row
             fits = (before, after) == (masked.after, masked.before) and (found.kind != "spaces" or label.has_colon)
             return label.heading if fits else None
         return label.heading if after else None
 
-    @staticmethod
-    def _row(breaks: Iterator[Break], own: Label) -> str | None:
-        """The section of the first other row among these breaks."""
+    def _is_remark(self, found: Break, label: Label) -> bool:
+        """Whether too few parts are named for an exam, under a heading whose items can open with a part's name."""
+        above = (each.label.heading for each in self.breaks_before(found.start, SECTION_REACH) if each.label)
+        opened = next((heading for heading in above if heading and heading.extent != "row"), None)
+        if not opened or opened.section not in (_LISTS if label.needs_table else _NO_EXAM):
+            return False
+        before = self._parts(self.breaks_before(found.start, ROW_REACH))
+        parts = {*before, *self._parts(self.breaks_from(found.start, found.end + ROW_REACH))}
+        return len(parts) < (4 if label.needs_table else 2)
+
+    def _parts(self, breaks: Iterator[Break], own: Label | None = None) -> Iterator[str]:
+        """The other parts of the eye whose rows these breaks open, as far as a table or any other heading."""
         for found in breaks:
             label = found.label
-            if label and label.heading and not label.is_masked:
-                if label.heading.extent != "row":
-                    return None
-                if label.heading is not own.heading:
-                    return label.heading.section
-        return None
+            if label and (heading := label.heading) and not label.is_masked:
+                if heading.extent != "row" or self._exam_rows(found.end, found.end):
+                    return
+                if not heading.needs_colon and not (own and heading is own.heading):
+                    yield heading.section
 
     def _opened_by(self, opening: Break) -> Section | None:
         if opening.end not in self._sections:
             section, heading, label = None, self._heading(opening), opening.label
             if heading and label:
-                section = Section(self, heading, label, opening, self._end(heading, label, opening))
+                limit = min(opening.end + (ROW_REACH if heading.extent == "row" else SECTION_REACH), len(self.text))
+                rows = self._exam_rows(label.end, limit)
+                limit = min([limit, *(row.start for row in rows if row.start >= label.end)])
+                gaps = ((gap, self._heading(gap)) for gap in self.breaks_from(label.end, limit))
+                end = Extent(self.text, self.rules.sides).end(heading, label, opening, gaps, limit)
+                section = Section(heading, label, opening, end)
             self._sections[opening.end] = section
         return self._sections[opening.end]
-
-    def _end(self, heading: Heading, label: Label, opening: Break) -> int:
-        limit = min(opening.end + (ROW_REACH if heading.extent == "row" else SECTION_REACH), len(self.text))
-        if heading.extent == "open":
-            return limit
-        first_gap: Break | None = None
-        last_cell: int | None = None
-        for found in self.breaks_from(label.end, limit):
-            if found.label and (next_heading := self._heading(found)):
-                return last_cell if last_cell and next_heading.extent != "row" else found.start
-            if not self.text[label.end : found.start].strip(" *"):
-                first_gap = found
-            elif heading.extent != "row":
-                if self._ends_block(heading, label, first_gap, found):
-                    return last_cell or found.start
-            elif self._ends_row(label, opening, found):
-                return last_cell or found.start
-            elif (found.kind == "wide" or self._is_like(found, opening)) and not self._is_on_lines(found):
-                last_cell = last_cell or found.start
-        return last_cell or limit
-
-    def _is_like(self, found: Break, opening: Break) -> bool:
-        """Whether this gap is a flattened line break, as the one before the row was."""
-        is_same = self.text[found.start : found.end] == self.text[opening.start : opening.end] == "  "
-        return is_same and bool((header := self.rules.cells.header(self.text, opening.end)) and header.is_tight)
-
-    def _is_on_lines(self, found: Break) -> bool:
-        """Whether the note has real line breaks here, so that runs of spaces only align columns."""
-        return "\n" in self.text[max(found.start - 150, 0) : found.end + 150]
-
-    def _indent(self, position: int) -> int:
-        return position - self.text.rfind("\n", max(position - 200, 0), position)
-
-    def _ends_row(self, label: Label, opening: Break, found: Break) -> bool:
-        if found.kind == "sentence":
-            is_prose = not label.has_colon and opening.kind in ("sentence", "line")
-            return is_prose and not self.rules.cells.header(self.text, opening.end)
-        if self.rules.sides.at(self.text, found.end) and label.has_colon and not found.is_blank:
-            return bool(found.label and found.label.side and self._stands_alone(found.label))
-        if found.kind == "line":
-            is_indented = self._indent(found.end) > self._indent(opening.end) and self.text[found.end - 1] in " \t"
-            return found.is_blank or not (is_indented or (not found.label and self._stands_alone(label)))
-        return label.has_colon and found.kind != "tab" and not self._is_on_lines(found)
-
-    def _stands_alone(self, label: Label) -> bool:
-        return self.text[label.end : label.end + 40].lstrip(" \t")[:1] in ("\n", "\r")
-
-    def _has_flattened_break(self, label: Label, found: Break) -> bool:
-        following = self.text[label.end : label.end + 3]
-        return "," in following or (following.isspace() and not self._is_on_lines(found))
-
-    def _ends_block(self, heading: Heading, label: Label, first_gap: Break | None, found: Break) -> bool:
-        if found.kind in ("sentence", "tab") or (found.kind != "line" and self._is_on_lines(found)):
-            return False
-        is_inline = not self._stands_alone(label) if self._is_on_lines(found) else not first_gap
-        if is_inline and label.has_colon and not self._has_flattened_break(label, found):
-            # What follows on the heading's own line is all of the section, but for indented lines.
-            return not self.text[found.start : found.end].endswith(("\n  ", "\n   ", "\n    ", "\n\t"))
-        if found.is_blank:
-            return True
-        if heading.extent == "list":
-            is_next_line = first_gap and not first_gap.is_bullet and found.kind == "line"
-            return bool(found.label) or not (found.is_bullet or is_next_line)
-        other = found.label
-        if not other or found.is_bullet or other.is_masked:
-            return False
-        is_in_capitals = self.text[found.end : other.end].isupper() and other.end - found.end > 6
-        return is_in_capitals or self._stands_alone(other)

@@ -41,7 +41,7 @@ wording:
   # An exam told in prose: the words that announce one, the verbs that report a finding, the words of a history, a
   # diagnosis or a plan, those of an operation, and the words for each part.
   exam_words:
-    - (slit lamp|sle|biomicroscop*|exam|examination|anterior segment|o/e|retroillumination)
+    - (slit lamp|sle|biomicroscop*|exam|examination|anterior segment|o/e|retroillumination|dilated:)
     - (after|on|upon|following|post|once|when) (|pupil*) dilat*
   exam_verbs: [(is|are|was|were|has|have|had|show*|reveal*|appear*|look*|demonstrat*|remain*|seen|noted|visible|evident|present)]
   not_exam:

@@ -41,6 +41,7 @@ SHAPES = {
     "lines as four spaces": joined(" ", "    "),
     "lines as no-break spaces": joined(" ", "  \xa0 "),
     "lines as one space": joined(" ", " ").replace(AFTER, f"Assessment: {AFTER}"),
+    "lines as commas": joined(" ", ","),
     "a cell to a line": joined("\n", "\n"),
     "a cell to a line, flattened": joined("  ", "  "),
     "aligned": "\n".join(f"{a:20}{b:20}{c}" for a, b, c in [("", "Right", "Left"), *ROWS, (AFTER, "", "")]),
@@ -124,6 +125,20 @@ def test_a_row_with_an_unknown_label_is_not_the_row_before(reader):
 def test_a_table_of_one_eye(reader, between_rows):
     text = between_rows.join(["Slit Lamp Exam", "Left", "Cornea Clear", "Iris TIDs", "Lens 2+ NS, PXF", "", AFTER])
     assert placed(reader, text) == [("TIDs", "iris", "left"), ("PXF", "lens", "left")]
+
+
+def test_short_labels_and_a_line_break_inside_a_cell(reader):
+    text = "\tOD\tOS\nK\tclear\tclear\nI\tflat\tTIDs\nL\t1+ NS,\nPXF\tclear"
+    assert placed(reader, text) == [("TIDs", "iris", "left"), ("PXF", "lens", "right")]
+
+
+@pytest.mark.parametrize(
+    "after", ["\n\nLens shows PXF", "\nPXF glaucoma\nRetina consult", "         Iris nevus with PXF"]
+)
+def test_a_part_named_after_the_table_does_not_prolong_it(after):
+    between_rows = "\n" if "\n" in after else "   "
+    text = between_rows.join(["Right Left", "Cornea Clear Clear", "Vitreous Normal Normal"]) + after
+    assert [label for label, _, _ in drawn(text)] == ["Cornea", "Vitreous"]
 
 
 def test_a_history_in_two_columns_is_no_exam(reader):

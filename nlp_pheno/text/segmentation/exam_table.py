@@ -1,8 +1,10 @@
 """Two-column exam tables, parsed from the header down. The reader and the review chart both use this parse."""
 
 import re
-from dataclasses import dataclass, field
-from itertools import takewhile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice, takewhile, tee, zip_longest
 
 from nlp_pheno.definitions.rules import Heading, Rules
 from nlp_pheno.text.neighbours import Phrases
@@ -18,9 +20,9 @@ _STARTS_LINE = re.compile(r"(?:\s\s|\n)(?=[A-Z])")
 _FULL_STOP = re.compile(r"\.(?= [A-Z])")
 
 
-@dataclass(slots=True)
+@dataclass
 class Row:
-    """A row of a table. It has no `cells` if it is empty, or if the two sides cannot be told apart."""
+    """A row of a table, with its name up to `name_end`."""
 
     heading: Heading
     start: int
@@ -28,7 +30,12 @@ class Row:
     label_end: int
     """After any footnote mark, date or colon."""
     end: int
-    cells: list[Cell] = field(default_factory=list)
+    split: Callable[[], list[Cell]] = list
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """Its cells, or none if it is empty or the two sides cannot be told apart."""
+        return self.split()
 
 
 @dataclass(slots=True)
@@ -63,6 +70,7 @@ class TableFinder:
         line_break, tables = self._lines.line_break(text, header), list[Table]()
         start, gap = header.start, header.end if line_break else None
         while gap is not None and (rows := self._rows(text, header, gap, limit, line_break)):
+            self._close(text, header, rows, line_break)
             parts = [row for row in rows if not row.heading.needs_colon]
             is_plain = len(parts) > 1 or bool(self._exam_words.within(text, start - 150, start))
             has_columns = ("\n" in line_break or bool(header.gap.strip(" "))) and any(
@@ -88,15 +96,17 @@ class TableFinder:
         return None
 
     def _rows(self, text: str, header: Header, start: int, limit: int, line_break: str) -> list[Row]:
-        lines = self._lines.lines(text, start, limit, line_break)
         is_lined, rows = "\n" in line_break, list[Row]()
         is_stacked = "\n" in header.gap or (not is_lined and "  " in header.gap)
         unnamed: list[Line] = []
         owed = 0
-        for line in takewhile(lambda line: line.is_row or not line.heading or _label_end(text, line), lines):
-            is_apart = bool(rows) and _is_blank(line.gap, line_break) and not is_stacked
+        lines = self._lines.lines(text, start, limit, line_break)
+        these, later = tee(takewhile(lambda line: line.is_row or not line.heading or _label_end(text, line), lines))
+        for line, below in zip_longest(these, islice(later, 1, None)):
+            is_apart = bool(rows or unnamed) and _is_blank(line.gap, line_break) and not is_stacked
             if line.is_row and not (owed and line.heading and line.heading.needs_colon):
-                if self._repeats(text, line, rows) or (is_apart and not self._goes_on(text, line, rows, unnamed)):
+                is_in_doubt = is_apart or bool(unnamed and rows)
+                if self._repeats(text, line, rows) or (is_in_doubt and not self._goes_on(text, line, below, rows)):
                     break
                 self._take_in(text, rows, unnamed, line)
                 rows.append(self._row(line))
@@ -105,7 +115,7 @@ class TableFinder:
                 rows[-1].end, owed = line.end, owed - 1
             elif is_apart and not line.is_masked:
                 break
-            elif is_lined and rows and not unnamed and _indent(text, line.start) > _indent(text, rows[-1].start) + 1:
+            elif is_lined and rows and not unnamed and _wraps(text, rows[-1], line):
                 rows[-1].end = line.end
             elif self._is_masked_part(line, rows) and not unnamed:
                 rows.append(self._row(line, self._masked_heading))
@@ -118,14 +128,18 @@ class TableFinder:
                 break
             else:
                 unnamed.append(line)
-        if rows and line_break == " " and (stop := _FULL_STOP.search(text, rows[-1].label_end, rows[-1].end)):
+        return rows
+
+    def _close(self, text: str, header: Header, rows: list[Row], line_break: str) -> None:
+        """Bound each row, and say how to split it."""
+        is_lined = "\n" in line_break
+        if line_break == " " and (stop := _FULL_STOP.search(text, rows[-1].label_end, rows[-1].end)):
             rows[-1].end = stop.end()
         for row, following in zip(rows, [*rows[1:], None], strict=False):
             row.end = min(row.end, row.start + ROW_REACH)
             spare = following.start - row.end - len(line_break) if following and not is_lined else 0
             if row.label_end > row.start:
-                row.cells = self._cells.of_row(text, header, row.label_end, row.end, is_lined, spare)
-        return rows
+                row.split = partial(self._cells.of_row, text, header, row.label_end, row.end, is_lined, spare)
 
     def _row(self, line: Line, heading: Heading | None = None) -> Row:
         heading = heading or line.heading or self._unknown
@@ -140,14 +154,15 @@ class TableFinder:
         name = key(text[line.start : line.name_end])
         return any(key(text[row.start : row.name_end]) == name for row in rows)
 
-    def _goes_on(self, text: str, line: Line, rows: list[Row], unnamed: list[Line]) -> bool:
-        """Whether a row's name after a blank line heads a row, and not a sentence. Empty cells leave a like gap."""
-        if unnamed and "\n" in line.gap:
+    def _goes_on(self, text: str, line: Line, below: Line | None, rows: list[Row]) -> bool:
+        """Whether a part's name after a blank or an unnamed line heads a row, and not a diagnosis or a sentence."""
+        if not rows and len(line.gap) > 7:
             return False
-        if "\n" not in line.gap and len(line.gap) < 8:
+        if (below and (below.is_row or below.is_masked)) or line.end == line.label_end or _label_end(text, line):
             return True
-        is_empty = line.end == line.label_end or rows[-1].end == rows[-1].label_end
-        return is_empty or bool(_label_end(text, line)) or self._cells.is_two_cells(text, line.label_end, line.end)
+        if rows and line.heading is rows[-1].heading and len(line.gap) < 8 and "\n" not in line.gap:
+            return True
+        return self._cells.is_two_cells(text, line.label_end, line.end)
 
     def _take_in(self, text: str, rows: list[Row], unnamed: list[Line], following: Line) -> None:
         """Each line between two rows is the rest of the row before it, if that lacks a cell, or else a row."""
@@ -168,6 +183,12 @@ def _is_blank(gap: str, line_break: str) -> bool:
     if "\n" in line_break or "\n" in gap:
         return gap.count("\n") > max(line_break.count("\n") - ("--" in line_break), 1)
     return len(gap) > len(line_break) + 1
+
+
+def _wraps(text: str, row: Row, line: Line) -> bool:
+    """Whether a line is the rest of a row: indented under it, or after a break inside its first cell."""
+    is_cut_short = text[row.end - 1] == "," and text.count("\t", row.start, row.end) == 1
+    return is_cut_short or _indent(text, line.start) > _indent(text, row.start) + 1
 
 
 def _indent(text: str, position: int) -> int:

@@ -6,10 +6,11 @@ same whether the whole note is read or one passage of it, and screening changes 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from nlp_pheno.definitions.rules import Heading, Rules, Side
 from nlp_pheno.text.segmentation.breaks import Break, BreakFinder
-from nlp_pheno.text.segmentation.cells import Cell, CellFinder
+from nlp_pheno.text.segmentation.cells import Cell, CellFinder, Header
 from nlp_pheno.text.segmentation.exam_table import ROW_REACH, TABLE_REACH, Row, Table, TableFinder
 from nlp_pheno.text.segmentation.extent import Extent
 from nlp_pheno.text.segmentation.labels import Label
@@ -21,7 +22,7 @@ SECTION_REACH = 1200
 _TABLE_BLOCK = 1024
 _ROWS_APART = 250
 _NO_EXAM = ("assessment", "procedure")
-_LISTS = (*_NO_EXAM, "problems", "past_history")
+_LISTS = (*_NO_EXAM, "problems", "past_history", "medications")
 
 
 class LayoutRules:
@@ -66,6 +67,7 @@ class Layout:
         self._blocks: dict[int, list[Break]] = {}
         self._sections: dict[int, Section | None] = {}
         self._at: dict[int, Section | None] = {}
+        self._headers: dict[int, list[Header]] = {}
         self._tables: dict[int, list[Table]] = {}
 
     def _block(self, number: int) -> list[Break]:
@@ -75,13 +77,21 @@ class Layout:
 
     def tables(self, start: int, end: int) -> list[Table]:
         """The two-column tables that reach into this range, in order."""
+        headers: list[Header] = []
+        for number in range(end // _TABLE_BLOCK, max(start - TABLE_REACH, 0) // _TABLE_BLOCK - 1, -1):
+            if number not in self._headers:
+                block = number * _TABLE_BLOCK, (number + 1) * _TABLE_BLOCK
+                self._headers[number] = list(self.rules.cells.headers(self.text, *block))
+            headers[:0] = self._headers[number]
+            if headers and headers[0].start <= start:
+                break
         found = []
-        for number in range(max(start - TABLE_REACH, 0) // _TABLE_BLOCK, end // _TABLE_BLOCK + 1):
-            if (tables := self._tables.get(number)) is None:
-                headers = self.rules.cells.headers(self.text, number * _TABLE_BLOCK, (number + 1) * _TABLE_BLOCK)
-                tables = [table for header in headers for table in self.rules.tables.under(self.text, header)]
-                self._tables[number] = tables
-            found += tables
+        for header, following in zip_longest(headers, headers[1:]):
+            # A table ends by the next header.
+            if header.start <= end and not (following and header.end <= following.start <= start):
+                if header.start not in self._tables:
+                    self._tables[header.start] = self.rules.tables.under(self.text, header)
+                found += self._tables[header.start]
         return [table for table in found if table.start <= end and start < table.end]
 
     def _exam_rows(self, start: int, end: int) -> list[Row]:
@@ -131,11 +141,11 @@ class Layout:
     def section(self, position: int) -> Section | None:
         """The section that holds this offset, if any."""
         if position not in self._at:
-            labelled = (found for found in self.breaks_before(position, SECTION_REACH + BLOCK) if found.label)
-            section = next(filter(None, map(self._opened_by, labelled)), None)
-            rows = [row for row in self._exam_rows(position - SECTION_REACH, position) if row.start <= position]
-            if rows and (not section or section.start < rows[-1].start):
-                section = self._of_row(rows[-1])
+            if rows := [row for row in self._exam_rows(position, position) if row.start <= position]:
+                section: Section | None = self._of_row(rows[-1])
+            else:
+                labelled = (found for found in self.breaks_before(position, SECTION_REACH + BLOCK) if found.label)
+                section = next(filter(None, map(self._opened_by, labelled)), None)
             self._at[position] = section if section and position < section.end else None
         return self._at[position]
 

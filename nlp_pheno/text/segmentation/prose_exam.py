@@ -50,14 +50,14 @@ class ProseExam:
                 return True
             if self._not_exam.within(text, start, end):
                 return start < sentence[0] and self._describes(layout, *sentence)
-        if section and _is_first_paragraph(layout, section, sentence[0]) and self._is_located(text, *item):
+        if section and _is_first_paragraph(layout, section, sentence[0]) and self._is_located(text, sentence, item):
             return True
         return any(self._describes(layout, *each) for each in line)
 
-    def _is_located(self, text: str, start: int, end: int) -> bool:
-        """Whether an item puts something on a part, as a finding does and the name of a disease does not."""
-        leads = (text[start : part.start()].lower().split()[-3:] for part in self.parts(text, start, end))
-        return any(word in _PLACES for lead in leads for word in lead)
+    def _is_located(self, text: str, sentence: Span, item: Span) -> bool:
+        """Whether a sentence opens with a part, or its item puts something on one, as a disease's name seldom does."""
+        leads = (text[item[0] : part.start()].lower().split()[-3:] for part in self.parts(text, *item))
+        return bool(self._any_part.after(text, sentence[0])) or any(word in _PLACES for lead in leads for word in lead)
 
     def _is_announced(self, text: str, start: int, end: int) -> bool:
         """Whether a sentence opens as "On slit lamp examination" does, and not as "At her last exam"."""
@@ -94,7 +94,9 @@ def _earlier_on_line(layout: Layout, start: int) -> Iterator[Span]:
 
 
 def _is_first_paragraph(layout: Layout, section: Section, position: int) -> bool:
-    """Whether only the exam's own lines lie between its heading and this position."""
+    """Whether this position is close under the exam's heading, with no blank line between."""
+    if position - section.label.end > _REACH // 2:
+        return False
     for gap in layout.breaks_from(section.label.end, position):
         is_first = not layout.text[section.label.end : gap.start].strip()
         if gap.is_blank and not is_first:

@@ -11,6 +11,8 @@ from nlp_pheno.text.words import wordings
 
 BETWEEN = " \t\r\n|"
 _GAP = re.compile(r"(?:[\s|]|(?<=[\s|]):?[-=]{3,}[-=+:]*)+")
+_COMMA_GAP = re.compile(r"\s*,+(?=[A-Z*])|\s*\n\s*")
+_COLUMN_EDGE = re.compile(r" ?[:\t|]|  ")
 _NAME = re.compile(r"[A-Za-z]+(?:(?: ?[/&] ?| )[A-Za-z]+){0,3}")
 _LETTERS = re.compile(r"[A-Za-z]+")
 # A footnote's mark, or the date of a test.
@@ -45,19 +47,21 @@ class TableLines:
         self.listed_row = Heading(id="section.table_row", section="exam", extent="row", phrases=wording.table_rows)
         ranked = sorted([*rules.headings, self.listed_row], key=lambda rule: rule.extent != "row")
         self._names = {key(name): rule for rule in reversed(ranked) for name in wordings(rule.phrases)}
+        rows = {rule.section: rule for rule in reversed(rules.headings) if rule.extent == "row"}
+        self._short = {name: rows.get(section) for name, section in wording.short_labels.items()}
         self._mask = re.compile(wording.masked_row.pattern)
         self._no_heading_after = set(wordings(wording.no_heading_after))
 
     @staticmethod
     def line_break(text: str, header: Header) -> str:
-        """What follows a header is what parts its rows: a line break, or the spaces that one became."""
-        gap = _GAP.match(text, header.end, header.end + 300)
+        """What follows a header is what parts its rows: a line break, or the spaces or comma that one became."""
+        gap = _GAP.match(text, header.end, header.end + 300) or _COMMA_GAP.match(text, header.end, header.end + 9)
         return gap[0].replace("\r\n", "\n").replace("\r", "\n") if gap else ""
 
     def lines(self, text: str, start: int, end: int, line_break: str) -> Iterator[Line]:
         """The lines in this range, which opens with a gap."""
         line: Line | None = None
-        for gap in _GAP.finditer(text, start, end):
+        for gap in (_COMMA_GAP if "," in line_break else _GAP).finditer(text, start, end):
             if gap.end() == end:
                 end = gap.start()
             elif not line or (gap.start() >= line.label_end and self._parts_lines(text, gap, line_break)):
@@ -70,7 +74,7 @@ class TableLines:
             yield line
 
     def _parts_lines(self, text: str, gap: re.Match[str], line_break: str) -> bool:
-        if "\n" in gap[0] or "\r" in gap[0]:
+        if "\n" in gap[0] or "\r" in gap[0] or "," in gap[0]:
             return True
         if "\n" in line_break:
             return False
@@ -95,7 +99,9 @@ class TableLines:
         for word in reversed(list(_LETTERS.finditer(text, *name.span()))) if name else ():
             after = _AFTER_NAME.match(text, word.end(), end)
             heading = self._names.get(key(text[start : word.end()]))
-            if not (heading and after) or text[after.end() : after.end() + 1].strip(BETWEEN):
+            if not heading and _COLUMN_EDGE.match(text, word.end()):
+                heading = self._short.get(text[start : word.end()])
+            if not (heading and after) or text[after.end() : after.end() + 1].strip(BETWEEN + "," * ("," in gap)):
                 continue
             if self._is_finding(text, start, word) and ":" not in after[0]:
                 continue

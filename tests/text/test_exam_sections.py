@@ -155,6 +155,7 @@ def test_a_history_in_two_columns_is_no_exam(reader):
         "PCIOL - stable, PXF",
         "Exam:\nVA 20/20\nPseudoexfoliation of lens capsule",
         "Elements of the Eye Exam: pupils and pressure.  PXF with a small pupil",
+        "Elements of the Eye Exam: pupils, PXF.",
         "Tube rubs the iris - from a thick lens with PXF - watch",
         "At her last exam there was PXF on the lens.",
         "The lens has PXF, so we will book a longer slot.",

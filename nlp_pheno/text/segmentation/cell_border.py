@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.rules import Wording
-from nlp_pheno.text.words import wordings
 
 LIKELY = 3.0
 """A border with this score rests on repeated words, a capital or a stock finding."""

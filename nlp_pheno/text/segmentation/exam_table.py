@@ -68,19 +68,18 @@ class TableFinder:
         limit = min(header.start + TABLE_REACH, len(text))
         limit = next((later.start for later in self._cells.headers(text, header.end, limit)), limit)
         line_break, tables = self._lines.line_break(text, header), list[Table]()
-        start, gap = header.start, header.end if line_break else None
+        gap = header.end if line_break else None
         while gap is not None and (rows := self._rows(text, header, gap, limit, line_break)):
             self._close(text, header, rows, line_break)
             parts = [row for row in rows if not row.heading.needs_colon]
-            is_plain = len(parts) > 1 or bool(self._exam_words.within(text, start - 150, start))
+            is_plain = len(parts) > 1 or bool(self._exam_words.within(text, gap - 150, gap))
             has_columns = ("\n" in line_break or bool(header.gap.strip(" "))) and any(
                 row.cells and _COLUMN_LABEL.match(text, row.start, row.end) for row in rows
             )
             if not (has_columns or (parts and is_plain)):
                 break
-            tables.append(Table(rows[0].start if tables else start, rows, bool(parts)))
-            start = gap = self._next_part(text, rows[-1].end, limit) or 0
-            gap = gap if gap and parts else None
+            tables.append(Table(rows[0].start if tables else header.start, rows, bool(parts)))
+            gap = self._next_part(text, rows[-1].end, limit) if parts else None
         return tables
 
     def _next_part(self, text: str, end: int, limit: int) -> int | None:
@@ -99,6 +98,7 @@ class TableFinder:
         is_lined, rows = "\n" in line_break, list[Row]()
         is_stacked = "\n" in header.gap or (not is_lined and "  " in header.gap)
         unnamed: list[Line] = []
+        # Where each cell has a line of its own, how many the last row still lacks.
         owed = 0
         lines = self._lines.lines(text, start, limit, line_break)
         these, later = tee(takewhile(lambda line: line.is_row or not line.heading or _label_end(text, line), lines))
@@ -117,7 +117,7 @@ class TableFinder:
                 break
             elif is_lined and rows and not unnamed and _wraps(text, rows[-1], line):
                 rows[-1].end = line.end
-            elif self._is_masked_part(line, rows) and not unnamed:
+            elif self._is_masked_part(line, rows) and not unnamed and not (below and below.is_masked):
                 rows.append(self._row(line, self._masked_heading))
                 owed = 2 * (is_stacked and line.end == line.label_end)
             elif (is_lined or "\t" in header.gap) and not unnamed and (label_end := _label_end(text, line)):

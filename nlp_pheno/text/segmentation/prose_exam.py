@@ -43,6 +43,7 @@ class ProseExam:
             return False
         # "... as noted in the Base Exam: pupils and pressure" is a sentence, and heads nothing.
         if section and text[section.opening.start : section.start] == " " and text[section.start - 2].isalpha():
+            line = [(max(start, section.label.end), end) for start, end in line if end > section.label.end]
             section = None
         for start, end in line:
             is_after_heading = section is not None and not text[section.label.end : start].strip()

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.rules import Heading, Rules
 from nlp_pheno.text.segmentation.cells import Header
 from nlp_pheno.text.segmentation.labels import key
-from nlp_pheno.text.words import wordings
 
 BETWEEN = " \t\r\n|"
 _GAP = re.compile(r"(?:[\s|]|(?<=[\s|]):?[-=]{3,}[-=+:]*)+")

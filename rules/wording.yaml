@@ -27,12 +27,12 @@ wording:
   # Where one eye's cell ends: stock findings that fill or open a cell, words that open a finding, words that close one,
   # words that do neither, and two kinds of finding that one eye cannot both have.
   whole_cells:
-    - (normal|clear|wnl|flat|healthy|attached|aphakia|aphakic|dilated|pciol|aciol|all layers clear|intact rim)
+    - (normal|clear|wnl|flat|healthy|attached|attenuated|aphakia|aphakic|dilated|pciol|aciol|all layers clear|intact rim)
     - (round and reactive|deep and quiet|white and quiet|(centered|) posterior chamber intraocular lens)
   cell_modifiers:
     - (tr|trace|mild|moderate|severe|slight|sl|early|advanced|dense|diffuse|focal|scattered|few|rare|small|large|low|very|good|poor)
     - (sup|inf|superior|inferior|nasal|temporal|temp|central|peripheral|anterior|posterior|ant|upper|lower|possible|grossly)
-    - (nuclear|cortical|corneal|scleral|peripapillary|epiretinal|open|shallow|deep|thin|tilted|patent)
+    - (nuclear|cortical|corneal|scleral|peripapillary|epiretinal|open|shallow|deep|hazy|thin|tilted|patent)
   cell_endings:
     - (pco|ns|nsc|cs|psc|sclerosis|pi|lpi|iridectomy|iridotomy|reactive|quiet|clear|covered|bleb|injection|scar|scarring|haze)
     - (thinning|erosion|notching|undermining|heme|view|superiorly|inferiorly|nasally|temporally|centrally)

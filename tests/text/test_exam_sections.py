@@ -92,6 +92,8 @@ def test_an_empty_cell_gives_its_side_to_nothing(between_cells, between_rows):
         ("PCIOL, mild PCO", "PCIOL, folds in the capsule,"),
         ("PCIOL faint PCO", "PXF ring, 2+ NS"),
         ("toric PCIOL, capsule fibrosis", "3+ NS"),
+        ("flecks 0.4 round", "flecks 0.6 round"),
+        ("Stable.  ", "brown rim.  Stable"),
         ("hazy, brown ", "milky, swollen"),
     ],
 )
@@ -139,6 +141,11 @@ def test_a_part_named_after_the_table_does_not_prolong_it(after):
     between_rows = "\n" if "\n" in after else "   "
     text = between_rows.join(["Right Left", "Cornea Clear Clear", "Vitreous Normal Normal"]) + after
     assert [label for label, _, _ in drawn(text)] == ["Cornea", "Vitreous"]
+
+
+def test_a_blank_first_cell_in_the_last_row():
+    rows = [("Iris", "flat ", "flat "), ("Lens", " ", "PXF")]
+    assert drawn(joined(" ", "   ", rows)) == [("Iris", "flat", "flat"), ("Lens", "", "PXF")]
 
 
 def test_a_history_in_two_columns_is_no_exam(reader):

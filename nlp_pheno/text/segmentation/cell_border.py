@@ -46,7 +46,8 @@ class BorderFinder:
             if text.count("(", start, at) > text.count(")", start, at) or not text[at - 1].isspace():
                 continue
             # Two spaces are a cell that ends in one, but after a full stop or comma they may be only a habit.
-            gap = 0 if at - found[index - 1].end() < 2 else 3 if words[index - 1][-1] in ".," else 8
+            spaces = at - found[index - 1].end()
+            gap = 0 if spaces < 2 else 3 if spaces == 2 and words[index - 1][-1] in ".," else 8
             score = gap + _symmetry(plain[:index], plain[index:]) + self._wording(words, plain, index)
             score -= 5 * (self._has_rivals(plain[:index]) + self._has_rivals(plain[index:]) - is_mixed)
             borders.append(Border(score + min(index, len(words) - index) / len(words), at))
@@ -75,9 +76,16 @@ class BorderFinder:
             score += 1
         score += 4 * any(_opens(plain[:index], cell) and index == len(cell) for cell in self._stock)
         score += 2 * any(_opens(plain[index:], cell) for cell in self._stock)
-        # A disc's cell closes with its cup-to-disc ratio.
-        ratios = [number for number, each in enumerate(plain) if _RATIO.fullmatch(each)]
-        return score + (7 if index == ratios[0] + 1 else -7 * (index in ratios)) if len(ratios) == 2 else score
+        return score + _ratio_closes(plain, index)
+
+
+def _ratio_closes(plain: list[str], index: int) -> float:
+    """A disc's cell closes with its cup-to-disc ratio, or with the words that follow it in both eyes."""
+    ratios = [number for number, each in enumerate(plain) if _RATIO.fullmatch(each)]
+    if len(ratios) != 2:
+        return 0
+    end = ratios[0] + 1 + int(_shared(plain[ratios[0] + 1 :], plain[ratios[1] + 1 :]))
+    return 7 if index == end else -7 * (index in ratios)
 
 
 def _symmetry(first: list[str], second: list[str]) -> float:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import islice, takewhile, tee, zip_longest
+from itertools import islice, pairwise, takewhile, tee, zip_longest
 
 from nlp_pheno.definitions.rules import Heading, Rules
 from nlp_pheno.text.neighbours import Phrases
@@ -115,7 +115,9 @@ class TableFinder:
                 rows[-1].end, owed = line.end, owed - 1
             elif is_apart and not line.is_masked:
                 break
-            elif is_lined and rows and not unnamed and _wraps(text, rows[-1], line):
+            elif (
+                rows and not unnamed and (_wraps(text, rows[-1], line) if is_lined else _fills(rows, line, line_break))
+            ):
                 rows[-1].end = line.end
             elif self._is_masked_part(line, rows) and not unnamed and not (below and below.is_masked):
                 rows.append(self._row(line, self._masked_heading))
@@ -189,6 +191,12 @@ def _wraps(text: str, row: Row, line: Line) -> bool:
     """Whether a line is the rest of a row: indented under it, or after a break inside its first cell."""
     is_cut_short = text[row.end - 1] == "," and text.count("\t", row.start, row.end) == 1
     return is_cut_short or _indent(text, line.start) > _indent(text, row.start) + 1
+
+
+def _fills(rows: list[Row], line: Line, line_break: str) -> bool:
+    """Whether a line is the second cell of an empty row. An export that keeps spare spaces leaves more after one."""
+    keeps_spaces = any(row.start - before.end > len(line_break) for before, row in pairwise(rows))
+    return keeps_spaces and rows[-1].end == rows[-1].label_end and line.gap == line_break and len(line_break) > 2
 
 
 def _indent(text: str, position: int) -> int:

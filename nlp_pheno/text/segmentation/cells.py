@@ -11,6 +11,7 @@ from nlp_pheno.text.segmentation.side_words import SideWords
 _HEADER_REACH = 1000
 _SIDE = r"(?:Right|Left|RIGHT|LEFT|OD|OS|RE|LE|R|L)(?: [Ee]ye| EYE)?(?: \((?:OD|OS)\))?"
 _HEADER = re.compile(rf"{_SIDE}:?(?P<gap>[ \t|]+|[ \t]*(?:\r?\n){{1,2}})(?P<second>{_SIDE})(?![\w/.]):?")
+_LEFT = re.compile(r"L(?:eft|EFT|E)?\b")
 _LONGEST_HEADER = 120
 _HARD_BORDER = re.compile(r"[\t|]")
 _PIECE = re.compile(r"\S+(?: \S+)*")
@@ -46,6 +47,9 @@ class CellFinder:
 
     def headers(self, text: str, start: int, end: int) -> Iterator[Header]:
         """The headers that start in this range, in order."""
+        # Most text has no name for the left, which is far quicker to find out than that it has no header.
+        if text.find("OS", start, end + _LONGEST_HEADER) < 0 and not _LEFT.search(text, start, end + _LONGEST_HEADER):
+            return
         while (found := _HEADER.search(text, start, end + _LONGEST_HEADER)) and found.start() < end:
             start, at = found.start() + 1, found.start("second")
             first, second = self._sides.at(text, found.start()), self._sides.at(text, at)

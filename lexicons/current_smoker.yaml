@@ -26,6 +26,10 @@ codes:
   icd10cm: ["F17.200", "F17.203", "F17.208", "F17.209", "F17.210", "F17.213", "F17.218", "F17.219", "Z72.0"]
   icd10who: ["F17.2", "Z72.0"]
   snomed: ["77176002", "449868002", "65568007"]
+history_codes:
+  icd9cm: ["V15.82"]
+  icd10cm: ["Z87.891", "F17.201", "F17.211", "F17.221", "F17.291"]
+  snomed: ["8517006"]
 code_groups:
   former_smoker:
     title: former smoking

@@ -26,6 +26,7 @@ codes:
   icd9cm: ["260", "261", "262", "263.*", "799.4"]
   icd10cm: ["E40", "E41", "E42", "E43", "E44.*", "E45", "E46", "R64"]
   snomed: ["2492009", "238107002", "238108007"]
+history_codes: {icd9cm: ["263.2"], icd10cm: ["E45", "E64.0"]}
 code_groups:
   weight_loss:
     codes:

@@ -23,6 +23,7 @@ codes:
   icd10cm: ["C43.*", "D03.*", "Z85.820", "Z86.006"]
   icd10who: ["C43.*", "D03.*"]
   snomed: ["372244006", "93655004", "109266006"]
+history_codes: {icd9cm: ["V10.82"], icd10cm: ["Z85.820", "Z86.006"]}
 # The paper's seed leaves out personal history.
 seed_codes:
   icd9cm: ["172.*"]

@@ -70,6 +70,7 @@ codes:
   icd10cm: ["I70.2*", "I70.3*", "I70.4*", "I70.5*", "I70.6*", "I70.7*", "I70.92", "I73.9"]
   icd10who: ["I70.2*", "I73.9"]
   snomed: ["399957001", "840580004", "400047006"]
+history_codes: {icd9cm: ["440.3*"], icd10cm: ["I70.3*", "I70.4*", "I70.5*", "I70.6*", "I70.7*", "Z95.820", "Z98.62"]}
 # These mean a limb other than a leg. In I70.?38 and I70.?48 the 8 is a part of the lower leg, so they stay.
 ignore_codes:
   icd10cm: ["I70.?08", "I70.?18", "I70.?28", "I70.?68", "I70.?98", "I70.25", "I70.35", "I70.45", "I70.55", "I70.65", "I70.75"]

@@ -34,7 +34,7 @@ codes:
   icd9cm: ["415.1*", "416.2"]
   icd10cm: ["I26.*", "I27.82"]
   snomed: ["59282003", "706870000"]
-history_codes: {icd9cm: ["416.2"], icd10cm: ["I27.82"]}
+history_codes: {icd9cm: ["416.2", "V12.55"], icd10cm: ["I27.82", "Z86.711"], snomed: ["161512007"]}
 
 rule:
   - {codes: 2}

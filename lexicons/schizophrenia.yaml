@@ -20,6 +20,7 @@ codes:
   icd9cm: ["295.*"]
   icd10cm: ["F20.*", "F25.*"]
   snomed: ["58214004", "64905009", "68890003"]
+history_codes: {icd9cm: ["295.?5", "V11.0"]}
 code_groups:
   psychosis:
     codes:

@@ -117,6 +117,9 @@ MENTIONS = pa.schema(
 # The encounter that a patient's undated rows form, and the concept of a code that is in `exclude_codes`.
 UNDATED_ENCOUNTER, EXCLUDED_CODE = "~undated", "excluded code"
 
+# An onset at most this long before the first evidence, or before a given index date, is still new.
+RECENT_DAYS = 30
+
 # findings.parquet: each code, problem entry, mention, medication and lab result, at each encounter where it counts.
 FINDINGS = pa.schema(
     {
@@ -168,7 +171,10 @@ OBSERVATIONS = pa.schema(
 PATIENTS = pa.schema(
     {
         "patient_id": _text,
+        "birth_date": _date,
+        # At the last encounter, and on `index_date` where there is one.
         "age": pa.float64(),
+        "index_age": pa.float64(),
         "sex": _text,
         "race": _text,
         "site": _text,
@@ -192,6 +198,8 @@ PATIENTS = pa.schema(
         # The other plain rules. Null when the extract lacks their source.
         **dict.fromkeys(("meets_default_rule", "one_code", "two_codes", "text_alone"), pa.bool_()),
         "first_evidence": _date,
+        # The dates of as many encounters as `cohort.cases` counts.
+        "first_encounters": pa.list_(_date),
         "last_encounter": _date,
         "laterality": _text,
         # Why the patient cannot be in the cohort, such as age. Null for everyone who can.
@@ -201,6 +209,9 @@ PATIENTS = pa.schema(
         # The extract's own, and the one that features count from.
         "own_index_date": _date,
         "index_date": _date,
+        # The last day that `latest` and `last` see. Null for the whole record.
+        "as_of": _date,
         "incident": pa.bool_(),
+        "present_at_index": pa.bool_(),
     }
 )

@@ -1,4 +1,4 @@
-"""The rule engine: criteria compiled to SQL on the tables `people`, `observations` and `counted_encounters`.
+"""The rule engine: criteria compiled to SQL on the tables `people` and `observations`.
 
 A verdict is true, false, or null for undecided, so SQL's own AND, OR and NOT combine them.
 """
@@ -7,15 +7,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nlp_pheno.cohorts.coverage import Coverage
+from nlp_pheno.cohorts.index_dates import ALWAYS, UNKNOWN_DAY, age_on, calendar_day
 from nlp_pheno.definitions.criteria import Criterion
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.definitions.selections import Selection, may_reach
+from nlp_pheno.definitions.selections import BY_INDEX_DATE, Selection, may_reach
 from nlp_pheno.sql import literal
 from nlp_pheno.tables import UNDATED_ENCOUNTER
 
-# The day of a criterion that holds from the start, such as `not`, and of one that is met by undated rows. With these,
-# `all` is met on the latest day of its parts and `any` on the earliest.
-ALWAYS, UNKNOWN_DAY = "DATE '-infinity'", "DATE 'infinity'"
 _IN_WINDOW, _UP_TO_ITS_END, _WHOLE_RECORD = "in_window", "NOT after_window", "true"
 
 
@@ -26,13 +24,17 @@ class Scope(NamedTuple):
     negated: str
     index_date: str = "index_date"
     """The column of `people` from which a `window` counts."""
+    age_day: str = UNKNOWN_DAY
+    """The day on which age is judged, for a patient whose index date the extract does not give."""
+    as_of: str | None = None
+    """SQL on `people` for the last day that a selection with no `window` sees. Null sets no limit."""
 
 
 # A study window limits what qualifies a patient. It never hides an exclusion or earlier evidence.
 QUALIFYING = Scope(_IN_WINDOW, _UP_TO_ITS_END)
-EXCLUDING = Scope(_WHOLE_RECORD, _IN_WINDOW)
+EXCLUDING = Scope(_WHOLE_RECORD, _IN_WINDOW, age_day="people.index_date")
 # `cases` gives the index date, so it can count only from one that the extract supplies.
-DATING = QUALIFYING._replace(index_date="own_index_date")
+DATING = QUALIFYING._replace(index_date="own_index_date", age_day=ALWAYS)
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,10 @@ class Compiled:
 
 
 class Compiler:
-    """Turns criteria into SQL. Only with `dates_encounters` does it need `counted_encounters`."""
+    """Turns criteria into SQL."""
 
-    def __init__(self, lexicon: Lexicon, coverage: Coverage, dates_encounters: bool = False) -> None:
-        self._lexicon, self._coverage, self._dates_encounters = lexicon, coverage, dates_encounters
+    def __init__(self, lexicon: Lexicon, coverage: Coverage) -> None:
+        self._lexicon, self._coverage = lexicon, coverage
         self._joins: dict[str, str] = {}
 
     @property
@@ -66,16 +68,19 @@ class Compiler:
         if criterion.is_selection:
             return self._selection(criterion, scope)
         if criterion.younger_than:
-            return Compiled(criterion, f"(people.age < {criterion.younger_than!r})")
+            return Compiled(criterion, f"({age_on(calendar_day(scope.age_day))} < {criterion.younger_than!r})")
         if count := criterion.notes:
             if "text" not in self._coverage.sources:
                 return Compiled(criterion, "NULL::BOOLEAN", lacks=["the table notes"])
             return Compiled(criterion, f"(people.encounters_with_notes >= {count})")
         if count := criterion.encounters:
-            nth = f"SELECT patient_id, list_sort(list(date))[{count}] AS day FROM counted_encounters GROUP BY 1"
-            day = f"coalesce({self._join(nth)}.day, {UNKNOWN_DAY})" if self._dates_encounters else UNKNOWN_DAY
+            day = f"coalesce(people.first_encounters[{count}], {UNKNOWN_DAY})"
             return Compiled(criterion, f"(people.encounters >= {count})", day)
         inner = scope._replace(plain=scope.negated, negated=scope.plain) if criterion.not_ else scope
+        if criterion.all and scope.index_date == DATING.index_date and criterion.asks_age:
+            # The index date is still to be found, so age is judged on the day when the other parts are met.
+            days = [self.compile(part, scope).day for part in criterion.all if not part.asks_age]
+            inner = scope._replace(age_day=f"greatest({', '.join([scope.age_day, *days])})")
         parts = [self.compile(part, inner) for part in criterion.parts]
         if criterion.not_:
             met, day = f"NOT {parts[0].met}", ALWAYS
@@ -94,6 +99,8 @@ class Compiler:
         return [need for each in selections if each for need in self._coverage.lacks(self._lexicon, each)]
 
     def _selection(self, criterion: Criterion, scope: Scope) -> Compiled:
+        if criterion.latest:
+            scope = scope._replace(as_of=f"{scope.index_date} + {criterion.window[1]}" if criterion.window else "as_of")
         # A comparison and the latest word are about the patient's history, which starts before the study window.
         history = scope._replace(plain=_UP_TO_ITS_END) if scope.plain == _IN_WINDOW else scope
         rows = {"findings": self._narrowed(criterion, scope)}
@@ -128,8 +135,11 @@ class Compiler:
         table, fits = "observations", selection.in_window()
         if by_category:
             fits += f" AND {self._lexicon.category_choice(selection).fits('counts')}"
-        if selection.window:
-            table += f" JOIN (SELECT patient_id, {scope.index_date} AS index_date FROM people) USING (patient_id)"
+        if selection.window or scope.as_of:
+            dates = f"{scope.index_date} AS index_date, {scope.as_of or 'NULL'} AS as_of"
+            table += f" JOIN (SELECT patient_id, {dates} FROM people) USING (patient_id)"
+        if scope.as_of and not selection.window:
+            fits += f" AND {BY_INDEX_DATE}"
         day, start = "date", self._coverage.start
         if start and scope.plain == _IN_WINDOW:
             # A problem that was noted earlier and still stands is there on the window's first day.
@@ -169,6 +179,7 @@ class Compiler:
         )
         until = self._coverage.until if scope.plain != _WHOLE_RECORD else None
         is_resolved = f"coalesce(resolved <= {literal(until)}, false)" if until else "resolved NOT NULL"
+        is_resolved = f"({is_resolved} AND (resolved <= as_of) IS NOT FALSE)"
         speaks = f"({says}) NOT NULL"
         if criterion.category:
             # Another category ends this one. The denial or the end of another says nothing of it.
@@ -181,7 +192,8 @@ class Compiler:
                    {says} AND NOT {is_resolved} AS says,
                    CASE WHEN {is_resolved} THEN 2 ELSE coalesce(says::INT, 0.5) END AS rank,
                    CASE WHEN {says} THEN date END AS present_on
-            FROM ({self._observations(criterion, scope, by_category=False)}) WHERE {speaks}"""
+            FROM ({self._observations(criterion, scope, by_category=False)})
+            JOIN (SELECT patient_id, {scope.as_of} AS as_of FROM people) USING (patient_id) WHERE {speaks}"""
         if criterion.ended_by:
             ends = self._findings(criterion.ended_by, scope)
             words += f""" UNION ALL BY NAME

@@ -3,7 +3,9 @@
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.cohorts.coverage import Coverage
-from nlp_pheno.cohorts.criteria import ALWAYS, DATING, QUALIFYING, UNKNOWN_DAY, Compiler
+from nlp_pheno.cohorts.criteria import DATING, QUALIFYING, Compiler
+from nlp_pheno.cohorts.incidence import is_incident, is_present_at_index, onsets_query
+from nlp_pheno.cohorts.index_dates import age_on, calendar_day
 from nlp_pheno.cohorts.plain_rules import plain_rules
 from nlp_pheno.cohorts.steps import CohortSteps
 from nlp_pheno.definitions.lexicon import Lexicon
@@ -13,28 +15,21 @@ from nlp_pheno.tables import PATIENTS
 
 
 def create_people(db: DuckDBPyConnection, summary: str, lexicon: Lexicon, coverage: Coverage) -> None:
-    """Make the table `people`: the rows of `summary` with each one's index date and incidence.
+    """Make the table `people`: the rows of `summary` with each one's index date, age on it and incidence.
 
-    It needs `observations` and `counted_encounters`. Evidence from before the study window makes a case prevalent, and
-    undated evidence may be earlier still.
+    It needs `observations` and `onset_signs`.
     """
     db.execute(f"CREATE OR REPLACE TEMP TABLE people AS {summary}")
-    compiler, day = Compiler(lexicon, coverage, dates_encounters=True), "first_evidence"
+    compiler, day = Compiler(lexicon, coverage), "first_evidence"
     if lexicon.cohort.cases:
         cases = compiler.compile(lexicon.cohort.cases, DATING)
-        day = f"CASE {cases.day} WHEN {ALWAYS} THEN first_evidence ELSE nullif({cases.day}, {UNKNOWN_DAY}) END"
-        day = f"CASE WHEN {cases.met} THEN {day} END"
-    began_inside = f"onset >= {literal(coverage.start)}" if coverage.start else "true"
+        day = f"CASE WHEN {cases.met} THEN {calendar_day(cases.day)} END"
+    db.execute(f"CREATE OR REPLACE TEMP TABLE people AS SELECT people.*, {day} AS case_day FROM {compiler.source}")
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE people AS
-        SELECT people.*, {day} AS case_day, coalesce(own_index_date, case_day) AS index_date,
-               coalesce(earliest, case_day) AS onset,
-               onset - least(record_start, onset) >= {lexicon.cohort.washout_days} AND {began_inside}
-                   AND CASE WHEN has_undated THEN NULL ELSE true END AS incident
-        FROM {compiler.source} LEFT JOIN (
-            SELECT patient_id, min(date) AS earliest, bool_or(date IS NULL) AS has_undated
-            FROM observations WHERE defining AND counts AND NOT after_window GROUP BY 1
-        ) USING (patient_id)
+        SELECT people.*, coalesce(own_index_date, case_day) AS index_date, {age_on("case_day")} AS index_age,
+               {is_incident(lexicon, coverage.start)} AS incident, {is_present_at_index(lexicon)} AS present_at_index
+        FROM people JOIN ({onsets_query(lexicon)}) USING (patient_id)
     """)
 
 

@@ -75,12 +75,15 @@ def cohort_query(paths: Paths, patients: str, scores: str) -> str:
     return f"""
         SELECT patient_id, "group", CASE WHEN {IS_CASE} THEN index_date ELSE own_index_date END AS index_date,
                CASE WHEN {IS_CASE} THEN incident END AS incident,
+               CASE WHEN {IS_CASE} THEN present_at_index END AS present_at_index,
                CASE WHEN NOT {stops_at("case_step", to_cases, "fails")} THEN case_reason
                     WHEN control_step NOT NULL AND NOT {stops_at("control_step", paths.controls, "fails")}
                     THEN control_reason
                     ELSE 'not a case (' || case_reason || ')'
                          || coalesce('; not a control (' || control_reason || ')', '') END AS reason,
-               undecided, age, sex, race, site, case_step, control_step
+               undecided,
+               CASE WHEN "group" IN ('case', 'excluded') OR own_index_date NOT NULL THEN index_age ELSE age END AS age,
+               sex, race, site, case_step, control_step
         FROM (
             SELECT p.*, {step_of(to_cases)} AS case_step, {reason_of("case_step", to_cases)} AS case_reason,
                    CASE WHEN {stops_at("case_step", to_cases, "fails")} THEN {step_of(paths.controls)} END

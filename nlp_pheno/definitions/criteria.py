@@ -35,7 +35,7 @@ class Criterion(EncounterSelection):
     notes: int | None = Field(default=None, ge=1, strict=True)
     """Has a note at this many encounters or more."""
     younger_than: float | None = Field(default=None, gt=0, lt=150)
-    """In years, at the last encounter."""
+    """In years, on the index date. For a patient who has none, at the last encounter."""
     at_least: int = Field(default=1, ge=1, strict=True)
     """On this many distinct days. A standing problem entry is one day."""
     of: Literal["days", "encounters"] = "days"
@@ -47,7 +47,7 @@ class Criterion(EncounterSelection):
     more_than: Selection | None = None
     """On more days than this other selection."""
     latest: bool = False
-    """The newest word on it is that it is present now."""
+    """The newest word on it, up to any index date that the extract gives, is that it is present."""
     ended_by: Selection | None = None
     """With `latest`: findings which say that it is over, such as a code for a former smoker."""
     title: str | None = Field(default=None, min_length=1)
@@ -89,6 +89,15 @@ class Criterion(EncounterSelection):
     @property
     def is_selection(self) -> bool:
         return not (self.parts or self.encounters or self.notes or self.younger_than)
+
+    @property
+    def asks_age(self) -> bool:
+        return bool(self.younger_than) or any(part.asks_age for part in self.parts)
+
+    @property
+    def most_encounters(self) -> int:
+        """The highest number of `encounters` that any part asks for."""
+        return max([self.encounters or 0, *(part.most_encounters for part in self.parts)])
 
     @property
     def sought(self) -> list[Selection]:
@@ -151,7 +160,8 @@ class Cohort(Definition):
     controls: Criterion | None = None
     """Left out, nobody is a control."""
     washout_days: int = Field(default=365, ge=0, le=MOST_DAYS, strict=True)
-    """A case is incident when the record starts at least this long before the first defining evidence."""
+    """A case is incident when the record starts at least this long before the first defining evidence, and
+    nothing shows an earlier onset."""
 
     @field_validator("exclude", "cases", "controls", mode="before")
     @classmethod

@@ -68,7 +68,7 @@ class Lexicon(Definition):
     exclude_codes: Codes = Field(default=Codes())
     """A patient with one of these is kept out of the cohort."""
     history_codes: Codes = Field(default=Codes())
-    """Those of its codes which say that the condition once happened. They start no episode."""
+    """Codes which say that the condition began earlier. They start no episode, and are evidence only if in `codes`."""
     code_sides: dict[Side, Codes] = Field(default={})
     """Codes that name the right side, the left or both."""
     seed_codes: Codes = Field(default=Codes())

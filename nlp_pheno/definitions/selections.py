@@ -13,6 +13,8 @@ from nlp_pheno.sql import holds_any, one_of
 
 # Longer than any life, and short enough for date arithmetic.
 MOST_DAYS = 100_000
+# SQL for whether a row is from no later than the patient's `as_of`. Null for an undated row.
+BY_INDEX_DATE = "(as_of IS NULL OR date <= as_of)"
 
 
 def _in_order(days: list[int]) -> list[int]:

@@ -7,11 +7,11 @@ from duckdb import DuckDBPyConnection
 from nlp_pheno.codes import dotted, normalise
 from nlp_pheno.definitions.features import VALUE_MEASURES, Feature
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.definitions.selections import Selection
+from nlp_pheno.definitions.selections import BY_INDEX_DATE, Selection
 from nlp_pheno.sql import identifier, literal
 
 _OF_PATIENT = {
-    "age": "p.age",
+    "age": "if(p.as_of IS NULL, p.age, p.index_age)",
     "female": "CASE WHEN p.sex IS NOT NULL THEN p.sex = 'female' END",
     "white": "CASE WHEN p.race IS NOT NULL THEN p.race = 'white' END",
     "encounters": "p.encounters",
@@ -118,9 +118,10 @@ def _rows(selection: Selection, lexicon: Lexicon, is_of_values: bool = False) ->
     is_taken = "measured" if is_of_values and not selection.value else selection.counts()
     # A window around the index date looks back past the start of the study's window.
     scope = "NOT after_window" if selection.window else "in_window"
+    is_last = isinstance(selection, Feature) and selection.measure == "last" and not selection.window
     return f"""FROM (
-        SELECT observations.*, {selection.in_window()} AND {of_category} AS fits
-        FROM observations JOIN (SELECT patient_id, index_date FROM summary) USING (patient_id)
+        SELECT observations.*, {BY_INDEX_DATE if is_last else selection.in_window()} AND {of_category} AS fits
+        FROM observations JOIN (SELECT patient_id, index_date, as_of FROM summary) USING (patient_id)
         WHERE {selection.condition()} AND {is_taken} AND {scope}) WHERE {_MAY_FIT}"""
 
 

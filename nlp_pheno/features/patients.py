@@ -1,9 +1,11 @@
 """Who each patient is, and their evidence by source and by side."""
 
 from collections.abc import Collection
+from itertools import product
 
 from nlp_pheno.definitions.features import VALUE_MEASURES
 from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.selections import BY_INDEX_DATE
 from nlp_pheno.features.matrix import summary_of
 from nlp_pheno.sources import EVIDENCE_TABLES, SOURCES
 from nlp_pheno.sql import identifier, literal, one_of
@@ -23,6 +25,8 @@ def summary_query(lexicon: Lexicon, sources: Collection[str]) -> str:
     dates = " UNION ALL ".join(f"SELECT patient_id, date FROM {name}" for name in ["named_encounters", *dated])
     recorded = ["encounters", "problems", "all_rejected", *(f"all_{table}" for table in on_demand)]
     pool = one_of("concept", lexicon.pool or lexicon.defining)
+    asked = lexicon.cohort.cases.most_encounters if lexicon.cohort.cases else 0
+    first_days = f"list_sort(list(date))[:{asked}]" if asked else "NULL::DATE[]"
     return f"""
         WITH evidence AS (
             SELECT patient_id, {by_source}, count(DISTINCT encounter_id) AS evidence_encounters,
@@ -30,7 +34,8 @@ def summary_query(lexicon: Lexicon, sources: Collection[str]) -> str:
                    CASE WHEN count(DISTINCT laterality) > 1 THEN 'both' ELSE min(laterality) END AS laterality
             FROM findings WHERE defining GROUP BY patient_id
         ), seen AS (
-            SELECT patient_id, count(*) AS encounters, max(date) AS last_counted FROM counted_encounters GROUP BY ALL
+            SELECT patient_id, count(*) AS encounters, max(date) AS last_counted, {first_days} AS first_encounters
+            FROM counted_encounters GROUP BY ALL
         ), noted AS (
             SELECT patient_id, count(*) AS noted
             FROM counted_encounters SEMI JOIN notes USING (patient_id, encounter_id) GROUP BY ALL
@@ -46,6 +51,7 @@ def summary_query(lexicon: Lexicon, sources: Collection[str]) -> str:
                coalesce(noted, 0) AS encounters_with_notes,
                coalesce(evidence_encounters, 0) AS evidence_encounters, first_evidence, laterality,
                coalesce(last_counted, last_date) AS last_encounter, record_start, index_date AS own_index_date,
+               index_date AS as_of, birth_date, first_encounters,
                coalesce(year(age(last_encounter::TIMESTAMP, birth_date::TIMESTAMP)), patients.age) AS age,
                patient_id IN ({" UNION ".join(f"SELECT patient_id FROM {name}" for name in recorded)}) AS has_record,
                code_systems,
@@ -58,13 +64,12 @@ def summary_query(lexicon: Lexicon, sources: Collection[str]) -> str:
 
 
 def sides_query(lexicon: Lexicon) -> str:
-    """SQL for one row per patient and side with evidence or a value, from `findings` and `observations`."""
+    """SQL for one row per patient and side with evidence or a value, from `findings`, `observations` and `people`."""
     sided = [name for name in lexicon.measurements if lexicon.concepts[name].sided]
-    summaries = "".join(
-        f", {summary_of(measure, f'is_value AND concept = {literal(name)}')} AS {identifier(f'{name}_{measure}')}"
-        for name in sided
-        for measure in VALUE_MEASURES
-    )
+    summaries = ""
+    for name, measure in product(sided, VALUE_MEASURES):
+        among = f"is_value AND concept = {literal(name)} AND {BY_INDEX_DATE if measure == 'last' else 'true'}"
+        summaries += f", {summary_of(measure, among)} AS {identifier(f'{name}_{measure}')}"
     columns = "patient_id, encounter_id, date, concept, laterality"
     return f"""
         SELECT patient_id, side AS laterality, bool_or(NOT is_value) AS has_evidence,
@@ -74,5 +79,6 @@ def sides_query(lexicon: Lexicon) -> str:
             SELECT {columns}, NULL AS value, NULL AS value_high, false AS is_value FROM findings WHERE defining
             UNION ALL SELECT {columns}, value, value_high, true FROM observations WHERE measured AND in_window
         ) JOIN (VALUES ('right'), ('left')) sides(side) ON laterality IN (side, 'both')
+        JOIN (SELECT patient_id, as_of FROM people) USING (patient_id)
         GROUP BY patient_id, side ORDER BY patient_id, side DESC
     """

@@ -144,7 +144,7 @@ class Study:
     def conditions(self, *, out: File = None) -> DataFrame:
         """One row for each patient, and for each phenotype whether they are a case. `out` is a CSV file to write.
 
-        It is empty where the patient is excluded or the extract cannot decide.
+        It is as of any index date in the extract, and empty where the patient is excluded or the extract cannot decide.
         """
         folders = list(map(self._scored, self.phenotypes))
         table = cases_by_phenotype(folders)

@@ -36,9 +36,12 @@ def cohort_details(folder: PhenotypeFolder, only: str = "true") -> str:
 
 
 def cases_by_phenotype(folders: list[PhenotypeFolder]) -> pa.Table:
-    """A row for each patient and a column for each phenotype, null where it is open whether they are a case."""
+    """A row for each patient and a column for each phenotype, null where it is open whether they are a case.
+
+    For a patient whose index date the extract gives, it is as of that day.
+    """
     is_case = f"""CASE WHEN "group" <> 'excluded' AND (NOT undecided OR control_step NOT NULL)
-                       THEN {IS_CASE} END AS is_case"""
+                       THEN {IS_CASE} AND present_at_index END AS is_case"""
     each = (f"SELECT patient_id, {n} AS place, {is_case} FROM {parquet(f.cohort)}" for n, f in enumerate(folders))
     columns = (f"any_value(is_case) FILTER (place = {n}) AS {identifier(f.name)}" for n, f in enumerate(folders))
     with folders[0].study.database() as db:

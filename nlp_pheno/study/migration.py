@@ -35,7 +35,7 @@ _PLACE = ".migration"
 _KEPT = [
     *("patient_id", "age", "sex", "race", "site", "encounters", "encounters_with_notes", "evidence_encounters"),
     *("in_pool", "has_record", "first_evidence", "last_encounter", "laterality", "own_index_date", "index_date"),
-    *("incident", "code_systems", *SOURCES),
+    *("incident", "code_systems", "birth_date", "index_age", "first_encounters", "as_of", "present_at_index", *SOURCES),
 ]
 
 
@@ -113,7 +113,7 @@ def _prepare_tables(db: DuckDBPyConnection, old: PhenotypeFolder, new: Phenotype
     pq.write_table(TEMPLATES.empty_table(), new.templates)
     pq.write_table(NAMES.empty_table(), new.names)
     view("findings", FINDINGS, f"FROM {parquet(old.findings)}")
-    if "meets_cases" in pq.read_schema(old.patients).names:
+    if has_criteria := "meets_cases" in pq.read_schema(old.patients).names:
         view("observations", OBSERVATIONS, f"FROM {parquet(old.observations)}")
         added = "(encounters > 0 OR last_encounter NOT NULL OR meets_cases OR meets_controls) IS TRUE AS has_record"
     else:
@@ -124,10 +124,12 @@ def _prepare_tables(db: DuckDBPyConnection, old: PhenotypeFolder, new: Phenotype
             FROM {patients} WHERE ineligible = 'has an excluded code'"""
         view("observations", OBSERVATIONS, observations)
         write_parquet(db, "FROM observations ORDER BY ALL", new.observations)
-        write_parquet(db, sides_query(lexicon), new.sides)
         added = """encounters > 0 OR last_encounter NOT NULL AS has_record, encounters AS encounters_with_notes,
                    first_evidence AS index_date"""
+    added += ", age AS index_age, true AS present_at_index"
     view("people", PATIENTS, f"SELECT *, {added} FROM {patients}", ", ".join(_KEPT))
+    if not has_criteria:
+        write_parquet(db, sides_query(lexicon), new.sides)
     covered = replace(coverage(db, old.study, old.study.record()), systems=())
     # Earlier releases kept a patient whose `exclude_codes` could not be checked.
     verdicts = "list_filter(verdicts, lambda id: NOT ends_with(id, 'excluded-code.undecided')) AS verdicts"

@@ -14,6 +14,7 @@ from nlp_pheno.evidence.findings import EVIDENCE, create_findings
 from nlp_pheno.evidence.mentions import mentions_query, problem_mentions_query
 from nlp_pheno.evidence.names import NAMES, match_names, wording_of
 from nlp_pheno.evidence.observations import create_observations
+from nlp_pheno.evidence.onset import create_onset_signs
 from nlp_pheno.evidence.records import Window, native_table
 from nlp_pheno.evidence.templates import find_templates
 from nlp_pheno.evidence.units import Conversions
@@ -110,13 +111,15 @@ class PhenotypeTables:
             outside = mentions_query(lexicon, readings, "(FROM placed_notes WHERE NOT in_window)")
             mentions = f"(FROM {mentions} UNION ALL ({outside}))"
         _view(db, "all_mentions", mentions)
-        create_observations(db, lexicon, Window(coverage.start, coverage.until), self._conversions)
+        window = Window(coverage.start, coverage.until)
+        create_observations(db, lexicon, window, self._conversions)
         create_findings(db, lexicon, coverage.start)
         write("FROM observations", "observations")
         write("FROM findings", "findings")
         write(EVIDENCE, "evidence")
-        write(sides_query(lexicon), "sides")
+        create_onset_signs(db, lexicon, window)
         create_people(db, summary_query(lexicon, coverage.sources), lexicon, coverage)
+        write(sides_query(lexicon), "sides")
         write(patients_query(lexicon, coverage), "patients")
         return bool(db.sql("SELECT 1 FROM counted_encounters WHERE specialty IS NOT NULL LIMIT 1").fetchall())
 

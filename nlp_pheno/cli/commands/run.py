@@ -40,6 +40,9 @@ def run(
         int | None, typer.Option(min=1, max=512, help="Processes that read notes. By default, one a core.")
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Read notes on this Dask cluster.")] = None,
+    details: Annotated[
+        bool, typer.Option("--details", help="Print each phenotype in full, where over three would share a table.")
+    ] = False,
 ) -> None:
     """Run the study on an extract and print its summary."""
     study = Study(output)
@@ -60,7 +63,7 @@ def run(
             return_scores=False,
         )
     if study.last_run:
-        print_run(study.last_run)
+        print_run(study.last_run, details)
 
 
 def train(

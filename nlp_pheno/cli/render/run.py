@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Mapping
 
 from nlp_pheno.cli.render.console import say
+from nlp_pheno.cli.render.overview import print_overview
 from nlp_pheno.cli.render.reading import print_reading
 from nlp_pheno.cli.render.scores import print_label_import, print_scoring
 from nlp_pheno.study.folder import Limits, Tally
 from nlp_pheno.study.running.run import RunSummary
 
+_MOST_IN_FULL = 3
 
-def print_run(summary: RunSummary) -> None:
+
+def print_run(summary: RunSummary, details: bool = False) -> None:
     record = summary.record
     if record.synthetic:
         say("This extract is synthetic, and so is every figure below.", "yellow")
@@ -24,16 +27,23 @@ def print_run(summary: RunSummary) -> None:
         say(f"Mapping: {record.options.mapping}")
     for note in summary.notes:
         say(note, "yellow")
+    if details or len(summary.scoring) <= _MOST_IN_FULL:
+        _print_each(summary)
+    else:
+        print_overview(summary)
+    for warning in record.extract.warnings:
+        say(f"\nWarning: {warning}", "bold red")
+
+
+def _print_each(summary: RunSummary) -> None:
     for name, scoring in summary.scoring.items():
-        tally = record.phenotypes[name].tally
+        tally = summary.record.phenotypes[name].tally
         among = f"{tally.patients - sum(tally.ineligible.values()):,}{' eligible' * bool(tally.ineligible)}"
         say(f"\n{name}: {tally.with_evidence:,} of {among} patients have evidence", "bold")
         for line in _tally_lines(tally):
             say(f"  {line}")
         print_scoring(scoring)
         say(f"Report: {scoring.study / name / 'report.html'}")
-    for warning in record.extract.warnings:
-        say(f"\nWarning: {warning}", "bold red")
 
 
 def _limits(limits: Limits) -> str:

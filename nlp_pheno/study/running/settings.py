@@ -45,13 +45,20 @@ def choose_lexicons(study: StudyFolder, earlier: StudyRecord | None, named: Sequ
         if chosen.by_name.setdefault(lexicon.name, lexicon) != lexicon:
             raise UserError(f"Two different lexicons have the name {lexicon.name}. Change `name` in one of them.")
         chosen.sources[lexicon.name] = BUNDLED + bare if bare in bundled_lexicons() else str(Path(given).resolve())
+    differing = {}
     for name in (name for name in own if name not in chosen.by_name):
         chosen.by_name[name], chosen.sources[name] = own[name].lexicon(), known[name].lexicon_source
         source = known[name].lexicon_source or BUNDLED + name
         if _differs(source, chosen.by_name[name]):
-            chosen.notes.append(
-                f'{name} keeps the study\'s lexicon. To change to {source}, give `phenotypes="{source}"`.'
-            )
+            differing[name] = source
+    if len(bundled := [name for name, source in differing.items() if source == BUNDLED + name]) > 1:
+        chosen.notes.append(
+            f"{', '.join(bundled)} keep the study's lexicons. To change one to the bundled lexicon, give "
+            f'`phenotypes="{BUNDLED}NAME"`.'
+        )
+        differing = {name: source for name, source in differing.items() if name not in bundled}
+    for name, source in differing.items():
+        chosen.notes.append(f'{name} keeps the study\'s lexicon. To change to {source}, give `phenotypes="{source}"`.')
     return chosen
 
 
@@ -69,13 +76,13 @@ def code_system_notes(lexicons: Mapping[str, Lexicon], extract: Extract) -> Iter
         for system, other in permutations(("icd9cm", "icd10cm")) if {"icd9cm", "icd10cm"} <= {*extract.systems} else ():
             if lacking := [own for own, codes in lists.items() if codes.get(other) and not codes.get(system)]:
                 yield f"The extract has {system_title(system)} too; {name} has no such codes for {', '.join(lacking)}."
-    if "icd10who" in extract.systems:
-        for name, lexicon in lexicons.items():
-            if lexicon.codes.get("icd10cm") and "icd10who" not in lexicon.codes:
-                yield (
-                    f"The extract has the WHO's ICD-10, and {name} has no `icd10who` codes. Only its ICD-10-CM codes "
-                    "of up to four characters were looked for there. Add its own to the lexicon."
-                )
+    names = [name for name, own in lexicons.items() if own.codes.get("icd10cm") and "icd10who" not in own.codes]
+    if names and "icd10who" in extract.systems:
+        yield (
+            f"The extract has the WHO's ICD-10, and {'each of ' * (len(names) > 1)}{', '.join(names)} has no "
+            "`icd10who` codes. Only its ICD-10-CM codes of up to four characters were looked for there. Add its own to "
+            "the lexicon."
+        )
 
 
 def check_value_sets(lexicons: Mapping[str, Lexicon], extract: Extract, folder: Path) -> None:

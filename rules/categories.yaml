@@ -30,3 +30,14 @@ words:
   category_range: [(to|through|or|and|vs|versus)]
   # After one of these, "from 3 to 4" is a range and no change.
   category_variation: [(rang*|vary|varies|varied|varying|fluctuat*)]
+  # These have stages or grades of their own, so in "CKD stage 4 lung cancer" the stage could be either's.
+  category_staged:
+    - (*oma|*omas|cancer|ca|tumor|tumour|malignancy|neoplasm|metastatic|leukemia|nsclc|sclc|rcc|crc|cll|nhl|dlbcl)
+    - (ulcer|ulcers|ulceration|decub*|pressure|sacral|wound|sore|injury|aki|copd|obesity|fibrosis|cirrhosis|sarcoid*)
+    - (prolapse|endometriosis|lymphedema|retinopathy|encephalopathy|parkinson*|dysfunction|murmur|angina|hemorrhoids)
+  # Likewise, but only stages 1 and 2.
+  category_two_stages: [(hypertension|htn)]
+  # A bare number before one of these counts it.
+  category_unit: [(yr|yrs|year|years|mo|mos|month|wk|wks|week|weeks|day|days|hr|hrs|hours|times|mg|mcg|ml|units|tab|tabs|bid|tid|qid|qd|daily)]
+  # Ordinary words before a label such as "class", which name no other scale.
+  category_lead: [(known|new|pt|patient|pmh|pmhx|history|hx|diagnosis|dx|assessment|impression|male|female|man|woman|old|yo|also|plus)]

@@ -60,7 +60,7 @@ def mentions_query(lexicon: Lexicon, readings: str, notes: str = "notes") -> str
                            AND (concept, {WORDING}) IN (SELECT concept, wording FROM templates) AS template
                 FROM {readings} JOIN {notes} USING (shard, "row")
             )
-        ) ORDER BY patient_id, date, note_id, start, "end", concept
+        ) ORDER BY patient_id, date, note_id, start, "end", concept, laterality
     """
 
 

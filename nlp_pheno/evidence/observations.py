@@ -122,16 +122,22 @@ def rejected_query(lexicon: Lexicon, rejected: str) -> str:
 
 
 def _matched_problems(lexicon: Lexicon) -> str:
-    """An entry counts by its code or by its wording, but wording such as "family history of" overrules the code."""
+    """An entry counts by its code or by its wording, but wording such as "family history of" overrules the code.
+
+    Wording that gives each side a category of its own counts once for each.
+    """
+    entry = "OVER (PARTITION BY wording, concept)"
+    of_one_side = f"""CASE WHEN bool_or(laterality = 'right') {entry} AND bool_or(laterality = 'left') {entry}
+                                AND count(category) {entry} > 0 THEN laterality END"""
     return f"""
         WITH worded AS (
-            SELECT wording, concept, bool_or({counts_as_evidence(lexicon)}) AS is_counted,
+            SELECT wording, concept, own_side, bool_or({counts_as_evidence(lexicon)}) AS is_counted,
                    bool_or(status NOT IN ('affirmed', 'excluded')) AS is_rejected,
                    bool_and(status = 'negated' OR (status = 'affirmed' AND historical)) AS is_over,
                    min(laterality) FILTER (status = 'affirmed') AS side,
                    coalesce(string_agg(category, '{SEPARATOR}') FILTER (status = 'affirmed'),
                             string_agg(category, '{SEPARATOR}') FILTER (status = 'negated')) AS category
-            FROM problem_readings GROUP BY ALL
+            FROM (SELECT *, {of_one_side} AS own_side FROM problem_readings) GROUP BY wording, concept, own_side
         ), entries AS (
             SELECT * EXCLUDE (text, known_from), text AS wording FROM placed_problems
         ), by_code AS (
@@ -142,7 +148,7 @@ def _matched_problems(lexicon: Lexicon) -> str:
                 UNION ALL SELECT entries.*, concept, false FROM entries JOIN worded USING (wording)
             ) GROUP BY ALL
         )
-        SELECT candidates.*, coalesce({_side_of_code(lexicon)}, side) AS laterality,
+        SELECT candidates.*, coalesce(own_side, {_side_of_code(lexicon)}, side) AS laterality,
                {category_of_code(lexicon.categories, with_wording=True)} AS category,
                coalesce(is_counted OR (is_coded AND NOT is_rejected), true) AS counts,
                is_over IS NOT TRUE AS present

@@ -37,6 +37,8 @@ class Mention:
     """Why it is historical."""
     laterality: Side | None = None
     category: str | None = None
+    by_side: dict[Side, str | None] | None = None
+    """Each side's category, where they differ."""
     value: float | None = None
     value_high: float | None = None
     """The upper end, when the value is a range."""
@@ -44,6 +46,13 @@ class Mention:
     comparator: str | None = None
     name: tuple[int, int] | None = None
     """Where the name of a measurement stands."""
+
+    def rows(self, note: PlainText) -> list[dict[str, Any]]:
+        """Its row, or one for each side where their categories differ."""
+        row = self.row(note)
+        if not self.by_side:
+            return [row]
+        return [row | {"laterality": side, "category": category} for side, category in self.by_side.items()]
 
     def row(self, note: PlainText) -> dict[str, Any]:
         """This mention in the columns of `tables.READING`, with offsets into the note as stored."""

@@ -62,7 +62,7 @@ class Reader:
     def _rows(self, note: PlainText, layout: Layout, mentions: list[Mention]) -> list[Row]:
         if mentions:
             _pipeline().read_mentions(self.grammar, layout, mentions)
-        return [mention.row(note) for mention in mentions]
+        return [row for mention in mentions for row in mention.rows(note)]
 
 
 @functools.cache

@@ -165,3 +165,24 @@ def test_categories_redefine_only_the_features_that_select_by_them(tmp_path):
     assert hashes(HEAD) == hashes(PLAIN) == hashes(CODED.replace(', icd9cm: ["585.4"]', ""))
     feature = "features: {four: {measure: flag, category: 4}}"
     assert hashes(PLAIN + feature) != hashes(PLAIN.replace("G4", "G 4, grade 4") + feature)
+
+
+def test_a_side_is_selected_with_its_own_category(tmp_path):
+    lexicon = """\
+name: eyes
+concepts: {poag: {terms: [POAG], categories: {mild: [mild], severe: [severe]}}}
+cohort: {cases: {concept: poag, laterality: right, category: severe}}
+"""
+    said = {"left": "POAG, mild OD, severe OS", "right": "POAG, severe OD, mild OS", "open": "POAG OU, severe OS"}
+    data = write_extract(
+        tmp_path / "data",
+        notes=["patient_id|date|text", *(f"note_{name}|2020-01-01|{text}" for name, text in said.items())],
+        problems=["patient_id|date|text", *(f"listed_{name}|2020-01-01|{text}" for name, text in said.items())],
+    )
+    study = Study(tmp_path / "study")
+    study.run(data, write_lexicon(tmp_path, lexicon))
+    cohort = study.cohort()
+    assert cohort.patient_id[cohort.group == "case"].tolist() == ["listed_right", "note_right"]
+    assert cohort.patient_id[cohort.undecided].tolist() == ["listed_open", "note_open"]
+    (entry,) = study.audit("note_right").criteria["cases"][0].entries
+    assert (entry.laterality, entry.category) == ("right", "severe")

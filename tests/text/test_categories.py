@@ -61,6 +61,19 @@ CASES = {
         "Ulcer (worsened by CKD), stage 3": "",
         "CKD stage 3, stage 4 colon cancer": "3",
         "CKD 3 years ago": "",
+        "CKD stage three": "3",
+        "Stage Four CKD": "4",
+        "CKD stage three to four": "3, 4",
+        "CKD three years ago": "",
+        "CKD stage 3 HTN DM": "3",
+        "ckd stage 4 anemia gout": "4",
+        "CKD 3 HTN DM": "3",
+        "HTN DM CKD stage 3 COPD stage 2": "3",
+        "CKD stage 4 lung cancer": "",
+        "CKD stage 3 sacral ulcer": "",
+        "CKD 3 YRS": "",
+        "CKD 3 ED visits": "",
+        "Stage 3 CKD stage 4 NASH": "3",
         "CKD 3/2019": "",
         "CKD, 3 admissions": "",
         "CKD IV iron given": "",
@@ -103,6 +116,8 @@ CASES = {
         "Chronic hemodialysis 3 x weekly": "",
         "Chronic hemodialysis 3/week": "",
         "CKD 2+ edema": "",
+        "CKD stage 2 HTN": "",
+        "CKD stage two": "2",
         "CKD - 3 prior admissions": "",
         "CKD I think is mild": "",
         "CKD stage 3 - 2 years": "3",
@@ -125,7 +140,18 @@ CASES = {
         "Severe primary open-angle glaucoma": "severe",
         "Glaucoma (POAG) of both eyes, moderate stage": "moderate|moderate",
         "Mild stage glaucoma, left eye": "mild",
-        "POAG, mild OD, severe OS": "mild, severe",
+        "POAG, mild OD, severe OS": "mild|severe",
+        "glaucoma, severe AS": "",
+        "Glaucoma, severe AS with syncope": "",
+        "GLAUCOMA, SEVERE AS, GOUT": "",
+        "Glaucoma, severe as of 2019": "severe",
+        "GLAUCOMA, SEVERE AS OF 2019": "severe",
+        "glaucoma with mild or no symptoms": "",
+        "Glaucoma, mild if any symptoms": "",
+        "Glaucoma with severe and frequent headaches": "",
+        "Glaucoma w/ mild, nagging pain": "",
+        "Glaucoma with severe damage": "severe",
+        "Glaucoma is mild and stable": "mild",
         "Mild POAG OD and severe POAG OS": "mild|severe",
         "Mild to moderate glaucoma": "mild, moderate",
         "Severe COPD, glaucoma": "",
@@ -155,6 +181,11 @@ CASES = {
         "Killip class III heart failure": "killip_3",
         "Heart failure with reduced EF of 30%": "reduced_ef",
         "CHF, class 3 obesity": "",
+        "Child class 3 CHF": "",
+        "ASA class III heart failure": "",
+        "Child-Pugh class 3 systolic CHF": "reduced_ef",
+        "Known class 3 CHF": "nyha_3",
+        "Worsening class three CHF": "nyha_3",
         "Obesity, class 3, diastolic heart failure": "preserved_ef",
         "CHF, systolic murmur": "",
         "CHF, systolic in the 90s": "",
@@ -187,6 +218,37 @@ def reader(name):
 def test_category(name, text):
     rows = [row for row in reader(name).read(text) if row["concept"] == name]
     assert [row["category"] or "" for row in rows] == CASES[name][text].split("|")
+
+
+MILD_AND_SEVERE = [("right", "mild"), ("left", "severe")]
+SIDED = {
+    "POAG, mild OD, severe OS": MILD_AND_SEVERE,
+    "POAG OU, severe OS, mild OD": MILD_AND_SEVERE,
+    "POAG OU mild OD severe OS": MILD_AND_SEVERE,
+    "POAG, OD mild, OS severe": MILD_AND_SEVERE,
+    "POAG OD: mild, OS: severe": MILD_AND_SEVERE,
+    "POAG OD (mild) OS (severe)": MILD_AND_SEVERE,
+    "POAG (mild OD, severe OS)": MILD_AND_SEVERE,
+    "POAG: mild OD; severe OS": MILD_AND_SEVERE,
+    "POAG, mild OD/severe OS": MILD_AND_SEVERE,
+    "Mild POAG OD, severe OS": MILD_AND_SEVERE,
+    "Mild POAG OU, severe OS": MILD_AND_SEVERE,
+    "POAG, mild OD, now severe OS": MILD_AND_SEVERE,
+    "Glaucoma, mild stage in the right eye and severe stage in the left eye": MILD_AND_SEVERE,
+    "Bilateral glaucoma, right eye mild, left eye severe": MILD_AND_SEVERE,
+    "Mild POAG OD and severe POAG OS": MILD_AND_SEVERE,
+    "POAG OU, severe OS": [("right", None), ("left", "severe")],
+    "POAG, mild to moderate OD, severe OS": [("right", "mild, moderate"), ("left", "severe")],
+    "POAG, severe OD, severe OS": [("both", "severe")],
+    "POAG, severe OD and OS": [("both", "severe")],
+    "Severe POAG OU": [("both", "severe")],
+    "POAG, severe OD, mild cataract OS": [("right", "severe")],
+}
+
+
+@pytest.mark.parametrize("text", SIDED)
+def test_each_side_has_its_own_category(text):
+    assert [(row["laterality"], row["category"]) for row in reader("glaucoma").read(text)] == SIDED[text]
 
 
 @pytest.mark.parametrize("name", CASES)

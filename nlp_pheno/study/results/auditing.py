@@ -30,8 +30,8 @@ Parts = dict[str, list[Contribution]]
 """The contributions to each patient's score."""
 _BATCH = 250
 # The same for a row of `findings` and of `observations`.
-_ID = "hash(patient_id, encounter_id, source, concept, system, code, wording, note_id, start, value)"
-_place = itemgetter("patient_id", "note_id", "start", "concept")
+_ID = "hash(patient_id, encounter_id, source, concept, system, code, wording, note_id, start, value, laterality)"
+_place = itemgetter("patient_id", "note_id", "start", "concept", "laterality")
 _problem = itemgetter("patient_id", "concept", "system", "code", "wording")
 _STATUSES = {REASONS["uncertain"]: "uncertain", REASONS["family"]: "family", REASONS["planned"]: "hypothetical"}
 _MOST_ROWS = 8
@@ -99,8 +99,9 @@ def _record_entries(
             yield row["patient_id"], _entry(row, terms=terms)
         else:
             first = row["patient_id"], _entry(row, terms=terms, encounters=0)
-            problems.setdefault(_problem(row), first)[1].encounters += 1
+            problems.setdefault((*_problem(row), row["laterality"]), first)[1].encounters += 1
     yield from problems.values()
+    counted = {key[:-1] for key in problems}
     is_set_aside = "(source = 'lab' OR unread AND note_id IS NULL) AND in_window AND NOT counts"
     for row in fetch(db, f"SELECT *, {_ID} AS id FROM observations WHERE {is_set_aside}"):
         yield row["patient_id"], _entry(row, terms=feeds[row["id"]] or _uncounted_terms(parts, row))
@@ -109,7 +110,7 @@ def _record_entries(
         yield row["patient_id"], _entry(row, terms=of_mention.get(_place(row), _uncounted_terms(parts, row)))
     judged = f"'problem_list' AS source, {why_not_counted(lexicon, of_note=False)} AS not_counted_because"
     for row in fetch(db, f"SELECT *, {judged} FROM {parquet(folder.problem_mentions)} WHERE {own} AND NOT counts"):
-        if _problem(row) not in problems:
+        if _problem(row) not in counted:
             yield row["patient_id"], _entry(row)
     if staged := folder.study.record().extract.paths(folder.study.extract).get("rejected"):
         for row in fetch(db, rejected_query(lexicon, f"(FROM {parquet(staged)} WHERE {own})")):
@@ -205,7 +206,12 @@ def _verdicts(
             if key != "findings" or not each.criterion.latest:
                 for row in fetch(db, f"FROM ({query}) ORDER BY {order}, source, note_id, start, code, value"):
                     rows_of[id(each), row["patient_id"]].append(row)
-    quoted = {(id_, e.note_id, e.start, e.concept): e for id_, found in entries.items() for e in found if e.note_id}
+    quoted = {
+        (id_, e.note_id, e.start, e.concept, e.laterality): e
+        for id_, found in entries.items()
+        for e in found
+        if e.note_id
+    }
 
     def verdict(each: Compiled, patient: str) -> Verdict:
         (met, day, *_), rows = results[patient][places[id(each)] :], rows_of[id(each), patient]

@@ -5,6 +5,8 @@ from nlp_pheno.text.matching.categories.wordings import Statement
 
 FUNCTION_WORDS = ("preposition", "conjunction", "auxiliary", "determiner", "possessive", "subject", "verb")
 _SIGN_AFTER = {(")", "other"), (">", "side"), ("&", "side")}
+_HAVING = ("with", "w", "has", "have", "had")
+_LONGEST_NAME, _LONGEST_ABBREVIATION = 4, 5
 _CLOSING = (*FUNCTION_WORDS, "category_denial", "category_change", "category_withdrawal", "category_range")
 
 
@@ -35,7 +37,7 @@ def ends_item(passage: Passage, place: int, beyond: int, found: Statement) -> bo
         return is_joined or _ends_number(passage[beyond], passage[beyond + 1])
     # A lone adjective such as "severe" can describe any noun, so it needs a clearer end than "severe stage" does.
     is_adjective = found.last - found.first == 1 and not found.is_number
-    if is_adjective and passage[beyond].word == "to":
+    if is_adjective and (passage[beyond].word in ("to", "or", "if") or _lacks_its_noun(passage, place, beyond)):
         return False
     while past := _past_description(passage, beyond, found, is_adjective):
         is_adjective &= passage[beyond].kind != "side" and not passage[beyond].is_a("category_scale")
@@ -49,8 +51,52 @@ def ends_item(passage: Passage, place: int, beyond: int, found: Statement) -> bo
     if item.kind != "word":
         return item.kind != "other" and not (item.kind == "number" and is_adjective)
     if is_adjective:
-        return item.is_a(*FUNCTION_WORDS, "category_denial") and not item.is_a("determiner")
+        is_closing = item.is_a(*FUNCTION_WORDS, "category_denial") and not item.is_a("determiner")
+        return is_closing and not _is_abbreviation(passage, beyond)
+    if not found.is_number and _is_abbreviation(passage, beyond):
+        return False
     return len(item.word) <= 1 or item.is_a("category_ending", *_CLOSING)
+
+
+def opens_next_item(passage: Passage, place: int, beyond: int, found: Statement) -> bool:
+    """Whether a number that touches its mention is followed by another item of a list, as in "CKD stage 3 HTN DM".
+
+    It is not where that item could have such a stage itself, and states none.
+    """
+    if not found.is_number or place != passage.own + 1 or passage[beyond].kind != "word":
+        return False
+    if passage[place].kind == "number":
+        # A bare number may count the word that follows.
+        is_whole = passage[beyond + 1].kind != "word" or passage.written(beyond + 1).isupper()
+        is_short = 1 < len(passage[beyond].word) <= _LONGEST_ABBREVIATION and passage.written(beyond).isupper()
+        if not (is_whole and is_short) or passage[beyond].is_a("category_unit"):
+            return False
+    is_low = any(token.word in ("1", "2") for token in passage.tokens[found.first : found.last])
+    for ahead in range(beyond, beyond + _LONGEST_NAME):
+        item = passage[ahead]
+        if item.is_a("category_staged") or (is_low and item.is_a("category_two_stages")):
+            return passage[ahead + 1].is_a("category_scale")
+        if (
+            item.kind in ("end", "other")
+            or item.word in (",", ";")
+            or item.is_a("category_two_stages", *FUNCTION_WORDS)
+        ):
+            return item.kind != "other" or ahead > beyond + 1
+    return True
+
+
+def _lacks_its_noun(passage: Passage, place: int, beyond: int) -> bool:
+    """After "with", an adjective describes a noun to come, as in "with mild and rare symptoms"."""
+    before = passage[place - 1 - (passage[place - 1].word in ("/", "very", "quite"))]
+    return before.word in _HAVING and (passage[beyond].word in (",", "/", "(") or passage[beyond].is_a("conjunction"))
+
+
+def _is_abbreviation(passage: Passage, place: int) -> bool:
+    """Whether what is spelled like a function word is a noun, as in "severe AS": by its case, or as nothing follows."""
+    if len(passage[place].word) != 2 or not passage[place].is_a(*FUNCTION_WORDS):
+        return False
+    is_last = passage[place + 1].kind == "end" or passage[place + 1].word in (",", ";", ".", ")", "(", "/")
+    return is_last or (passage.written(place).isupper() and not passage.written(place - 1).isupper())
 
 
 def _past_description(passage: Passage, place: int, found: Statement, is_adjective: bool) -> int | None:

@@ -8,9 +8,17 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from nlp_pheno.definitions.categories import SEPARATOR, Categories
-from nlp_pheno.definitions.rules import Rules
-from nlp_pheno.text.matching.categories.links import FUNCTION_WORDS, ends_item, is_link, is_remark, is_withdrawn
+from nlp_pheno.definitions.rules import Rules, Side
+from nlp_pheno.text.matching.categories.links import (
+    FUNCTION_WORDS,
+    ends_item,
+    is_link,
+    is_remark,
+    is_withdrawn,
+    opens_next_item,
+)
 from nlp_pheno.text.matching.categories.passage import Item, Passage
+from nlp_pheno.text.matching.categories.sides import sides_of, stated_of
 from nlp_pheno.text.matching.categories.wordings import CategoryWordings, Statement
 from nlp_pheno.text.mention import Mention
 from nlp_pheno.text.neighbours import Phrases
@@ -19,6 +27,8 @@ from nlp_pheno.text.words import WordClasses
 
 _NEIGHBOURS = 12
 _LIST_REACH = 200
+_NOUNS = {"category_staged", "category_two_stages", "category_unit", "category_lead"}
+_SIDES: tuple[Side, Side] = ("right", "left")
 
 
 class CategoryReader:
@@ -32,15 +42,24 @@ class CategoryReader:
         self._not_for = {name: Phrases(category.not_for) for name, category in categories.items()}
 
     def read(self, layout: Layout, mentions: list[Mention]) -> None:
-        """Fill in `category`, with the names in the lexicon's order."""
+        """Fill in `category`, with the names in the lexicon's order, and `by_side` where the sides differ."""
         own = [mention for mention in mentions if mention.concept == self._concept]
         starts = [mention.start for mention in own]
         for mention in own:
             if mention.status != "excluded":
                 index = bisect_left(starts, mention.start)
                 near = own[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS]
-                stated = self._stated(Passage(layout, mention, near, self._wordings, self._classes))
-                mention.category = SEPARATOR.join(self._names(stated, mention.term or "")) or None
+                stated, sides = self._stated(Passage(layout, mention, near, self._wordings, self._classes))
+                mention.category = self._category(stated, mention)
+                if mention.laterality and {mention.laterality, *sides.values()} != {mention.laterality}:
+                    right, left = (self._category(stated_of(side, stated, sides), mention) for side in _SIDES)
+                    mention.laterality, mention.by_side = (
+                        "both",
+                        {"right": right, "left": left} if right != left else None,
+                    )
+
+    def _category(self, stated: list[Statement], mention: Mention) -> str | None:
+        return SEPARATOR.join(self._names(stated, mention.term or "")) or None
 
     def _names(self, stated: list[Statement], term: str) -> Iterator[str]:
         # An axis with a value that the lexicon does not list is unknown, whatever else is said of it.
@@ -50,20 +69,34 @@ class CategoryReader:
             if is_stated and not self._not_for[name].within(term, 0, len(term)):
                 yield name
 
-    def _stated(self, passage: Passage) -> list[Statement]:
+    def _stated(self, passage: Passage) -> tuple[list[Statement], dict[Statement, Side]]:
         before, edge = _before(passage)
+        if before and self._is_of_another_scale(passage, before[-1], edge):
+            before.pop()
         stated = [*passage[passage.own].statements, *before]
         is_former = edge.word == "from"
         if edge.word in (">", "<", "≥", "≤") or (edge.is_a("category_denial", "category_bound") and not is_former):
             stated = _without_farthest(stated)
         # In "HTN stage 2 CKD stage 3" each stage follows its own noun.
-        doubtful = before if edge.kind == "word" and not edge.classes else []
-        for found, replaces in self._after(passage, is_former):
-            stated = [each for each in stated if not ((replaces or each in doubtful) and each.axes & found.axes)]
+        doubtful = before if edge.kind == "word" and edge.classes <= _NOUNS else []
+        after = list(self._after(passage, is_former, [each for each in stated if each not in doubtful]))
+        sides = sides_of(passage, [*(each for each in before if each in stated), *(found for found, _ in after)])
+        for found, replaces in after:
+            stated = [
+                each
+                for each in stated
+                if not ((replaces or each in doubtful) and each.axes & found.axes)
+                or {sides.get(each), sides.get(found)} == set(_SIDES)
+            ]
             stated.append(found)
-        return stated
+        return stated, {each: side for each, side in sides.items() if each in stated}
 
-    def _after(self, passage: Passage, is_former: bool) -> Iterator[tuple[Statement, bool]]:
+    def _is_of_another_scale(self, passage: Passage, found: Statement, edge: Item) -> bool:
+        """As in "Child class 3", where the lexicon knows "NYHA class 3" and a bare "class 3"."""
+        is_name = edge.kind == "word" and edge.classes <= {"category_staged"} and not edge.word.endswith("ing")
+        return is_name and self._wordings.names_scale(passage.tokens[found.first].word)
+
+    def _after(self, passage: Passage, is_former: bool, known: list[Statement]) -> Iterator[tuple[Statement, bool]]:
         """The statements after the mention, each with whether it replaces those before it."""
         place = passage.own + 1
         place += passage[place].word == ")" and passage[passage.own - 1].word == "("
@@ -80,6 +113,8 @@ class CategoryReader:
             if found:
                 beyond = passage.place_of(found.last)
                 if not ends_item(passage, place, beyond, found):
+                    if opens_next_item(passage, place, beyond, found) and not any(s.axes & found.axes for s in known):
+                        yield found, False
                     yield from _superseded(passage, beyond, is_change and not is_void)
                     return
                 if not is_void and not is_withdrawn(passage, place, beyond):
@@ -103,9 +138,8 @@ class CategoryReader:
 
     def _bare_number(self, passage: Passage, place: int) -> Statement | None:
         item, following = passage[place], passage[place + 1]
-        token = passage.tokens[item.first]
-        written = passage.text[token.start : token.end]
-        if written in ("I", "i") and following.kind == "word":
+        token, written = passage.tokens[item.first], passage.written(place)
+        if written.lower() in ("i", "one") and following.kind == "word":
             return None
         if written.isdigit() and not passage.is_glued(place) and passage.text[token.end : token.end + 1] in (".", ")"):
             # In "2. CKD 3. Gout" it numbers the next item.

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from nlp_pheno.definitions.rules import Side
 from nlp_pheno.text.matching.categories.wordings import CategoryWordings, Statement, tokens_of
 from nlp_pheno.text.mention import Mention
 from nlp_pheno.text.segmentation.layout import Layout
@@ -21,6 +22,7 @@ class Item(NamedTuple):
     word: str = ""
     classes: frozenset[str] = frozenset()
     statements: tuple[Statement, ...] = ()
+    side: Side | None = None
 
     def is_a(self, *classes: str) -> bool:
         """Whether its word is in any of these classes."""
@@ -60,6 +62,7 @@ class Passage:
                 item = Item("statement", index, last, token.word, classes(token.word), (found,))
             elif side := next((side for side in sides if side[1] == token.start), None):
                 item = Item("side", index, max(last, sum(each.start < side[2] for each in tokens)), token.word)
+                item = item._replace(side=side[0])
             elif token.word in _ARROWS:
                 item = Item("word", index, last, "", frozenset(["category_change"]))
             elif token.word.isalpha():
@@ -80,6 +83,11 @@ class Passage:
         """Whether no space parts an item from the one before."""
         first = self[place].first
         return first > 0 and self.tokens[first - 1].end == self.tokens[first].start
+
+    def written(self, place: int) -> str:
+        """An item as it stands in the note."""
+        item = self[place]
+        return self.text[self.tokens[item.first].start : self.tokens[item.last - 1].end] if item.last else ""
 
     def past_aside(self, place: int, step: int) -> int | None:
         """The place beyond the short remark in brackets that opens here, going forward (1) or back (-1)."""

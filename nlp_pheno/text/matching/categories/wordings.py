@@ -9,7 +9,11 @@ from typing import NamedTuple
 from nlp_pheno.definitions.categories import Categories
 from nlp_pheno.definitions.phrases import expand
 
-_ROMAN = {name: str(value) for value, name in enumerate(("i", "ii", "iii", "iv", "v", "vi"), 1)}
+_NUMERALS = {
+    name: str(value)
+    for names in (("i", "ii", "iii", "iv", "v", "vi"), ("one", "two", "three", "four", "five", "six"))
+    for value, name in enumerate(names, 1)
+}
 # A Roman numeral parts from a substage, as in IIIb, and a substage from what follows it, as in G3aA2.
 _TOKEN = re.compile(
     r"(?:III|II|IV|VI|I|V|iii|ii|iv)(?=[a-dA-D]\d?\b)|(?<=\d)[a-d](?=[A-Z]\d)|[^\W\d_]+|\d+(?:\.\d+)?|-+>|=>|\S"
@@ -30,7 +34,7 @@ class Token(NamedTuple):
 def tokens_of(text: str, start: int, end: int) -> list[Token]:
     """The tokens between two offsets."""
     found = ((each[0].lower().translate(_SIGNS), each.span()) for each in _TOKEN.finditer(text, start, end))
-    return [Token(_ROMAN.get(word, word), *span) for word, span in found]
+    return [Token(_NUMERALS.get(word, word), *span) for word, span in found]
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,10 @@ class CategoryWordings:
         if not found or len({self.axis_of[name] for name in found.names}) != 1:
             return None
         return self._joined(tokens, replace(found, axes=frozenset(map(self.axis_of.get, found.names))))
+
+    def names_scale(self, label: str) -> bool:
+        """Whether a wording says whose this label is, as "NYHA class 3" does of "class"."""
+        return any(len(words) > 1 and words[-1] == label for words in self._labels)
 
     def _at(self, tokens: list[Token], first: int) -> Statement | None:
         best = max(self._follow(tokens, first, first, ()), key=lambda each: (each.last, len(each.names)), default=None)

@@ -27,12 +27,13 @@ _JUST_NOW = r"today|yesterday|last (?:night|week)|this (?:morning|week|admission
 _YOUTH = r"(?:since|in|from) (?:childhood|infancy|adolescence)|since birth|as a (?:child|kid|teenager|teen)"
 _WHEN = (
     rf"(?:back )?(?:in|since|from|on) {_ABOUT}{_DATE}|(?:since )?{_AGO}|{_YOUTH}|last year|{_JUST_NOW}"
-    r"|(?:at|since) (?:the )?age (?:of )?\d\d?\b"
+    rf"|dat(?:ing|es) (?:back to|from) {_ABOUT}{_DATE}|(?:in|since) the (?:early |late |mid[ -])?(?:19|20)\d0'?s"
+    r"|(?:in |since )?['’]\d\d\b|(?:at|since) (?:the )?age (?:of )?\d\d?\b"
 )
 # "For 6 months" is as often the length of a treatment to come.
 _LASTING = (
-    rf"(?:for|x) ?{_ABOUT}(?:{_COUNT})?{_YEARS}|for decades|(?:for|over) the (?:past|last) (?:{_COUNT})?{_UNIT}"
-    rf"|of {_COUNT}{_UNIT}'? duration"
+    rf"(?:for|x) ?{_ABOUT}(?:{_COUNT})?{_YEARS}|for {_ABOUT}(?:{_COUNT})?decades?"
+    rf"|(?:for|over) the (?:past|last) (?:{_COUNT})?{_UNIT}|of {_COUNT}{_UNIT}'? duration"
 )
 _DIAGNOSED = r"(?:(?:which|that|was|were|first|initially|originally) )*(?:diagnosed|dx'?d?|onset|began|started|noted):?"
 _KIND = r"(?:type|stage) \w{1,3}|mellitus|disease|disorder|o[dsu]|x ?\d"
@@ -56,8 +57,10 @@ _BEFORE = (
     rf"|({_WHEN}),? (?:(?:he|she|the|patient|pt|was|had|first) )*(?:had|suffered|sustained|developed|diagnosed with)"
     rf"|diagnosed ({_WHEN}) with|({_NEW}|{_OLD}|first|new)(?: {_HISTORY}| of| with)?) {_ADJECTIVES}$"
 )
+_HAS_HAD, _FOR = rf"\b(?:has|have) (?:had|been) {_ADJECTIVES}$", rf"^ (for {_ABOUT}(?:{_COUNT})?{_UNIT})"
 _EARLIER_BEFORE = rf"\b(?:known|established|pre-?existing|recurrent|recurrence of|another|second|old) {_ADJECTIVES}$"
 _EARLIER_AFTER = r"^[ ,(]+(?:recurrence|recurrent|relapse|in remission)\b"
+_NOW = rf"\b(?:now|currently|today),? (?:(?:with|has|in|having) )?{_ADJECTIVES}$"
 _HISTORY_BEFORE = r"\b(?:history|hx|h/o|pmhx?|prior|previous|previously|past|former|ex)\b"
 
 
@@ -73,15 +76,17 @@ def with_onset_words(readings: str) -> str:
             FROM {readings}
         ), matched AS (
             SELECT *, regexp_extract(after, {literal(_AFTER)}, ['a', 'b', 'c', 'd', 'e']) AS x,
-                   regexp_extract(before, {literal(_BEFORE)}, ['a', 'b', 'c', 'd']) AS y
+                   regexp_extract(before, {literal(_BEFORE)}, ['a', 'b', 'c', 'd']) AS y,
+                   CASE WHEN {_has("before", _HAS_HAD)} THEN regexp_extract(after, {literal(_FOR)}, 1) END AS lasted
             FROM placed
         ), said AS (
-            SELECT *, coalesce(nullif(concat(x.a, x.b, x.c, x.d, x.e), ''), nullif(concat(y.a, y.b, y.c, y.d), ''))
-                AS words
+            SELECT *, coalesce(nullif(concat(x.a, x.b, x.c, x.d, x.e), ''), nullif(concat(y.a, y.b, y.c, y.d), ''),
+                               nullif(lasted, '')) AS words
             FROM matched
         )
         SELECT *, CASE WHEN words NOT NULL THEN {_last_day()} END AS began_by,
                CASE WHEN words NOT NULL AND {_is_recent()} THEN 'new'
+                    WHEN {_has("before", _NOW)} THEN NULL
                     WHEN historical AND section = 'past_history' THEN 'listed'
                     WHEN {_has("before", _EARLIER_BEFORE)} OR {_has("after", _EARLIER_AFTER)}
                       OR (historical AND {_has("before", _HISTORY_BEFORE)}) THEN 'earlier'
@@ -123,6 +128,8 @@ def _stated_day() -> str:
 def _last_day() -> str:
     count, unit = _length()
     year, age = _part(f"({_YEAR})") + "::INT", _part(r"age (?:of )?(\d+)") + "::INT"
+    decade, short = _part(r"(\d{4})'?s") + "::INT + 9", _part(r"['’](\d\d)") + "::INT"
+    year = f"coalesce({decade}, {year}, {short} + if(2000 + {short} > year(date), 1900, 2000))"
     named = _part(rf"\b({'|'.join(_MONTHS)})")
     numbered = _part(r"(?:^|[^/\d])(0?[1-9]|1[0-2])/\d{4}")
     month = f"coalesce(list_position({_MONTHS}, {named}), {numbered}::INT, 12)"
@@ -130,7 +137,7 @@ def _last_day() -> str:
         WHEN {year} NOT NULL THEN coalesce({_stated_day()}, last_day(make_date({year}, {month}, 1)))
         WHEN {age} NOT NULL THEN (birth_date + to_years({age} + 1))::DATE
         WHEN {_has("words", _YOUTH)} THEN least(date - 365, (birth_date + to_years(20))::DATE)
-        WHEN {_has("words", f"{_OLD}|decades")} THEN date - 365
+        WHEN {_has("words", f"{_OLD}|decade")} THEN date - 365
         WHEN words = 'last year' THEN make_date(year(date) - 1, 12, 31)
         ELSE date - (greatest({count} - 1, {count} / 2) * {unit})::INT END"""
 
@@ -141,5 +148,6 @@ def _is_recent() -> str:
         _has("words", f"{_NEW}|{_JUST_NOW}|^(?:new|first)$"),
         f"{count} * {unit} <= {RECENT_DAYS} AND words <> 'last year'",
         f"{_stated_day()} >= date - {RECENT_DAYS}",
+        f"{_has('words', f'(?:{_MONTH} |/){_YEAR}')} AND began_by = last_day(date)",
     )
     return f"({' OR '.join(tests)})"

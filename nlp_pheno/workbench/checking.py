@@ -76,7 +76,9 @@ def example_fault(reader: Reader, example: Example) -> str | None:
     """Why a lexicon's example sentence fails, or None if it passes."""
     before, _, rest = example.text.partition("[[")
     span, _, after = rest.partition("]]")
-    found = reading_at(reader.read(before + span + after), len(before), len(before) + len(span), example.concept)
+    # A mention may have a row for each side, and the first wins.
+    rows = sorted(reader.read(before + span + after), key=lambda row: row["laterality"] != example.laterality)
+    found = reading_at(rows, len(before), len(before) + len(span), example.concept)
     if found is None:
         return None if example.status in ("none", "excluded") else "no term matches the span; add one under `terms`"
     if found["status"] != ("excluded" if example.status == "none" else example.status):

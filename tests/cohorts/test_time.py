@@ -47,6 +47,7 @@ BESIDE_THE_FIRST_CODE = {
     "Appendectomy in 2009, now gout.": True,
     "Recheck gout in 3 months.": True,
     "History of asthma, presents with gout.": True,
+    "History of asthma and eczema, now with gout.": True,
     "History of gout.": False,
     "H/o asthma, eczema and gout.": False,
     "Past medical history: gout.": False,
@@ -56,6 +57,7 @@ BESIDE_THE_FIRST_CODE = {
     "Gout in 2009. New gout today.": False,
     "Gout diagnosed 6 months ago.": False,
     "Gout for the past 8 months.": False,
+    "She has had gout for 6 months.": False,
 }
 IN_A_LATER_NOTE = {
     "History of gout.": True,
@@ -68,6 +70,10 @@ IN_A_LATER_NOTE = {
     "Her father had gout in 1990.": True,
     "Gout in 2009.": False,
     "Gout (2004).": False,
+    "Gout '09.": False,
+    "Gout since the 1990s.": False,
+    "Gout dating back to 2003.": False,
+    "Gout for over a decade.": False,
     "Gout, diagnosed in January 2020.": False,
     "Gout dx 3/2015, on a diet.": False,
     "Gout since 2019-06-01.": False,
@@ -88,6 +94,7 @@ ALONE = {
     "Long-standing gout.": False,
     "Had gout 3 days ago.": True,
     "Acute gout.": True,
+    "Gout in May 2020.": True,
 }
 NEW = "Past medical history: gout.\n\nAssessment: newly diagnosed gout."
 NOTES = [

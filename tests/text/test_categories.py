@@ -6,10 +6,11 @@ import pyarrow as pa
 import pytest
 
 import nlp_pheno
-from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.lexicon import Example, Lexicon
 from nlp_pheno.definitions.loading import load_lexicon
 from nlp_pheno.text.batch import read_batch
 from nlp_pheno.text.reader import Reader
+from nlp_pheno.workbench.checking import example_fault
 
 OWN = {
     "plain": {
@@ -249,6 +250,12 @@ SIDED = {
 @pytest.mark.parametrize("text", SIDED)
 def test_each_side_has_its_own_category(text):
     assert [(row["laterality"], row["category"]) for row in reader("glaucoma").read(text)] == SIDED[text]
+
+
+@pytest.mark.parametrize(("side", "category"), MILD_AND_SEVERE)
+def test_an_example_can_name_either_side(side, category):
+    example = Example(text="[[POAG]], mild OD, severe OS", laterality=side, category=[category])
+    assert example_fault(reader("glaucoma"), example) is None
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -75,7 +75,7 @@ def _demographics(facts: StudyFacts, counts: PatientCounts) -> Table:
             Row([name.capitalize(), *map(Count.with_share, cells, wholes)], "inner") for name, cells in values.items()
         ]
     known = {"age": facts.census.ages, **counts.demographics}
-    notes = ["Age is in years, at the last encounter."] if facts.census.ages else []
+    notes = ["Age is in years, on the index date, or without one at the last encounter."] if facts.census.ages else []
     if absent := [name for name, values in known.items() if not values]:
         notes.append(f"Not available: {', '.join(absent)}.")
     columns = ["Characteristic", "All eligible", *counts.bands]

@@ -19,9 +19,30 @@ NativeTable = Literal[
     "medications",
     "labs",
     "rejected",
+    "rejected_medications",
+    "rejected_labs",
+    "code_names",
 ]
 
 _CODED = pa.schema({"patient_id": _text, "encounter_id": _text, "date": _date, "system": _text, "code": _text})
+# A row with neither a code nor a name is a drug or a test that could not be identified. It keeps its `local_id`.
+# route, status and flag: as supplied.
+_ITEM = pa.schema([*_CODED, ("name", _text)])
+_AS_SUPPLIED = [("status", _text), ("local_id", _text)]
+_MEDICATIONS = pa.schema([*_ITEM, ("route", _text), ("end_date", _date), *_AS_SUPPLIED])
+# comparator: <, <=, > or >=. result: as supplied, where that is not just the number.
+_LABS = pa.schema(
+    [
+        *_ITEM,
+        ("value", pa.float64()),
+        *((name, _text) for name in ("unit", "comparator", "result", "specimen", "flag")),
+        *_AS_SUPPLIED,
+    ]
+)
+
+# What only charts and audits read. No evidence rests on it, and it adds no patient to a study.
+SHOWN_TABLES = ("rejected_medications", "rejected_labs", "code_names")
+SHOWN_COLUMNS = ("end_date", "status", "flag", "local_id")
 
 # What every reader yields: cleaned, with no duplicate rows. A missing value is null, never "".
 NATIVE: dict[NativeTable, pa.Schema] = {
@@ -42,20 +63,14 @@ NATIVE: dict[NativeTable, pa.Schema] = {
     "diagnoses": _CODED,
     "procedures": _CODED,
     "problems": _CODED.append(pa.field("text", _text)).append(pa.field("resolved", _date)),
-    # A row with neither a code nor a name is a drug or a test that could not be identified. route: as supplied.
-    "medications": pa.schema([*_CODED, ("name", _text), ("route", _text)]),
-    # comparator: <, <=, > or >=. result: as supplied, where that is not just the number.
-    "labs": pa.schema(
-        [
-            *_CODED,
-            ("name", _text),
-            ("value", pa.float64()),
-            ("unit", _text),
-            ("comparator", _text),
-            ("result", _text),
-            ("specimen", _text),
-        ]
-    ),
+    "medications": _MEDICATIONS,
+    "labs": _LABS,
+    # The rows that their status leaves out, each with the reason.
+    "rejected_medications": _MEDICATIONS.append(pa.field("skip", _text)),
+    "rejected_labs": _LABS.append(pa.field("skip", _text)),
+    # The extract's names for codes that are not ICD. One from a patient's own row may be free text, so it is theirs
+    # alone. One from a dictionary table has no patient.
+    "code_names": pa.schema({"patient_id": _text, "system": _text, "code": _text, "name": _text}),
     # Diagnoses, problems and procedures whose status says that they are no evidence. Only the audit reads them.
     "rejected": pa.schema([*_CODED, ("text", _text), ("table", _text), ("status", _text)]),
     "encounters": pa.schema({"patient_id": _text, "encounter_id": _text, "date": _date, "specialty": _text}),

@@ -11,7 +11,7 @@ from nlp_pheno.definitions.rules import CODED_RULES, Rules
 from nlp_pheno.definitions.selections import Selection
 from nlp_pheno.definitions.site_rules import SiteSection
 from nlp_pheno.definitions.sources import Location, Mistake, Sourced
-from nlp_pheno.tables import NATIVE
+from nlp_pheno.tables import NATIVE, SHOWN_TABLES
 
 # Names that the study folder and its tables need for themselves.
 _RESERVED_FEATURES = {"patient_id", HAS_EVIDENCE}
@@ -146,7 +146,9 @@ def _example_patients(lexicon: Lexicon) -> Iterator[tuple[Location, str]]:
     if lexicon.example_patients and not lexicon.case_criterion:
         yield ("example_patients",), "no model can be fitted on these; add `cases` under `cohort`"
     columns: dict[str, set[str]] = {
-        name: set(schema.names) - {"patient_id", "shard", "row"} for name, schema in NATIVE.items() if name != "labels"
+        name: set(schema.names) - {"patient_id", "shard", "row"}
+        for name, schema in NATIVE.items()
+        if name not in ("labels", *SHOWN_TABLES)
     }
     columns["notes"].add("text")
     for number, patient in enumerate(lexicon.example_patients):

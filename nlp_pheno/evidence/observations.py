@@ -181,8 +181,10 @@ def _matched_by_name(
         WINDOW day AS (PARTITION BY patient_id, date, concept)
         QUALIFY rank() OVER (PARTITION BY {row} ORDER BY refused NULLS FIRST, r.system, r.code) = 1 AND ({has_result})
     )"""
+    # Rows that differ only in what charts show, such as a status, count once.
     readings = f"""(
-        SELECT patient_id, encounter_id, date, system, code, name AS wording, concept, {window.holds()} AS in_window,
+        SELECT DISTINCT patient_id, encounter_id, date, system, code, name AS wording, concept,
+               {window.holds()} AS in_window,
                {side} AS laterality, coalesce(refused, if(is_outdone, '{NOT_THE_BEST}', 'affirmed')) AS status,
                {category_of_code(lexicon.categories)} AS category,
                NULL::BOOLEAN AS copied, false AS template, NULL::DOUBLE AS value_high, false AS historical, {more}

@@ -9,7 +9,7 @@ import duckdb
 
 from nlp_pheno.sources import EVIDENCE_TABLES, ON_DEMAND_TABLES
 from nlp_pheno.sql import literal, open_database, parquet, select_nothing
-from nlp_pheno.tables import NATIVE, UNDATED_ENCOUNTER, NativeTable
+from nlp_pheno.tables import NATIVE, SHOWN_TABLES, UNDATED_ENCOUNTER, NativeTable
 
 # Ids of the encounters that rows form when they name none.
 FORMED_PREFIX = "~"
@@ -59,7 +59,7 @@ def create_records(
     `only` is a condition on patient_id that leaves few enough rows to hold, so that they are worked out once.
     """
     held = "TABLE" if only else "VIEW"
-    for name in NATIVE:
+    for name in (name for name in NATIVE if name not in SHOWN_TABLES):
         kind = held if name in tables and name not in ON_DEMAND_TABLES else "VIEW"
         db.execute(f"CREATE TEMP {kind} all_{name} AS FROM {native_table(tables, name)} WHERE {only or 'true'}")
     inside = Window(start, until).holds()

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import pyarrow as pa
+
 from nlp_pheno import late
 from nlp_pheno.definitions.concepts import Conversion, Measurement
 from nlp_pheno.definitions.lexicon import Lexicon
@@ -15,6 +17,10 @@ from nlp_pheno.definitions.unit_spellings import Unit, is_count, parse, spelled
 from nlp_pheno.errors import UserError
 from nlp_pheno.sql import literal
 
+# conversions.parquet: a value in `unit`, `times` one number and `plus` another, is in the unit `wanted`.
+CONVERSIONS = pa.schema(
+    dict.fromkeys(("concept", "unit", "wanted"), pa.string()) | dict.fromkeys(("times", "plus"), pa.float64())
+)
 _DEFINITIONS = (
     "u = [enzyme_activity]",
     "kat = 6e7 * u",
@@ -145,17 +151,25 @@ class Conversions:
                     f"as in convert: {{{unit}: {{times: 1}}}}."
                 )
 
+    def table(self) -> pa.Table:
+        """The rows of `CONVERSIONS`."""
+        return pa.Table.from_pylist([dict(zip(CONVERSIONS.names, row, strict=True)) for row in self._rows], CONVERSIONS)
+
     def applied_to(self, rows: str) -> str:
         """The FROM clause `rows` with `value` and `unit` converted. A unit that cannot be converted stays."""
         if not self._rows:
             return rows
         listed = ", ".join(f"({', '.join(map(literal, row))})" for row in self._rows)
-        # Rounded, so that a value on a threshold does not fall just short of it.
-        numbers = ", ".join(
-            f"coalesce(round(r.{name} * c.times::DOUBLE + c.plus::DOUBLE, 9), r.{name}) AS {name}"
-            for name in ("value", "value_high")
-        )
-        return f"""(
-            SELECT r.* REPLACE ({numbers}, coalesce(c.wanted, r.unit) AS unit)
-            FROM {rows} r LEFT JOIN (VALUES {listed}) c(concept, unit, wanted, times, plus)
-            ON r.concept = c.concept AND r.unit = c.unit)"""
+        return converted(rows, f"(FROM (VALUES {listed}) c({', '.join(CONVERSIONS.names)}))")
+
+
+def converted(rows: str, conversions: str) -> str:
+    """The FROM clause `rows`, converted by a FROM clause with the columns of `CONVERSIONS`."""
+    # Rounded, so that a value on a threshold does not fall just short of it.
+    numbers = ", ".join(
+        f"coalesce(round(r.{name} * c.times::DOUBLE + c.plus::DOUBLE, 9), r.{name}) AS {name}"
+        for name in ("value", "value_high")
+    )
+    return f"""(
+        SELECT r.* REPLACE ({numbers}, coalesce(c.wanted, r.unit) AS unit)
+        FROM {rows} r LEFT JOIN {conversions} c ON r.concept = c.concept AND r.unit = c.unit)"""

@@ -49,6 +49,8 @@ class Extract(StagingResult):
     sources: list[SourceReading] = Field(default=[])
     unused: dict[str, str] = Field(default={})
     """Files, sheets and database tables that were not read, each with the reason."""
+    unread: list[str] = Field(default=[])
+    """Which of medications and labs it has that were not asked for."""
     duplicates: dict[NativeTable, int] = Field(default={})
     set_aside: dict[NativeTable, dict[str, int]] = Field(default={})
     """Codes that are never taken as evidence, by reason."""

@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.review.guard import Guard
-from nlp_pheno.review.routes import chart, cohort, labels, start
+from nlp_pheno.review.routes import chart, cohort, items, labels, start
 from nlp_pheno.review.session import Refusal, Session, render
 
 _LOOPBACK = "127.0.0.1"
@@ -24,7 +24,7 @@ def create_app(session: Session, port: int, token: str) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.session = session
     app.middleware("http")(Guard(port, token))
-    for routes in (start, chart, labels, cohort):
+    for routes in (start, chart, items, labels, cohort):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(packages=[("nlp_pheno.review", "static")]))
     for kind in (Refusal, UserError, RequestValidationError, 404):

@@ -15,12 +15,12 @@ from nlp_pheno.codes import system_title
 from nlp_pheno.errors import UserError
 from nlp_pheno.reports.pages import templates_of
 from nlp_pheno.reports.wording import plural, sentence_case
-from nlp_pheno.review.chart.record import PatientChart, read_chart
 from nlp_pheno.review.worklist import Item, Worklist
 from nlp_pheno.sources import SOURCES
 from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
 from nlp_pheno.study.labelling.labels import LABELS
 from nlp_pheno.study.labelling.review_state import add_reviewer, reviewer_names
+from nlp_pheno.study.records.chart import PatientChart, read_chart
 
 LONGEST_NAME = 80
 _TEMPLATES = templates_of("nlp_pheno.review")

@@ -74,6 +74,7 @@ class Study:
         mapping: File = None,
         dates: DateOrder | None = None,
         encoding: str | None = None,
+        whole_record: bool = False,
         reset: bool = False,
         workers: int | None = None,
         scheduler: str | None = None,
@@ -84,13 +85,15 @@ class Study:
 
         `data` is a folder, a notes file, a database URL, a DataFrame of notes, or DataFrames by table name.
         `phenotypes` are names or lexicon files; the study's others are rerun too. `start`, `until` and `minimum_age`
-        limit the study. `mapping`, `dates` and `encoding` say how to read what is not recognised. A rerun keeps those
-        six, unless `reset` is true. Notes are read by `workers` processes, or on the Dask cluster at `scheduler`.
+        limit the study. `mapping`, `dates` and `encoding` say how to read what is not recognised. `whole_record` reads
+        medications and labs for the charts, even if no lexicon needs them. A rerun keeps those seven, unless `reset` is
+        true. Notes are read by `workers` processes, or on the Dask cluster at `scheduler`.
         `progress` is called with a line of text at each step.
         """
         check_choice("dates", dates, DateOrder)
         names = [phenotypes] if isinstance(phenotypes, str | Path) else phenotypes
-        limits, options = Limits.parse(start, until, minimum_age), ReadOptions(_path(mapping), dates, encoding)
+        limits = Limits.parse(start, until, minimum_age)
+        options = ReadOptions(_path(mapping), dates, encoding, whole_record)
         self.last_run = run(
             self.folder, data, names, limits, options, Workers(workers, scheduler), progress, reset=reset
         )

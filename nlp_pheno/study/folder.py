@@ -234,6 +234,7 @@ class PhenotypeFolder:
         self.observations = self.path / "observations.parquet"
         self.sides = self.path / "sides.parquet"
         self.names = self.path / "names.parquet"
+        self.conversions = self.path / "conversions.parquet"
         self.templates = self.path / "templates.parquet"
         self.episodes = self.path / "episodes.parquet"
         self.changes = self.path / "changes.csv"
@@ -272,6 +273,7 @@ class PhenotypeFolder:
             self.sides,
             self.templates,
             self.names,
+            self.conversions,
         ]
 
     def record(self) -> PhenotypeRecord:

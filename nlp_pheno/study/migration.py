@@ -15,12 +15,16 @@ import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.cohorts.decisions import patients_query
+from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.errors import UserError
 from nlp_pheno.evidence.names import NAMES
+from nlp_pheno.evidence.records import native_table
 from nlp_pheno.evidence.templates import TEMPLATES
+from nlp_pheno.evidence.units import CONVERSIONS, Conversions
 from nlp_pheno.features.patients import sides_query
 from nlp_pheno.files import fingerprint, write_text
-from nlp_pheno.sources import SOURCES
+from nlp_pheno.readers.staging.copying import NOT_WANTED
+from nlp_pheno.sources import ON_DEMAND_TABLES, SOURCES
 from nlp_pheno.sql import open_database, parquet, select_nothing, write_parquet
 from nlp_pheno.study.cohort_files import coverage
 from nlp_pheno.study.folder import FORMAT, RECORD, Draft, PhenotypeFolder, StudyFolder, StudyRecord
@@ -71,6 +75,8 @@ def _prepare(study: StudyFolder, place: Path) -> None:
     shutil.rmtree(place, ignore_errors=True)
     (place / study.extract.name).mkdir(parents=True)
     record = study.record().model_copy(update={"format": FORMAT})
+    if NOT_WANTED in record.extract.unused.values():
+        record.extract.unread = sorted(set(ON_DEMAND_TABLES) - set(record.extract.tables))
     try:
         with open_database(study.work) as db:
             for name, paths in record.extract.paths(study.extract).items():
@@ -111,7 +117,6 @@ def _prepare_tables(db: DuckDBPyConnection, old: PhenotypeFolder, new: Phenotype
     ):
         _widen(db, getattr(old, table), schema, getattr(new, table))
     pq.write_table(TEMPLATES.empty_table(), new.templates)
-    pq.write_table(NAMES.empty_table(), new.names)
     view("findings", FINDINGS, f"FROM {parquet(old.findings)}")
     if has_criteria := "meets_cases" in pq.read_schema(old.patients).names:
         view("observations", OBSERVATIONS, f"FROM {parquet(old.observations)}")
@@ -127,6 +132,7 @@ def _prepare_tables(db: DuckDBPyConnection, old: PhenotypeFolder, new: Phenotype
         added = """encounters > 0 OR last_encounter NOT NULL AS has_record, encounters AS encounters_with_notes,
                    first_evidence AS index_date"""
     added += ", age AS index_age, true AS present_at_index"
+    _write_names(db, old, new, lexicon)
     view("people", PATIENTS, f"SELECT *, {added} FROM {patients}", ", ".join(_KEPT))
     if not has_criteria:
         write_parquet(db, sides_query(lexicon), new.sides)
@@ -134,6 +140,22 @@ def _prepare_tables(db: DuckDBPyConnection, old: PhenotypeFolder, new: Phenotype
     # Earlier releases kept a patient whose `exclude_codes` could not be checked.
     verdicts = "list_filter(verdicts, lambda id: NOT ends_with(id, 'excluded-code.undecided')) AS verdicts"
     write_parquet(db, f"SELECT * REPLACE ({verdicts}) FROM ({patients_query(lexicon, covered)})", new.patients)
+
+
+def _write_names(db: DuckDBPyConnection, old: PhenotypeFolder, new: PhenotypeFolder, lexicon: Lexicon) -> None:
+    """For charts, the drugs and tests that the view `observations` took, and how to convert their units."""
+    taken = f"""SELECT DISTINCT concept, source, system, code, wording AS name FROM observations
+                WHERE source IN ('medication', 'lab') AND concept != '{EXCLUDED_CODE}'"""
+    write_parquet(db, f"{select_nothing(NAMES)} UNION ALL BY NAME {taken} ORDER BY ALL", new.names)
+    labs = native_table(old.study.record().extract.paths(old.study.extract), "labs")
+    same = " AND ".join(f"r.{key} IS NOT DISTINCT FROM c.{key}" for key in ("system", "code", "name"))
+    units = f"SELECT DISTINCT concept, unit FROM {labs} r JOIN ({taken}) c ON {same} WHERE unit NOT NULL ORDER BY ALL"
+    tables = [CONVERSIONS.empty_table()]
+    for pair in db.sql(units).fetchall():
+        # Earlier releases did not ask for an ion's charge.
+        with suppress(UserError):
+            tables.append(Conversions(lexicon, [pair]).table())
+    pq.write_table(pa.concat_tables(tables), new.conversions)
 
 
 def _move_in(study: StudyFolder, place: Path) -> None:

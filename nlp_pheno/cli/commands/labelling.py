@@ -53,6 +53,8 @@ def sample(
         out=output,
     )
     print_sample(opened.samples(phenotype)[-1], charts)
+    if unread := " and ".join(opened.extract().unread):
+        say(f"The charts lack the extract's {unread}, which no lexicon needs. To add them, run with --whole-record.")
     named = f"{shlex.quote(str(study))} -p {opened.scoring(phenotype).phenotype}"
     say(
         f"Next: fill in {output}, then: nlp-pheno labels {named} --import {output}"

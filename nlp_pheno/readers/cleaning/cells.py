@@ -60,7 +60,7 @@ class Cells:
         """SQL for a field's cleaned value, combined from all of its columns."""
         columns, kind = self.plan.columns.get(field, []), TABLES[self.plan.table].fields[field].kind
         if not columns:
-            return "NULL::DATE" if kind == "date" else "NULL::VARCHAR"
+            return "NULL::DATE" if kind in ("date", "shown_date") else "NULL::VARCHAR"
         values = [self.cell(field, index) for index in columns]
         if kind == "id" and len(values) > 1:
             return " || '/' || ".join(values)
@@ -76,18 +76,29 @@ class Cells:
             return f"CASE {' '.join(ranked)} END"
         return f"coalesce({', '.join(values)})"
 
-    def cell(self, field: str, index: int) -> str:
-        """SQL for one column's cleaned value, read as this field."""
-        value, kind = f"c{index}", TABLES[self.plan.table].fields[field].kind
+    def as_supplied(self, *fields: str) -> str:
+        """SQL for the words in these fields' columns. A bare number, such as a category's id, says nothing."""
+        cells = [self._renamed(field, index) for field in fields for index in self.plan.columns.get(field, [])]
+        words = ", ".join(f"if(regexp_matches({cell}, '\\pL'), {cell}, NULL)" for cell in cells)
+        return f"nullif(concat_ws('; ', {words}), '')" if cells else "NULL::VARCHAR"
+
+    def _renamed(self, field: str, index: int) -> str:
+        """SQL for a cell after the layout's and the mapping's `values`."""
+        value = f"c{index}"
         yes = {"y": "hispanic", "yes": "hispanic", "1": "hispanic", "true": "hispanic"}
         own = yes if plain(self.rows.columns[index]) == "hispanic" else values_of(self.rows, index)
         if renamed := own | self.plan.settings.values.get(field, {}):
             cases = (f"WHEN {literal(old.lower())} THEN present({literal(new)})" for old, new in renamed.items())
             value = f"CASE lower(whole({value})) {' '.join(cases)} ELSE {value} END"
+        return value
+
+    def cell(self, field: str, index: int) -> str:
+        """SQL for one column's cleaned value, read as this field."""
+        value, kind = self._renamed(field, index), TABLES[self.plan.table].fields[field].kind
         if kind == "id":
             self._refuse_rounded(index)
             return f"whole({value})"
-        if kind == "date":
+        if kind in ("date", "shown_date"):
             return f"{self._date(f'day_part({value})', index, field)}::DATE"
         if kind == "flag":
             return f"is_set({value})"
@@ -120,8 +131,8 @@ class Cells:
                 self.short_years |= field == "birth_date"
             return day
 
-        # A column that only fills another's gaps need not stop the run.
-        is_first = index == self.plan.columns[field][0]
+        # A column that only fills another's gaps, or that only charts show, need not stop the run.
+        is_first = index == self.plan.columns[field][0] and TABLES[self.plan.table].fields[field].kind == "date"
         advice = "Write dates as 2020-01-31. In a spreadsheet, give the column a date format."
         return self._translated(value, index, read, advice if is_first else None)
 

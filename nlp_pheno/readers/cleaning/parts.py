@@ -135,6 +135,8 @@ def _select(cells: Cells, mapping: Mapping) -> str:
             cells.workspace, cells.rows, cells.source, values, selected["unit"], selected["comparator"]
         )
     if "status" in selected:
+        if table.on_demand:
+            selected["status_words"] = cells.as_supplied("status", "stop_reason")
         unconfirmed = f"if({selected.pop('unconfirmed', 'NULL')} IS NULL, NULL, 'uncertain')"
         denied = f"if({selected.pop('given', 'NULL')} IS NULL, NULL, 'cancelled')"
         implied = f"{selected.pop('stop_reason')}, {denied}, {unconfirmed}"

@@ -54,6 +54,7 @@ EPIC = Layout(
         "medications.item": "medication_id",
         "medications.name": "medication_id_medication_name display_name",
         "medications.status": f"{_ORDER_STATUS} mar_action_c_name mar_action_c",
+        "labs.flag": "result_flag_c_name",
         "labs.item": "component_id",
         "labs.name": "component_id_name",
         "labs.value": "ord_value ord_num_value",

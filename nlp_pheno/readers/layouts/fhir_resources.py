@@ -56,7 +56,11 @@ def _coded(resource: Resource, references: References, day: str | None, concept:
     """A row for each coding. They share an encounter and a date, so they count as one event."""
     shared, concept = _event(resource, references, day), resource.get("code", {}) if concept is None else concept
     codings = [coding for coding in concept.get("coding", []) if coding.get("code")] or [{}]
-    return [shared | {"code": coding.get("code"), "system": coding.get("system")} for coding in codings]
+    return [
+        shared
+        | {"code": each.get("code"), "system": each.get("system"), "code_name": each.get("display") or wording(concept)}
+        for each in codings
+    ]
 
 
 def _patient(patient: Resource, references: References) -> list[Row]:
@@ -156,13 +160,17 @@ def _medication(order: Resource, references: References) -> list[Row]:
     medication = references.resource(target, "Medication", order)
     concepts = [order.get("medicationCodeableConcept", {}), *_drug_concepts(medication, order, references)]
     dosages = order.get("dosageInstruction") or order.get("dosage") or []
-    routes = [dosage.get("route") or {} for dosage in (dosages if isinstance(dosages, list) else [dosages])]
+    dosages = dosages if isinstance(dosages, list) else [dosages]
+    routes = [dosage.get("route") or {} for dosage in dosages]
+    bounds = (dosage.get("timing", {}).get("repeat", {}).get("boundsPeriod", {}) for dosage in dosages)
+    ends = [period.get("end") for period in (order.get("effectivePeriod", {}), *bounds) if period]
     route_codes = " ".join(str(coding.get("code")) for route in routes for coding in route.get("coding", []))
     reasons = order.get("statusReason") or []
     more: Row = {
         "name": wordings(*concepts, target),
         "route": wordings(*routes) or wordings(medication.get("form")) or route_codes or None,
         "stop_reason": wordings(*(reasons if isinstance(reasons, list) else [reasons])),
+        "end_date": max(ends) if ends and all(ends) else None,
         # It shows that there was a drug, even if the export lacks the Medication.
         "item": (target or {}).get("reference"),
     }
@@ -194,9 +202,16 @@ def _observation(observation: Resource, references: References) -> list[Row]:
     for part in (observation, *observation.get("component", [])):
         result, concept = _result(part), part.get("code", {})
         if result["value"] is not None or not part.keys() & {"component", "hasMember"}:
-            more = result | {"name": wordings(concept), "specimen": specimen}
+            more = result | {"name": wordings(concept), "specimen": specimen, "flag": _interpretation(part)}
             rows += [row | more for row in _coded(observation, references, day, concept)]
     return rows
+
+
+def _interpretation(part: Resource) -> str | None:
+    """Such as "High". Before R4 it was one concept, and not a list."""
+    given = part.get("interpretation") or []
+    concepts = given if isinstance(given, list) else [given]
+    return "; ".join(filter(None, (wording(each) or _status(each) for each in concepts))) or None
 
 
 def _result(part: Resource) -> Row:
@@ -255,13 +270,13 @@ def contained_rows(flatten: Flatten, outer: Resource, inner: Resource, reference
 RESOURCES: dict[str, dict[str, tuple[Flatten, str]]] = {
     "Patient": {"patients": (_patient, "patient_id birth_date sex race ethnicity site")},
     "Encounter": {"encounters": (_encounter, "patient_id encounter_id date specialty status")},
-    "Condition": {"diagnoses": (_diagnosis, _CODED), "problems": (_problem, f"{_CODED} text resolved")},
-    "Procedure": {"procedures": (_procedure, _CODED)},
+    "Condition": {"diagnoses": (_diagnosis, f"{_CODED} code_name"), "problems": (_problem, f"{_CODED} text resolved")},
+    "Procedure": {"procedures": (_procedure, f"{_CODED} code_name")},
     "DocumentReference": {"notes": (_note, "patient_id encounter_id date note_id note_type text replaces")},
     "DiagnosticReport": {"notes": (_report, "patient_id encounter_id date note_id note_type text status")},
-    "Observation": {"labs": (_observation, f"{_CODED} name value unit comparator specimen")},
+    "Observation": {"labs": (_observation, f"{_CODED} name value unit comparator specimen flag")},
     **{
-        f"Medication{kind}": {"medications": (_medication, f"{_CODED} name route stop_reason item")}
+        f"Medication{kind}": {"medications": (_medication, f"{_CODED} name route end_date stop_reason item")}
         for kind in ("Request", "Statement", "Administration", "Dispense")
     },
 }

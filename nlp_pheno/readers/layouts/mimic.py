@@ -28,6 +28,7 @@ MIMIC = Layout(
         "procedures.date": "chartdate",
         "procedures.code": "cpt_cd hcpcs_cd",
         "medications.date": "starttime startdate charttime",
+        "medications.end_date": "stoptime",
         "medications.name": "drug_name_generic",
         "medications.status": "event_txt",
         "medications.route": "form_rx",

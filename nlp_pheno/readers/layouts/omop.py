@@ -54,6 +54,7 @@ OMOP = Layout(
         "observations.topic": "observation_concept_id",
         "observations.status": "qualifier_source_value",
         "medications.date": "drug_exposure_start_date drug_exposure_start_datetime drug_era_start_date",
+        "medications.end_date": "drug_exposure_end_date drug_exposure_end_datetime drug_era_end_date",
         "medications.name": "drug_source_value",
         "medications.source_concept": "drug_source_concept_id",
         "medications.concept": "drug_concept_id",

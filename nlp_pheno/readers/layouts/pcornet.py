@@ -22,11 +22,13 @@ PCORNET = Layout(
         "problems.status": "condition_status",
         "providers.specialty": "provider_specialty_primary",
         "medications.date": "rx_order_date rx_start_date medadmin_start_date",
+        "medications.end_date": "rx_end_date medadmin_stop_date",
         "medications.code": "medadmin_code",
         "medications.system": "medadmin_type",
         "medications.name": "raw_rx_med_name raw_medadmin_med_name",
         "medications.route": " ".join(_ROUTES),
         "labs.date": "lab_order_date",
+        "labs.flag": "abn_ind",
         "labs.code": "lab_loinc",
         "labs.name": "raw_lab_name",
         "labs.value": "result_num raw_result result_qual",
@@ -39,7 +41,10 @@ PCORNET = Layout(
         "sex": {"a": "other", "ot": "other"},
         "condition_status": {"ac": "active", "rs": "resolved", "in": "inactive", "ot": "", **_NOT_KNOWN},
         "medadmin_type": {"rx": "rxnorm", "nd": "ndc", **_NOT_KNOWN},
-        **{name: {"ot": "", **_NOT_KNOWN} for name in ("result_unit", "result_qual", "specimen_source", *_ROUTES)},
+        **{
+            name: {"ot": "", **_NOT_KNOWN}
+            for name in ("result_unit", "result_qual", "specimen_source", "abn_ind", *_ROUTES)
+        },
         **dict.fromkeys(("dx_type", "px_type", "condition_type"), _NOT_KNOWN),
     },
 )

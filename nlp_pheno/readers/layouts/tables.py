@@ -11,7 +11,7 @@ class Field(NamedTuple):
 
     names: str = ""
     kind: str = "text"
-    """How its cells are read: text, verbatim, id, date, flag, names, or a key of `cleaning.cells.READERS`."""
+    """How its cells are read: text, verbatim, id, date, shown_date, flag, names, or a key of `cells.READERS`."""
     vague: str = ""
     """Tried only when no column has a surer name."""
     several: bool = False
@@ -98,6 +98,7 @@ _ROUTE = Field(
 )
 _SPECIMEN = Field("specimen specimen_type specimen_source specimen_name sample_type fluid", several=True)
 _RESOLVED = "resolved resolved_date date_resolved resolution_date abatement_date end_date stop"
+_CODE_NAME = "code_name code_description description display"
 _WORDING = "problem_description description dx_name diagnosis_name"
 _TEXT = "text note_text note_txt report_text document_text note_body note_content clinical_note"
 _VAGUE_TEXT = "note notes body content report narrative"
@@ -134,7 +135,7 @@ TABLES = {
             **_status(f"problem_status {_CERTAINTY}", unconfirmed=True),
         },
         required="patient_id code|text",
-        feeds="problems rejected",
+        feeds="problems rejected code_names",
         left_out=_NOT_A_FINDING,
         names="problems problem problem_list",
         words="problem problems problemlist",
@@ -176,12 +177,13 @@ TABLES = {
             "date": _date("procedure_date procedure_datetime proc_date px_date"),
             "code": _code("procedure_code proc_code px_code icd10pcs_code cpt_code cpt cpt4 hcpcs_code hcpcs"),
             "system": Field(f"{_CODED['system'].names} px_type"),
+            "code_name": Field(f"{_CODE_NAME} procedure_name procedure_description proc_name cpt_description"),
             "order": _ID,
             **_status("procedure_status order_status"),
             **_MODIFIED,
         },
         required="patient_id code",
-        feeds="procedures diagnoses rejected",
+        feeds="procedures diagnoses rejected code_names",
         left_out=_NOT_A_FINDING,
         names="procedures procedure",
         words="procedure procedures proc procs px cpt",
@@ -192,12 +194,13 @@ TABLES = {
             **_CODED,
             "date": _date("diagnosis_date dx_date", several=True),
             "code": _code(_DIAGNOSIS),
+            "code_name": Field(f"{_CODE_NAME} diagnosis_name diagnosis_description dx_name dx_description"),
             "resolved": Field(kind="date"),
             **_MODIFIED,
             **_status(f"diagnosis_status dx_status {_CERTAINTY}", unconfirmed=True),
         },
         required="patient_id code",
-        feeds="diagnoses problems procedures patients rejected",
+        feeds="diagnoses problems procedures patients rejected code_names",
         left_out=_NOT_A_FINDING,
         names="diagnoses diagnosis conditions",
         words="diagnosis diagnoses diag dx icd",
@@ -216,6 +219,9 @@ TABLES = {
                 "name medication medication_name med_name drug drug_name generic_name brand_name description",
                 "names",
                 several=True,
+            ),
+            "end_date": Field(
+                "end_date stop_date stop end ... discontinued_date discontinue_date", "shown_date", several=True
             ),
             "route": _ROUTE,
             "route_concept": _ID,
@@ -247,6 +253,7 @@ TABLES = {
                 several=True,
             ),
             "value_concept": _ID,
+            "flag": Field("flag abnormal_flag result_flag interpretation"),
             "specimen": _SPECIMEN,
             "unit": Field("unit units result_unit result_units uom"),
             "unit_concept": _ID,
@@ -297,7 +304,7 @@ TABLES = {
             **_status(""),
         },
         required="patient_id code",
-        feeds="diagnoses procedures rejected",
+        feeds="diagnoses procedures rejected code_names",
         left_out=_NOT_A_FINDING,
     ),
     # The billing codes that OMOP files under measurements, drugs and devices.
@@ -319,7 +326,7 @@ TABLES = {
     "concepts": InputTable(
         {"concept": _ID, "system": Field(), "code": Field("code", several=True), "name": Field(), "class": Field()},
         required="concept code|name",
-        feeds="diagnoses procedures problems rejected encounters medications labs",
+        feeds="diagnoses procedures problems rejected encounters medications labs code_names",
     ),
     "ancestors": InputTable({"ancestor": _ID, "descendant": _ID}, "ancestor descendant", "medications", on_demand=True),
     "relationships": InputTable(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from nlp_pheno.codes import stored
 from nlp_pheno.errors import UserError, shown
 from nlp_pheno.readers.cleaning.parts import Part
 from nlp_pheno.readers.cleaning.statuses import REASONS
@@ -20,6 +21,7 @@ _ONLY_AN_ID = "only an id, which no CONCEPT or CLARITY_EDG table explains"
 _NOT_A_DIAGNOSIS = "observations that hold no diagnosis of the patient's own"
 _REJECTED = one_of("skip", REASONS.values())
 _CODED: tuple[NativeTable, ...] = ("diagnoses", "problems", "procedures")
+_UNDESCRIBED = ("snomed", "cpt")
 # The share of a column's distinct values that must be ICD codes, for its bare digits to be taken as such.
 _AN_ICD_COLUMN = 0.9
 
@@ -97,6 +99,30 @@ def merge_rejected(workspace: Workspace, parts: Sequence[Part], problem_types: l
     return store(workspace, "rejected", " UNION ALL ".join(queries)) if queries else Merged()
 
 
+def merge_code_names(workspace: Workspace, parts: Sequence[Part], problem_types: list[str]) -> Merged:
+    """Store the extract's own names for the codes that have no official description here."""
+    concepts = concepts_used(workspace, parts)
+    known = [
+        (system, stored(each.code, system), each.name)
+        for each in concepts.values()
+        if each.code
+        and each.name
+        and each.system
+        and (system := system_named(each.system, procedures=True)) in _UNDESCRIBED
+    ]
+    queries = [f"SELECT NULL AS patient_id, * FROM {workspace.lookup(['system', 'code', 'name'], known)}"]
+    for part in parts:
+        # Beside several code columns, a name may be that of any one.
+        if "code_name" in part.fields and "+" not in part.fields.get("code", ""):
+            table: NativeTable = "procedures" if part.table == "procedures" else "diagnoses"
+            rows = _rows_for(workspace, table, part, problem_types, "code_name NOT NULL")
+            joined, _, readings = _with_codes(workspace, part, str(rows), concepts, table)
+            if any(read.system in _UNDESCRIBED for found in readings.values() for read in found):
+                wanted = one_of("system", _UNDESCRIBED)
+                queries.append(f"SELECT DISTINCT patient_id, system, code, code_name FROM {joined} WHERE {wanted}")
+    return store(workspace, "code_names", " UNION ALL ".join(queries))
+
+
 def _rows_for(workspace: Workspace, table: NativeTable, part: Part, problem_types: list[str], which: str) -> str | None:
     """SQL for the rows of a part that belong in this table. OMOP keeps problems among the diagnoses."""
     typed = part.table == "diagnoses" and "type_concept" in part.fields
@@ -114,7 +140,7 @@ def _rows_for(workspace: Workspace, table: NativeTable, part: Part, problem_type
     return f"""(
         SELECT patient_id, encounter_id, date, code AS written, coalesce(system, named_system) AS declared,
             status, skip, source_concept, concept,
-            {optional("text")}, {optional("topic")}, {optional("resolved", "DATE")}
+            {optional("text")}, {optional("topic")}, {optional("resolved", "DATE")}, {optional("code_name")}
         FROM {union(workspace, [part], which)} WHERE {condition}
     )"""
 

@@ -12,7 +12,7 @@ from nlp_pheno.readers.extract import Extract, SourceReading
 from nlp_pheno.readers.layouts.mapping import Mapping
 from nlp_pheno.readers.layouts.tables import TABLES
 from nlp_pheno.readers.merging.checks import check_encounters, check_ids, check_losses
-from nlp_pheno.readers.merging.codes import merge_codes, merge_rejected
+from nlp_pheno.readers.merging.codes import merge_code_names, merge_codes, merge_rejected
 from nlp_pheno.readers.merging.items import merge_items
 from nlp_pheno.readers.merging.labels import merge_labels
 from nlp_pheno.readers.merging.merged import Merged
@@ -20,7 +20,7 @@ from nlp_pheno.readers.merging.notes import merge_notes
 from nlp_pheno.readers.merging.people import link_patients, merge_encounters, merge_patients
 from nlp_pheno.readers.merging.qualifiers import qualify_rows
 from nlp_pheno.readers.workspace import Workspace
-from nlp_pheno.tables import NATIVE, NativeTable
+from nlp_pheno.tables import NATIVE, SHOWN_TABLES, NativeTable
 from nlp_pheno.version import code_version
 
 
@@ -37,15 +37,18 @@ def merge_extract(workspace: Workspace, copied: Copied, mapping: Mapping, origin
         "medications": partial(merge_items, table="medications"),
         "labs": partial(merge_items, table="labs"),
         "rejected": partial(merge_rejected, problem_types=types),
+        "rejected_medications": partial(merge_items, table="medications", into="rejected_medications"),
+        "rejected_labs": partial(merge_items, table="labs", into="rejected_labs"),
+        "code_names": partial(merge_code_names, problem_types=types),
     }
     merged: dict[NativeTable, Merged] = {}
     for table in NATIVE:
-        parts = [part for part in copied.parts if table in TABLES[part.table].feeds.split()]
+        parts = [part for part in copied.parts if table.removeprefix("rejected_") in TABLES[part.table].feeds.split()]
         merge = merges.get(table) or partial(merge_codes, table=table, problem_types=types)
         key = fingerprint(table, code_version(), types, [part.model_dump() for part in parts])
         merged[table] = workspace.once(key, Merged, partial(merge, workspace, parts))
     files = {table: result.file for table, result in merged.items() if result.file}
-    if not files.keys() - {"labels"}:
+    if not files.keys() - {"labels", *SHOWN_TABLES}:
         raise UserError(_nothing_read(origin, copied, merged))
     check_encounters(workspace, copied.parts)
     warnings = check_ids(workspace, copied.parts, mapping.accept_losses)
@@ -53,7 +56,7 @@ def merge_extract(workspace: Workspace, copied: Copied, mapping: Mapping, origin
     extract = Extract(
         tables={table: [file] for table, file in files.items()},
         shards=merged["notes"].shards,
-        rows={table: merged[table].rows for table in files if table != "rejected"},
+        rows={table: merged[table].rows for table in files if table not in ("rejected", *SHOWN_TABLES)},
         # These names come from the files' content, and the index of notes holds the names of the shards.
         fingerprint=fingerprint({table: file for table, file in files.items() if table != "labels"}),
         origin=origin,

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from nlp_pheno.codes import SYSTEMS, stored, systems_of
 from nlp_pheno.readers.cleaning.parts import Part
+from nlp_pheno.readers.cleaning.statuses import REASONS
 from nlp_pheno.readers.cleaning.systems import Written, system_named, without_prefix
 from nlp_pheno.readers.layouts.omop import UNITS
 from nlp_pheno.readers.merging.concepts import Concepts, concepts_used, name_of
 from nlp_pheno.readers.merging.drugs import DrugVocabulary
 from nlp_pheno.readers.merging.merged import Merged, counted, of, store, union
 from nlp_pheno.readers.workspace import Workspace
+from nlp_pheno.sql import one_of
 from nlp_pheno.tables import NativeTable
 
 _KEYS = ("code", "declared", "source_concept", "concept", "item", "coded_name")
@@ -21,25 +23,31 @@ _LOCAL_CODE = r"(?i)[a-z]{0,6}[-_:.]?\d{4,}|[a-z]{3,6}[-_:.]?\d{3}"
 Code = tuple[str, str]
 
 
-def merge_items(workspace: Workspace, parts: Sequence[Part], table: NativeTable) -> Merged:
+def merge_items(
+    workspace: Workspace, parts: Sequence[Part], table: NativeTable, into: NativeTable | None = None
+) -> Merged:
     """Store the native table of medications or labs, with a row for each code that finds a record.
 
     The rows of one record differ only in system and code. One that cannot be identified has neither, and no name.
+    With `into`, the rows that their status leaves out are stored in that table instead.
     """
-    if not (own := of(parts, table)):
+    own, which = of(parts, table), one_of("skip", REASONS.values()) if into else "skip IS NULL"
+    if not own or (into and not workspace.one(f"FROM {union(workspace, own, which)} LIMIT 1")):
         return Merged()
     rows = f"""(
         SELECT *, coalesce(system, named_system) AS declared,
             if(regexp_full_match(name, '{_PLAIN_CODE}'), name, NULL) AS coded_name
-        FROM {union(workspace, own)}
+        FROM {union(workspace, own, which)}
     )"""
     lookup, concepts = _read_items(workspace, parts, rows, table)
     same = " AND ".join(f"r.{key} IS NOT DISTINCT FROM i.{key}" for key in _KEYS)
-    details, joins = _lab_details(workspace, parts, concepts) if table == "labs" else _route(workspace, concepts)
+    details, joins = _lab_details(workspace, parts, concepts) if table == "labs" else _drug_details(workspace, concepts)
     is_name = f"regexp_matches(r.name, '[a-zA-Z]') AND NOT regexp_full_match(r.name, '{_LOCAL_CODE}|{_PLAIN_CODE}')"
     query = f"""
         SELECT place, patient_id, encounter_id, date, read_system AS system, read_code AS code,
-            r.name AS own_name, {details},
+            r.name AS own_name, {details}, status_words AS status, skip,
+            if(coalesce(read_code, read_name) IS NULL AND ({is_name}) IS NOT TRUE,
+               coalesce(r.code, r.name, r.item, nullif(r.concept, '0')), NULL) AS local_id,
             if({is_name} AND r.name IS DISTINCT FROM read_name, concat_ws('; ', r.name, read_name), read_name) AS name
         FROM {rows} r JOIN {lookup} i ON {same} {joins}
     """
@@ -51,10 +59,14 @@ def merge_items(workspace: Workspace, parts: Sequence[Part], table: NativeTable)
             WINDOW record AS (PARTITION BY place, own_name, {value}::DOUBLE)
             QUALIFY code NOT NULL OR count(code) OVER record = 0
         """
-    merged = store(workspace, table, query)
+    merged = store(workspace, into or table, query)
+    if into:
+        return merged
+    # An acuity such as 20/40, or a titre, is no plain number, and is still a result.
+    is_empty = r"value IS NULL AND regexp_matches(result, '\d\s*[/:]\s*\d') IS NOT TRUE" if table == "labs" else "false"
     unknown, empty = workspace.one(f"""
         SELECT count(DISTINCT place) FILTER (coalesce(code, name) IS NULL),
-            count(DISTINCT place) FILTER ({value} IS NULL)
+            count(DISTINCT place) FILTER ({is_empty})
         FROM ({query})
     """)
     merged.set_aside = counted({"only an id or a local code, which no dictionary table explains": unknown})
@@ -102,10 +114,10 @@ def _names(workspace: Workspace, concepts: Concepts, field: str) -> str:
     return f"LEFT JOIN {names} USING ({field})"
 
 
-def _route(workspace: Workspace, concepts: Concepts) -> tuple[str, str]:
-    """SQL for a drug's route, and the joins that it needs. A bare number says less than its concept's name."""
+def _drug_details(workspace: Workspace, concepts: Concepts) -> tuple[str, str]:
+    """SQL for a drug's route and end, and their joins. A bare number says less than its concept's name."""
     worded = "if(regexp_matches(route, '[a-zA-Z]'), route, NULL)"
-    return f"coalesce({worded}, concept_name, detail, route, route_concept) AS route", _names(
+    return f"coalesce({worded}, concept_name, detail, route, route_concept) AS route, end_date", _names(
         workspace, concepts, "route_concept"
     )
 
@@ -122,7 +134,7 @@ def _lab_details(workspace: Workspace, parts: Sequence[Part], concepts: Concepts
     # With no unit at all, a result would be taken to be in the lexicon's.
     unit = "coalesce(ucum, unit, 'unit_concept_id ' || nullif(unit_concept, '0'))"
     result, specimen = "coalesce(result, concept_name)", f"coalesce(specimen, {ordered}, detail)"
-    return f"value, {unit} AS unit, comparator, {result} AS result, {specimen} AS specimen", joins
+    return f"value, {unit} AS unit, comparator, {result} AS result, {specimen} AS specimen, flag", joins
 
 
 def _read(written: Written, table: NativeTable) -> list[Code]:

@@ -42,6 +42,7 @@ def stage_extract(
         copied.unused |= origin.unused
         progress("Joining the tables")
         extract = merge_extract(workspace, copied, mapping, origin.name)
+        extract.unread = sorted({table for tables in copied.on_demand.values() for table in tables} - set(wanted))
         extract.kept = sorted({f"step-{key}.json", *workspace.used} - extract.files())
         return extract
 

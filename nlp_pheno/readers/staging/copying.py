@@ -102,6 +102,7 @@ def copy_sources(workspace: Workspace, sources: Sequence[Source], copier: Copier
         copied, *asked = copier.by_name(workspace, source)
         for each in (copied, *asked):
             result.add(each)
+        result.on_demand |= copied.on_demand
         read = {reading.name for reading in result.readings} | result.unused.keys()
         result.unused |= {name: NOT_WANTED for name in copied.on_demand if name not in read}
         if copied.unnamed:

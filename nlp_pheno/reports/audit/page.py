@@ -4,6 +4,8 @@ import datetime
 from collections import Counter
 from dataclasses import dataclass
 
+from markupsafe import Markup
+
 from nlp_pheno.codes import system_title
 from nlp_pheno.evidence.records import FORMED_PREFIX
 from nlp_pheno.models.explanation import Contribution
@@ -11,6 +13,7 @@ from nlp_pheno.reports import wording
 from nlp_pheno.reports.audit.trail import ROLES, Audit, Entry
 from nlp_pheno.reports.audit.waterfall import MOST_BARS, Waterfall, WaterfallBar, waterfall
 from nlp_pheno.reports.pages import render
+from nlp_pheno.reports.timeline import Event, Lane, timeline_html
 from nlp_pheno.sources import SOURCES
 from nlp_pheno.version import VERSION
 
@@ -40,6 +43,7 @@ class Line:
             entry.laterality,
             entry.category and f"category {entry.category}",
             entry.amount and f"value {entry.amount}",
+            entry.supplied and f"supplied as {entry.supplied}",
             "historical" if entry.historical else None,
             "copied from an earlier note" if entry.copied else None,
             f"read as “{entry.term}”" if entry.distance else None,
@@ -53,7 +57,7 @@ class Line:
         """Why the entry does not count, with the cue that decided it."""
         reason = self.entry.not_counted_because or self.entry.status
         cue = f" ({self.entry.cue_in_words()})" if self.entry.cue and self.entry.status != "affirmed" else ""
-        return _STATUSES.get(reason, reason) + cue
+        return ("a value that was set aside" if self.entry.is_value_set_aside else _STATUSES.get(reason, reason)) + cue
 
 
 @dataclass(frozen=True)
@@ -91,7 +95,7 @@ def audit_html(audit: Audit, back: str = "") -> str:
         is_rule=audit.unit == "points",
         encounters=encounters,
         linked={bar for encounter in encounters for bar in encounter.bars},
-        timeline=_timeline(encounters),
+        timeline=_timeline(audit, encounters),
         most_bars=MOST_BARS,
         behind=lambda step: _behind(step, encounters),
         value_of=_value_of,
@@ -148,30 +152,16 @@ def _value_of(part: Contribution) -> str:
     return "not recorded, so the mean is used" if part.value is None else f"{round(part.value, 2):g}"
 
 
-@dataclass(frozen=True)
-class Timeline:
-    """A patient's encounters as dots over the years. Places are in percent of the axis."""
-
-    lanes: dict[str, list[tuple[float, bool, int]]]
-    """For each source: place, whether anything there counts, and the number of the encounter."""
-    ticks: list[tuple[float, int]]
-
-
-def _timeline(encounters: list[Encounter]) -> Timeline | None:
-    dates = {encounter.date for encounter in encounters if encounter.date}
-    if len(dates) < 2:
-        return None
-    first, last = min(dates).year, max(dates).year + 1
-
-    def place(year: float) -> float:
-        return round(3 + 94 * (year - first) / (last - first), 2)
-
-    lanes: dict[str, list[tuple[float, bool, int]]] = {source: [] for source in SOURCES}
+def _timeline(audit: Audit, encounters: list[Encounter]) -> Markup:
+    """Drugs and measurements have rows of their own, so their sources need no lane."""
+    lanes = {name: Lane(source.title, []) for name, source in SOURCES.items() if not source.only_for}
     for number, encounter in enumerate(encounters, 1):
-        for source, dots in lanes.items():
-            counted = [line.entry.counts for line in encounter.lines if line.entry.source == source]
-            if counted and encounter.date:
-                year = encounter.date.year + encounter.date.timetuple().tm_yday / 366
-                dots.append((place(year), any(counted), number))
-    years = range(first, last + 1, (last - first) // 12 + 1)
-    return Timeline({source: dots for source, dots in lanes.items() if dots}, [(place(year), year) for year in years])
+        for line in encounter.lines:
+            if encounter.date and line.entry.source in lanes:
+                kind, words = ("dot", "counted") if line.entry.counts else ("dot rejected", "not counted")
+                event = Event(encounter.date, encounter.date, kind, words, f"#encounter-{number}")
+                lanes[line.entry.source].events.append(event)
+    for lane in lanes.values():
+        lane.events.sort(key=lambda event: event.kind)
+    visits = Lane("Encounters", [Event(day, day, "plain") for day in audit.course.encounters])
+    return timeline_html([visits, *lanes.values(), *audit.course.drugs, *audit.course.measurements])

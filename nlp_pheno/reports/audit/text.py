@@ -75,7 +75,10 @@ def _entries(audit: Audit) -> Iterator[str]:
     groups = {
         "Evidence": [entry for entry in audit.entries if entry.counts],
         "Not counted": [entry for entry in audit.entries if not entry.counts and entry.status != "excluded"],
-        "Other senses of a term": [entry for entry in audit.entries if entry.status == "excluded"],
+        "Values set aside": [entry for entry in audit.entries if entry.is_value_set_aside],
+        "Other senses of a term": [
+            entry for entry in audit.entries if entry.status == "excluded" and not entry.is_value_set_aside
+        ],
     }
     for title, entries in groups.items():
         if entries or title == "Evidence":
@@ -94,6 +97,7 @@ def _entry(entry: Entry) -> Iterator[str]:
         entry.laterality,
         entry.category and f"category {entry.category}",
         entry.amount and f"value {entry.amount}",
+        entry.supplied and f"supplied as {' '.join(entry.supplied.split())}",
         "historical" if entry.historical else None,
         "copied from an earlier note" if entry.copied else None,
         f'taken as "{entry.term}"' if entry.distance else None,

@@ -1,10 +1,12 @@
 """One patient's evidence trail: the score, what it is made of, and everything in the record behind it."""
 
 import datetime
+from dataclasses import dataclass, field
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from nlp_pheno.models.explanation import Explanation
+from nlp_pheno.reports.timeline import Lane, Series
 
 ROLES = {"exclude": "Exclusions", "cases": "To be a case", "controls": "To be a control"}
 
@@ -25,7 +27,7 @@ class Entry(BaseModel):
     system: str | None = None
     code: str | None = None
     description: str | None = None
-    """The code's official one."""
+    """The code's official one, or else its name in the extract or the library."""
     wording: str | None = None
     encounters: int = 1
     """A standing problem entry counts at many encounters, and is listed once, at the first."""
@@ -44,6 +46,8 @@ class Entry(BaseModel):
     value_high: float | None = None
     unit: str | None = None
     comparator: str | None = None
+    supplied: str | None = None
+    """A lab result as it came, with any flag, where that says more than `amount`."""
     historical: bool | None = None
     copied: bool | None = None
     rule: str | None = None
@@ -56,6 +60,11 @@ class Entry(BaseModel):
             return None
         high = "" if self.value_high is None else f" to {self.value_high:g}"
         return f"{self.comparator or ''}{self.value:g}{high} {self.unit or ''}".strip()
+
+    @property
+    def is_value_set_aside(self) -> bool:
+        """A number that is not the measurement asked for, such as a reference range or a near acuity."""
+        return self.status == "excluded" and self.value is not None
 
     def cue_in_words(self, quotes: str = "“”") -> str:
         """The cue, in quotation marks only if the sentence has it. It may be a heading or a rule's reason."""
@@ -94,6 +103,15 @@ class Verdict(BaseModel):
         return "undecided" if self.met is None else "met" if self.met else "not met"
 
 
+@dataclass(frozen=True)
+class Course:
+    """What the page's timeline draws beside the entries."""
+
+    encounters: list[datetime.date] = field(default_factory=list)
+    drugs: list[Lane] = field(default_factory=list)
+    measurements: list[Series] = field(default_factory=list)
+
+
 class Audit(Explanation):
     """One patient's group, score and evidence. Entries are in date order, undated ones last."""
 
@@ -118,6 +136,7 @@ class Audit(Explanation):
     incident: bool | None
     criteria: dict[str, list[Verdict]]
     """Under exclude, cases and controls, as far as the lexicon has them."""
+    course: Course = Field(default=Course(), exclude=True, repr=False)
 
     @property
     def heading(self) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from nlp_pheno.review.chart.record import ChartTerm
+from nlp_pheno.study.records.chart import ChartTerm
 
 _REACH = 90
 _BREAK = re.compile(r"\s{2,}|[\r\n]")
@@ -99,6 +99,9 @@ def marked(text: str, marks: Sequence[Mark], offset: int) -> str:
         piece = escape(text[start:end])
         if covering:
             kinds = " ".join(dict.fromkeys(kind for _, kind in covering))
+            # A related term inside one of the condition's own must not take its colour away.
+            if any(kind.startswith("term") and "related" not in kind for _, kind in covering):
+                kinds = " ".join(dict.fromkeys(kind for _, kind in covering if "related" not in kind))
             if "term" in kinds or "found" in kinds:
                 piece = f'<mark class="{kinds}" data-at="{start + offset}">{piece}</mark>'
             else:

@@ -1,56 +1,48 @@
-"""The whole record at a glance: a lane for each source, and a dot for each day with something in it."""
+"""The chart's timeline: a lane for encounters and for each source, the drugs as spans, and the measurements."""
 
 import datetime
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
 
-from nlp_pheno.review.chart.record import ChartTerm, PatientChart
+from markupsafe import Markup
+
+from nlp_pheno.reports.timeline import Event, Lane, Series, timeline_html
 from nlp_pheno.sources import SOURCES
+from nlp_pheno.study.records.chart import ChartTerm, PatientChart
+from nlp_pheno.study.records.over_time import drug_lane, supplied_series
 
 _LANES = (*(source.short for source in SOURCES.values()), "Related", "Terms", "Notes")
 # Of several things in one place, the first of these is drawn.
 _PRECEDENCE = ("affirmed", "uncertain", "listed", "negated", "family", "hypothetical", "excluded", "plain")
-_MOST_YEARS = 12
-# Dots closer than a 200th of the width would only hide each other.
-_STEPS = 200
+# More lanes of drugs would push the plots out of view.
+_MOST_DRUGS = 6
 
 
-class _Dot(NamedTuple):
-    percent: float
-    kind: str
-    date: datetime.date
+def overview_of(chart: PatientChart) -> Markup:
+    """The timeline as HTML. Without readings, its plots are of lab rows alone, with no limits."""
+    lanes: dict[str, list[Event]] = {lane: [] for lane in _LANES}
+    for lane, kind, day in sorted(_events(chart), key=lambda event: (_PRECEDENCE.index(event[1].split()[0]), event[1])):
+        if day:
+            words = "" if kind in ("plain", "listed") else kind.replace(" ", ", ").replace("excluded", "other sense")
+            lanes[lane].append(Event(day, day, kind, words, f"#day-{day}"))
+    encounters = Lane("Encounters", [Event(day, day, "plain", link=f"#day-{day}") for day in chart.encounters])
+    return timeline_html([encounters, *(Lane(*each) for each in lanes.items()), *_item_rows(chart)])
 
 
-@dataclass(frozen=True)
-class Overview:
-    """The dots of each lane, and where each labelled year starts, in percent of the width."""
-
-    lanes: dict[str, list[_Dot]]
-    years: dict[int, float]
-
-
-def overview_of(chart: PatientChart) -> Overview | None:
-    """Lay out the chart's dated entries on a time axis. None when nothing is dated."""
-    events = [(lane, kind, day) for lane, kind, day in _events(chart) if day]
-    if not events:
-        return None
-    first, last = min(day for *_, day in events).year, max(day for *_, day in events).year
-    start, end = datetime.date(first, 1, 1), datetime.date(last, 12, 31)
-
-    def percent(day: datetime.date) -> float:
-        return round(_STEPS * ((day - start) / (end - start))) * 100 / _STEPS
-
-    lanes: dict[str, dict[float, _Dot]] = {lane: {} for lane in _LANES}
-    for lane, kind, day in sorted(events, key=lambda event: (_PRECEDENCE.index(event[1].split()[0]), event[1])):
-        place = percent(day)
-        lanes[lane].setdefault(place, _Dot(place, kind, day))
-    years = range(first, last + 1, math.ceil((last + 1 - first) / _MOST_YEARS))
-    return Overview(
-        {lane: list(dots.values()) for lane, dots in lanes.items() if dots},
-        {year: percent(datetime.date(year, 1, 1)) for year in years},
-    )
+def _item_rows(chart: PatientChart) -> Iterator[Lane | Series]:
+    listed = [(item, f"#item-{number}") for number, item in enumerate(chart.items) if item.is_listed]
+    drugs = [(item, link) for item, link in listed if item.source == "medication"]
+    alone = len(drugs) if len(drugs) <= _MOST_DRUGS else _MOST_DRUGS - 1
+    yield from (drug_lane(item.title, [item], "listed", link) for item, link in drugs[:alone])
+    if rest := drugs[alone:]:
+        yield drug_lane(f"{len(rest):,} more in the lexicon", [item for item, _ in rest], "listed", rest[0][1])
+    others = [item for item in chart.items if item.source == "medication" and not item.is_listed]
+    yield drug_lane("Other drugs", others, "plain", "#other-medication")
+    if chart.has_readings:
+        yield from chart.measurements
+    else:
+        yield from (series for item, link in listed if item.source == "lab" for series in supplied_series(item, link))
+    days = {row.date for item in chart.items if item.source == "lab" for row in item.rows if row.date}
+    yield Lane("Lab days", [Event(day, day, "plain", link="#items") for day in sorted(days)])
 
 
 def _events(chart: PatientChart) -> Iterator[tuple[str, str, datetime.date | None]]:

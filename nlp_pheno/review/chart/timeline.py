@@ -1,20 +1,16 @@
-"""A chart as days of codes, problem entries and passages of notes, and the passages that a search finds."""
+"""A chart as days of codes, problem entries and passages of notes."""
 
 import datetime
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 
 from markupsafe import Markup
 
-from nlp_pheno.review.chart.highlighting import Mark, around, excerpts, one_line, term_marks, words_pattern
-from nlp_pheno.review.chart.record import Coded, Note, PatientChart, Reading
+from nlp_pheno.review.chart.highlighting import around, excerpts, one_line, term_marks
+from nlp_pheno.study.records.chart import Coded, Note, PatientChart, Reading
 
 _SENTENCE_REACH = 160
-LONGEST_SEARCH = 200
-_MOST_PASSAGES = 500
 
 
 @dataclass(slots=True)
@@ -97,34 +93,3 @@ def _read_rows(chart: PatientChart) -> Iterator[NoteRow]:
             passages.append(Passage(terms[0].start, html, readings))
             first_uses.setdefault(key, passages[-1])
         yield NoteRow(number, note, passages)
-
-
-@dataclass(frozen=True)
-class Found:
-    """The result of a search. `is_cut` means that more passages match than `rows` hold."""
-
-    matches: int
-    notes: int
-    rows: list[NoteRow]
-    is_cut: bool
-
-
-def matches(text: str, words: str) -> list[Mark]:
-    """Where the text has these words: in any case, inside longer words and across lines. Commas separate choices."""
-    pattern = "|".join(words_pattern(part) for part in words.split(",") if part.strip())
-    return [Mark(*found.span(), "found") for found in re.finditer(pattern, text, re.IGNORECASE)] if pattern else []
-
-
-def search(chart: PatientChart, words: str) -> Found:
-    """Search all of a chart's notes, counting every match and listing the earliest passages."""
-    rows, counts, room = [], [], _MOST_PASSAGES
-    is_cut = False
-    for number, (note, text) in enumerate(zip(chart.notes, chart.texts(chart.notes), strict=True)):
-        if marks := matches(text, words):
-            counts.append(len(marks))
-            if not is_cut:
-                passages = [Passage(mark.start, html) for mark, html in islice(excerpts(text, marks), room + 1)]
-                if room:
-                    rows.append(NoteRow(number, note, passages[:room]))
-                is_cut, room = len(passages) > room, room - len(passages)
-    return Found(sum(counts), len(counts), rows, is_cut)

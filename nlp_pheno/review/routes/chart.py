@@ -10,14 +10,16 @@ from pydantic import BaseModel, Field
 
 from nlp_pheno.review.chart.exam_tables import exam_tables
 from nlp_pheno.review.chart.highlighting import term_marks
+from nlp_pheno.review.chart.items import item_views
 from nlp_pheno.review.chart.note import whole_note
 from nlp_pheno.review.chart.overview import overview_of
-from nlp_pheno.review.chart.record import Note, PatientChart, Reading
-from nlp_pheno.review.chart.timeline import LONGEST_SEARCH, days_of, matches, search
+from nlp_pheno.review.chart.search import LONGEST_SEARCH, highlighter, matches, search
+from nlp_pheno.review.chart.timeline import days_of
 from nlp_pheno.review.session import Context, CurrentContext, Refusal, render, unchanged_tables
 from nlp_pheno.review.worklist import Item
 from nlp_pheno.study.labelling.review_state import drafts, record_seen, take_chart
 from nlp_pheno.study.labelling.spans import RIGHT_STATUSES, RightStatus, Span, mark_span, marks_by, unmark_span
+from nlp_pheno.study.records.chart import Note, PatientChart, Reading
 
 LONGEST_COMMENT = 10_000
 
@@ -62,6 +64,8 @@ def chart_page(context: Context, item: Item, settling: bool) -> Response:
         days=days,
         marks=marks,
         overview=overview_of(chart),
+        items=item_views(chart.items),
+        unmarked=str,
         statuses=Counter("related" if each.is_only_related else each.status for each in readings),
         limits=context.session.study.record().limits,
         longest_search=LONGEST_SEARCH,
@@ -97,10 +101,10 @@ def open_chart(context: CurrentContext, key: str) -> Response:
 
 @router.post("/search")
 def search_notes(context: CurrentContext, key: str, asked: Annotated[_Search, Form()]) -> Response:
-    """The passages of the chart's notes that match a search."""
+    """The passages, codes, drugs and tests that match a search."""
     with unchanged_tables(context.folder, asked.version):
         found = search(context.session.chart(context.folder, context.item(key), asked.version), asked.words)
-    return render("found.html", found=found)
+    return render("found.html", found=found, show=highlighter(asked.words))
 
 
 @router.post("/note")

@@ -1,11 +1,14 @@
 // The timeline, the search and the note. All markup comes from the server, which has escaped it.
 
+import { isInItems, showItem, showMore, stepItem, toggleItems } from "./items.js";
 import { isBox, isShortcut, restartWait } from "./keys.js";
 import { post } from "./requests.js";
 
 const [chart, timeline, found, note, search, everything] = [
   "chart", "timeline", "found", "note", "search", "everything",
 ].map((id) => document.getElementById(id));
+// How far J and K move a list that has no passages, in pixels.
+const LINES = 80;
 const box = search.elements.words;
 
 let current = null;
@@ -46,11 +49,23 @@ function stops() {
 }
 
 function step(by) {
+  if (isInItems()) return stepItem(by);
   const all = stops();
+  if (!all.length) return scroll(by, LINES);
   const next = all[all.includes(current) ? all.indexOf(current) + by : 0];
   choose(next);
   // In the search box the reviewer may type on, and those keys must stay there.
   if (document.activeElement !== box) next?.focus({ preventScroll: true });
+}
+
+// Scrolls the drugs and labs if the keys are there, or else the note. With no note, the lists scroll one after the other.
+function scroll(by, pixels) {
+  const [text, items] = [note.querySelector(".scroll"), chart.querySelector("#items .scroll")];
+  const lists = [found.hidden ? timeline : found, items].filter(Boolean);
+  const panes = isInItems() ? [items] : text && !pixels ? [text] : by > 0 ? lists : lists.reverse();
+  const hasRoom = (pane) => (by > 0 ? pane.scrollHeight - pane.clientHeight - pane.scrollTop : pane.scrollTop) >= 1;
+  const pane = panes.find(hasRoom);
+  pane?.scrollBy(0, by * (pixels ?? pane.clientHeight * 0.8));
 }
 
 function endSearch() {
@@ -69,18 +84,23 @@ function showEverything() {
 
 function goToDay(date) {
   endSearch();
-  const day = document.getElementById(`day-${date}`);
+  // An encounter may have nothing on its own day.
+  const days = [...timeline.querySelectorAll(".day")];
+  const day = days.find((each) => each.id >= `day-${date}`) ?? days.at(-1);
+  if (!day) return;
   if (day.matches(".quiet") && !everything.checked) everything.click();
   choose(day.querySelector(".passage") ?? day.querySelector(".stop"));
   day.scrollIntoView({ block: "start" });
 }
 
 chart.addEventListener("click", (event) => {
-  const stop = event.target.closest(".stop");
-  if (stop) {
-    event.preventDefault();
-    choose(stop);
-  } else if (event.target.dataset.day) goToDay(event.target.dataset.day);
+  const [stop, link, more] = [".stop", ".overview a, #items a", ".more"].map((kind) => event.target.closest(kind));
+  if (stop || link) event.preventDefault();
+  const id = link?.getAttribute("href").slice(1);
+  if (stop) choose(stop);
+  else if (more) showMore(more, found.contains(more) ? searched : "");
+  else if (id?.startsWith("day-")) goToDay(id.slice("day-".length));
+  else if (id) showItem(id);
 });
 
 note.addEventListener("filled", ({ detail }) => {
@@ -119,15 +139,14 @@ document.addEventListener("keydown", (event) => {
   const arrow = { arrowdown: 1, arrowup: -1 }[key];
   if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
   if (key === "escape") {
-    if (isBox(event.target)) event.target.blur();
+    if (isBox(event.target) || isInItems()) event.target.blur();
     if (!event.target.matches("textarea")) endSearch();
   } else if (arrow && event.target === box) step(arrow);
   else if (!isShortcut(event)) return;
   else if (arrow || key === "j" || key === "k") step(arrow ?? (key === "j" ? 1 : -1));
-  else if (key === " " && !event.target.matches("button, summary, input")) {
-    const text = note.querySelector(".scroll");
-    text?.scrollBy(0, text.clientHeight * (event.shiftKey ? -0.8 : 0.8));
-  } else return;
+  else if (key === "d") toggleItems();
+  else if (key === " " && !event.target.matches("button, summary:not(#items *), input")) scroll(event.shiftKey ? -1 : 1);
+  else return;
   event.preventDefault();
 });
 

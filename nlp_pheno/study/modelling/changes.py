@@ -6,14 +6,14 @@ import pyarrow as pa
 
 from nlp_pheno.evidence.records import native_table
 from nlp_pheno.sources import ON_DEMAND_TABLES
-from nlp_pheno.sql import open_database, parquet
+from nlp_pheno.sql import one_of, open_database, parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.methods.base import CannotFit
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
 from nlp_pheno.study.modelling.scores import PLACE, EarlierScores, apply_model
 from nlp_pheno.study.modelling.updating import USERS_THRESHOLD
 from nlp_pheno.study.written import RESULT, write_table
-from nlp_pheno.tables import NATIVE
+from nlp_pheno.tables import NATIVE, SHOWN_COLUMNS, SHOWN_TABLES
 
 CHANGES = ["patient_id", "was", "now", "cause", "reason"]
 
@@ -80,11 +80,14 @@ def _with_other_rows(old: PhenotypeFolder, new: PhenotypeFolder, moved: pa.Table
         return set()
     # Medications and labs are read only when a lexicon needs them.
     unread = {"labels", *(name for name in ON_DEMAND_TABLES if any(name not in each.tables for each in extracts))}
+    unread.update(SHOWN_TABLES)
+    is_ignored = one_of("c", ("shard", "row", *SHOWN_COLUMNS))
     sides = []
     for folder, extract in zip((old, new), extracts, strict=True):
         paths = extract.paths(folder.study.extract)
         rows = [
-            f"SELECT COLUMNS(lambda c: c NOT IN ('shard', 'row')) FROM {native_table(paths, name)}"
+            f"SELECT DISTINCT COLUMNS(lambda c: NOT {is_ignored}) FROM {native_table(paths, name)}"
+            " WHERE patient_id IN (SELECT patient_id FROM moved)"
             for name in NATIVE
             if name not in unread
         ]

@@ -23,8 +23,8 @@ from nlp_pheno.sql import fetch, literal, one_of, parquet
 from nlp_pheno.study.cohort_files import cohort_details, coverage
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.explaining import explain
+from nlp_pheno.study.results.audited_records import AuditedRecords
 from nlp_pheno.tables import EXCLUDED_CODE
-from nlp_pheno.vocabulary.descriptions import describe
 
 Parts = dict[str, list[Contribution]]
 """The contributions to each patient's score."""
@@ -58,10 +58,13 @@ def _batch(folder: PhenotypeFolder, ids: Sequence[str]) -> Iterator[Audit]:
         for patient_id, entry in _record_entries(db, folder, lexicon, parts):
             entries[patient_id].append(entry)
         criteria = _verdicts(db, folder, entries)
-    for patient_id, entry in _other_codes(folder, parts, entries):
-        entries[patient_id].append(entry)
+    with folder.study.connect(own) as db:
+        for patient_id, entry in _other_codes(db, parts, entries):
+            entries[patient_id].append(entry)
+        record = AuditedRecords(db, folder, lexicon, own)
     for patient_id in ids:
         patient = patients[patient_id]
+        record.complete(patient_id, entries[patient_id], criteria.get(patient_id, {}))
         yield Audit(
             **dict(explanations[patient_id]),
             **{name: patient[name] for name in ("patient_id", "age", "sex", "encounters", "first_evidence")},
@@ -72,6 +75,7 @@ def _batch(folder: PhenotypeFolder, ids: Sequence[str]) -> Iterator[Audit]:
             phenotype=folder.name,
             title=lexicon.title or lexicon.name,
             synthetic=synthetic,
+            course=record.course(patient_id),
             not_available=[source for source in lexicon.sources if patient.get(source) is None],
             entries=sorted(
                 entries[patient_id],
@@ -126,7 +130,7 @@ def _uncounted_terms(parts: Parts, row: dict[str, Any]) -> list[str]:
 
 def _entry(row: dict[str, Any], **more: object) -> Entry:
     code = row.get("code") and dotted(row["code"], row["system"])
-    return Entry.model_validate(row | {"code": code, "description": describe(row.get("system"), code)} | more)
+    return Entry.model_validate(row | {"code": code} | more)
 
 
 def _terms_by_finding(db: DuckDBPyConnection, lexicon: Lexicon, parts: Parts) -> dict[int, list[str]]:
@@ -159,7 +163,7 @@ def _findings_condition(part: Contribution, lexicon: Lexicon) -> str:
     return " OR ".join([f"defining AND {one_of('source', part.sources)}{copied}", *tests])
 
 
-def _other_codes(folder: PhenotypeFolder, parts: Parts, listed: dict[str, list[Entry]]) -> Iterator[tuple[str, Entry]]:
+def _other_codes(db: DuckDBPyConnection, parts: Parts, listed: dict[str, list[Entry]]) -> Iterator[tuple[str, Entry]]:
     """The billing codes that the model weighs and the lexicon does not list."""
     terms = defaultdict(list)
     for patient, own in parts.items():
@@ -169,10 +173,7 @@ def _other_codes(folder: PhenotypeFolder, parts: Parts, listed: dict[str, list[E
                 terms[patient, system, code].append(part.name)
     if not terms:
         return
-    with folder.study.connect(one_of("patient_id", parts)) as db:
-        columns = "patient_id, date, encounter_id, system, code"
-        rows = fetch(db, f"SELECT DISTINCT {columns} FROM diagnoses ORDER BY ALL")
-    for row in rows:
+    for row in fetch(db, "SELECT DISTINCT patient_id, date, encounter_id, system, code FROM diagnoses ORDER BY ALL"):
         if names := terms.get((row["patient_id"], row["system"], row["code"])):
             yield row["patient_id"], _entry(row, source="billing", concept=None, terms=names)
 

@@ -67,6 +67,7 @@ class PhenotypeTables:
         if self.lexicon.measurements:
             units = db.sql(f"FROM ({' UNION '.join(with_units)}) WHERE unit NOT NULL ORDER BY ALL").fetchall()
             self._conversions = Conversions(self.lexicon, units)
+        self._keep("conversions", self._conversions.table())
         self._views["problem_readings"] = self._conversions.applied_to(problems)
         codes = " UNION ALL ".join(f"SELECT patient_id, system, code FROM {native_table(native, t)}" for t in _CODED)
         found = find_templates(db, self.lexicon, self._readings, native_table(native, "notes"), f"({codes})")

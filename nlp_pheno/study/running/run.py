@@ -16,6 +16,7 @@ from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.options import DEFAULTS, Data, ReadOptions
 from nlp_pheno.readers.staging import stage_extract
 from nlp_pheno.simulate import MARKER
+from nlp_pheno.sources import ON_DEMAND_TABLES
 from nlp_pheno.study.folder import Draft, Limits, PhenotypeFolder, PhenotypeRecord, StudyFolder, StudyRecord
 from nlp_pheno.study.labelling.label_files import ImportSummary, check_labels, import_extract_labels
 from nlp_pheno.study.modelling.model_files import ScoringSummary
@@ -73,6 +74,7 @@ def run(
             limits, options = keep_limits(limits or Limits(), kept), keep_options(options, kept, data)
             notes = NoteReading(study, list(lexicons.values()), workers)
             wanted = {table for lexicon in lexicons.values() for table in lexicon.tables_on_demand}
+            wanted.update(ON_DEMAND_TABLES * options.whole_record)
             extract = stage_extract(data, study.extract, options, progress, notes.offer, wanted, workers.divide)
             check_value_sets(lexicons, extract, study.extract)
             labels = _labels_of(study, extract)

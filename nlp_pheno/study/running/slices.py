@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from nlp_pheno.sources import CODED, SOURCES
 from nlp_pheno.sql import literal, parquet
-from nlp_pheno.tables import NativeTable
+from nlp_pheno.tables import SHOWN_TABLES, NativeTable
 
 SLICE_NOTES = 100_000
 # Nearly every note or listed encounter makes an encounter, where several codes share one. Of a table on demand,
@@ -30,6 +30,7 @@ def slices_of(db: DuckDBPyConnection, tables: Mapping[NativeTable, Sequence[Path
     sampled = (
         f"SELECT patient_id FROM {parquet(paths)} WHERE file_row_number % {apart * _ROWS_LIKE_A_NOTE.get(name, 1)} = 0"
         for name, paths in tables.items()
+        if name not in SHOWN_TABLES
     )
     samples = [patient for (patient,) in db.sql(f"{' UNION ALL '.join(sampled)} ORDER BY 1").fetchall()]
     count = max(ceil(len(samples) / _SAMPLES_IN_SLICE), min(cores, len(samples) // _FEWEST_SAMPLES))

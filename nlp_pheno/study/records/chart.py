@@ -12,9 +12,13 @@ from nlp_pheno.definitions.code_sets import has_code
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.mentions import counts_as_evidence, source_of_mention
 from nlp_pheno.readers.shards import read_notes
+from nlp_pheno.reports.timeline import Series
 from nlp_pheno.sql import fetch, first_that_holds, literal, one_of, parquet
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.vocabulary.descriptions import describe
+from nlp_pheno.study.records.code_names import CodeNames
+from nlp_pheno.study.records.item_query import read_items
+from nlp_pheno.study.records.items import Item
+from nlp_pheno.study.records.over_time import encounter_dates, measured_series
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +70,7 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Coded:
-    """A billed code, procedure, medication, lab result or problem entry. A repeated problem appears once."""
+    """A billed code, procedure or problem entry. A repeated problem appears once."""
 
     source: str
     date: datetime.date | None
@@ -80,13 +84,11 @@ class Coded:
     resolved: datetime.date | None
     times: int
     terms: list[ChartTerm]
-    amount: str | None = None
-    """A lab result's value, with its unit."""
 
 
 @dataclass(frozen=True)
 class PatientChart:
-    """One patient's notes and codes, oldest first and undated ones last."""
+    """One patient's record. Notes and codes are oldest first and undated ones last."""
 
     folder: PhenotypeFolder
     patient_id: str
@@ -96,6 +98,13 @@ class PatientChart:
     has_readings: bool
     notes: list[Note]
     coded: list[Coded]
+    encounters: list[datetime.date]
+    items: list[Item]
+    """Every drug and lab test, the lexicon's first."""
+    measurements: list[Series]
+    """The lexicon's measurements as they were read, in notes too. Empty without readings."""
+    unread: list[str]
+    """Which of medications and labs the extract has and the run did not read."""
 
     def texts(self, notes: Sequence[Note]) -> list[str]:
         """Read the text of these notes from the study."""
@@ -115,17 +124,21 @@ def read_chart(folder: PhenotypeFolder, patient_id: str, readings: bool) -> Pati
             f'SELECT note_id, date, note_type, shard, "row" FROM notes WHERE {own} ORDER BY date NULLS LAST, note_id'
         ).fetchall()
         rows = fetch(db, _coded_query(lexicon, own))
-        if lexicon.tables_on_demand and folder.observations.exists():
-            rows += fetch(db, _items_query(folder, own))
+        names, encounters = CodeNames(db, folder.study, own), encounter_dates(db)[patient_id]
+        items = read_items(db, folder, lexicon, own, readings)[patient_id]
+        series = measured_series(db, folder, lexicon, own)[patient_id] if readings else []
     notes = [Note(name, day, kind, (shard, row), in_notes[name]) for name, day, kind, shard, row in listed]
     for row in rows:
         row["code"] = row["code"] and dotted(row["code"], row["system"])
-        row["description"] = describe(row["system"], row["code"])
+        row["description"] = names.of(patient_id, row["system"], row["code"])
         row["is_listed"] = row["concept"] is not None
         row["concept"] = row["concept"] if readings else None
     coded = [Coded(**row, terms=in_problems[row["wording"]]) for row in rows]
     age, sex = person[0] if person else (None, None)
-    return PatientChart(folder, patient_id, bool(person), age, sex, readings, notes, coded)
+    unread = folder.study.record().extract.unread
+    return PatientChart(
+        folder, patient_id, bool(person), age, sex, readings, notes, coded, encounters, items, series, unread
+    )
 
 
 def _reading_columns(lexicon: Lexicon, of_note: bool) -> str:
@@ -152,13 +165,4 @@ def _coded_query(lexicon: Lexicon, own: str) -> str:
             UNION SELECT 'billing', date, system, code, NULL, NULL, 1 FROM diagnoses WHERE {own}
             UNION SELECT 'procedure', date, system, code, NULL, NULL, 1 FROM procedures WHERE {own}
         ) ORDER BY date NULLS LAST, source, system, code, wording, resolved
-    """
-
-
-def _items_query(folder: PhenotypeFolder, own: str) -> str:
-    """The medications and lab results that the lexicon names, normal ones too. All of them would bury the chart."""
-    return f"""
-        SELECT DISTINCT source, date, system, code, wording, NULL AS resolved, 1 AS times, concept,
-               concat(comparator, round(value, 3), ' ' || unit) AS amount
-        FROM {parquet(folder.observations)} WHERE {own} AND source IN ('medication', 'lab') AND in_window ORDER BY ALL
     """

@@ -1,0 +1,1 @@
+"""A patient's whole record as plain data, for charts and audits to show."""

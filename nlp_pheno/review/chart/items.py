@@ -33,7 +33,7 @@ class ItemView:
     @property
     def latest(self) -> list[ItemRow]:
         """All results if there are few, or else the last that has a date."""
-        done = [row for row in self.rows if row.supplied and not row.left_out]
+        done = [row for row in self.rows if (row.result or row.value is not None) and not row.left_out]
         return done if len(done) <= _FEW else [row for row in done if row.date][-1:]
 
     @property

@@ -90,7 +90,7 @@ NATIVE: dict[NativeTable, pa.Schema] = {
     "labels": pa.schema(
         {"patient_id": _text, "label": _text, "phenotype": _text, "reviewer": _text, "weight": pa.float64()}
         | dict.fromkeys(("comment", "purpose", "mode", "time", "source"), _text)
-        | {"adjudication": pa.bool_(), "id": _count, "retracts": _count}
+        | {"adjudication": pa.bool_(), "id": _count, "retracts": _count, "comment_version": _text, "typed_over": _text}
     ),
 }
 

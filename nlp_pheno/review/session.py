@@ -18,11 +18,12 @@ from nlp_pheno.reports.wording import plural, sentence_case
 from nlp_pheno.review.worklist import Item, Worklist
 from nlp_pheno.sources import SOURCES
 from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
-from nlp_pheno.study.labelling.labels import LABELS
+from nlp_pheno.study.labelling.history import LABELS
 from nlp_pheno.study.labelling.review_state import add_reviewer, reviewer_names
 from nlp_pheno.study.records.chart import PatientChart, read_chart
 
 LONGEST_NAME = 80
+_STALE = "The study has been run again since this chart was opened. Reload the page."
 _TEMPLATES = templates_of("nlp_pheno.review")
 _TEMPLATES.globals.update(LABELS=LABELS, SOURCES=SOURCES, system_title=system_title, zip=zip)
 _TEMPLATES.filters["counted"] = plural
@@ -96,12 +97,19 @@ def unchanged_tables(folder: PhenotypeFolder, expected: str | None = None) -> It
     """Yield the version of the study's tables, and refuse the request if a run changes them meanwhile."""
     version = _tables_version(folder)
     if expected not in (None, version):
-        raise Refusal(409, "The study has been run again since this chart was opened. Reload the page.")
+        raise Refusal(409, _STALE)
     try:
         yield version
     finally:
         if _tables_version(folder) != version:
             raise Refusal(503, "The study has just been run again. Reload the page.") from None
+
+
+def require_current_chart(folder: PhenotypeFolder, version: str) -> None:
+    """Refuse a label from a page that a finished run has outdated. During a run there is no newer page to ask for."""
+    record = folder.record()
+    if record.complete and record.tables_hash != version:
+        raise Refusal(409, f"{_STALE} Your comment is kept.")
 
 
 def _tables_version(folder: PhenotypeFolder) -> str:

@@ -8,7 +8,8 @@ from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.files import fingerprint
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import validation_patients
-from nlp_pheno.study.labelling.labels import LabelEntry, Verdict, label_history, settle, unretracted
+from nlp_pheno.study.labelling.history import LabelEntry
+from nlp_pheno.study.labelling.labels import Verdict, label_history, settle, unretracted
 from nlp_pheno.study.labelling.review_state import Seen, has_seen
 from nlp_pheno.study.labelling.samples import samples
 

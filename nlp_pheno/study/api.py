@@ -24,6 +24,7 @@ from nlp_pheno.study.cohort_files import cases_by_phenotype
 from nlp_pheno.study.folder import Limits, PhenotypeFolder, Tally
 from nlp_pheno.study.labelling import label_files
 from nlp_pheno.study.labelling.label_database import Purpose
+from nlp_pheno.study.labelling.label_export import label_table
 from nlp_pheno.study.labelling.label_files import ImportSummary
 from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.labelling.samples import Design, Sample, samples
@@ -286,8 +287,8 @@ class Study:
         return samples(self.folder.phenotype(phenotype))
 
     def labels(self, phenotype: Phenotype = None, *, history: bool = False) -> DataFrame:
-        """The current labels or, with `history`, replaced and retracted ones too."""
-        frame: DataFrame = label_files.label_table(self.folder.phenotype(phenotype), history).to_pandas()
+        """The current labels or, with `history`, replaced and retracted ones too, and every saved comment."""
+        frame: DataFrame = label_table(self.folder.phenotype(phenotype), history).to_pandas()
         return frame
 
     def label_counts(self, phenotype: Phenotype = None) -> Counter[str]:
@@ -312,7 +313,7 @@ class Study:
     def export_labels(self, path: str | Path, phenotype: Phenotype = None, *, history: bool = False) -> int:
         """Write the labels to a CSV file, and return how many rows it has."""
         folder = self.folder.phenotype(phenotype)
-        table = label_files.label_table(folder, history)
+        table = label_table(folder, history)
         write_table(folder, table, Path(path), "export of labels")
         return len(table)
 

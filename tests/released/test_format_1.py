@@ -8,8 +8,6 @@ import pandas as pd
 import pytest
 
 from nlp_pheno import Study
-from nlp_pheno.study.labelling.labels import label_history
-from nlp_pheno.study.labelling.review_state import drafts, save_draft
 from nlp_pheno.study.labelling.spans import read_spans
 from nlp_pheno.study.modelling.validations import current_validation
 from tests.extracts import command
@@ -123,15 +121,6 @@ def test_a_rerun_keeps_the_labels_and_the_users_models(released):
         assert study.scoring(name).model == STORED[name][0]
         assert study.scoring(name).predicted == pytest.approx(STORED[name][1], abs=4)
     assert study.scoring("asthma").threshold == 0.6
-
-
-def test_the_labels_gain_the_review_tables_and_lose_nothing(released):
-    folder = Study("study").folder.phenotype("asthma")
-    before = label_history(folder)
-    assert drafts(folder, "ann", adjudication=False) == {}
-    save_draft(folder, "ann", likeliest(), False, "half a thought")
-    assert drafts(folder, "ann", adjudication=False) == {likeliest(): "half a thought"}
-    assert label_history(folder) == before
 
 
 def test_the_seed_bar_lists_only_seed_codes(released):

@@ -9,7 +9,6 @@ import pytest
 
 from nlp_pheno import Study, UserError
 from nlp_pheno.study import migration
-from nlp_pheno.study.labelling.review_state import drafts
 from nlp_pheno.study.labelling.spans import read_spans
 from nlp_pheno.study.modelling.validations import current_validation
 from tests.extracts import command, contents
@@ -62,7 +61,7 @@ def test_it_opens_whole_and_is_migrated_once(unpack):
     assert_whole(study)
     folder = study.folder.phenotype("asthma")
     assert study.label_counts("asthma").total() == study.label_counts("coded_asthma").total() == 130
-    assert list(drafts(folder, "ann", adjudication=False).values()) == ["half a thought"]
+    assert study.labels("asthma", history=True).comment.dropna().tolist() == ["half a thought"]
     assert [span["status"] for span in read_spans(folder)] == ["negated"]
     assert study.folder.phenotype("coded_asthma.yaml").name == "coded_asthma"
     # That release judged the model beside the definition, which says nothing of the cohort.

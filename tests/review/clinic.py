@@ -4,6 +4,7 @@ import csv
 import subprocess
 import sys
 from contextlib import contextmanager
+from uuid import uuid4
 
 from fastapi.testclient import TestClient
 from selectolax.lexbor import LexborHTMLParser
@@ -12,6 +13,7 @@ from nlp_pheno.review.server import create_app
 from nlp_pheno.review.session import Session
 from nlp_pheno.review.worklist import chart_key
 from nlp_pheno.study.folder import StudyFolder
+from nlp_pheno.study.labelling.comments import read_comments
 from nlp_pheno.study.labelling.samples import Band, Chart, Sample, store_sample
 from nlp_pheno.study.running.run import run
 
@@ -52,9 +54,9 @@ TABLES = {
 }
 
 
-def run_clinic(place, notes=NOTES):
+def run_clinic(place, notes=NOTES, lexicon=LEXICON):
     (place / "data").mkdir(exist_ok=True)
-    (place / "gout.yaml").write_text(LEXICON)
+    (place / "gout.yaml").write_text(lexicon)
     for name, rows in (TABLES | {"notes": [("patient_id", "date", "note_type", "text"), *notes]}).items():
         with (place / "data" / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(rows)
@@ -105,8 +107,18 @@ class Reviewer(TestClient):
     def chart(self, patient, page="chart"):
         return self.get(self.address(patient, page))
 
-    def label(self, patient, label, comment="", page="chart", replaces=0, **options):
-        data = {"label": label, "comment": comment, "reviewer": self.name, "replaces": replaces}
+    def comment(self, patient, text, page="chart", over=None, version=None):
+        """Typed over what a page opened now would show, unless `over` names other versions."""
+        if over is None:
+            over = read_comments(self.folder).typed(patient, self.name, page == "settle").versions
+        data = {"comment": text, "version": version or uuid4(), "typed_over": " ".join(over), "reviewer": self.name}
+        return self.post(f"{self.address(patient, page)}/comment", data=data)
+
+    def label(self, patient, label, comment="", page="chart", replaces=0, version=None, **options):
+        if comment and (saved := self.comment(patient, comment, page)).is_error:
+            return saved
+        version = version or self.folder.record().tables_hash
+        data = {"label": label, "reviewer": self.name, "replaces": replaces, "version": version}
         return self.post(self.address(patient, page), data=data, **options)
 
     def ask(self, patient, action, **data):

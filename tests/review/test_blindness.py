@@ -79,8 +79,19 @@ def test_a_second_reviewer_sees_no_trace_of_the_first(ann, bob, folder, page):
     address = bob.address("rich") if page == "chart" else f"/gout/{page}"
     before = bob.get(address).text
     ann.label("rich", "definite", "plainly gout")
+    ann.comment("rich", "plainly gout, and tophi")
     assert bob.get(address).text == before
     assert bob.chart("rich", "settle").status_code == 404
+
+
+def test_saving_a_comment_and_a_conflict_show_none_of_another_reviewers(ann, bob, folder):
+    draw(folder, ["rich"], twice=True)
+    ann.label("rich", "no", "hers")
+    ann.comment("rich", "hers too", page="settle")
+    assert bob.comment("rich", "his", version="v1").json() == {"text": "his", "versions": ["v1"]}
+    assert bob.comment("rich", "mine", page="settle").json()["text"] == "mine"
+    bob.label("rich", "no")
+    assert texts(bob.label("rich", "possible"), "blockquote") == ["his"]
 
 
 @pytest.mark.parametrize(

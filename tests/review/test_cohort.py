@@ -65,3 +65,12 @@ def test_an_audit_names_its_patient_and_leads_back(ann):
     assert attributes(page, ".on-screen a")[0]["href"] == "/gout/cohort"
     assert "@top-left" in page.text
     assert "<img" not in page.text
+
+
+@pytest.mark.parametrize("link", ["tbody a", "nav a[href*=report]"])
+def test_the_way_back_keeps_the_filters_the_order_and_the_page(ann, monkeypatch, link):
+    monkeypatch.setattr("nlp_pheno.review.routes.cohort.PAGE_SIZE", 1)
+    choice = {"evidence": ["with billing", "with text"], "sort": "patient_id", "order": "asc", "page": 2}
+    away = ann.get(attributes(ann.get("/gout/cohort", params=choice), link)[0]["href"])
+    back = ann.get(attributes(away, ".on-screen a")[0]["href"])
+    assert texts(back, "tbody a, .pager span") == ["rich", "Page 2 of 2"]

@@ -134,7 +134,42 @@ def test_two_people_settling_one_chart_are_told(ann, bob, folder):
     draw(folder, ["rich"], twice=True)
     ann.label("rich", "definite")
     bob.label("rich", "no")
-    assert [who.label("rich", "possible", page="settle").status_code for who in (ann, bob)] == [200, 412]
+    tries = [(ann, "possible", "one"), (bob, "no", "two"), (bob, "possible", "")]
+    assert [who.label("rich", *given, page="settle").status_code for who, *given in tries] == [200, 412, 200]
+    assert texts(ann.chart("rich", "settle"), ".opinions p")[-1] == "Ann settled on possible one Bob: two"
+
+
+def test_a_page_from_before_a_run_can_neither_label_nor_settle(ann, bob, folder, rerun):
+    draw(folder, ["rich", "plain"], twice=True)
+    ann.label("rich", "definite")
+    bob.label("rich", "no")
+    old = attributes(ann.chart("plain"), "[name=version]")[0]["value"]
+    rerun()
+    assert ann.label("plain", "no", version=old).status_code == 409
+    assert ann.label("rich", "no", page="settle", version=old).status_code == 409
+    assert {patient: found.label for patient, found in verdicts(folder).items()} == {"rich": None}
+
+
+def test_a_label_and_its_comment_are_saved_during_a_run(ann, folder):
+    draw(folder, ["rich"])
+    record = folder.study.record()
+    old, record.phenotypes["gout"].complete = record.phenotypes["gout"].tables_hash, False
+    record.phenotypes["gout"].tables_hash = "next"
+    folder.study.save(record)
+    ann.label("rich", "no", "meanwhile", version=old)
+    assert verdicts(folder)["rich"].readings[0].comment == "meanwhile"
+
+
+def test_a_mark_on_a_lost_mention_is_its_reviewers_alone_and_hidden_with_the_readings(ann, bob, folder, rerun):
+    draw(folder, ["rich"])
+    ann.ask("rich", "misread", note=0, term=1, status="negated")
+    assert texts(ann.chart("rich"), "#outdated") == []
+    rerun()
+    span = attributes(ann.chart("rich"), "#outdated button")[0]["value"]
+    for other in (bob, Reviewer(start(folder, hide_readings=True), folder, "Ann")):
+        assert texts(other.chart("rich"), "#outdated") == []
+    bob.ask("rich", "unmark", span=span)
+    assert len(read_spans(folder)) == 1
 
 
 def test_undoing_two_labels_keeps_both_comments_through_a_restart(ann, folder):

@@ -14,7 +14,6 @@ from nlp_pheno import Study
 from nlp_pheno.reports.audit.text import audit_text
 from nlp_pheno.study.records.chart import read_chart
 from tests.review.clinic import MARKUP, Reviewer, attributes, draw, serving, start, texts
-from tests.review.test_browser import browser, page  # noqa: F401
 
 LEXICON = """
 name: gout
@@ -237,7 +236,7 @@ def test_fhir_gives_names_flags_and_spans(tmp_path):
     assert (result.supplied, result.flag) == ("9.5 mg/dL", "H")
 
 
-def test_keys_reach_a_chart_with_no_notes_and_the_sides_stay_in_view(folder, ann, page):  # noqa: F811
+def test_keys_reach_a_chart_with_no_notes_and_the_sides_stay_in_view(folder, ann, page):
     def scrolled():
         return page.eval_on_selector_all("#timeline, #items .scroll", "all => all.map((each) => each.scrollTop > 0)")
 

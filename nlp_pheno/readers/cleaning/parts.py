@@ -11,7 +11,7 @@ from nlp_pheno.readers.extract import SourceReading, Use
 from nlp_pheno.readers.layouts.mapping import Mapping
 from nlp_pheno.readers.layouts.names import layout_of
 from nlp_pheno.readers.layouts.recognising import Plan, missing_column
-from nlp_pheno.readers.layouts.tables import TABLES
+from nlp_pheno.readers.layouts.tables import HISTORY_FIELDS, TABLES
 from nlp_pheno.readers.options import DateOrder
 from nlp_pheno.readers.rows import Rows
 from nlp_pheno.readers.workspace import StagingResult, Workspace
@@ -156,11 +156,11 @@ def _select(cells: Cells, mapping: Mapping) -> str:
         ids = ids if table.on_demand else [f"nullif({field}, '0')" for field in ids]
         present["code"] = f"coalesce({', '.join(['code', *ids])})" if "patient_id" in table.fields else "code"
     reasons = {
-        " AND ".join(f"{present[field]} IS NULL" for field in choices): f"no {' or '.join(choices).replace('_', ' ')}"
+        " AND ".join(f"{present[field]} IS NULL" for field in choices): "no "
+        + " or ".join(field.replace("_", " ") for field in choices if field not in HISTORY_FIELDS)
         for choices in table.requirements()
         if not (choices == ["patient_id"] and plan.needs_linking())
     }
-    reasons = {test: reason.replace(" or retracts", "") for test, reason in reasons.items()}
     reasons |= {f"status = '{status}'": REASONS[status] for status in table.left_out.split()}
     if "type_concept" in plan.columns:
         reasons[one_of("type_concept", mapping.omop.ignored_types)] = IGNORED_TYPE

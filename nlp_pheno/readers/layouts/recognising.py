@@ -18,7 +18,7 @@ from nlp_pheno.readers.layouts.names import (
     split,
     table_named,
 )
-from nlp_pheno.readers.layouts.tables import TABLES
+from nlp_pheno.readers.layouts.tables import HISTORY_FIELDS, TABLES
 from nlp_pheno.readers.rows import Rows
 from nlp_pheno.tables import NATIVE
 from nlp_pheno.vocabulary.names import plain
@@ -263,6 +263,7 @@ def missing_column(rows: Rows, plan: Plan, fields: list[str], mapping: Mapping) 
     lines = "".join(
         f"\n        {field}: {json.dumps(name) if field in found else name}" for field, name in (wanted | found).items()
     )
+    fields = [field for field in fields if field not in HISTORY_FIELDS]
     return (
         f"{rows.name} has no {' or '.join(fields)} column. {listed_columns(rows, mapping)} "
         "Rename the column, or save this as a mapping file (`mapping=`) and fill it in:\n"

@@ -124,6 +124,8 @@ _PERSON = {
 }
 _DICTIONARY = {"item": _ID, "code": Field("loinc_code"), "name": Field(kind="names", several=True)}
 
+# In an exported history, a row with one of these needs no label. Messages do not ask for them.
+HISTORY_FIELDS = ("retracts", "comment_version")
 TABLES = {
     "problems": InputTable(
         {
@@ -147,12 +149,15 @@ TABLES = {
             "phenotype": Field("phenotype"),
             "reviewer": Field("reviewer annotator rater", "verbatim"),
             "comment": Field("comment comments remarks", "verbatim"),
-            **{name: Field(name) for name in ("purpose", "mode", "time", "source", "id")},
+            **{
+                name: Field(name)
+                for name in ("purpose", "mode", "time", "source", "id", "comment_version", "typed_over")
+            },
             "adjudication": Field("adjudication", "flag"),
             "retracts": Field("retracts", "id"),
             "weight": Field("weight sample_weight sampling_weight", "weight"),
         },
-        required="patient_id label|retracts",
+        required="patient_id label|retracts|comment_version",
         feeds="labels",
         names="labels label",
         words="label labels",

@@ -7,6 +7,8 @@ from nlp_pheno.readers.cleaning.parts import Part
 from nlp_pheno.readers.merging.merged import Merged, conflict, of, store, union
 from nlp_pheno.readers.workspace import Workspace
 
+_VERSIONS = ("comment_version", "typed_over")
+
 
 def merge_labels(workspace: Workspace, parts: Sequence[Part]) -> Merged:
     """Store the native table of labels, and refuse one reviewer's conflicting labels."""
@@ -17,13 +19,14 @@ def merge_labels(workspace: Workspace, parts: Sequence[Part]) -> Merged:
     is_export = all({"time", "adjudication"} <= set(part.fields) for part in own)
     is_history = is_export and all({"id", "retracts"} <= set(part.fields) for part in own)
     exported = ", ".join(f"if({is_export}, {field}, NULL) AS {field}" for field in ("time", "mode", "source"))
+    versions = ", ".join(f"if({is_history}, {field}, NULL) AS {field}" for field in _VERSIONS)
     rows = f"""(
         SELECT * REPLACE (
             lower(phenotype) AS phenotype, weight::DOUBLE AS weight, adjudication NOT NULL AS adjudication, {exported},
             if(lower(purpose) IN ('training', 'validation'), lower(purpose), NULL) AS purpose,
             nullif(trim(reviewer), '') AS reviewer, nullif(comment, '') AS comment,
             CASE WHEN {is_history} THEN try_cast(id AS BIGINT) WHEN {is_export} THEN row END AS id,
-            if({is_history}, try_cast(retracts AS BIGINT), NULL) AS retracts
+            if({is_history}, try_cast(retracts AS BIGINT), NULL) AS retracts, {versions}
         ) FROM {union(workspace, own)}
     )"""
     one_label = f"patient_id, phenotype, reviewer, adjudication{', id' * is_history}"
@@ -33,7 +36,8 @@ def merge_labels(workspace: Workspace, parts: Sequence[Part]) -> Merged:
                 f"Patient {found[0]} has two different {field}s: {found[1]}. "
                 "Keep one, or add a reviewer or phenotype column that tells them apart."
             )
-    rest = ["label", "weight", "comment", "purpose", "mode", "time", "source", "retracts", *["id"] * (not is_history)]
+    rest = ["label", "weight", "comment", "purpose", "mode", "time", "source", "retracts", *_VERSIONS]
+    rest += ["id"] * (not is_history)
     query = f"SELECT {one_label}, {', '.join(f'max({field}) AS {field}' for field in rest)} FROM {rows} GROUP BY ALL"
     merged = store(workspace, "labels", query)
     merged.duplicates = workspace.one(f"SELECT count(*) FROM {rows}")[0] - merged.rows

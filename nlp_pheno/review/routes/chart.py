@@ -8,6 +8,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel, Field
 
+from nlp_pheno.files import fingerprint
 from nlp_pheno.review.chart.exam_tables import exam_tables
 from nlp_pheno.review.chart.highlighting import term_marks
 from nlp_pheno.review.chart.items import item_views
@@ -17,8 +18,17 @@ from nlp_pheno.review.chart.search import LONGEST_SEARCH, highlighter, matches, 
 from nlp_pheno.review.chart.timeline import days_of
 from nlp_pheno.review.session import Context, CurrentContext, Refusal, render, unchanged_tables
 from nlp_pheno.review.worklist import Item
-from nlp_pheno.study.labelling.review_state import drafts, record_seen, take_chart
-from nlp_pheno.study.labelling.spans import RIGHT_STATUSES, RightStatus, Span, mark_span, marks_by, unmark_span
+from nlp_pheno.study.labelling.comments import read_comments
+from nlp_pheno.study.labelling.review_state import record_seen, take_chart
+from nlp_pheno.study.labelling.spans import (
+    RIGHT_STATUSES,
+    RightStatus,
+    Span,
+    SpanMark,
+    mark_span,
+    marks_by,
+    unmark_span,
+)
 from nlp_pheno.study.records.chart import Note, PatientChart, Reading
 
 LONGEST_COMMENT = 10_000
@@ -48,7 +58,7 @@ def chart_page(context: Context, item: Item, settling: bool) -> Response:
     with unchanged_tables(folder) as version:
         chart = context.session.chart(folder, item, version)
         days = days_of(chart)
-        marks = _marks(context, chart)
+        marks, outdated_marks = _marks(context, chart)
     if chart.has_readings:
         record_seen(folder, reviewer, "readings", [item.patient_id])
     readings = [term.reading for note in chart.notes for term in note.terms if term.reading]
@@ -58,11 +68,13 @@ def chart_page(context: Context, item: Item, settling: bool) -> Response:
         item=item,
         settling=settling,
         own=own,
-        comment=drafts(folder, reviewer, settling).get(item.patient_id, (own and own.comment) or ""),
+        comments=read_comments(folder, item.patient_id),
+        comment_key=fingerprint(str(folder.path.resolve()), item.key, reviewer, settling),
         chart=chart,
         version=version,
         days=days,
         marks=marks,
+        outdated_marks=outdated_marks,
         overview=overview_of(chart),
         items=item_views(chart.items),
         unmarked=str,
@@ -73,22 +85,28 @@ def chart_page(context: Context, item: Item, settling: bool) -> Response:
     )
 
 
-def _marks(context: Context, chart: PatientChart) -> list[dict[str, object]]:
-    """The reviewer's marks, for the page's script. Those made since their last label are what undo takes first."""
+def _marks(context: Context, chart: PatientChart) -> tuple[list[dict[str, object]], list[SpanMark]]:
+    """The reviewer's marks for the page's script, and those whose mention a run has taken away.
+
+    Those made since the reviewer's last label are what undo takes first.
+    """
     numbers = {note.note_id: number for number, note in enumerate(chart.notes)}
     last = context.worklist.last_label(context.reviewer)
     found = []
-    for mark in marks_by(context.folder, context.reviewer, chart.patient_id):
+    own = marks_by(context.folder, context.reviewer, chart.patient_id) if chart.has_readings else []
+    outdated = list(own)
+    for mark in own:
         if (number := numbers.get(mark.span.note_id)) is None:
             continue
         note = chart.notes[number]
         [text] = chart.texts([note])
         for index, reading, span in _mentions(chart, note, text):
             if span == mark.span:
+                outdated = [other for other in outdated if other is not mark]
                 place = {"note": number, "at": span.start, "term": index, "words": text[span.start : span.end]}
                 is_recent = not last or mark.time > datetime.fromisoformat(last.time)
                 found.append(place | {"status": mark.status, "readAs": _as_right_status(reading), "recent": is_recent})
-    return found
+    return found, outdated
 
 
 @router.get("")
@@ -143,6 +161,15 @@ def mark_misread(context: CurrentContext, key: str, correction: Annotated[_Corre
     else:
         mark_span(context.folder, span, correction.status, reading.status, context.reviewer)
     return open_note(context, key, correction)
+
+
+@router.post("/unmark")
+def take_back_mark(context: CurrentContext, key: str, span: Annotated[str, Form()]) -> Response:
+    """Remove the reviewer's mark on the span with this id, which the chart need no longer show."""
+    for mark in marks_by(context.folder, context.reviewer, context.item(key).patient_id):
+        if mark.span.id == span:
+            unmark_span(context.folder, mark.span, context.reviewer)
+    return Response(status_code=204)
 
 
 def _note_at(context: Context, key: str, place: _Place) -> tuple[PatientChart, Note, str]:

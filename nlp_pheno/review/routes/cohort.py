@@ -22,7 +22,7 @@ from nlp_pheno.sources import SOURCES
 from nlp_pheno.sql import fetch, holds_any, literal, parquet
 from nlp_pheno.study.cohort_files import cohort_details
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.study.labelling.labels import Label
+from nlp_pheno.study.labelling.history import Label
 from nlp_pheno.study.labelling.review_state import record_seen
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.modelling.validations import accuracy_note
@@ -69,6 +69,11 @@ class Filters(BaseModel):
         """The query string for these filters with some changes, on page 1 unless another is given."""
         return "?" + urlencode(self.model_dump(exclude_defaults=True) | {"page": 1} | changes, doseq=True)
 
+    def query(self) -> str:
+        """The query string of this very page, for a link that leads back to it. Empty if nothing is chosen."""
+        chosen = self.model_dump(include=set(Filters.model_fields), exclude_defaults=True)
+        return "?" + urlencode(chosen, doseq=True) if chosen else ""
+
     def record_condition(self) -> str:
         """In SQL, the filters on what a reviewer sees in the chart anyway."""
         tests = [f"site = {literal(self.site)}"] if self.site else []
@@ -94,6 +99,10 @@ class Filters(BaseModel):
         return f"""SELECT * EXCLUDE (waits) FROM scored
                    WHERE NOT waits AND {self.record_condition()} AND {self.results_condition()}
                    ORDER BY "{self.sort}" {self.order} NULLS LAST, patient_id"""
+
+
+class _AuditQuery(Filters):
+    patient: str
 
 
 @dataclass(frozen=True)
@@ -184,21 +193,22 @@ def download(context: CurrentContext, filters: Annotated[Filters, Query()]) -> R
 
 
 @router.get("/audit")
-def open_audit(context: CurrentContext, patient: str) -> Response:
+def open_audit(context: CurrentContext, asked: Annotated[_AuditQuery, Query()]) -> Response:
     """One patient's audit, unless their chart waits for review."""
+    patient = asked.patient
     if patient in withheld(context.folder):
         raise Refusal(403, "This patient is waiting for review. The audit opens once the chart has its label.")
     with unchanged_tables(context.folder):
         found = audit(context.folder, patient)
     record_seen(context.folder, context.reviewer, "score", [patient])
-    page = audit_html(found, back=f"{context.root}/cohort")
+    page = audit_html(found, back=f"{context.root}/cohort{asked.query()}")
     return HTMLResponse(page, headers={"Content-Security-Policy": standalone_policy(page)})
 
 
 @router.get("/report")
-def open_report(context: CurrentContext) -> Response:
+def open_report(context: CurrentContext, filters: Annotated[Filters, Query()]) -> Response:
     """The report, made afresh so that it says whether labels have changed since the validation."""
     with unchanged_tables(context.folder):
         report = study_report(gather_facts(context.folder))
-    page = report_html(report, back=f"{context.root}/cohort")
+    page = report_html(report, back=f"{context.root}/cohort{filters.query()}")
     return HTMLResponse(page, headers={"Content-Security-Policy": REPORT_POLICY})

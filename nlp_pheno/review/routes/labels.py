@@ -3,22 +3,29 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
-from pydantic import BaseModel, field_validator
+from pydantic import BaseModel, Field, field_validator
 
 from nlp_pheno.reports.review_modes import review_mode
 from nlp_pheno.review.routes.chart import LONGEST_COMMENT, chart_page
-from nlp_pheno.review.session import Context, CurrentContext, Refusal, go, render
+from nlp_pheno.review.session import Context, CurrentContext, Refusal, go, render, require_current_chart
 from nlp_pheno.review.worklist import Item, seen_by
-from nlp_pheno.study.labelling.labels import Label, LabelChanged, add_label, undo_label
-from nlp_pheno.study.labelling.review_state import drafts, drop_draft, record_seen, save_draft
+from nlp_pheno.study.labelling.comments import Comment, add_comment, read_comments
+from nlp_pheno.study.labelling.history import Label
+from nlp_pheno.study.labelling.labels import LabelChanged, add_label, undo_label
+from nlp_pheno.study.labelling.review_state import record_seen
 
 router = APIRouter(prefix="/{phenotype}")
 
 
-class _CommentForm(BaseModel):
+class _PageForm(BaseModel):
     reviewer: str
     """Whom the page was made for."""
+
+
+class _CommentForm(_PageForm):
     comment: str = ""
+    version: str = Field(pattern=r"^[a-z0-9][a-z0-9-]{0,63}$")
+    typed_over: str = ""
 
     @field_validator("comment")
     @classmethod
@@ -29,8 +36,10 @@ class _CommentForm(BaseModel):
         return comment
 
 
-class _LabelForm(_CommentForm):
+class _LabelForm(_PageForm):
     label: Label
+    version: str
+    """Of the tables that the page was made from."""
     replaces: int = 0
     """The id of the label that the page showed as given."""
 
@@ -46,11 +55,18 @@ def give_label(context: CurrentContext, key: str, given: Annotated[_LabelForm, F
 @router.post("/{page}/{key}/comment")
 def keep_comment(
     context: CurrentContext, page: Literal["chart", "settle"], key: str, typed: Annotated[_CommentForm, Form()]
-) -> Response:
-    """Save a comment as it is typed, before it has a label."""
+) -> Comment:
+    """Store a version of the reviewer's comment, and answer with the comment as it now stands."""
     _require_same_reviewer(context, typed)
-    save_draft(context.folder, context.reviewer, context.item(key).patient_id, page == "settle", typed.comment)
-    return Response(status_code=204)
+    return add_comment(
+        context.folder,
+        context.item(key).patient_id,
+        context.reviewer,
+        typed.comment,
+        version=typed.version,
+        typed_over=typed.typed_over.split(),
+        adjudication=page == "settle",
+    )
 
 
 @router.post("/undo")
@@ -63,8 +79,6 @@ def undo(context: CurrentContext, entry: Annotated[int, Form()]) -> Response:
     item = next(item for item in context.worklist.items if item.patient_id == last.patient_id)
     if not last.adjudication:
         _require_independence(context, item)
-    if last.comment and not drafts(folder, reviewer, last.adjudication).get(item.patient_id):
-        save_draft(folder, reviewer, item.patient_id, last.adjudication, last.comment)
     undo_label(folder, reviewer, entry)
     return go(f"{context.root}/{'settle' if last.adjudication else 'chart'}/{item.key}")
 
@@ -74,7 +88,8 @@ def disagreements(context: CurrentContext) -> Response:
     """List the charts on which reviewers disagreed, unsettled ones first."""
     items = [item for item in context.worklist.items if item.was_disputed]
     record_seen(context.folder, context.reviewer, "labels", [item.patient_id for item in items])
-    return context.page("disagreements.html", items=sorted(items, key=lambda item: not item.in_dispute))
+    items.sort(key=lambda item: not item.in_dispute)
+    return context.page("disagreements.html", items=items, comments=read_comments(context.folder))
 
 
 @router.get("/next-disagreement")
@@ -100,8 +115,9 @@ def settle(context: CurrentContext, key: str, given: Annotated[_LabelForm, Form(
 
 
 def _store(context: Context, item: Item, given: _LabelForm, settling: bool) -> Response | None:
-    """Store the label or, if it would replace one that the page did not show, return the question to ask."""
+    """Store the label or, if it differs from one that the page did not show, return the question to ask."""
     _require_same_reviewer(context, given)
+    require_current_chart(context.folder, given.version)
     folder, reviewer = context.folder, context.reviewer
     seen = seen_by(folder, reviewer, item)
     mode = review_mode(
@@ -111,26 +127,17 @@ def _store(context: Context, item: Item, given: _LabelForm, settling: bool) -> R
     )
     try:
         add_label(
-            folder,
-            item.patient_id,
-            given.label,
-            reviewer,
-            comment=given.comment,
-            mode=mode,
-            adjudication=settling,
-            replaces=given.replaces,
+            folder, item.patient_id, given.label, reviewer, mode=mode, adjudication=settling, replaces=given.replaces
         )
     except LabelChanged as changed:
         (current,) = changed.args
-        if (current.reviewer, current.label, current.comment or "") != (reviewer, given.label, given.comment):
-            return render("conflict.html", 412, current=current, given=given)
-    # A draft that says more was typed in another tab, and stays.
-    if drafts(folder, reviewer, settling).get(item.patient_id, "") in given.comment:
-        drop_draft(folder, reviewer, item.patient_id, settling)
+        if current.label != given.label:
+            comments = read_comments(folder, item.patient_id)
+            return render("conflict.html", 412, current=current, given=given, comment=comments.beside(current))
     return None
 
 
-def _require_same_reviewer(context: Context, form: _CommentForm) -> None:
+def _require_same_reviewer(context: Context, form: _PageForm) -> None:
     if form.reviewer != context.reviewer:
         raise Refusal(409, f"This page was opened by {form.reviewer}, but {context.reviewer} is reviewing. Reload it.")
 

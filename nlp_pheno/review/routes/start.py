@@ -8,7 +8,8 @@ from fastapi import APIRouter, Form, Request, Response
 
 from nlp_pheno.review.session import LONGEST_NAME, CurrentContext, Session, go, name_cookie, render
 from nlp_pheno.review.worklist import Worklist
-from nlp_pheno.study.labelling.review_state import drafts, reviewer_names, take_chart
+from nlp_pheno.study.labelling.comments import read_comments
+from nlp_pheno.study.labelling.review_state import reviewer_names, take_chart
 
 router = APIRouter()
 
@@ -52,7 +53,7 @@ def queue(context: CurrentContext) -> Response:
     return context.page(
         "queue.html",
         items=context.worklist.of(context.reviewer),
-        drafts=drafts(context.folder, context.reviewer, adjudication=False),
+        comments=read_comments(context.folder),
         drawn=len(items),
         read=sum(item.is_read for item in items),
         has_validation=any(item.for_validation for item in items),

@@ -65,12 +65,18 @@ function commit(control, event) {
   }
 }
 
-// Before every other listener, since any key calls off the one that is pending.
+function controlFor(event) {
+  const controls = document.querySelectorAll(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
+  return [...controls].find((each) => !each.closest("[hidden]"));
+}
+
+// Before every other listener, since any key calls off the one that is pending, and any character may be typing.
 window.addEventListener("keydown", (event) => {
   if (event.key === "Escape") {
     quietAt = 0;
     say("");
   }
+  if (isShortcut(event) && event.key.length === 1 && !controlFor(event)?.matches("[data-commits]")) requireQuiet();
   if (!pending || (event.key.length > 1 && event.key !== "Escape")) return;
   event.preventDefault();
   if (event.key === pending.key) return;
@@ -82,9 +88,8 @@ window.addEventListener("keydown", (event) => {
 window.addEventListener("keydown", (event) => {
   // A key that is held down must not label one chart after another.
   if (!isShortcut(event) || event.repeat || event.key.length > 1) return;
-  const controls = document.querySelectorAll(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
-  const control = [...controls].find((each) => !each.closest("[hidden]"));
-  if (!control) return requireQuiet();
+  const control = controlFor(event);
+  if (!control) return;
   event.preventDefault();
   if ("commits" in control.dataset) commit(control, event);
   else if (isBox(control)) control.focus();

@@ -2,6 +2,7 @@
 
 import { isShortcut, requireQuiet, say } from "./keys.js";
 import { noteLoaded, showNote } from "./panes.js";
+import { post } from "./requests.js";
 
 const [chart, note, marked] = ["chart", "note", "marked"].map((id) => document.getElementById(id));
 const marks = JSON.parse(chart.dataset.marks);
@@ -70,6 +71,12 @@ marked.querySelector("button").addEventListener("click", () => whenLoaded(async 
   showMarks();
 }));
 
+document.getElementById("outdated")?.addEventListener("click", async ({ target }) => {
+  if (!target.matches("button")) return;
+  const failure = "The mark was not taken back.";
+  if (await post(`${chart.dataset.address}/unmark`, { span: target.value }, failure)) target.parentElement.remove();
+});
+
 document.addEventListener("keydown", (event) => {
   if (!isShortcut(event) || (event.key.length > 1 && event.key !== "Escape")) return;
   const key = event.key.toLowerCase();
@@ -93,7 +100,6 @@ document.addEventListener("keydown", (event) => {
   } else {
     stopChoosing();
     if ("jk ".includes(key)) return;
-    if (key !== "escape") requireQuiet();
   }
   event.preventDefault();
 }, true);

@@ -1,4 +1,4 @@
-"""STUDY/labels.sqlite: labels, samples, which charts trained which model, and the state of the review."""
+"""STUDY/labels.sqlite: labels, comments, samples, which charts trained which model, and the state of the review."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,16 +10,17 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.storage import check_format
 from nlp_pheno.study.folder import StudyFolder
 
-FORMAT = 2
+FORMAT = 3
 
 Purpose = Literal["training", "validation"]
 
 _TABLES = {
-    # A row with `retracts` withdraws that earlier row, and has no label of its own.
+    # A row with `retracts` withdraws that row, and one with `comment_version` is a comment. Neither has a label.
     "labels": """
         id INTEGER PRIMARY KEY, phenotype TEXT NOT NULL, patient_id TEXT NOT NULL, label TEXT,
         reviewer TEXT NOT NULL, time TEXT NOT NULL, comment TEXT, purpose TEXT, mode TEXT, weight REAL,
-        adjudication INTEGER NOT NULL, source TEXT NOT NULL, retracts INTEGER REFERENCES labels""",
+        adjudication INTEGER NOT NULL, source TEXT NOT NULL, retracts INTEGER REFERENCES labels,
+        comment_version TEXT, typed_over TEXT""",
     "samples": """
         id INTEGER PRIMARY KEY, phenotype TEXT NOT NULL, purpose TEXT NOT NULL, design TEXT NOT NULL,
         seed INTEGER NOT NULL, model_id TEXT NOT NULL, time TEXT NOT NULL, bands TEXT NOT NULL""",
@@ -34,12 +35,9 @@ _TABLES = {
     "seen": """
         reviewer TEXT NOT NULL, patient_id TEXT NOT NULL, phenotype TEXT NOT NULL, what TEXT NOT NULL,
         time TEXT NOT NULL, PRIMARY KEY (reviewer, patient_id, phenotype, what)""",
-    "drafts": """
-        phenotype TEXT NOT NULL, reviewer TEXT NOT NULL, patient_id TEXT NOT NULL, adjudication INTEGER NOT NULL,
-        comment TEXT NOT NULL, PRIMARY KEY (phenotype, reviewer, patient_id, adjudication)""",
     "reviewers": "name TEXT PRIMARY KEY, open_chart TEXT, open_until REAL",
 }
-_APPEND_ONLY = [table for table in _TABLES if table not in ("drafts", "reviewers")]
+_APPEND_ONLY = [table for table in _TABLES if table != "reviewers"]
 
 
 def now() -> str:
@@ -47,20 +45,30 @@ def now() -> str:
     return datetime.now(UTC).isoformat()
 
 
+def stored_format(db: sqlite3.Connection) -> int:
+    """The format of an open database, or 0 if it has no tables yet."""
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
 @contextmanager
-def transaction(study: StudyFolder, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-    """A transaction on labels.sqlite: all that the block writes is on disk when it ends, or none. Writers queue."""
+def transaction(study: StudyFolder, *, write: bool = False, migrating: bool = False) -> Iterator[sqlite3.Connection]:
+    """A transaction on labels.sqlite: all that the block writes is on disk when it ends, or none. Writers queue.
+
+    Only a caller that is `migrating` is given a file of an earlier format.
+    """
     path = study.path / "labels.sqlite"
     if write and not path.exists():
         path.touch(mode=0o600)
     try:
         with closing(sqlite3.connect(path if path.exists() else ":memory:", timeout=60, isolation_level=None)) as db:
             db.row_factory = sqlite3.Row
-            version = db.execute("PRAGMA user_version").fetchone()[0]
+            version = stored_format(db)
             check_format(path, version, FORMAT)
-            db.execute("BEGIN IMMEDIATE" if write or version < FORMAT else "BEGIN")
-            if version < FORMAT:
-                _create(db)
+            if 0 < version < FORMAT and not migrating:
+                raise UserError(f"{path} is from an earlier nlp-pheno. Open the study again to bring it up to date.")
+            db.execute("BEGIN IMMEDIATE" if write or not version else "BEGIN")
+            if not version:
+                create_tables(db)
             yield db
             db.execute("COMMIT")
     except sqlite3.DatabaseError as error:
@@ -79,8 +87,8 @@ def change(study: StudyFolder, statement: str, rows: Iterable[Sequence[object]])
         db.executemany(statement, rows)
 
 
-def _create(db: sqlite3.Connection) -> None:
-    """Add the tables that the file lacks."""
+def create_tables(db: sqlite3.Connection) -> None:
+    """Add the tables that the file lacks, and give it the present format."""
     for table, columns in _TABLES.items():
         db.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
     for table in _APPEND_ONLY:

@@ -1,8 +1,8 @@
-"""Labels into and out of files."""
+"""Importing labels, from a file or from the extract."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from math import inf
 from pathlib import Path
@@ -12,24 +12,12 @@ import pyarrow as pa
 from nlp_pheno.errors import UserError, shown_id
 from nlp_pheno.readers.single_files import read_labels
 from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
-from nlp_pheno.study.labelling.charts import trained_on
+from nlp_pheno.study.labelling.comments import Comments
+from nlp_pheno.study.labelling.history import LabelEntry, append, read_history, retract
 from nlp_pheno.study.labelling.label_database import Purpose, now, transaction
-from nlp_pheno.study.labelling.labels import (
-    UNNAMED,
-    LabelEntry,
-    append,
-    label_history,
-    read_history,
-    retract,
-    settle,
-    unretracted,
-)
+from nlp_pheno.study.labelling.labels import UNNAMED, settle, unretracted
 from nlp_pheno.study.population import known_patients
 from nlp_pheno.study.written import match_ids, unguarded
-
-_TEXT = ["patient_id", "label", "phenotype", "reviewer", "time", "purpose", "mode", "comment", "source"]
-_CURRENT = pa.schema({**dict.fromkeys(_TEXT, pa.string()), "weight": pa.float64(), "adjudication": pa.bool_()})
-_HISTORY = pa.schema([*_CURRENT, *pa.schema({"id": pa.int64(), "retracts": pa.int64()})])
 
 
 @dataclass
@@ -91,38 +79,52 @@ def store_entries(folder: PhenotypeFolder, entries: list[LabelEntry], is_repurpo
     A row of an export that the study has ever held is not new, though it was replaced or retracted since.
     """
     with transaction(folder.study, write=bool(entries)) as db:
-        history = read_history(db, folder.name)
+        history = read_history(db, folder.name, comments=True)
         stored, retracted, added = settle(history), {entry.retracts for entry in history}, 0
+        comments = Comments(history)
         held: dict[object, list[LabelEntry]] = defaultdict(list)
         for entry in history:
             held[_identity(entry)].append(entry)
         here: dict[int | None, LabelEntry] = {}
         for entry in entries:
             current = stored[entry.patient_id].entries if entry.patient_id in stored else []
+            if entry.comment_version:
+                if entry.comment_version not in comments.stored_versions(*_author(entry)):
+                    append(db, replace(entry, label=None, id=None))
+                    added += 1
+                continue
             if not entry.label:
-                if (target := here.get(entry.retracts)) and target.id not in retracted:
+                if entry.retracts and (target := here.get(entry.retracts)) and target.id not in retracted:
                     retract(db, target, entry.time)
                     added += 1
                 continue
-            twins = held[_identity(entry)] if entry.id is not None else []
+            alike = held[_identity(entry)] if entry.id is not None else []
+            twins = [old for old in alike if comments.was_beside(old, entry.comment or "")]
             if twins and not (is_repurposed and any(old in twins and old.purpose != entry.purpose for old in current)):
-                here[entry.id] = twins.pop(0)
-            elif entry.id is not None or not any(_repeats(entry, old) for old in current):
+                here[entry.id] = twins[0]
+                alike.remove(twins[0])
+            elif entry.id is not None or not any(_repeats(entry, old, comments) for old in current):
                 # Correcting a label must not turn a validation chart into a training one.
                 purpose = entry.purpose or (current[-1].purpose if current else None)
-                here[entry.id] = append(db, replace(entry, purpose=purpose, id=None))
+                # Nor may a new purpose bring back a comment that has been typed over since the export.
+                comment = comments.typed(*_author(entry)).text or None if twins else entry.comment
+                here[entry.id] = append(db, replace(entry, purpose=purpose, comment=comment, id=None))
                 added += 1
     return added
 
 
+def _author(entry: LabelEntry) -> tuple[str, str, bool]:
+    return entry.patient_id, entry.reviewer, entry.adjudication
+
+
 def _identity(entry: LabelEntry) -> object:
-    return entry.patient_id, entry.reviewer, entry.label, entry.time, entry.adjudication, entry.weight, entry.comment
+    return *_author(entry), entry.label, entry.time, entry.weight
 
 
-def _repeats(new: LabelEntry, old: LabelEntry) -> bool:
+def _repeats(new: LabelEntry, old: LabelEntry, comments: Comments) -> bool:
     # A label from the extract goes when the extract drops it, so it cannot stand in for an imported one.
     same = (new.reviewer, new.label, new.weight) == (old.reviewer, old.label, old.weight) and old.source != "extract"
-    adds_nothing = new.purpose in (None, old.purpose) and new.comment in (None, old.comment)
+    adds_nothing = new.purpose in (None, old.purpose) and new.comment in (None, old.comment, comments.beside(old))
     return same and adds_nothing and old.adjudication >= new.adjudication
 
 
@@ -207,14 +209,3 @@ def _count_unknown(folder: PhenotypeFolder, entries: Iterable[LabelEntry]) -> in
 
 def _content(entry: LabelEntry) -> tuple[object, ...]:
     return entry.patient_id, entry.reviewer, entry.label, entry.weight, entry.comment, entry.adjudication
-
-
-def label_table(folder: PhenotypeFolder, history: bool = False) -> pa.Table:
-    """Each reviewer's current label, and any settlement after them. With `history`, every row ever stored."""
-    entries = label_history(folder)
-    trained = {patient for model in folder.model_folder("").glob("*/") for patient in trained_on(folder, model.name)}
-    if not history:
-        entries = [entry for found in settle(entries).values() for entry in found.entries]
-    # In another study, only the purpose tells that a chart trained this one's models.
-    rows = (replace(e, purpose=e.purpose or ("training" if e.patient_id in trained else None)) for e in entries)
-    return pa.Table.from_pylist(list(map(asdict, rows)), _HISTORY if history else _CURRENT)

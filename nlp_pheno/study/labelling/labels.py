@@ -1,43 +1,17 @@
 """Reviewers' labels: adding, undoing and reading them, and each chart's verdict. None of it needs the study's lock."""
 
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
-from typing import Literal, get_args
+from dataclasses import dataclass, replace
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.study.labelling.label_database import Purpose, now, transaction
+from nlp_pheno.study.labelling.comments import typed_comment
+from nlp_pheno.study.labelling.history import LABELS, Label, LabelEntry, append, read_history, retract
+from nlp_pheno.study.labelling.label_database import Purpose, transaction
 
-Label = Literal["definite", "possible", "no", "undetermined"]
-LABELS: tuple[Label, ...] = get_args(Label)
 # The reviewer of labels from a file that names none.
 UNNAMED = "unnamed"
-
-
-@dataclass(frozen=True)
-class LabelEntry:
-    """One row of the label history. A retraction has no `label`. `mode` says what the reviewer was shown."""
-
-    phenotype: str
-    patient_id: str
-    label: Label | None
-    reviewer: str
-    comment: str | None = None
-    purpose: Purpose | None = None
-    mode: str | None = None
-    weight: float | None = None
-    adjudication: bool = False
-    source: Literal["review", "file", "extract"] = "review"
-    retracts: int | None = None
-    time: str = field(default_factory=now)
-    id: int | None = None
-
-    @property
-    def slot(self) -> tuple[str, str | None]:
-        """The key under which a later label replaces this one: a chart has one per reviewer, and one to settle."""
-        return self.patient_id, None if self.adjudication else self.reviewer
 
 
 @dataclass(frozen=True)
@@ -107,17 +81,18 @@ def add_label(
 ) -> LabelEntry:
     """Store one label. It is on disk when this returns. A sampled chart takes its sample's purpose.
 
+    With no `comment`, it takes the one that the reviewer has typed on the chart.
     `replaces` is the id of the label that the reviewer saw there, or 0 for none. Another raises `LabelChanged`.
     """
     if label not in LABELS:
         raise UserError(f"A label is one of: {', '.join(LABELS)}.")
     if not reviewer.strip():
         raise UserError("A label needs the reviewer's name.")
-    entry = LabelEntry(
-        folder.name, patient_id, label, reviewer.strip(), comment or None, purpose, mode, None, adjudication
-    )
+    reviewer = reviewer.strip()
     with transaction(folder.study, write=True) as db:
-        history = read_history(db, folder.name, patient_id)
+        history = read_history(db, folder.name, patient_id, comments=True)
+        comment = comment or typed_comment(history, reviewer, adjudication).text or None
+        entry = LabelEntry(folder.name, patient_id, label, reviewer, comment, purpose, mode, None, adjudication)
         if replaces is not None and (current := _latest(history).get(entry.slot)) and current.id != replaces:
             raise LabelChanged(current)
         # Changing an imported label must not turn a validation chart into a training one.
@@ -145,27 +120,3 @@ def label_history(folder: PhenotypeFolder) -> list[LabelEntry]:
 def verdicts(folder: PhenotypeFolder) -> dict[str, Verdict]:
     """The current label of each labelled patient, by id."""
     return settle(label_history(folder))
-
-
-def read_history(db: sqlite3.Connection, phenotype: str, patient_id: str | None = None) -> list[LabelEntry]:
-    """The label history of a phenotype or of one patient, inside an open transaction."""
-    query = "SELECT * FROM labels WHERE phenotype = ? AND patient_id = coalesce(?, patient_id) ORDER BY id"
-    rows = db.execute(query, [phenotype, patient_id])
-    return [replace(LabelEntry(**row), adjudication=bool(row["adjudication"])) for row in rows]
-
-
-def append(db: sqlite3.Connection, entry: LabelEntry) -> LabelEntry:
-    """Insert an entry and return it with its id. With no purpose of its own, it takes its sample's."""
-    sampled = db.execute(
-        "SELECT purpose FROM samples JOIN charts ON charts.sample = samples.id WHERE phenotype = ? AND patient_id = ?",
-        [entry.phenotype, entry.patient_id],
-    ).fetchone()
-    entry = replace(entry, purpose=entry.purpose or (sampled["purpose"] if sampled else None))
-    row = asdict(entry)
-    insert = f"INSERT INTO labels ({', '.join(row)}) VALUES ({', '.join(f':{column}' for column in row)})"
-    return replace(entry, id=db.execute(insert, row).lastrowid)
-
-
-def retract(db: sqlite3.Connection, entry: LabelEntry, time: str | None = None) -> None:
-    """Insert the row that withdraws a stored label."""
-    append(db, replace(entry, label=None, comment=None, retracts=entry.id, time=time or now(), id=None))

@@ -1,4 +1,4 @@
-"""What a review keeps besides labels: who has seen what, unsaved comments, and who has which chart open."""
+"""What a review keeps besides labels: who has seen what, and who has which chart open."""
 
 import time
 from collections.abc import Collection, Iterable
@@ -25,24 +25,6 @@ def has_seen(study: StudyFolder, phenotypes: Collection[str], reviewer: str, pat
     """What the reviewer has seen of this patient under any of these phenotypes."""
     rows = select(study, "SELECT * FROM seen WHERE reviewer = ? AND patient_id = ?", reviewer, patient_id)
     return {row["what"] for row in rows if row["phenotype"] in phenotypes}
-
-
-def save_draft(folder: PhenotypeFolder, reviewer: str, patient_id: str, adjudication: bool, comment: str) -> None:
-    """Keep a comment that has no label yet, in place of the reviewer's earlier one on this chart."""
-    row = folder.name, reviewer, patient_id, adjudication, comment
-    change(folder.study, "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)", [row])
-
-
-def drop_draft(folder: PhenotypeFolder, reviewer: str, patient_id: str, adjudication: bool) -> None:
-    """Delete the reviewer's unsaved comment on this chart."""
-    statement = "DELETE FROM drafts WHERE (phenotype, reviewer, patient_id, adjudication) = (?, ?, ?, ?)"
-    change(folder.study, statement, [(folder.name, reviewer, patient_id, adjudication)])
-
-
-def drafts(folder: PhenotypeFolder, reviewer: str, adjudication: bool) -> dict[str, str]:
-    """For each patient, the comment that this reviewer has typed and not yet saved with a label."""
-    query = "SELECT patient_id, comment FROM drafts WHERE (phenotype, reviewer, adjudication) = (?, ?, ?)"
-    return dict(map(tuple, select(folder.study, query, folder.name, reviewer, adjudication)))
 
 
 def reviewer_names(study: StudyFolder) -> list[str]:

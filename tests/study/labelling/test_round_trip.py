@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from nlp_pheno import Study, UserError
+from nlp_pheno.study.labelling.comments import add_comment, read_comments
 from nlp_pheno.study.labelling.labels import add_label, undo_label
 from tests.models.clinic import FORMULA, copy_of_clinic
 
@@ -20,20 +21,26 @@ def other(tmp_path_factory):
 
 def review_at_random(folder, seed):
     rng = random.Random(seed)
-    for _ in range(60):
+    for step in range(90):
         reviewer = rng.choice(["ann", "None", "@bo"])
         if rng.random() < 0.25:
             undo_label(folder, reviewer)
             continue
+        patient, settling = rng.choice([FORMULA, "0001", "0002", "0003", "0004"]), rng.random() < 0.15
+        if rng.random() < 0.4:
+            shown = read_comments(folder).typed(patient, reviewer, settling).versions
+            over, text = rng.choice([shown, shown, []]), rng.choice(COMMENTS) or ""
+            add_comment(folder, patient, reviewer, text, version=f"v{step}", typed_over=over, adjudication=settling)
+            continue
         add_label(
             folder,
-            rng.choice([FORMULA, "0001", "0002", "0003", "0004"]),
+            patient,
             rng.choice(["definite", "possible", "no", "undetermined"]),
             reviewer,
             comment=rng.choice(COMMENTS),
             purpose=rng.choice(["training", "validation"]),
             mode=rng.choice(["readings hidden", "readings shown"]),
-            adjudication=rng.random() < 0.15,
+            adjudication=settling,
         )
 
 
@@ -48,6 +55,7 @@ def test_a_round_trip_keeps_everything(clinic, other, seed, history):
         study.import_labels(file)
     pd.testing.assert_frame_equal(source.labels(history=True), before)
     pd.testing.assert_frame_equal(target.labels(history=history), source.labels(history=history))
+    pd.testing.assert_frame_equal(target.labels(), source.labels())
     assert target.label_counts() == source.label_counts()
 
 

@@ -22,6 +22,7 @@ NativeTable = Literal[
     "rejected_medications",
     "rejected_labs",
     "code_names",
+    "observation_periods",
 ]
 
 _CODED = pa.schema({"patient_id": _text, "encounter_id": _text, "date": _date, "system": _text, "code": _text})
@@ -84,8 +85,11 @@ NATIVE: dict[NativeTable, pa.Schema] = {
             "race": _text,
             "site": _text,
             "index_date": _date,
+            "death_date": _date,
         }
     ),
+    # When a patient's care would show in the extract. Both days are inside it, and one of them may be unknown.
+    "observation_periods": pa.schema({"patient_id": _text, "start_date": _date, "end_date": _date}),
     # label: definite, possible, no or undetermined.
     "labels": pa.schema(
         {"patient_id": _text, "label": _text, "phenotype": _text, "reviewer": _text, "weight": pa.float64()}

@@ -75,6 +75,7 @@ def _patient(patient: Resource, references: References) -> list[Row]:
         raise Skip("merged into another patient")
     site = patient.get("managingOrganization", {})
     row: Row = {"patient_id": patient.get("id"), "birth_date": patient.get("birthDate"), "sex": patient.get("gender")}
+    row["death_date"] = patient.get("deceasedDateTime")
     row["site"] = site.get("display") or site.get("reference", "").rpartition("/")[2]
     return [row | {"race": category("us-core-race"), "ethnicity": category("us-core-ethnicity")}]
 
@@ -268,7 +269,7 @@ def contained_rows(flatten: Flatten, outer: Resource, inner: Resource, reference
 
 # For each resource, the tables that it gives rows to, and their fields.
 RESOURCES: dict[str, dict[str, tuple[Flatten, str]]] = {
-    "Patient": {"patients": (_patient, "patient_id birth_date sex race ethnicity site")},
+    "Patient": {"patients": (_patient, "patient_id birth_date death_date sex race ethnicity site")},
     "Encounter": {"encounters": (_encounter, "patient_id encounter_id date specialty status")},
     "Condition": {"diagnoses": (_diagnosis, f"{_CODED} code_name"), "problems": (_problem, f"{_CODED} text resolved")},
     "Procedure": {"procedures": (_procedure, f"{_CODED} code_name")},

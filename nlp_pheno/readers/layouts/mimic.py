@@ -23,6 +23,7 @@ MIMIC = Layout(
         "note_id": "row_id",
         "age": "anchor_age",
         "age_year": "anchor_year",
+        "death_date": "dod_hosp dod_ssn deathtime",
         "notes.date": "chartdate charttime",
         "notes.status": "iserror",
         "procedures.date": "chartdate",

@@ -11,9 +11,11 @@ PCORNET = Layout(
     "PCORnet",
     marks="patid|provider_specialty_primary",
     tables={"medications": "prescribing dispensing med_admin", "labs": "lab_result_cm"},
-    own_tables={"problems": "condition"},
+    own_tables={"problems": "condition", "observation_periods": "enrollment"},
     columns={
         "patient_id": "patid",
+        "start_date": "enr_start_date",
+        "end_date": "enr_end_date",
         "diagnoses.system": "dx_type",
         "problems.code": "condition",
         "problems.system": "condition_type",

@@ -109,7 +109,8 @@ def plans_by_name(rows: Rows, mapping: Mapping) -> list[Plan] | str | None:
         # patient_medications and visit_vitals are not lists of patients or encounters.
         useful = plan.missing() is None and len(plan.columns) > len(TABLES[table].requirements())
         return _with_extras(rows, mapping, [plan]) if useful else None
-    if plan.missing() and (table not in NATIVE or not (sure or plan.columns.keys() & {"patient_id", "text", "code"})):
+    is_needed = table in NATIVE and not TABLES[table].only_for_follow_up
+    if plan.missing() and not (is_needed and (sure or plan.columns.keys() & {"patient_id", "text", "code"})):
         return f"it lacks the columns of {table.replace('_', ' ')}"
     return _with_extras(rows, mapping, [_required(rows, plan, mapping)])
 
@@ -160,7 +161,7 @@ def plan_for(rows: Rows, table: str, mapping: Mapping) -> Plan:
 def _with_extras(rows: Rows, mapping: Mapping, plans: list[Plan]) -> list[Plan]:
     """Adds what the source holds on the side: wide code columns, and its patients' age, sex and race."""
     first, tables = plans[0], {plan.table for plan in plans}
-    if first.table not in NATIVE or first.table == "labels" or TABLES[first.table].on_demand:
+    if first.table not in NATIVE or first.table in ("labels", "observation_periods") or TABLES[first.table].on_demand:
         return plans
     shared = {field: columns for field, columns in first.columns.items() if field in ("patient_id", "encounter_id")}
     for table in ("diagnoses", "procedures"):

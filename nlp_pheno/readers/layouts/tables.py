@@ -37,6 +37,8 @@ class InputTable(NamedTuple):
     """The statuses whose rows are left out."""
     on_demand: bool = False
     """It is read only for a study whose lexicons need what it feeds."""
+    only_for_follow_up: bool = False
+    """No cohort rests on it, so a source of this name that lacks its columns is listed as unused and stops no run."""
 
     def requirements(self) -> list[list[str]]:
         """The required fields, as lists of alternatives."""
@@ -109,9 +111,11 @@ _NOTE = {
     "note_type": Field("note_type category document_type doc_type note_title ... type"),
     **_status("note_status document_status doc_status"),
 }
+_DEATH = "death_date date_of_death dod ... death_dt deceased_date date_died"
 _PERSON = {
     "patient_id": _PATIENT,
     "birth_date": Field("birth_date dob date_of_birth birth_datetime birthday birth_dt", "date"),
+    "death_date": Field(_DEATH, "date", several=True),
     "birth_year": Field("birth_year year_of_birth yob", "number"),
     "birth_month": Field("birth_month month_of_birth", "number"),
     "birth_day": Field("day_of_birth", "number"),
@@ -297,7 +301,27 @@ TABLES = {
         words="patient patients demographic demographics cohort",
     ),
     # What another table says of its patients. It fills what `patients` leaves empty.
-    "demographics": InputTable(_PERSON, "patient_id birth_date|birth_year|age|sex|race|ethnicity", "patients"),
+    "demographics": InputTable(
+        _PERSON, "patient_id birth_date|birth_year|age|sex|race|ethnicity|death_date", "patients"
+    ),
+    "deaths": InputTable(
+        {"patient_id": _PATIENT, "death_date": Field(_DEATH, "date", vague="date", several=True)},
+        required="patient_id death_date",
+        feeds="patients",
+        names="deaths death",
+        only_for_follow_up=True,
+    ),
+    "observation_periods": InputTable(
+        {
+            "patient_id": _PATIENT,
+            "start_date": Field("start_date ... start observation_start period_start enrollment_start", "date"),
+            "end_date": Field("end_date ... end observation_end period_end enrollment_end", "date"),
+        },
+        required="patient_id start_date|end_date",
+        feeds="observation_periods",
+        names="observation_periods observation_period",
+        only_for_follow_up=True,
+    ),
     "note_headers": InputTable(_NOTE, "note_id", "notes", "note_info note_headers note_metadata"),
     "observations": InputTable(
         {

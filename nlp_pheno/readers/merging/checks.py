@@ -49,7 +49,7 @@ def check_encounters(workspace: Workspace, parts: Sequence[Part]) -> None:
 
 def check_ids(workspace: Workspace, parts: Sequence[Part], accept_losses: bool) -> list[str]:
     """Refuses ids that two sources spell differently, or that are of two kinds. Returns warnings of lesser doubts."""
-    parts = [part for part in parts if "patient_id" in part.fields and part.table in NATIVE]
+    parts = [part for part in parts if "patient_id" in part.fields and part.table in (*NATIVE, "deaths")]
     if len({part.source for part in parts}) < 2:
         return []
     if len(named := [part for part in parts if "encounter_id" in part.fields]) > 1:

@@ -13,6 +13,7 @@ from nlp_pheno.readers.layouts.mapping import Mapping
 from nlp_pheno.readers.layouts.tables import TABLES
 from nlp_pheno.readers.merging.checks import check_encounters, check_ids, check_losses
 from nlp_pheno.readers.merging.codes import merge_code_names, merge_codes, merge_rejected
+from nlp_pheno.readers.merging.follow_up import merge_periods
 from nlp_pheno.readers.merging.items import merge_items
 from nlp_pheno.readers.merging.labels import merge_labels
 from nlp_pheno.readers.merging.merged import Merged
@@ -33,6 +34,7 @@ def merge_extract(workspace: Workspace, copied: Copied, mapping: Mapping, origin
         "notes": merge_notes,
         "encounters": merge_encounters,
         "patients": merge_patients,
+        "observation_periods": merge_periods,
         "labels": merge_labels,
         "medications": partial(merge_items, table="medications"),
         "labs": partial(merge_items, table="labs"),
@@ -48,7 +50,7 @@ def merge_extract(workspace: Workspace, copied: Copied, mapping: Mapping, origin
         key = fingerprint(table, code_version(), types, [part.model_dump() for part in parts])
         merged[table] = workspace.once(key, Merged, partial(merge, workspace, parts))
     files = {table: result.file for table, result in merged.items() if result.file}
-    if not files.keys() - {"labels", *SHOWN_TABLES}:
+    if not files.keys() - {"labels", "observation_periods", *SHOWN_TABLES}:
         raise UserError(_nothing_read(origin, copied, merged))
     check_encounters(workspace, copied.parts)
     warnings = check_ids(workspace, copied.parts, mapping.accept_losses)

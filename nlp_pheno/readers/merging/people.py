@@ -8,7 +8,9 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.files import fingerprint
 from nlp_pheno.readers.cleaning.parts import Copied, Part
 from nlp_pheno.readers.cleaning.words import specialty
+from nlp_pheno.readers.layouts.tables import TABLES
 from nlp_pheno.readers.merging.concepts import concepts_used
+from nlp_pheno.readers.merging.follow_up import add_deaths
 from nlp_pheno.readers.merging.merged import Merged, counted, of, store, union
 from nlp_pheno.readers.workspace import Workspace
 from nlp_pheno.sql import literal
@@ -19,6 +21,12 @@ _HIDDEN_AGE_DAYS = round(91.4 * 365.25)
 # A record may start in the womb, and a year of birth alone is taken as its middle.
 _BEFORE_BIRTH = 366
 NO_PATIENT = "no patient id"
+_NOBODY = "SELECT true AS own, {} WHERE false".format(
+    ", ".join(
+        f"NULL::{'DATE' if field.kind == 'date' else 'VARCHAR'} AS {name}"
+        for name, field in TABLES["patients"].fields.items()
+    )
+)
 
 
 def _agreed(column: str, condition: str = "true") -> str:
@@ -29,12 +37,11 @@ def _agreed(column: str, condition: str = "true") -> str:
 def merge_patients(workspace: Workspace, parts: Sequence[Part]) -> Merged:
     """Store one row for each patient. A value on which their rows disagree is left empty."""
     own, others = of(parts, "patients"), of(parts, "demographics")
-    if not own and not others:
+    if not own and not others and not of(parts, "deaths"):
         return Merged()
-    sources = [f"SELECT *, true AS own FROM {union(workspace, own)}"] if own else []
+    sources = [f"SELECT *, true AS own FROM {union(workspace, own)}" if own else _NOBODY]
     if others:
-        absent = "NULL::VARCHAR AS site, NULL::DATE AS index_date"
-        sources.append(f"SELECT *, {absent}, false AS own FROM {union(workspace, others)}")
+        sources.append(f"SELECT *, false AS own FROM {union(workspace, others)}")
     rows = f"""(
         SELECT patient_id, own, site, sex, index_date,
             coalesce(birth_date, try(make_date(
@@ -70,6 +77,7 @@ def merge_patients(workspace: Workspace, parts: Sequence[Part]) -> Merged:
     workspace.run("UPDATE people SET age = NULL WHERE age > 130")
     dated = [part for part in parts if {"patient_id", "date"} <= set(part.fields)]
     notices |= _correct_births(workspace, dated, any(part.short_birth_years for part in parts))
+    notices |= add_deaths(workspace, of(parts, "patients", "deaths", "demographics"), dated)
     merged = store(workspace, "patients", "FROM people")
     workspace.run("DROP TABLE people")
     merged.duplicates, merged.notices = duplicates or 0, counted(notices)

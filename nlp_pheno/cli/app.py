@@ -36,6 +36,7 @@ _COMMANDS = {
     "report": ("results:report", "Write a report that can be shared. Without -p, for every phenotype."),
     "export": ("results:export", "Write the cohort and its tables as CSV, xlsx, Parquet or OMOP."),
     "conditions": ("results:conditions", "Write one table of patients by conditions."),
+    "dataset": ("dataset:dataset", "Write a dataset for analysis: matched controls, covariates, outcomes, Table 1."),
     "codes": ("lexicon:codes", "Search the descriptions of codes."),
     "simulate": ("demo:simulate", "Write a synthetic extract and its truth."),
 }

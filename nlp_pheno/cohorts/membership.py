@@ -10,6 +10,8 @@ from nlp_pheno.sql import first_that_holds, literal, one_of
 CohortKind = Literal["predicted", "evidence", "rule", "controls"]
 
 IS_CASE = "\"group\" = 'case'"
+# Whether a row of the cohort is a case: null for one who is excluded, or of whom the extract cannot decide it.
+VERDICT = f"""CASE WHEN "group" <> 'excluded' AND (NOT undecided OR control_step NOT NULL) THEN {IS_CASE} END"""
 _MEMBERS: dict[CohortKind, str] = {
     "predicted": IS_CASE,
     "evidence": "has_evidence",

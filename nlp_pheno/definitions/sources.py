@@ -37,7 +37,8 @@ class Mistake:
     message: str
 
     def __str__(self) -> str:
-        return f"{self.place.file}, line {self.place.line}: {self.message}"
+        line = f", line {self.place.line}" if self.place.line else ""
+        return f"{self.place.file}{line}: {self.message}"
 
 
 @dataclass

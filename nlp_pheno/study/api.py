@@ -8,19 +8,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from io import StringIO
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from nlp_pheno import late
 from nlp_pheno.cohorts.attrition import count_attrition
 from nlp_pheno.cohorts.membership import CohortKind
 from nlp_pheno.errors import UserError, check_choice
 from nlp_pheno.readers.extract import Extract
-from nlp_pheno.readers.options import DateOrder, ReadOptions
+from nlp_pheno.readers.options import Data, DateOrder, ReadOptions
 from nlp_pheno.readers.single_files import read_patient_list
 from nlp_pheno.reports.audit.trail import Audit
 from nlp_pheno.reports.document import Block
 from nlp_pheno.sql import parquet
 from nlp_pheno.study.cohort_files import cases_by_phenotype
+from nlp_pheno.study.dataset.making import make_dataset
 from nlp_pheno.study.folder import Limits, PhenotypeFolder, Tally
 from nlp_pheno.study.labelling import label_files
 from nlp_pheno.study.labelling.label_database import Purpose
@@ -58,6 +59,7 @@ class Study:
         """What this object's last `run` did, as the command prints it."""
         self.last_import: ImportSummary | None = None
         """What this object's last `import_labels` added and passed over."""
+        self._frames: Data | None = None
 
     @property
     def phenotypes(self) -> list[str]:
@@ -98,6 +100,7 @@ class Study:
         self.last_run = run(
             self.folder, data, names, limits, options, Workers(workers, scheduler), progress, reset=reset
         )
+        self._frames = None if isinstance(data, str | Path) else data
         for warning in self.last_run.record.extract.warnings if return_scores else []:
             warnings.warn(warning, stacklevel=2)
         scores = [self.scores(name).assign(phenotype=name) for name in self.phenotypes if return_scores]
@@ -156,6 +159,17 @@ class Study:
             write_table(folders[0], table, Path(out), "table of conditions")
         frame: DataFrame = table.to_pandas()
         return frame.astype(dict.fromkeys(self.phenotypes, "boolean"))
+
+    def dataset(self, plan: str | Path | Mapping[str, Any], *, out: File = None, data: Data | None = None) -> DataFrame:
+        """One row for each patient and match, as `plan` says: a YAML file or a dictionary (see docs/dataset.md).
+
+        `out` is a folder for it, with Table 1, a dictionary, the methods and the attrition. `data` is the study's
+        extract, for when the plan needs more of it and it is no longer where it was.
+        """
+        made = make_dataset(self.folder, plan, _path(out), self._frames if data is None else data)
+        for note in made.notes:
+            warnings.warn(note, stacklevel=2)
+        return made.frame()
 
     def attrition(self, phenotype: Phenotype = None) -> DataFrame:
         """How many patients are left after each step from the extract to cases and controls."""

@@ -105,6 +105,7 @@ class StudyFolder:
         self.extract = path / ".extract"
         self.readings = path / ".readings"
         self.work = path / ".work"
+        self.for_datasets = path / ".dataset"
         self.unfinished = path / "UNFINISHED.txt"
         self._lock = FileLock(path / _LOCK, timeout=0)
 
@@ -210,6 +211,7 @@ class Draft(StudyFolder):
 
     def __init__(self, study: StudyFolder, record: StudyRecord, changed: Collection[str], place: Path) -> None:
         super().__init__(study.path)
+        self.extract, self.readings = study.extract, study.readings
         self._lock, self._record, self._changed, self._place = study._lock, record, changed, place
 
     def results_of(self, phenotype: str) -> Path:

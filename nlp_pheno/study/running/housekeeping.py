@@ -59,6 +59,7 @@ def remove_unused(study: StudyFolder, extract: Extract, readings: Iterable[Path]
     """Delete all that the finished run does not rest on, such as the text of notes that have left the extract."""
     remove_leftovers(study)
     prune(study.extract, extract)
+    shutil.rmtree(study.for_datasets, ignore_errors=True)
     needed = {path.name for path in readings}
     for path in study.readings.glob("*"):
         if path.name not in needed:

@@ -1,0 +1,100 @@
+"""A phenotype's criteria, judged on each record as it stood on some day.
+
+Each patient and day becomes a patient of its own, with only the rows up to that day, and goes through the very steps
+that make the study's cohort. So there is one rule engine, and no later row can reach a verdict.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from nlp_pheno.cohorts.decisions import create_people, patients_query
+from nlp_pheno.cohorts.membership import VERDICT, cohort_query, paths_of
+from nlp_pheno.evidence.findings import create_findings
+from nlp_pheno.evidence.records import create_records, native_table
+from nlp_pheno.features.patients import summary_query
+from nlp_pheno.sources import EVIDENCE_TABLES
+from nlp_pheno.sql import parquet, write_scratch
+from nlp_pheno.study.cohort_files import coverage
+from nlp_pheno.study.dataset.inputs import Phenotype
+from nlp_pheno.study.folder import StudyFolder
+from nlp_pheno.study.running.slices import slices_of
+from nlp_pheno.tables import EXCLUDED_CODE, NativeTable
+
+_RESOLVED = "CASE WHEN resolved <= cutoff THEN resolved END"
+
+
+def judge_as_of(db: DuckDBPyConnection, study: StudyFolder, days: str, phenotypes: Mapping[str, Phenotype]) -> None:
+    """Make a table of each name in `phenotypes`, with the verdicts for the patient_id and cutoff of the query `days`.
+
+    Its other columns are `is_case`, which is null where that is open, `is_control`, and `case_day`. An undated row may
+    be later than the cutoff, so it is left out.
+    """
+    db.execute(f"""
+        CREATE OR REPLACE TABLE cutoffs AS
+        SELECT patient_id AS own_id, cutoff, printf('%010d', row_number() OVER (ORDER BY patient_id, cutoff)) AS key
+        FROM (SELECT DISTINCT patient_id, cutoff FROM ({days}) WHERE cutoff NOT NULL)
+    """)
+    for name in phenotypes:
+        columns = "patient_id VARCHAR, cutoff DATE, is_case BOOLEAN, is_control BOOLEAN, case_day DATE"
+        db.execute(f"CREATE OR REPLACE TABLE {name} ({columns})")
+    if not db.sql("FROM cutoffs LIMIT 1").fetchall():
+        return
+    with study.scratch() as scratch:
+        tables = _cut_tables(db, study, scratch)
+        for only in slices_of(db, tables, 1):
+            with db.cursor() as part:
+                create_records(part, tables, None, None, only)
+                for name, phenotype in phenotypes.items():
+                    _judge(part, phenotype, only, name)
+
+
+def _cut_tables(db: DuckDBPyConnection, study: StudyFolder, scratch: Path) -> dict[NativeTable, list[Path]]:
+    """The native tables that give a patient's encounters, code systems and age. Their ids are the cutoffs' keys."""
+    native = study.record().extract.paths(study.extract)
+    cut = {name: [scratch / name] for name in native if name in ("encounters", *EVIDENCE_TABLES)}
+    with db.cursor() as whole:
+        create_records(whole, native, None, None)
+        whole.execute("CREATE TEMP TABLE visits AS FROM named_encounters SEMI JOIN cutoffs ON patient_id = own_id")
+        for name, (path,) in cut.items():
+            is_problem = name == "problems"
+            day = "greatest(r.date, v.date)" if is_problem else "coalesce(r.date, v.date)"
+            query = f"""
+                SELECT r.* REPLACE (key AS patient_id, {day} AS date{f", {_RESOLVED} AS resolved" * is_problem})
+                FROM all_{name} r LEFT JOIN visits v USING (patient_id, encounter_id)
+                JOIN cutoffs ON r.patient_id = own_id WHERE {day} <= cutoff ORDER BY key"""
+            write_scratch(whole, query, path)
+    people = f"cutoffs LEFT JOIN {native_table(native, 'patients')} p ON patient_id = own_id"
+    write_scratch(db, f"SELECT p.* REPLACE (key AS patient_id) FROM {people} ORDER BY key", scratch / "patients")
+    return cut | {"patients": [scratch / "patients"]}
+
+
+def _judge(db: DuckDBPyConnection, phenotype: Phenotype, only: str, table: str) -> None:
+    lexicon, study, model = phenotype.lexicon, phenotype.folder.study, phenotype.model.name
+    # A study's window says who can be in its cohort. It hides nothing of what came before an index date.
+    covered = replace(coverage(db, study, study.record()), start=None, until=None)
+    db.execute(f"""
+        CREATE OR REPLACE TEMP TABLE observations AS
+        SELECT o.* REPLACE (
+            c.patient_id AS patient_id, concept <> '{EXCLUDED_CODE}' AS in_window, false AS after_window,
+            {_RESOLVED} AS resolved, CASE WHEN resolved > cutoff THEN DATE '9999-12-31' ELSE last_day END AS last_day)
+        FROM {parquet(phenotype.folder.observations)} o
+        JOIN (FROM (SELECT key AS patient_id, own_id, cutoff FROM cutoffs) WHERE {only}) c ON o.patient_id = own_id
+        WHERE date <= cutoff
+    """)
+    create_findings(db, lexicon, None)
+    # Whether the patient was in the record by then is the caller's to say: an observation period shows it too.
+    summary = f"SELECT * REPLACE (true AS has_record) FROM ({summary_query(lexicon, covered.sources)})"
+    create_people(db, summary, lexicon, covered)
+    db.execute(f"CREATE OR REPLACE TEMP TABLE judged AS {patients_query(lexicon, covered)}")
+    # No model can be run on part of a record. Under one, only those who are no case yet are judged.
+    predicted = "meets_default_rule" if model == "default-rule" else "false"
+    scores = f"(SELECT patient_id, {predicted} AS predicted, predicted::INT AS score, NULL::TEXT AS reason FROM judged)"
+    db.execute(f"""
+        INSERT INTO {table}
+        SELECT own_id, cutoff, {VERDICT}, "group" = 'control', case_day
+        FROM ({cohort_query(paths_of(lexicon, covered, model, pool_only=False), "judged", scores)})
+        JOIN (SELECT patient_id, case_day FROM people) USING (patient_id) JOIN cutoffs ON patient_id = key
+    """)

@@ -88,7 +88,11 @@ class Table1:
         for group in self._groups:
             parts = [group & rows for rows in (*(levels.values() or [is_known]), ~is_known)]
             split.append(ledger.split(parts))
-        known = [ledger.count(group & is_known) for group in self._groups]
+        # A share of those with a value would give back how many lack one. If they are few, it is of the whole group.
+        known = [
+            whole if is_small(ledger.size(group & ~is_known)) else ledger.count(group & is_known)
+            for group, whole in zip(self._groups, self.sizes, strict=True)
+        ]
         counts = {name: [each[number] for each in split] for number, name in enumerate(levels)}
         if column.kind == "flag":
             del counts["no"]
@@ -99,7 +103,7 @@ class Table1:
         for level, counts in variable.levels.items():
             pairs = list(zip(counts, variable.known, strict=True))
             shares = [part.value / whole.value for part, whole in pairs if part.value is not None and whole.value]
-            cells = [part.with_share(whole) for part, whole in pairs]
+            cells = ["" if whole.value == 0 else part.with_share(whole) for part, whole in pairs]
             smd = _smd(shares, [share * (1 - share) for share in shares])
             yield Line(
                 variable.column.name, f"{level}, n (%)".lstrip(", "), cells, list(map(str, variable.missing)), smd

@@ -31,8 +31,13 @@ def test_a_small_count_and_its_difference_are_masked(ones):
 
 def test_a_percentage_gives_no_small_number_of_missing_back():
     _, flag = lines("flag", [1] * 47 + [0] * 50 + [None] * 3, [1] * 40 + [0] * 60)
-    assert "%" not in flag.cells[0]
-    assert (flag.missing[0], flag.smd) == ("masked", None)
+    assert (flag.cells[0], flag.missing[0]) == ("47 (47.0%)", "masked")
+    assert flag.smd == pytest.approx(0.07 / ((0.47 * 0.53 + 0.24) / 2) ** 0.5, abs=0.001)
+
+
+def test_no_values_are_not_shown_as_none_having_it():
+    _, flag = lines("flag", [None] * 20, [1] * 20 + [0] * 20)
+    assert (flag.cells, flag.missing, flag.smd) == (["", "20 (50.0%)"], ["20", "0"], None)
 
 
 def test_levels_do_not_add_up_to_a_small_one():

@@ -40,8 +40,8 @@ def table1_in_words(plan: Plan) -> str:
         "controls', over the square root of the mean of the two variances. "
     )
     return (
-        f"{compared * bool(plan.controls)}Percentages are of those with a value. Counts of one to ten patients are "
-        f"{MASKED}, with any other figure that would give them back."
+        f"{compared * bool(plan.controls)}Percentages are of those with a value, or of all where few lack one. "
+        f"Counts of one to ten patients are {MASKED}, with any other figure that would give them back."
     )
 
 

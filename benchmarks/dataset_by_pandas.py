@@ -81,7 +81,10 @@ def mimic(folder: Path) -> dict:
     person, stays = read(folder / "PATIENTS.csv", "dob", "dod"), read(folder / "ADMISSIONS.csv", "admittime")
     person, drugs = person.set_index("subject_id"), read(folder / "PRESCRIPTIONS.csv.gz", "startdate")
     codes = read(folder / "DIAGNOSES_ICD.csv").merge(stays[["hadm_id", "admittime"]], on="hadm_id")
-    drugs, admitted = events(drugs, "subject_id", "startdate", name="drug"), stays.groupby("subject_id")["admittime"].min()
+    drugs, admitted = (
+        events(drugs, "subject_id", "startdate", name="drug"),
+        stays.groupby("subject_id")["admittime"].min(),
+    )
     race = stays["ethnicity"].str.lower().str.extract("^(white|black|asian|hispanic|other|american)")[0]
     races = race.replace("american", "other").groupby(stays["subject_id"])
     # The birth of those over 89 was moved back 300 years. Their median age was 91.4.
@@ -125,7 +128,10 @@ def members(data: dict) -> list[tuple]:
             if abs(age(each["birth"], day) - age(own["birth"], day)) <= rule.get("age_within", 999)
         ]
         at_risk.sort(key=lambda other: (word(other, 8) * (word(case, 4) | 1) + word(case, 0)) % 2**32)
-        rows += [(case, "case", match, day), *((each, "control", match, day) for each in sorted(at_risk[: rule["per_case"]]))]
+        rows += [
+            (case, "case", match, day),
+            *((each, "control", match, day) for each in sorted(at_risk[: rule["per_case"]])),
+        ]
     return rows
 
 
@@ -137,7 +143,9 @@ def expected_row(data: dict, patient: str, group: str, match: int, index: pd.Tim
         if (table := data.get(name)) is not None
     }
     codes, drugs, end = own["codes"], own["drugs"], (person["last"] - index).days
-    days = {name: sorted(set(codes["day"][codes["code"].str.startswith(code)])) for name, code in data["phenotypes"].items()}
+    days = {
+        name: sorted(set(codes["day"][codes["code"].str.startswith(code)])) for name, code in data["phenotypes"].items()
+    }
     row = {"patient_id": patient, "group": group, "match_id": match, "index_date": index.date()}
     row |= {"age": age(person["birth"], index), "sex": person["sex"], "race": person["race"]}
     row["twice"] = int(sum(day <= 0 for day in days["twice"]) >= 2)
@@ -146,7 +154,11 @@ def expected_row(data: dict, patient: str, group: str, match: int, index: pd.Tim
     row |= {"drug": int((taken <= 0).any()), "drug_near": int(taken.between(-365, 30).any())}
     row |= {"charlson": None, "bmi": None, "pressure": None}
     if data["system"] == "icd9cm":
-        has = {name for name, (pattern, *_) in CHARLSON.items() if codes["code"][codes["day"] <= 0].str.match(pattern).any()}
+        has = {
+            name
+            for name, (pattern, *_) in CHARLSON.items()
+            if codes["code"][codes["day"] <= 0].str.match(pattern).any()
+        }
         row["charlson"] = sum(CHARLSON[name][1] for name in has - {CHARLSON[name][2] for name in has})
     if (labs := own.get("labs")) is not None:
         bmi = labs[(labs["code"] == "39156-5") & (labs["day"] <= 0)]
@@ -155,7 +167,9 @@ def expected_row(data: dict, patient: str, group: str, match: int, index: pd.Tim
     acute = days["acute"]
     starts = {
         "chronic": days["chronic"][:1],
-        "acute": [day for day, before in zip(acute, [None, *acute], strict=False) if before is None or day - before > 30],
+        "acute": [
+            day for day, before in zip(acute, [None, *acute], strict=False) if before is None or day - before > 30
+        ],
     }
     for name, own_starts in starts.items():
         event = min((day for day in own_starts if 0 < day <= end), default=None)
@@ -183,7 +197,9 @@ def actual(folder: Path, data: dict, scratch: Path) -> pd.DataFrame:
     study = Study(scratch / "study")
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         study.run(folder, files["cohort"], return_scores=False)
-        return study.dataset({"cohort": "cohort", "controls": data["controls"], "covariates": covariates, "outcomes": outcomes})
+        return study.dataset(
+            {"cohort": "cohort", "controls": data["controls"], "covariates": covariates, "outcomes": outcomes}
+        )
 
 
 def is_same(one: object, other: object) -> bool:

@@ -232,5 +232,10 @@ PATIENTS = pa.schema(
         "as_of": _date,
         "incident": pa.bool_(),
         "present_at_index": pa.bool_(),
+        # When `cohort.cases` was first met, or else the first evidence, whatever index date the extract gives.
+        "case_day": _date,
+        # The last day on which the record says that it can have begun, and whether that was before its first evidence.
+        "began_by": _date,
+        "began_earlier": pa.bool_(),
     }
 )

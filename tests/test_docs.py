@@ -30,15 +30,16 @@ def run_command(line, folder):
     ("page", "made"),
     [
         ("README.md", "my-study/xfs/scores.csv"),
-        ("docs/tutorial.md", "analysis/groups.csv"),
+        ("docs/tutorial.md", "analysis/table1.html"),
         ("docs/api.md", "study/asthma/report.html"),
     ],
 )
 def test_commands(page, made, tmp_path):
     (tmp_path / "corpora").symlink_to(ROOT / "corpora")
-    for language, block in re.findall(
-        r"```(sh|python)\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL
-    ):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    for name, block in re.findall(r"Save this as `(.*?)`:\s+```yaml\n(.*?)```", text, re.DOTALL):
+        (tmp_path / name).write_text(block, encoding="utf-8")
+    for language, block in re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL):
         for line in block.splitlines() if language == "sh" else [shlex.join([sys.executable, "-c", block])]:
             run_command(line, tmp_path)
     assert (tmp_path / made).exists()

@@ -28,7 +28,8 @@ def create_people(db: DuckDBPyConnection, summary: str, lexicon: Lexicon, covera
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE people AS
         SELECT people.*, coalesce(own_index_date, case_day) AS index_date, {age_on("case_day")} AS index_age,
-               {is_incident(lexicon, coverage.start)} AS incident, {is_present_at_index(lexicon)} AS present_at_index
+               {is_incident(lexicon, coverage.start)} AS incident, {is_present_at_index(lexicon)} AS present_at_index,
+               began_by, began_earlier
         FROM people JOIN ({onsets_query(lexicon)}) USING (patient_id)
     """)
 

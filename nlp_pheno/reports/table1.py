@@ -77,7 +77,7 @@ class Table1:
         values = given.to_numpy() if column.kind == "category" else pc.cast(given, pa.float64()).to_numpy()
         levels: dict[str, Array] = {}
         if column.kind == "flag":
-            levels = {"": values == 1, "no": values == 0}
+            levels = {"": values == 1}
         elif column.kind == "category":
             levels = {name: values == name for name in sorted(set(values[is_known]))}
             # That a rare value occurs at all is not shown.
@@ -86,7 +86,9 @@ class Table1:
                 levels["other" if levels else "any"] = merged
         split = []
         for group in self._groups:
-            parts = [group & rows for rows in (*(levels.values() or [is_known]), ~is_known)]
+            parts = [group & rows for rows in (*levels.values(), ~is_known)]
+            # Those with a flag's 0, or with a number, are not shown but are what is left.
+            ledger.guard([*parts, group & ~np.any(parts, axis=0)])
             split.append(ledger.split(parts))
         # A share of those with a value would give back how many lack one. If they are few, it is of the whole group.
         known = [
@@ -94,8 +96,6 @@ class Table1:
             for group, whole in zip(self._groups, self.sizes, strict=True)
         ]
         counts = {name: [each[number] for each in split] for number, name in enumerate(levels)}
-        if column.kind == "flag":
-            del counts["no"]
         return _Variable(column, values, known, [each[-1] for each in split], counts)
 
     def _shares(self, variable: _Variable) -> Iterator[Line]:

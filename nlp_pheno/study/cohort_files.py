@@ -4,7 +4,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.cohorts.coverage import Coverage
-from nlp_pheno.cohorts.membership import IS_CASE
+from nlp_pheno.cohorts.membership import IS_CASE, VERDICT
 from nlp_pheno.evidence.records import native_table
 from nlp_pheno.sources import SOURCES, available_sources
 from nlp_pheno.sql import identifier, parquet
@@ -40,8 +40,7 @@ def cases_by_phenotype(folders: list[PhenotypeFolder]) -> pa.Table:
 
     For a patient whose index date the extract gives, it is as of that day.
     """
-    is_case = f"""CASE WHEN "group" <> 'excluded' AND (NOT undecided OR control_step NOT NULL)
-                       THEN {IS_CASE} AND present_at_index END AS is_case"""
+    is_case = f"CASE WHEN ({VERDICT}) NOT NULL THEN {IS_CASE} AND present_at_index END AS is_case"
     each = (f"SELECT patient_id, {n} AS place, {is_case} FROM {parquet(f.cohort)}" for n, f in enumerate(folders))
     columns = (f"any_value(is_case) FILTER (place = {n}) AS {identifier(f.name)}" for n, f in enumerate(folders))
     with folders[0].study.database() as db:

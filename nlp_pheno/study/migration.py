@@ -45,6 +45,7 @@ _KEPT = [
     *("patient_id", "age", "sex", "race", "site", "encounters", "encounters_with_notes", "evidence_encounters"),
     *("in_pool", "has_record", "first_evidence", "last_encounter", "laterality", "own_index_date", "index_date"),
     *("incident", "code_systems", "birth_date", "index_age", "first_encounters", "as_of", "present_at_index", *SOURCES),
+    *("case_day", "began_by", "began_earlier"),
 ]
 
 
@@ -158,6 +159,7 @@ def _prepare_tables(db: DuckDBPyConnection, old: PhenotypeFolder, new: Phenotype
     if has_criteria := "meets_cases" in pq.read_schema(old.patients).names:
         view("observations", OBSERVATIONS, f"FROM {parquet(old.observations)}")
         added = "(encounters > 0 OR last_encounter NOT NULL OR meets_cases OR meets_controls) IS TRUE AS has_record"
+        added += ", CASE WHEN own_index_date IS NULL THEN index_date END AS case_day"
     else:
         observations = f"""
             SELECT *, date AS last_day, true AS counts, false AS measured, true AS present, true AS in_window,

@@ -85,8 +85,14 @@ def _judge(db: DuckDBPyConnection, phenotype: Phenotype, only: str, table: str) 
         WHERE date <= cutoff
     """)
     create_findings(db, lexicon, None)
+    # The signs of an earlier onset decide no group.
+    signs = "patient_id TEXT, encounter_id TEXT, date DATE, sign TEXT, began_by DATE"
+    db.execute(f"CREATE OR REPLACE TEMP TABLE onset_signs ({signs})")
+    # The cutoff takes the place of the extract's own index date, except in criteria that count days from that.
+    own = "own_index_date" if any(each.window for _, each in lexicon.cohort.selections()) else "NULL::DATE"
     # Whether the patient was in the record by then is the caller's to say: an observation period shows it too.
-    summary = f"SELECT * REPLACE (true AS has_record) FROM ({summary_query(lexicon, covered.sources)})"
+    summary = f"""SELECT * REPLACE (true AS has_record, NULL::DATE AS as_of, {own} AS own_index_date)
+                  FROM ({summary_query(lexicon, covered.sources)})"""
     create_people(db, summary, lexicon, covered)
     db.execute(f"CREATE OR REPLACE TEMP TABLE judged AS {patients_query(lexicon, covered)}")
     # No model can be run on part of a record. Under one, only those who are no case yet are judged.
@@ -96,5 +102,5 @@ def _judge(db: DuckDBPyConnection, phenotype: Phenotype, only: str, table: str) 
         INSERT INTO {table}
         SELECT own_id, cutoff, {VERDICT}, "group" = 'control', case_day
         FROM ({cohort_query(paths_of(lexicon, covered, model, pool_only=False), "judged", scores)})
-        JOIN (SELECT patient_id, case_day FROM people) USING (patient_id) JOIN cutoffs ON patient_id = key
+        JOIN (SELECT patient_id, case_day FROM judged) USING (patient_id) JOIN cutoffs ON patient_id = key
     """)

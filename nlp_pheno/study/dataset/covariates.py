@@ -15,7 +15,7 @@ from nlp_pheno.study.cohort_files import coverage
 from nlp_pheno.study.dataset import charlson
 from nlp_pheno.study.dataset.as_of import judge_as_of
 from nlp_pheno.study.dataset.inputs import Inputs, Phenotype
-from nlp_pheno.study.dataset.onsets import create_onsets, evidence_of, naming_concepts
+from nlp_pheno.study.dataset.onsets import create_onsets, evidence_of
 
 _TAKES = {"last": "last", "first": "first", "min": "lowest", "max": "highest", "mean": "mean"}
 _UNSEEN = "the patient was not in the record then"
@@ -26,7 +26,7 @@ def covariate_queries(db: DuckDBPyConnection, inputs: Inputs, plan: Plan) -> Ite
     _judge_criteria(db, inputs, plan)
     for name, covariate in plan.covariates.items():
         if covariate.phenotype:
-            yield _phenotype(db, inputs, name, covariate, inputs.phenotypes[covariate.phenotype])
+            yield _phenotype(db, name, covariate, inputs.phenotypes[covariate.phenotype])
         elif covariate.score:
             yield _charlson(db, inputs, name, covariate)
         elif covariate.is_measurement:
@@ -74,22 +74,21 @@ def when(covariate: Covariate) -> str:
     return f"from {day(covariate.window[0])} to {day(covariate.window[1])}, both included"
 
 
-def _phenotype(
-    db: DuckDBPyConnection, inputs: Inputs, name: str, covariate: Covariate, phenotype: Phenotype
-) -> tuple[Column, str]:
+def _phenotype(db: DuckDBPyConnection, name: str, covariate: Covariate, phenotype: Phenotype) -> tuple[Column, str]:
     found = f"""
         SELECT member, bool_or({_inside(covariate)}) AS has_evidence, bool_or(date IS NULL) AS has_undated,
-               bool_or({_inside(covariate)} AND NOT in_window) AS has_unjudged
+               bool_or({_inside(covariate)} AND NOT in_window) AS has_unjudged,
+               bool_or(is_past AND date BETWEEN first_day AND cutoff) IS TRUE AS has_past
         FROM {_windows(covariate.window)} JOIN {evidence_of(phenotype)} USING (patient_id) GROUP BY 1"""
     if phenotype.is_by_criteria:
         verdicts = f"as_of_{name} USING (patient_id, cutoff)"
-        is_recent = "has_evidence" if naming_concepts(phenotype.lexicon) else "(has_evidence OR case_day >= first_day)"
+        is_recent = "coalesce(has_evidence OR (case_day >= first_day AND NOT has_past), case_day >= first_day)"
         holds = f"is_case AND {is_recent}" if covariate.window else "is_case"
         is_open = "has_undated"
         meaning = f"met the criteria for {phenotype.title} on the record up to "
         meaning += f"the window's end, with evidence {when(covariate)}" if covariate.window else "the index date"
     else:
-        create_onsets(db, inputs.study, phenotype, "onsets")
+        create_onsets(db, phenotype, "onsets")
         verdicts = "(SELECT patient_id, is_case FROM onsets) USING (patient_id)"
         # A study with a window of its own has not judged the evidence outside that.
         holds, is_open = "is_case AND has_evidence", "if(is_case, has_undated, has_unjudged)"

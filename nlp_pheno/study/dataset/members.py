@@ -16,12 +16,14 @@ from nlp_pheno.study.dataset.observation import age_on, as_number
 from nlp_pheno.study.dataset.onsets import create_onsets
 from nlp_pheno.study.dataset.sampling import Candidates, Cases, draw
 from nlp_pheno.study.folder import StudyFolder
+from nlp_pheno.tables import RECENT_DAYS
 
 
 def create_members(db: DuckDBPyConnection, study: StudyFolder, plan: Plan, cohort: Phenotype) -> None:
     """Make `members`, with a row for each patient and match, and `at_risk`, the periods in which one can be a control.
 
-    `observed_until` ends the period of observation that holds the index date, and is null if none does.
+    `observed_until` ends the period of observation that holds the index date, and is null if none does. A diagnosis
+    is often dated a little before the visit that opens a period, so one that starts soon after will do.
     """
     db.execute(f"""
         CREATE TABLE cases AS
@@ -36,21 +38,22 @@ def create_members(db: DuckDBPyConnection, study: StudyFolder, plan: Plan, cohor
     db.execute(f"""
         CREATE TABLE members AS
         SELECT row_number() OVER (ORDER BY match_id, "group", m.patient_id) AS member, m.*,
-               {age_on("index_date")} AS age, sex, race, death_date, first_record, last AS observed_until
+               {age_on("index_date")} AS age, sex, race, death_date, first_record,
+               CASE WHEN first <= index_date + {RECENT_DAYS} THEN last END AS observed_until
         FROM (
             SELECT patient_id, 'case' AS "group", match_id, index_date FROM cases
             UNION ALL SELECT drawn.patient_id, 'control', match_id, index_date FROM drawn JOIN cases USING (match_id)
         ) m LEFT JOIN persons USING (patient_id)
-        LEFT JOIN periods p ON p.patient_id = m.patient_id AND index_date BETWEEN first AND last
+        ASOF LEFT JOIN periods p ON p.patient_id = m.patient_id AND m.index_date <= p.last
     """)
 
 
 def _create_at_risk(db: DuckDBPyConnection, study: StudyFolder, cohort: Phenotype) -> None:
     """A later case is at risk until their first evidence, unless it may have begun earlier. Nobody undecided is."""
     lexicon, folder = cohort.lexicon, cohort.folder
-    create_onsets(db, study, cohort, "own_onsets")
+    create_onsets(db, cohort, "own_onsets")
     later = f"""
-        SELECT patient_id, least(onset, index_date) - 1 AS cutoff FROM own_onsets
+        SELECT patient_id, least(began_by, index_date) - 1 AS cutoff FROM own_onsets
         JOIN {parquet(folder.cohort)} USING (patient_id) WHERE is_case AND NOT has_undated AND NOT may_be_earlier"""
     steps = CohortSteps(lexicon, coverage(db, folder.study, folder.study.record()))
     if lexicon.cohort.controls:

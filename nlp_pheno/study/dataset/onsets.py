@@ -6,9 +6,7 @@ from nlp_pheno.cohorts.membership import VERDICT
 from nlp_pheno.definitions.code_sets import has_code
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.sql import one_of, parquet
-from nlp_pheno.study.dataset.as_of import judge_as_of
 from nlp_pheno.study.dataset.inputs import Phenotype
-from nlp_pheno.study.folder import StudyFolder
 
 
 def evidence_of(phenotype: Phenotype) -> str:
@@ -27,37 +25,35 @@ def evidence_of(phenotype: Phenotype) -> str:
         WHERE defining AND counts AND (date > death_date) IS NOT TRUE)"""
 
 
-def naming_concepts(lexicon: Lexicon) -> list[str]:
-    """The concepts whose first finding shows the condition. Under criteria, one value or one drug does not."""
-    is_item = (name for name, concept in lexicon.concepts.items() if concept.measurement or concept.kind == "drug")
-    return sorted(set(lexicon.defining) - set(is_item if lexicon.cohort.cases else ()))
+def _naming_concepts(lexicon: Lexicon) -> list[str]:
+    """Those whose first finding shows the condition. Under criteria, no value or drug does, nor what they ignore."""
+    if not (cases := lexicon.cohort.cases):
+        return lexicon.defining
+    sought = {name for each in cases.sought for name in each.concept or lexicon.defining}
+    items = {name for name, concept in lexicon.concepts.items() if concept.measurement or concept.kind == "drug"}
+    return sorted(sought.intersection(lexicon.defining) - items)
 
 
-def create_onsets(db: DuckDBPyConnection, study: StudyFolder, phenotype: Phenotype, table: str) -> None:
+def create_onsets(db: DuckDBPyConnection, phenotype: Phenotype, table: str) -> None:
     """Make `table`, with a row for each patient of the phenotype's cohort.
 
     `is_case` is null where that is open. A case has it from `onset`: their first evidence or, if earlier, the day when
-    they met the criteria. It `may_be_earlier` when that evidence tells of the past.
+    they met the criteria. It `may_be_earlier` when the record tells of a past, and is so by `began_by` at the latest.
+    `first_unjudged` is the first evidence from before the study's window.
     """
-    lexicon, cohort, patients = phenotype.lexicon, parquet(phenotype.folder.cohort), parquet(phenotype.folder.patients)
-    met = "SELECT NULL::VARCHAR AS patient_id, NULL::DATE AS met WHERE false"
-    if lexicon.cohort.cases:
-        # An index date that the extract supplies takes the place of that day in the cohort.
-        cases = f"""(FROM {cohort} JOIN (SELECT patient_id, own_index_date FROM {patients}) USING (patient_id)
-                     WHERE "group" = 'case')"""
-        supplied = f"SELECT patient_id, DATE '9999-01-01' AS cutoff FROM {cases} WHERE own_index_date NOT NULL"
-        judge_as_of(db, study, supplied, {"supplied": phenotype})
-        met = f"""SELECT patient_id, index_date AS met FROM {cases} WHERE own_index_date IS NULL
-                  UNION ALL SELECT patient_id, case_day FROM supplied"""
+    folder, naming = phenotype.folder, one_of("concept", _naming_concepts(phenotype.lexicon))
     db.execute(f"""
         CREATE OR REPLACE TABLE {table} AS
-        SELECT patient_id, {VERDICT} AS is_case, least(first, met) AS onset,
-               coalesce(has_undated, false) OR onset IS NULL AS has_undated,
-               coalesce(first = onset AND first_present IS DISTINCT FROM first, false) AS may_be_earlier,
+        SELECT patient_id, {VERDICT} AS is_case, least(first, case_day) AS onset, least(onset, told) AS began_by,
+               coalesce(undated, false) OR onset IS NULL AS has_undated,
+               (began_earlier OR (first = onset AND first_present IS DISTINCT FROM first)) IS TRUE AS may_be_earlier,
                first_unjudged
-        FROM {cohort} LEFT JOIN ({met}) USING (patient_id) LEFT JOIN (
+        FROM {parquet(folder.cohort)}
+        JOIN (SELECT patient_id, case_day, began_by AS told, began_earlier FROM {parquet(folder.patients)})
+            USING (patient_id)
+        LEFT JOIN (
             SELECT patient_id, min(date) AS first, min(date) FILTER (NOT is_past) AS first_present,
-                   bool_or(date IS NULL) AS has_undated, min(date) FILTER (NOT in_window) AS first_unjudged
-            FROM {evidence_of(phenotype)} WHERE NOT after_window AND {one_of("concept", naming_concepts(lexicon))} GROUP BY 1
+                   bool_or(date IS NULL) AS undated, min(date) FILTER (NOT in_window) AS first_unjudged
+            FROM {evidence_of(phenotype)} WHERE NOT after_window AND {naming} GROUP BY 1
         ) USING (patient_id)
     """)

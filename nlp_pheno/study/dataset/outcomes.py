@@ -18,7 +18,7 @@ def outcome_queries(db: DuckDBPyConnection, inputs: Inputs, plan: Plan) -> Itera
     """Each query must be run before the next is asked for."""
     for name, outcome in plan.outcomes.items():
         if outcome.phenotype:
-            create_onsets(db, inputs.study, phenotype := inputs.phenotypes[outcome.phenotype], "onsets")
+            create_onsets(db, phenotype := inputs.phenotypes[outcome.phenotype], "onsets")
             yield _columns(name, phenotype), _followed(_of_phenotype(phenotype))
         else:
             yield _death_columns(name), _followed(_DEATH)
@@ -44,10 +44,10 @@ def _of_phenotype(phenotype: Phenotype) -> str:
     rows = "members LEFT JOIN onsets USING (patient_id)"
     # A study with a window of its own has not judged the evidence from before that.
     if_no_case = "CASE WHEN (first_unjudged <= index_date) IS NOT TRUE THEN false END"
-    prior = f"""CASE WHEN NOT is_case THEN {if_no_case} WHEN is_case AND onset <= index_date THEN true
+    prior = f"""CASE WHEN NOT is_case THEN {if_no_case} WHEN is_case AND began_by <= index_date THEN true
                      WHEN is_case AND NOT has_undated AND NOT may_be_earlier THEN false END"""
     if phenotype.lexicon.course == "chronic":
-        return f"""SELECT *, {prior} AS prior, CASE WHEN is_case AND onset > index_date THEN onset END AS day,
+        return f"""SELECT *, {prior} AS prior, CASE WHEN is_case AND NOT prior THEN onset END AS day,
                           prior NOT NULL OR NOT is_case AS is_known FROM {rows}"""
     return f"""
         SELECT *, {prior} AS prior,

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from tests.study.dataset.clinic import FALL, GOUT, OLD_FALL, ULCER, Clinic, cells, dataset, lexicon
+from tests.study.dataset.clinic import FALL, GOUT, OLD_FALL, ULCER, Clinic, cells, dataset, day, lexicon
 
 _ = None
 FALLS = f"""\
@@ -79,7 +79,10 @@ def frame(tmp_path_factory):
     for first, last in [(-1000, 100), (50, 200), (201, 300), (302, 1000)]:
         clinic.period("a gap", first, last)
     case("not enrolled yet", [(FALL, 600)])
-    clinic.period("not enrolled yet", 10, 1000)
+    clinic.period("not enrolled yet", 31, 1000)
+    case("enrolled soon after", [(FALL, 600)])
+    clinic.period("enrolled soon after", 30, 1000)
+    case("an index date of their own", [(ULCER, 5), (ULCER, 10), (FALL, 600)], index_date=day(100))
     clinic.patient("no index date", [(GOUT, _)])
     case("birthday", birth_date=date(1970, 1, 1))
     case("a day short", birth_date=date(1970, 1, 2))
@@ -124,8 +127,7 @@ def test_an_acute_condition(frame, name):
 
 
 def test_a_mention_of_the_past_is_no_event(frame):
-    assert cells(frame, "a note of the past", "fall", "f_event", "f_days") == (0, 0, 1000)
-    assert cells(frame, "a note of the past", "f_prior") != (0,)
+    assert cells(frame, "a note of the past", "fall", "f_prior", "f_event", "f_days") == (0, 1, 0, 1000)
 
 
 @pytest.mark.parametrize("name", CHARLSON)
@@ -147,6 +149,8 @@ def test_charlson_in_other_code_systems(frame):
         ("last seen at the pharmacy", (0, 77, 0, 77)),
         ("a gap", (0, 300, 0, 300)),
         ("not enrolled yet", (_, _, _, _)),
+        ("enrolled soon after", (1, 600, 0, 1000)),
+        ("an index date of their own", (1, 500, 0, 900)),
         ("no index date", (_, _, _, _)),
     ],
 )

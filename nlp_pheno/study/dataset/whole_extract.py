@@ -12,11 +12,11 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.options import Data
 from nlp_pheno.readers.staging import stage_extract
-from nlp_pheno.readers.staging.copying import NOT_WANTED
 from nlp_pheno.sources import ON_DEMAND_TABLES
-from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder, StudyRecord
+from nlp_pheno.study.folder import StudyFolder, StudyRecord
 from nlp_pheno.study.running.note_reading import Progress
 from nlp_pheno.study.running.workers import Workers
+from nlp_pheno.tables import SHOWN_TABLES
 from nlp_pheno.version import VERSION
 
 
@@ -30,10 +30,10 @@ def whole_extract(
 ) -> tuple[Extract, list[str]]:
     """The extract, and notes for the user. `earlier` is the last dataset's, and `needed` what the plan must have."""
     record = study.record()
-    own, unread = record.extract, _unread(study, record)
+    own, unread = record.extract, record.extract.unread
     if not unread:
         return own, []
-    has_more = earlier and earlier.sources != own.sources and own.tables.items() <= earlier.tables.items()
+    has_more = earlier and not earlier.unread and own.tables.items() <= earlier.tables.items()
     if earlier and has_more and all((study.extract / name).is_file() for name in earlier.files()):
         return earlier, []
     fault = f"is not at hand ({own.origin}). Give it with `data=`"
@@ -45,7 +45,7 @@ def whole_extract(
         )
         if _is_same(record, found):
             tables = {table: files for table, files in found.tables.items() if table in unread}
-            added = {"tables": own.tables | tables, "sources": found.sources, "fingerprint": found.fingerprint}
+            added = {"tables": own.tables | tables, "unread": [], "fingerprint": found.fingerprint}
             return own.model_copy(update=added), []
         fault = "has changed since the study was run. Run the study again"
     if lacking := [table for table in unread if table in needed]:
@@ -56,20 +56,10 @@ def whole_extract(
     return own, [f"Observation leaves out any {tables_left}, which the study has not read. Its extract {fault}."]
 
 
-def _unread(study: StudyFolder, record: StudyRecord) -> list[str]:
-    """OMOP's tables of drugs and results are searched for billing codes, so they are not among the unused."""
-    extract = record.extract
-    uses = {use.table for source in extract.sources for use in source.uses}
-    if NOT_WANTED not in extract.unused.values() and uses.isdisjoint({"billed_codes", "observations"}):
-        return []
-    read = {table for name in record.phenotypes for table in PhenotypeFolder(study, name).lexicon().tables_on_demand}
-    return [table for table in ON_DEMAND_TABLES if table not in read]
-
-
 def _is_same(record: StudyRecord, found: Extract) -> bool:
     """Staged files are named by their content, which another release writes differently."""
-    tables = record.extract.tables.keys() - {"labels"}
+    tables = record.extract.tables.keys() - {"labels", *SHOWN_TABLES}
     if record.version != VERSION:
         return all(record.extract.rows.get(table) == found.rows.get(table) for table in tables)
-    added = found.tables.keys() - tables - {"labels", *ON_DEMAND_TABLES}
+    added = found.tables.keys() - tables - {"labels", *SHOWN_TABLES, *ON_DEMAND_TABLES}
     return not added and all(record.extract.tables[table] == found.tables.get(table) for table in tables)

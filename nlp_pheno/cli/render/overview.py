@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from nlp_pheno.cli.render.console import print_table, say
+from nlp_pheno.cli.render.console import say
 from nlp_pheno.study.folder import Tally
 from nlp_pheno.study.modelling.model_files import ScoringSummary
 from nlp_pheno.study.running.run import RunSummary
@@ -20,7 +20,12 @@ def print_overview(summary: RunSummary) -> None:
             about[remark][name] = count
     rows = [_row(name, scoring, tallies[name]) for name, scoring in summary.scoring.items()]
     first = next(iter(summary.scoring.values()))
-    print_table(f"\n{len(rows)} phenotypes in {first.patients:,} patients", _COLUMNS, rows)
+    say(f"\n{len(rows)} phenotypes in {first.patients:,} patients", "bold")
+    # Laid out here, since a table that is fitted to 80 columns would break a long name over two rows.
+    widths = [max(map(len, column)) for column in zip(_COLUMNS, *rows, strict=True)]
+    for name, *counts, model in (_COLUMNS, *rows):
+        say("  ".join([name.ljust(widths[0]), *map(str.rjust, counts, widths[1:]), model]))
+    say("")
     for remark, counts in about.items():
         say(f"{remark} [{_whose(counts, tallies)}]", "yellow")
     say(f"\nEach has its cohort.parquet and report.html in {first.study / 'PHENOTYPE'}.")

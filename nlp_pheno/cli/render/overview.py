@@ -23,8 +23,8 @@ def print_overview(summary: RunSummary) -> None:
     say(f"\n{len(rows)} phenotypes in {first.patients:,} patients", "bold")
     # Laid out here, since a table that is fitted to 80 columns would break a long name over two rows.
     widths = [max(map(len, column)) for column in zip(_COLUMNS, *rows, strict=True)]
-    for name, *counts, model in (_COLUMNS, *rows):
-        say("  ".join([name.ljust(widths[0]), *map(str.rjust, counts, widths[1:]), model]))
+    for name, *figures, model in (_COLUMNS, *rows):
+        say("  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), model]))
     say("")
     for remark, counts in about.items():
         say(f"{remark} [{_whose(counts, tallies)}]", "yellow")

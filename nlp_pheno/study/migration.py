@@ -1,4 +1,4 @@
-"""Opening a study, which brings one from an earlier release up to the present format. No other module knows of those.
+"""Opening a study, which brings one from an earlier release up to the present format.
 
 The new tables are made aside, and a failure there changes nothing. Once they are whole they are moved in, and whoever
 next opens a study that was stopped while moving finishes the job. No note is read again, and no group changes.
@@ -6,11 +6,9 @@ next opens a study that was stopped while moving finishes the job. No note is re
 
 import json
 import shutil
-import sqlite3
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from uuid import uuid4
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -30,9 +28,7 @@ from nlp_pheno.sources import ON_DEMAND_TABLES, SOURCES
 from nlp_pheno.sql import open_database, parquet, select_nothing, write_parquet
 from nlp_pheno.study.cohort_files import coverage
 from nlp_pheno.study.folder import FORMAT, RECORD, Draft, PhenotypeFolder, StudyFolder, StudyRecord
-from nlp_pheno.study.labelling import label_database
-from nlp_pheno.study.labelling.comments import typed_comment
-from nlp_pheno.study.labelling.history import LabelEntry, append, read_history
+from nlp_pheno.study.labelling.migration import migrate_labels
 from nlp_pheno.study.modelling.cohort_stage import write_cohort
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.modelling.scoring import score_after_run
@@ -66,39 +62,8 @@ def open_study(path: Path) -> StudyFolder:
                 f"{path} is from an earlier nlp-pheno, and could not be brought up to date: {error.strerror}. "
                 "Fix this, or open a copy in a folder that you can write to."
             ) from None
-    _migrate_labels(study)
+    migrate_labels(study)
     return study
-
-
-def _migrate_labels(study: StudyFolder) -> None:
-    """One transaction, due whatever the study's own format: labels.sqlite may have been restored from a backup."""
-    if not _has_earlier_labels(study):
-        return
-    with label_database.transaction(study, write=True, migrating=True) as db:
-        if (stored := label_database.stored_format(db)) == label_database.FORMAT:
-            return
-        for column in ("comment_version", "typed_over"):
-            db.execute(f"ALTER TABLE labels ADD COLUMN {column} TEXT")
-        label_database.create_tables(db)
-        if stored == 2:
-            for draft in db.execute("SELECT * FROM drafts WHERE comment != '' ORDER BY rowid").fetchall():
-                _keep_draft(db, LabelEntry(**dict(draft), label=None))
-            db.execute("DROP TABLE drafts")
-
-
-def _has_earlier_labels(study: StudyFolder) -> bool:
-    """A damaged file is left for a command that needs it to explain."""
-    with suppress(UserError), label_database.transaction(study, migrating=True) as db:
-        return label_database.stored_format(db) < label_database.FORMAT
-    return False
-
-
-def _keep_draft(db: sqlite3.Connection, draft: LabelEntry) -> None:
-    """What an unsaved comment was typed over is unknown, so it replaces a label's comment only if it holds it."""
-    chart = read_history(db, draft.phenotype, draft.patient_id)
-    saved = typed_comment(chart, draft.reviewer, draft.adjudication)
-    typed_over = " ".join(saved.versions) if saved.text in (draft.comment or "") else ""
-    append(db, replace(draft, comment_version=str(uuid4()), typed_over=typed_over or None))
 
 
 def _is_earlier(study: StudyFolder) -> bool:
@@ -199,7 +164,7 @@ def _write_names(db: DuckDBPyConnection, old: PhenotypeFolder, new: PhenotypeFol
 
 def _move_in(study: StudyFolder, place: Path) -> None:
     """Every step can be taken again. The labels come first, since scoring reads them."""
-    _migrate_labels(study)
+    migrate_labels(study)
     for path in list(place.glob("*/*.parquet")):
         path.replace(study.path / path.relative_to(place))
     study.save(StudyRecord.model_validate_json((place / RECORD).read_bytes()))

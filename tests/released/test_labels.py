@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from nlp_pheno import Study, UserError
-from nlp_pheno.study import migration
+from nlp_pheno.study.labelling import migration
 from nlp_pheno.study.labelling.comments import add_comment, read_comments
 
 

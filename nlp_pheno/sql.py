@@ -18,7 +18,7 @@ from nlp_pheno.machine import usable_cores
 MEMORY_LIMIT = "1GB"
 _LOW_MEMORY_LIMIT = "80MB"
 _TYPES = {"string": "VARCHAR", "int64": "BIGINT", "double": "DOUBLE", "bool": "BOOLEAN", "date32[day]": "DATE"}
-_TYPES |= {"list<item: string>": "VARCHAR[]", "list<item: date32[day]>": "DATE[]"}
+_TYPES |= {"list<item: string>": "VARCHAR[]", "list<item: date32[day]>": "DATE[]", "time64[us]": "TIME"}
 
 T = TypeVar("T")
 

@@ -30,20 +30,26 @@ _CODED = pa.schema({"patient_id": _text, "encounter_id": _text, "date": _date, "
 # route, status and flag: as supplied.
 _ITEM = pa.schema([*_CODED, ("name", _text)])
 _AS_SUPPLIED = [("status", _text), ("local_id", _text)]
-_MEDICATIONS = pa.schema([*_ITEM, ("route", _text), ("end_date", _date), *_AS_SUPPLIED])
+# end_date: the last day of the order or of its supply. stopped: it was, on a day that is not known.
+_MEDICATIONS = pa.schema([*_ITEM, ("route", _text), ("end_date", _date), ("stopped", pa.bool_()), *_AS_SUPPLIED])
 # comparator: <, <=, > or >=. result: as supplied, where that is not just the number.
 _LABS = pa.schema(
     [
         *_ITEM,
         ("value", pa.float64()),
         *((name, _text) for name in ("unit", "comparator", "result", "specimen", "flag")),
+        ("time", pa.time64("us")),
+        # The top of the row's own reference range, in its unit.
+        ("range_high", pa.float64()),
         *_AS_SUPPLIED,
     ]
 )
 
 # What only charts and audits read. No evidence rests on it, and it adds no patient to a study.
 SHOWN_TABLES = ("rejected_medications", "rejected_labs", "code_names")
-SHOWN_COLUMNS = ("end_date", "status", "flag", "local_id")
+SHOWN_COLUMNS = ("status", "flag", "local_id")
+# What only the criteria for changes, limits and drug eras read.
+DETAIL_COLUMNS = ("end_date", "stopped", "time", "range_high")
 
 # What every reader yields: cleaned, with no duplicate rows. A missing value is null, never "".
 NATIVE: dict[NativeTable, pa.Schema] = {
@@ -183,6 +189,13 @@ OBSERVATIONS = pa.schema(
         ("after_window", pa.bool_()),
         # A result that could not be read, or a row that could not be identified. It may or may not be a finding.
         ("unread", pa.bool_()),
+        # A lab row's time of day, and a medication row's end.
+        ("time", pa.time64("us")),
+        ("end_date", _date),
+        ("stopped", pa.bool_()),
+        # For limits on a value. The upper limit is the row's own, or else the measurement's.
+        ("sex", _text),
+        ("upper_limit_of_normal", pa.float64()),
     ]
 )
 

@@ -30,6 +30,7 @@ class Coverage:
         self, lexicon: Lexicon, names: Collection[str], among: Collection[str] = SOURCES
     ) -> tuple[list[str], str]:
         """The extract's sources in which these concepts could be found, and in words what any source would need."""
+        names = lexicon.with_inputs(names)
         systems, found, needs = code_systems(lexicon, names), [], []
         for name, source in ((name, source) for name, source in SOURCES.items() if name in among):
             own = [system for system in source.systems if system in systems]
@@ -76,7 +77,10 @@ class Coverage:
         """False where the extract lacks so much that no patient could be shown to meet it."""
         if criterion.all or criterion.any:
             return (all if criterion.all else any)(self.can_meet(lexicon, part) for part in criterion.parts)
-        return not criterion.is_selection or not lexicon.sources_of(criterion).isdisjoint(self.sources)
+        if criterion.among:
+            return sum(self.can_meet(lexicon, part) for part in criterion.among) >= criterion.at_least
+        selection = criterion if criterion.is_selection else criterion.taking
+        return not selection or not lexicon.sources_of(selection).isdisjoint(self.sources)
 
 
 def code_systems(lexicon: Lexicon, names: Collection[str]) -> set[str]:
@@ -97,6 +101,8 @@ def _telling_sources(lexicon: Lexicon, name: str, selection: Selection) -> set[s
         return possible & set(selection.source)
     if selection.section:
         return {source for source in possible if SOURCES[source].is_written}
+    if derived := lexicon.derived.get(name):
+        return {source for each in derived.inputs for source in _telling_sources(lexicon, each, selection)}
     concept, group = lexicon.concepts.get(name), lexicon.all_code_groups.get(name)
     systems: set[str] = set(selection.system) or (set(by_system(group.codes)) if group else set())
     by_code = {source for source in possible if systems.intersection(SOURCES[source].systems)}

@@ -47,7 +47,8 @@ def onsets_query(lexicon: Lexicon) -> str:
 
 def is_incident(lexicon: Lexicon, window_start: date | None) -> str:
     """SQL on `people` and `onsets_query`. Undated evidence may be earlier than all the rest, so it leaves this open."""
-    onset = "coalesce(earliest, case_day)"
+    # A definition can be met by results alone, before any note or code names the condition.
+    onset = "least(earliest, case_day)"
     tests = [
         f"{onset} - least(record_start, {onset}) >= {lexicon.cohort.washout_days}",
         f"{onset} >= {literal(window_start)}" if window_start else "true",

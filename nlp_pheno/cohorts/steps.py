@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from nlp_pheno.cohorts.coverage import Coverage
 from nlp_pheno.cohorts.criteria import DATING, EXCLUDING, QUALIFYING, Compiled, Compiler
-from nlp_pheno.cohorts.titles import title_of
+from nlp_pheno.cohorts.titles import details_needed, title_of
 from nlp_pheno.definitions.criteria import Criterion
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.selections import Selection
@@ -112,5 +112,7 @@ class CohortSteps:
         needs = _IN_THE_RECORD
         if any(each.category for _, each in part.criterion.selections()):
             needs = f"a stated category, {needs}"
+        if details := dict.fromkeys(details_needed(part.criterion, self._lexicon)):
+            needs = f"{', '.join(details)}, {needs}"
         words = f"{self._title(part)} (needs {' and '.join(part.lacks) or needs})"
         return CohortStep(f"{name}.undecided", "undecided", words, f"{among} AND {part.met} IS NULL")

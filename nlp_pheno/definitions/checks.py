@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Iterator
 
+from nlp_pheno.definitions.criteria import Criterion
 from nlp_pheno.definitions.features import HAS_EVIDENCE, VALUE_MEASURES
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.mistakes import nearest
 from nlp_pheno.definitions.phrases import WORD, wordings
 from nlp_pheno.definitions.rules import CODED_RULES, Rules
-from nlp_pheno.definitions.selections import Selection
+from nlp_pheno.definitions.selections import Selection, Taking
 from nlp_pheno.definitions.site_rules import SiteSection
 from nlp_pheno.definitions.sources import Location, Mistake, Sourced
 from nlp_pheno.tables import NATIVE, SHOWN_TABLES
@@ -82,8 +83,8 @@ def check_references(source: Sourced, rules: Rules, site_names: set[str]) -> Ite
 
 def check_cohort(lexicon: Lexicon, source: Sourced) -> Iterator[Mistake]:
     """The mistakes in a valid lexicon's criteria, features, categories and example patients."""
-    found = (*_criteria(lexicon), *_features(lexicon), *_categories(lexicon), *_example_patients(lexicon))
-    for location, message in found:
+    checks = (_criteria, _formulas, _features, _categories, _example_patients)
+    for location, message in (found for check in checks for found in check(lexicon)):
         path = ".".join(step for step in location if isinstance(step, str))
         yield Mistake(source.find(location), f"{path}: {message}")
 
@@ -95,7 +96,25 @@ def _criteria(lexicon: Lexicon) -> Iterator[tuple[Location, str]]:
             names = " or ".join(selection.concept or lexicon.defining)
             yield (*location, "source"), f"{names} cannot come from there; choose from {', '.join(sorted(possible))}"
         if selection.value:
-            yield from _not_measured(lexicon, selection, location, "`value`")
+            is_change = isinstance(selection, Criterion) and selection.change
+            yield from _not_measured(lexicon, selection, location, "a rise or a fall" if is_change else "`value`")
+        if isinstance(selection, Taking):
+            drugs = [name for name, concept in lexicon.concepts.items() if concept.kind == "drug"]
+            for name in sorted(set(selection.concept) - set(drugs)):
+                yield location, f"needs a concept with `kind: drug`, which `{name}` is not; {nearest(name, drugs)}"
+
+
+def _formulas(lexicon: Lexicon) -> Iterator[tuple[Location, str]]:
+    for name, derived in lexicon.derived.items():
+        at = ("concepts", name, "measurement", "derived", "formula")
+        for each in derived.inputs:
+            if each in lexicon.derived:
+                yield at, f"`{each}` has a formula itself; write that out in its place"
+            elif each not in lexicon.measurements:
+                yield (
+                    at,
+                    f"`{each}` is no measurement; {nearest(each, [*lexicon.measurements, 'age', 'female', 'male'])}",
+                )
 
 
 def _features(lexicon: Lexicon) -> Iterator[tuple[Location, str]]:
@@ -151,6 +170,7 @@ def _example_patients(lexicon: Lexicon) -> Iterator[tuple[Location, str]]:
         if name not in ("labels", *SHOWN_TABLES)
     }
     columns["notes"].add("text")
+    columns["medications"] = columns["medications"] - {"stopped"} | {"days_supply", "refills"}
     for number, patient in enumerate(lexicon.example_patients):
         for table, rows in patient.rows.items():
             at = ("example_patients", number, "rows", table)

@@ -10,8 +10,10 @@ from nlp_pheno.definitions import acuity
 from nlp_pheno.definitions.base import Definition, OneOrMore, Pattern, RuleId
 from nlp_pheno.definitions.categories import CategoryName, ListedCategory
 from nlp_pheno.definitions.code_sets import Codes
+from nlp_pheno.definitions.formulas import Derived
 from nlp_pheno.definitions.phrases import Neighbour, Phrase, expand
 from nlp_pheno.definitions.site_rules import SiteTarget
+from nlp_pheno.definitions.values import BySex, for_each_sex
 
 Role = Literal["defining", "supporting"]
 
@@ -104,6 +106,10 @@ class Measurement(Definition):
     """The lowest and highest value that could be one. Other numbers are passed over."""
     abnormal: Annotated[Abnormal, BeforeValidator(acuity.limits_in_logmar, json_schema_input_type=Abnormal | str)]
     """For visual acuity it may be in words, such as `20/200 or worse`."""
+    upper_limit_of_normal: Annotated[BySex | None, BeforeValidator(for_each_sex, BySex | float | None)] = None
+    """For a result that has no reference range of its own: one number, or one for `female` and one for `male`."""
+    derived: Derived | None = None
+    """How it is calculated from other measurements."""
     needs_decimals: bool = False
     """Pass over whole numbers that have no unit."""
     ends_at: list[Neighbour] = Field(default=[])
@@ -180,6 +186,6 @@ class Concept(Definition):
 
     @model_validator(mode="after")
     def _has_terms(self) -> Self:
-        if not (self.has_wordings or self.codes or self.use):
+        if not (self.has_wordings or self.codes or self.use or (self.measurement and self.measurement.derived)):
             raise ValueError("has no terms")
         return self

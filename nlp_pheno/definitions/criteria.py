@@ -7,13 +7,14 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, ConfigDict, Field, PositiveInt, TypeAdapter, field_validator, model_validator
 
 from nlp_pheno.definitions.base import Definition
-from nlp_pheno.definitions.selections import MOST_DAYS, Days, EncounterSelection, Selection
+from nlp_pheno.definitions.selections import MOST_DAYS, Days, EncounterSelection, Selection, Taking
 from nlp_pheno.definitions.sources import Location
+from nlp_pheno.definitions.values import Change, ValueRange
 from nlp_pheno.sources import SOURCES, RuleName
 
 Group = Literal["case", "control", "neither", "excluded"]
 
-_KINDS = ("all", "any", "not_", "encounters", "notes", "younger_than")
+_KINDS = ("all", "any", "among", "not_", "taking", "encounters", "notes", "younger_than")
 
 
 class Near(Definition):
@@ -23,12 +24,16 @@ class Near(Definition):
 
 
 class Criterion(EncounterSelection):
-    """One of `all`, `any`, `not`, `encounters`, `notes` and `younger_than`, or else a selection of findings."""
+    """One of `all`, `any`, `among`, `not`, `taking`, `encounters`, `notes` and `younger_than`, or else a selection."""
 
     model_config = ConfigDict(serialize_by_alias=True)
 
     all: list["Criterion"] | None = Field(default=None, min_length=1)
     any: list["Criterion"] | None = Field(default=None, min_length=1)
+    among: list["Criterion"] | None = Field(default=None, min_length=2)
+    """`at_least` of these are met."""
+    taking: Taking | None = None
+    """Takes a drug for so long, or several at once."""
     not_: "Criterion | None" = Field(default=None, alias="not")
     encounters: int | None = Field(default=None, ge=1, strict=True)
     """Has at least this many encounters."""
@@ -37,13 +42,21 @@ class Criterion(EncounterSelection):
     younger_than: float | None = Field(default=None, gt=0, lt=150)
     """In years, on the index date. For a patient who has none, at the last encounter."""
     at_least: int = Field(default=1, ge=1, strict=True)
-    """On this many distinct days. A standing problem entry is one day."""
+    """On this many distinct days. A standing problem entry is one day. With `among`, this many of its parts."""
     of: Literal["days", "encounters"] = "days"
     """What `at_least` counts."""
     days_apart: int = Field(default=0, ge=0, le=MOST_DAYS, strict=True)
     """The first and the last of those days are at least this far apart."""
     near: Near | None = None
     """Only findings that lie so near one of the others."""
+    none_between: Selection | None = None
+    """None of these lies between the first and the last of those days."""
+    rise: Change | None = None
+    """Only values that have risen so from an earlier one."""
+    fall: Change | None = None
+    """Only values that have fallen so from an earlier one."""
+    while_taking: Taking | None = None
+    """Only findings on a day when these drugs are taken."""
     more_than: Selection | None = None
     """On more days than this other selection."""
     latest: bool = False
@@ -72,7 +85,8 @@ class Criterion(EncounterSelection):
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
-        keys = sorted(self.model_fields_set - {"title"}, key=lambda key: (key not in _KINDS, key))
+        beside = {"title", "at_least"} if self.among else {"title"}
+        keys = sorted(self.model_fields_set - beside, key=lambda key: (key not in _KINDS, key))
         if len(keys) > 1 and keys[0] in _KINDS:
             first, second = (key.rstrip("_") for key in keys[:2])
             raise ValueError(f"`{first}` cannot stand beside `{second}`; list the two under `all` or `any`")
@@ -80,15 +94,41 @@ class Criterion(EncounterSelection):
             raise ValueError("days_apart needs `of: days`")
         if self.ended_by and not self.latest:
             raise ValueError("ended_by needs `latest: true`")
+        if self.among and ("at_least" not in self.model_fields_set or self.at_least > len(self.among)):
+            raise ValueError(f"among needs `at_least`, from 1 to {len(self.among)}")
+        return self
+
+    @model_validator(mode="after")
+    def _has_an_order(self) -> Self:
+        if self.none_between and (self.of != "days" or (self.at_least < 2 and not self.days_apart)):
+            raise ValueError("none_between needs two days or more; give `at_least` or `days_apart`, and no `of`")
+        for pair in (("rise", "fall"), ("rise", "latest"), ("fall", "latest"), ("while_taking", "latest")):
+            if all(getattr(self, key) for key in pair):
+                raise ValueError(f"`{pair[0]}` cannot stand beside `{pair[1]}`; list the two under `all` or `any`")
+        if self.rise and self.rise.to_times and self.rise.to_times <= 1:
+            raise ValueError("a rise needs `to_times` above 1, as 1.5 is for a rise by half")
+        if self.fall and self.fall.to_times and self.fall.to_times >= 1:
+            raise ValueError("a fall needs `to_times` below 1, as 0.75 is for a fall by a quarter")
+        if self.while_taking and self.while_taking.window:
+            raise ValueError("while_taking takes no `window`; put it beside while_taking")
         return self
 
     @property
+    def change(self) -> Change | None:
+        return self.rise or self.fall
+
+    @property
+    def selection(self) -> "Criterion":
+        """Itself as a selection. Any value can be a change, a normal one too."""
+        return self.model_copy(update={"value": ValueRange()}) if self.change and not self.value else self
+
+    @property
     def parts(self) -> list["Criterion"]:
-        return [self.not_] if self.not_ else self.all or self.any or []
+        return [self.not_] if self.not_ else self.all or self.any or self.among or []
 
     @property
     def is_selection(self) -> bool:
-        return not (self.parts or self.encounters or self.notes or self.younger_than)
+        return not (self.parts or self.taking or self.encounters or self.notes or self.younger_than)
 
     @property
     def asks_age(self) -> bool:
@@ -102,20 +142,21 @@ class Criterion(EncounterSelection):
     @property
     def sought(self) -> list[Selection]:
         """The selections whose findings help to meet it."""
-        return [each for at, each in self.selections() if not {"not", "more_than", "ended_by"} & set(at)]
+        against = {"not", "more_than", "ended_by", "none_between"}
+        return [each for at, each in self.selections() if not against & set(at)]
 
     def selections(self, at: Location = ()) -> Iterator[tuple[Location, Selection]]:
         """Every selection inside it, with the keys that lead there."""
         if self.not_:
             yield from self.not_.selections((*at, "not"))
-        for key, parts in (("all", self.all), ("any", self.any)):
+        for key, parts in (("all", self.all), ("any", self.any), ("among", self.among)):
             for number, part in enumerate(parts or []):
                 yield from part.selections((*at, key, number))
         if self.is_selection:
-            yield at, self
+            yield at, self.selection
         if self.near:
             yield (*at, "near", "of"), self.near.of
-        for key in ("same_encounter_as", "more_than", "ended_by"):
+        for key in ("same_encounter_as", "more_than", "ended_by", "none_between", "taking", "while_taking"):
             if other := getattr(self, key):
                 yield (*at, key), other
 
@@ -185,3 +226,4 @@ class ExamplePatient(Definition):
     group: Group
     index_date: datetime.date | None = None
     incident: bool | None = None
+    undecided: bool | None = None

@@ -1,5 +1,6 @@
 """A lexicon: the terms, codes and features of one condition."""
 
+from collections.abc import Collection
 from typing import Annotated, Literal, cast
 
 from pydantic import Field
@@ -11,6 +12,7 @@ from nlp_pheno.definitions.code_sets import Codes, by_system, has_code
 from nlp_pheno.definitions.concepts import Concept, Measurement, Role
 from nlp_pheno.definitions.criteria import Cohort, Criterion, ExamplePatient, RuleEntry, criterion_of
 from nlp_pheno.definitions.features import Feature
+from nlp_pheno.definitions.formulas import Derived
 from nlp_pheno.definitions.phrases import expand
 from nlp_pheno.definitions.rules import RuleChanges, Side, Status
 from nlp_pheno.definitions.selections import MOST_DAYS, Selection
@@ -160,6 +162,16 @@ class Lexicon(Definition):
         return {name: concept.measurement for name, concept in self.concepts.items() if concept.measurement}
 
     @property
+    def derived(self) -> dict[str, Derived]:
+        """The measurements that have a formula."""
+        return {name: measurement.derived for name, measurement in self.measurements.items() if measurement.derived}
+
+    def with_inputs(self, names: Collection[str]) -> list[str]:
+        """These concepts, and those that any of them is calculated from."""
+        inputs = (each for name, derived in self.derived.items() if name in names for each in derived.inputs)
+        return list(dict.fromkeys([*names, *inputs]))
+
+    @property
     def case_criterion(self) -> Criterion | None:
         """`cohort.cases`, or else `rule`, which is a short way to write one."""
         if self.cohort.cases or not self.rule:
@@ -202,7 +214,7 @@ class Lexicon(Definition):
 
     def sources_of(self, selection: Selection) -> set[str]:
         """The sources from which a selection's findings could come."""
-        names = selection.concept or self.defining
+        names = self.with_inputs(selection.concept or self.defining)
         groups = [group for name, group in self.all_code_groups.items() if name in names]
         systems = {system for group in groups for system in by_system(group.codes)}
         return set(selection.source) or {

@@ -2,12 +2,13 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from nlp_pheno.codes import System
 from nlp_pheno.definitions.acuity import limits_in_logmar
 from nlp_pheno.definitions.base import Definition, OneOrMore
 from nlp_pheno.definitions.categories import CategoryName
+from nlp_pheno.definitions.values import ValueRange
 from nlp_pheno.sources import SourceName
 from nlp_pheno.sql import holds_any, one_of
 
@@ -24,39 +25,6 @@ def _in_order(days: list[int]) -> list[int]:
 
 
 Days = Annotated[list[Annotated[int, Field(ge=-MOST_DAYS, le=MOST_DAYS, strict=True)]], AfterValidator(_in_order)]
-
-
-def is_at_least(limit: float) -> str:
-    """SQL for whether a measured value reaches a limit. A range must at both ends, and "<5" never does."""
-    return f"(value >= {limit!r} AND coalesce(comparator, '') NOT IN ('<', '<='))"
-
-
-def is_at_most(limit: float) -> str:
-    """SQL for whether a measured value is within a limit. A range must be at both ends, and ">5" never is."""
-    return f"(coalesce(value_high, value) <= {limit!r} AND coalesce(comparator, '') NOT IN ('>', '>='))"
-
-
-def may_reach(at_least: float | None, at_most: float | None) -> str:
-    """SQL for whether a bound leaves open that the value reaches either limit, as ">5" does for 6.5."""
-    tests = ["false"]
-    if at_least is not None:
-        tests += ["comparator IN ('>', '>=')", f"comparator IN ('<', '<=') AND value > {at_least!r}"]
-    if at_most is not None:
-        tests += ["comparator IN ('<', '<=')", f"comparator IN ('>', '>=') AND value < {at_most!r}"]
-    return f"coalesce({' OR '.join(tests)}, false)"
-
-
-class ValueRange(Definition):
-    """A range of measured values that includes both ends. With neither end, it takes every value."""
-
-    at_least: FiniteFloat | None = None
-    at_most: FiniteFloat | None = None
-
-    @model_validator(mode="after")
-    def _holds_a_value(self) -> Self:
-        if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
-            raise ValueError("at_least is above at_most, so no value would fit")
-        return self
 
 
 class Selection(Definition):
@@ -91,10 +59,7 @@ class Selection(Definition):
 
     def counts(self) -> str:
         """SQL for whether an observation that meets `condition` is taken."""
-        if self.value is None:
-            return "counts"
-        ends = ((is_at_least, self.value.at_least), (is_at_most, self.value.at_most))
-        return " AND ".join(["measured", *(test(end) for test, end in ends if end is not None)])
+        return f"measured AND {self.value.holds()}" if self.value else "counts"
 
     def in_window(self) -> str:
         """SQL for whether an observation is in `window` of `index_date`. Null if either date is not known."""
@@ -109,3 +74,24 @@ class EncounterSelection(Selection):
 
     same_encounter_as: Selection | None = None
     """Count only at encounters that also have this."""
+
+
+class Taking(Selection):
+    """A drug era, or several at the same time. Each concept is one drug or class."""
+
+    at_once: int = Field(default=1, ge=1, strict=True)
+    """This many of the concepts, or more, are taken at the same time."""
+    for_days: int = Field(default=1, ge=1, le=MOST_DAYS, strict=True)
+    """They have been taken together for this long, counting the first day."""
+    gap_days: int = Field(default=30, ge=0, le=MOST_DAYS, strict=True)
+    """An era goes on through this many days without the drug."""
+    supply_days: int = Field(default=30, ge=1, le=MOST_DAYS, strict=True)
+    """How long a record with no end is taken to last."""
+
+    @model_validator(mode="after")
+    def _names_enough(self) -> Self:
+        if len(set(self.concept)) < self.at_once:
+            raise ValueError(f"needs {self.at_once} or more drugs under `concept`")
+        if self.value or self.category:
+            raise ValueError("takes no `value` or `category`")
+        return self

@@ -104,7 +104,7 @@ def _use(concepts: dict[str, Sourced], name: str, used: list[str]) -> Iterator[M
         measurement.pop("abnormal", None)
     if own.texts("measurement", "unit") not in ([], merged.texts("measurement", "unit")):
         # Its limits are in the library's unit, so the lexicon must give its own.
-        for limit in ("plausible", "abnormal", "convert"):
+        for limit in ("plausible", "abnormal", "convert", "upper_limit_of_normal"):
             measurement.pop(limit, None)
     concepts[name] = merged.extended_by(own)
 

@@ -1,13 +1,14 @@
 """Readings of notes, joined to their patients and encounters, with what counts as evidence."""
 
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.definitions.selections import is_at_least, is_at_most
+from nlp_pheno.definitions.values import is_at_least, is_at_most
 from nlp_pheno.evidence.templates import WORDING
 from nlp_pheno.sql import columns_of, literal, one_of
 from nlp_pheno.tables import MENTIONS, READING
 
 NORMAL_VALUE = "a normal value"
 TEMPLATE = "a template, which stands word for word in the notes of many patients"
+NO_INPUT = "it cannot be calculated"
 UNUSABLE = OTHER_UNIT, _NO_NUMBER, _IMPLAUSIBLE = (
     "a unit that cannot be converted",
     "no number",
@@ -39,6 +40,16 @@ def why_not_counted(lexicon: Lexicon, of_note: bool = True) -> str:
         WHEN {"template" if of_note else "false"} THEN '{TEMPLATE}'
         WHEN historical AND {ignores_history} THEN 'history, which this lexicon ignores'
         WHEN {is_copied} THEN 'copied text, which this lexicon ignores' {unusable}{normal}END"""
+
+
+def upper_limit_of_normal(lexicon: Lexicon, own: str = "NULL") -> str:
+    """SQL on `concept` and `sex` for the row's `own` limit, or else the measurement's."""
+    cases = ""
+    for name, measurement in lexicon.measurements.items():
+        if limit := measurement.upper_limit_of_normal:
+            by_sex = f"CASE sex WHEN 'female' THEN {limit.female} WHEN 'male' THEN {limit.male} END"
+            cases += f"WHEN {literal(name)} THEN {limit.male if limit.female == limit.male else by_sex} "
+    return f"coalesce({own}::DOUBLE, CASE concept {cases}END)" if cases else own
 
 
 def counts_as_evidence(lexicon: Lexicon, of_note: bool = False) -> str:

@@ -6,12 +6,14 @@ from nlp_pheno.definitions.categories import SEPARATOR, category_of_code
 from nlp_pheno.definitions.code_sets import has_code
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.acuity import NOT_THE_BEST, is_not_the_best, with_acuities
+from nlp_pheno.evidence.derived import add_derived
 from nlp_pheno.evidence.mentions import (
     NORMAL_VALUE,
     OTHER_UNIT,
     UNUSABLE,
     counts_as_evidence,
     source_of_mention,
+    upper_limit_of_normal,
     why_not_counted,
 )
 from nlp_pheno.evidence.names import UNIDENTIFIED, detail_of
@@ -58,11 +60,14 @@ def create_observations(db: DuckDBPyConnection, lexicon: Lexicon, window: Window
             SELECT o.* REPLACE (
                 e.specialty AS specialty, {one_of("concept", lexicon.defining)} AS defining,
                 {_IS_UNREAD} AS unread,
+                {upper_limit_of_normal(lexicon, "upper_limit_of_normal")} AS upper_limit_of_normal,
                 coalesce(measured, false) AS measured, {window.is_over_by("o.date")} AS after_window,
                 CASE WHEN encounter_id IS NULL THEN coalesce(resolved, DATE '9999-12-31') ELSE o.date END AS last_day)
-            FROM ({rows}) o LEFT JOIN named_encounters e USING (patient_id, encounter_id)
+            FROM (SELECT r.* REPLACE (p.sex AS sex) FROM ({rows}) r LEFT JOIN all_patients p USING (patient_id)) o
+            LEFT JOIN named_encounters e USING (patient_id, encounter_id)
         ) ORDER BY ALL
     """)
+    add_derived(db, lexicon)
 
 
 def _judged(lexicon: Lexicon, readings: str) -> str:
@@ -162,6 +167,7 @@ def _matched_by_name(
     """The table is too large to hold, so its rows are matched first and given their encounters afterwards."""
     same = " AND ".join(f"r.{key} IS NOT DISTINCT FROM c.{key}" for key in ("system", "code", "name", "detail"))
     more = "NULL::DOUBLE AS value, NULL::VARCHAR AS unit, NULL::VARCHAR AS comparator"
+    more += ", end_date, stopped, NULL::DOUBLE AS upper_limit_of_normal"
     # A row with several codes is stored once under each.
     row, has_result = "patient_id, encounter_id, date, concept, r.name, r.detail", "true"
     matched = f"""(
@@ -173,6 +179,7 @@ def _matched_by_name(
         matched, side = with_acuities(db, lexicon, matched), f"coalesce({side}, side)"
         is_outdone = is_not_the_best(lexicon)
         more, row = "value, coalesce(unit, named_unit) AS unit, comparator", f"{row}, value, unit, side"
+        more += ", time, range_high AS upper_limit_of_normal"
         # The order or the charge for a test may stand beside its result.
         has_result = "coalesce(result, value::TEXT) NOT NULL OR count(value) OVER day = 0"
         has_result = f"({has_result}) AND regexp_matches(result, '(?i)cancel|not (done|performed)') IS NOT TRUE"
@@ -189,4 +196,4 @@ def _matched_by_name(
                {category_of_code(lexicon.categories)} AS category,
                NULL::BOOLEAN AS copied, false AS template, NULL::DOUBLE AS value_high, false AS historical, {more}
         FROM ({placed(rows)}))"""
-    return _judged(lexicon, conversions.applied_to(readings))
+    return _judged(lexicon, conversions.applied_to(readings, "upper_limit_of_normal"))

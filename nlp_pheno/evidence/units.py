@@ -155,20 +155,20 @@ class Conversions:
         """The rows of `CONVERSIONS`."""
         return pa.Table.from_pylist([dict(zip(CONVERSIONS.names, row, strict=True)) for row in self._rows], CONVERSIONS)
 
-    def applied_to(self, rows: str) -> str:
-        """The FROM clause `rows` with `value` and `unit` converted. A unit that cannot be converted stays."""
+    def applied_to(self, rows: str, *more: str) -> str:
+        """The FROM clause `rows` with `value`, `unit` and `more` converted. An unconvertible unit stays."""
         if not self._rows:
             return rows
         listed = ", ".join(f"({', '.join(map(literal, row))})" for row in self._rows)
-        return converted(rows, f"(FROM (VALUES {listed}) c({', '.join(CONVERSIONS.names)}))")
+        return converted(rows, f"(FROM (VALUES {listed}) c({', '.join(CONVERSIONS.names)}))", *more)
 
 
-def converted(rows: str, conversions: str) -> str:
+def converted(rows: str, conversions: str, *more: str) -> str:
     """The FROM clause `rows`, converted by a FROM clause with the columns of `CONVERSIONS`."""
     # Rounded, so that a value on a threshold does not fall just short of it.
     numbers = ", ".join(
         f"coalesce(round(r.{name} * c.times::DOUBLE + c.plus::DOUBLE, 9), r.{name}) AS {name}"
-        for name in ("value", "value_high")
+        for name in ("value", "value_high", *more)
     )
     return f"""(
         SELECT r.* REPLACE ({numbers}, coalesce(c.wanted, r.unit) AS unit)

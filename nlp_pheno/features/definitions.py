@@ -45,7 +45,7 @@ def _parts(lexicon: Lexicon, feature: Feature, rules_hash: str) -> list[object]:
 def _findings_parts(lexicon: Lexicon, selection: Selection, rules_hash: str) -> list[object]:
     sources = [SOURCES[name] for name in lexicon.sources_of(selection)]
     parts: list[object] = []
-    for name in sorted(selection.concept or lexicon.defining):
+    for name in sorted(lexicon.with_inputs(selection.concept or lexicon.defining)):
         if (group := lexicon.all_code_groups.get(name)) and any(source.systems for source in sources):
             parts += [group.codes, lexicon.ignore_codes]
         if (concept := lexicon.concepts.get(name)) and any(source.has_wording for source in sources):

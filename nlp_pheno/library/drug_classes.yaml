@@ -156,6 +156,17 @@ fibrates:
     rxnorm: ["8703"]
     atc: ["C10AB*", "C10BA03", "C10BA04", "C10BA09", "C10BA12", "C10BA14", "C10BA15", "C10BA16"]
 
+niacin:
+  title: niacin
+  kind: drug
+  sided: false
+  terms: [niacin, nicotinic acid, acipimox, Niaspan, Niacor, Advicor, Simcor, Tredaptive]
+  other_senses:
+    - id: niacin.vitamin
+      terms: [niacin, nicotinic acid]
+      when: {near: [multivitamin*, thiamin*, riboflavin, biotin, deficien*, pellagra]}
+  codes: {atc: ["C10AD*", "C10BA01"]}
+
 cholesterol_absorption_inhibitors:
   title: cholesterol absorption inhibitor
   kind: drug

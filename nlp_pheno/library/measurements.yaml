@@ -1,4 +1,5 @@
-# Measurements that any lexicon can take with `use: NAME`. `abnormal` holds usual adult limits, not a laboratory's own.
+# Measurements that any lexicon can take with `use: NAME`. `abnormal` and `upper_limit_of_normal` hold usual adult
+# limits, not a laboratory's own.
 #
 # Each LOINC code was checked, with its name unless noted, in one of these:
 # - the CMS eCQM value sets, as the Canvas SDK 0.261.0 ships them
@@ -552,6 +553,23 @@ glucose:
     look_alikes: [avg,
       phosphate, dehydrogenase, estimated, average, mean, tolerance, challenge, dose, post, strip]
 
+fasting_glucose:
+  title: fasting glucose
+  sided: false
+  terms: [fasting (|blood|plasma|serum) glucose, fasting (|blood) sugar, glucose fasting, (FBG|FPG)]
+  cased_terms: [FBS]
+  other_senses:
+    - {id: fasting_glucose.not_fasting, when: {before: [non, not]}}
+  codes:
+    loinc: ["1558-6", "1556-0", "1557-8", "41604-0", "35184-1", "14770-2", "14771-0", "76629-5", "77145-1", "101476-0"]
+  measurement:
+    unit: mg/dL
+    plausible: [10, 2500]
+    abnormal: {at_least: 100}
+    molar_mass: 180.2
+    specimen: blood
+    look_alikes: [non, post]
+
 hba1c:
   title: HbA1c
   sided: false
@@ -610,6 +628,7 @@ creatinine:
     unit: mg/dL
     plausible: [0.1, 30]
     abnormal: {at_least: 1.3}
+    upper_limit_of_normal: 1.2
     molar_mass: 113.12
     specimen: blood
     lab_names: [Cr, crea]
@@ -784,6 +803,7 @@ alt:
     unit: U/L
     plausible: [1, 20000]
     abnormal: {at_least: 56}
+    upper_limit_of_normal: 55
     specimen: blood
     lab_names: [GPT]
 
@@ -799,6 +819,7 @@ ast:
     unit: U/L
     plausible: [1, 20000]
     abnormal: {at_least: 41}
+    upper_limit_of_normal: 40
     specimen: blood
     lab_names: [GOT, asparate aminotransferase]
     look_alikes: [platelet, index]
@@ -814,6 +835,7 @@ alp:
     unit: U/L
     plausible: [5, 10000]
     abnormal: {at_most: 29, at_least: 131}
+    upper_limit_of_normal: 130
     specimen: blood
     lab_names: [ALKP]
     look_alikes: [bone, isoenzyme, isoenzymes, placental, intestinal, leukocyte]
@@ -827,6 +849,7 @@ ggt:
     unit: U/L
     plausible: [1, 10000]
     abnormal: {at_least: 61}
+    upper_limit_of_normal: 60
     specimen: blood
 
 bilirubin:
@@ -844,6 +867,7 @@ bilirubin:
     unit: mg/dL
     plausible: [0.05, 70]
     abnormal: {at_least: 1.3}
+    upper_limit_of_normal: 1.2
     molar_mass: 584.66
     specimen: blood
     lab_names: [bili]
@@ -859,6 +883,7 @@ direct_bilirubin:
     unit: mg/dL
     plausible: [0, 50]
     abnormal: {at_least: 0.4}
+    upper_limit_of_normal: 0.3
     molar_mass: 584.66
     specimen: blood
     lab_names: [(bilirubin|bili) (direct|dir|conjugated)]
@@ -907,6 +932,7 @@ ldh:
     unit: U/L
     plausible: [10, 50000]
     abnormal: {at_least: 251}
+    upper_limit_of_normal: 250
     specimen: blood
     lab_names: [LD]
     look_alikes: [isoenzyme, isoenzymes]
@@ -920,6 +946,7 @@ lipase:
     unit: U/L
     plausible: [1, 50000]
     abnormal: {at_least: 161}
+    upper_limit_of_normal: 160
     specimen: blood
     look_alikes: [lipoprotein, acid]
 
@@ -934,6 +961,7 @@ amylase:
     unit: U/L
     plausible: [1, 30000]
     abnormal: {at_least: 126}
+    upper_limit_of_normal: 125
     specimen: blood
     look_alikes: [pancreatic, salivary, isoenzymes]
 
@@ -950,6 +978,7 @@ creatine_kinase:
     unit: U/L
     plausible: [5, 500000]
     abnormal: {at_least: 201}
+    upper_limit_of_normal: 200
     specimen: blood
     lab_names: [CK]
     look_alikes: [mb, mm, bb, isoenzyme, isoenzymes, index, macro]

@@ -142,7 +142,7 @@ def patient_faults(lexicon: Lexicon, name: str | Path) -> Iterator[tuple[int, st
         if found["group"] != patient.group:
             yield number, f"the group is {found['group']}, not {patient.group} ({found['reason']})"
             continue
-        for key in ("index_date", "incident"):
+        for key in ("index_date", "incident", "undecided"):
             if getattr(patient, key) not in (None, found[key]):
                 yield number, f"{key} is {found[key]}, not {getattr(patient, key)}"
 

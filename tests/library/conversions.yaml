@@ -31,6 +31,7 @@ ionized_calcium: {mmol/L: [1.2, 1.2], mg/dL: [4.8, 1.20], mEq/L: [2.2, 1.10]}
 magnesium: {mg/dL: [2.0, 2.0], mmol/L: [0.8, 1.94], mEq/L: [2, 2.43]}
 phosphate: {mg/dL: [3.5, 3.5], mmol/L: [1.5, 4.65]}
 glucose: {mg/dL: [126, 126], mmol/L: [11.1, 200], g/L: [1.1, 110]}
+fasting_glucose: {mg/dL: [100, 100], mmol/L: [5.6, 100.9]}
 hba1c: {"%": [7.9, 7.9], mmol/mol: [53, 7.00]}
 lactate: {mmol/L: [2.2, 2.2], mEq/L: [4, 4], mg/dL: [18, 2.00]}
 uric_acid: {mg/dL: [6.8, 6.8], umol/L: [357, 6.00], mmol/L: [0.42, 7.06]}

@@ -45,6 +45,9 @@ MACROS = rf"""
         WHEN lower(whole(x)) NOT IN ('n', 'no', '0', 'f', 'false') THEN 'y' END;
     CREATE OR REPLACE TEMP MACRO day_part(x) AS CASE
         WHEN strlen(x) > 10 THEN regexp_replace(x, {literal(dates.TIME_OF_DAY)}, '') ELSE x END;
+    CREATE OR REPLACE TEMP MACRO clock(x) AS CASE WHEN contains(x, ':') THEN nullif(try_strptime(
+        upper(regexp_replace(regexp_extract(x, {literal(dates.CLOCK)}, 1), '\.\d+| ', '', 'g')),
+        ['%H:%M:%S', '%H:%M', '%I:%M:%S%p', '%I:%M%p'])::TIME, TIME '00:00') END;
 """
 
 
@@ -60,7 +63,7 @@ class Cells:
         """SQL for a field's cleaned value, combined from all of its columns."""
         columns, kind = self.plan.columns.get(field, []), TABLES[self.plan.table].fields[field].kind
         if not columns:
-            return "NULL::DATE" if kind in ("date", "shown_date") else "NULL::VARCHAR"
+            return "NULL::DATE" if kind in ("date", "end_date") else "NULL::VARCHAR"
         values = [self.cell(field, index) for index in columns]
         if kind == "id" and len(values) > 1:
             return " || '/' || ".join(values)
@@ -74,7 +77,16 @@ class Cells:
         if kind == "status" and len(values) > 1:
             ranked = (f"WHEN '{status}' IN ({', '.join(values)}) THEN '{status}'" for status in statuses.STATUSES)
             return f"CASE {' '.join(ranked)} END"
-        return f"coalesce({', '.join(values)})"
+        # An order that is discontinued ends before the day that was planned.
+        return f"{'least' if kind == 'end_date' else 'coalesce'}({', '.join(values)})"
+
+    def time_of_day(self) -> str:
+        """SQL for the time that stands with a row's date, or else in a column of its own."""
+        days = [(f"c{index}", self.cell("date", index)) for index in self.plan.columns.get("date", [])]
+        times = [
+            f"if({day} = coalesce({', '.join(each for _, each in days)}), clock({cell}), NULL)" for cell, day in days
+        ]
+        return "coalesce({})".format(", ".join([*times, f"clock({self.field('time')})"]))
 
     def as_supplied(self, *fields: str) -> str:
         """SQL for the words in these fields' columns. A bare number, such as a category's id, says nothing."""
@@ -98,7 +110,7 @@ class Cells:
         if kind == "id":
             self._refuse_rounded(index)
             return f"whole({value})"
-        if kind in ("date", "shown_date"):
+        if kind in ("date", "end_date"):
             return f"{self._date(f'day_part({value})', index, field)}::DATE"
         if kind == "flag":
             return f"is_set({value})"
@@ -131,7 +143,7 @@ class Cells:
                 self.short_years |= field == "birth_date"
             return day
 
-        # A column that only fills another's gaps, or that only charts show, need not stop the run.
+        # A column that only fills another's gaps, or an end such as "ongoing", need not stop the run.
         is_first = index == self.plan.columns[field][0] and TABLES[self.plan.table].fields[field].kind == "date"
         advice = "Write dates as 2020-01-31. In a spreadsheet, give the column a date format."
         return self._translated(value, index, read, advice if is_first else None)

@@ -7,6 +7,8 @@ from nlp_pheno.readers.options import DateOrder
 
 # SQL takes this off first, which leaves few distinct values. RE2.
 TIME_OF_DAY = r"(?i)(,?\s+|T|:)\d{1,2}:\d\d.*$|\s\d\d\.\d\d\.\d\d(\.\d+)?( ?[AP]M.*)?$|T\d{4,6}Z?$|Z$"
+# The time itself. Midnight is what databases write for no time, and is read as none.
+CLOCK = r"(?i)(?:^|\s|T|\d{4}:)(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?)"
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ](\d\d?)[-/. ](\d\d?)|(\d{4})(\d\d)(\d\d)(?:\d{4}|\d{6}|\.0)?")

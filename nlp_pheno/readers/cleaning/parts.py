@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from nlp_pheno.readers.cleaning.cells import MACROS, Cells, date_order
 from nlp_pheno.readers.cleaning.results import RESULT_MACROS, result_fields
 from nlp_pheno.readers.cleaning.spooling import Columns, group_rows, spool_table
-from nlp_pheno.readers.cleaning.statuses import REASONS
+from nlp_pheno.readers.cleaning.statuses import REASONS, STOPPED
 from nlp_pheno.readers.cleaning.systems import named_by_column
 from nlp_pheno.readers.extract import SourceReading, Use
 from nlp_pheno.readers.layouts.mapping import Mapping
@@ -134,6 +134,10 @@ def _select(cells: Cells, mapping: Mapping) -> str:
         selected |= result_fields(
             cells.workspace, cells.rows, cells.source, values, selected["unit"], selected["comparator"]
         )
+        selected |= {"time": cells.time_of_day(), "range_high": f"range_high({selected['range_high']})"}
+    if plan.table == "medications":
+        said = ", ".join(["''", *(f"c{index}" for index in plan.columns.get("status", []))])
+        selected["stopped"] = f"regexp_matches(concat_ws(' ', {said}), {literal(STOPPED)})"
     if "status" in selected:
         if table.on_demand:
             selected["status_words"] = cells.as_supplied("status", "stop_reason")

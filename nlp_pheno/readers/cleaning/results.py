@@ -12,6 +12,8 @@ _GROUPED = r"[-+]?[1-9]\d?\d?({0}\d\d\d)+({1}\d+)?"
 _BY_COMMAS, _BY_POINTS = _GROUPED.format(",", r"\."), _GROUPED.format(r"\.", ",")
 # Numbers that are a thousand and more or have three decimals, depending on their column.
 _OPEN = r"[-+]?[1-9]\d?\d?[.,]\d\d\d"
+# The top of a reference range: "40", "10-40 U/L" or "<40". ">60" has none, and "1,000" is open to doubt.
+_RANGE_HIGH = r"^(?:[\d.,]+ *(?:-|\x{2013}|to) *|<=? *|≤ *)?(\d*(?:\.\d+|,\d\d?)?)(?: *[%a-zA-Zµμ]\S*)?$"
 # One decimal mark decides for a column when it is this many times as common as the other.
 _OUTNUMBERS = 10
 
@@ -28,6 +30,8 @@ RESULT_MACROS = rf"""
     CREATE OR REPLACE TEMP MACRO as_sign(x) AS CASE {_SIGNS} END;
     CREATE OR REPLACE TEMP MACRO result_comparator(x) AS CASE
         WHEN regexp_matches(x, '^[^-+.\d]') THEN as_sign(result_part(x, 1)) END;
+    CREATE OR REPLACE TEMP MACRO range_high(x) AS
+        nullif(try_cast(replace(regexp_extract(x, '{_RANGE_HIGH}', 1), ',', '.') AS DOUBLE), 0);
     CREATE OR REPLACE TEMP MACRO result_unit(x) AS CASE
         WHEN try_cast(x AS DOUBLE) IS NULL AND result_part(x, 3) NOT IN ('H', 'L', 'A') THEN result_part(x, 3) END;
 """

@@ -28,6 +28,8 @@ _IN_FORCE = re.compile(
     r"|(patient)?tak(en|ing).*|given.*|newbag|(re)?started|ratechange|rateverify|bolus|push|applied"
     r"|ordered|resulted|registered|superseded|unknown|(primary|secondary|principal|admitting|admission|discharge).*"
 )
+# An order that was in force, and was cut short. RE2.
+STOPPED = r"(?i)stop|discontinu|on.?hold"
 # Why a row with each status is left out.
 REASONS = {
     "deleted": "deleted or entered in error",

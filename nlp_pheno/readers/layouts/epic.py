@@ -51,6 +51,7 @@ EPIC = Layout(
         "concepts.code": _CODES,
         "concepts.name": "dx_name",
         "medications.date": "ordering_date",
+        "medications.end_date": "discon_time",
         "medications.item": "medication_id",
         "medications.name": "medication_id_medication_name display_name",
         "medications.status": f"{_ORDER_STATUS} mar_action_c_name mar_action_c",

@@ -18,6 +18,7 @@ _RENDITIONS = (r"text/plain|(ascii|plain|utf-?8)?[ -]*te?xt$|text/(markdown|x-)"
 _CERTAINTIES = {"410605003": "confirmed", "410594000": "refuted", "410516002": "refuted", "415684004": "suspected"}
 # A mixture's ingredient may be a mixture.
 _DEEPEST_MIXTURE = 3
+_DAYS_IN = {"d": 1, "day": 1, "wk": 7, "week": 7, "mo": 30, "month": 30}
 
 
 class Skip(Exception):
@@ -163,23 +164,36 @@ def _medication(order: Resource, references: References) -> list[Row]:
     dosages = order.get("dosageInstruction") or order.get("dosage") or []
     dosages = dosages if isinstance(dosages, list) else [dosages]
     routes = [dosage.get("route") or {} for dosage in dosages]
-    bounds = (dosage.get("timing", {}).get("repeat", {}).get("boundsPeriod", {}) for dosage in dosages)
-    ends = [period.get("end") for period in (order.get("effectivePeriod", {}), *bounds) if period]
     route_codes = " ".join(str(coding.get("code")) for route in routes for coding in route.get("coding", []))
     reasons = order.get("statusReason") or []
     more: Row = {
         "name": wordings(*concepts, target),
         "route": wordings(*routes) or wordings(medication.get("form")) or route_codes or None,
         "stop_reason": wordings(*(reasons if isinstance(reasons, list) else [reasons])),
-        "end_date": max(ends) if ends and all(ends) else None,
         # It shows that there was a drug, even if the export lacks the Medication.
         "item": (target or {}).get("reference"),
     }
     if order.get("doNotPerform") or order.get("intent") == "proposal":
         more["status"] = "not done"
     day = order.get("authoredOn") or _when(order, "effective") or order.get("whenHandedOver")
+    more |= _duration(order, dosages, day)
     drug = {"coding": [coding for concept in concepts for coding in concept.get("coding", [])]}
     return [row | more for row in _coded(order, references, day or order.get("dateAsserted"), drug)]
+
+
+def _duration(order: Resource, dosages: list[Resource], day: str | None) -> Row:
+    """When the drug ends, or how long its supply lasts. A request's validity is for dispensing, and says neither."""
+    bounds = (dosage.get("timing", {}).get("repeat", {}).get("boundsPeriod", {}) for dosage in dosages)
+    ends = [period.get("end") for period in (order.get("effectivePeriod", {}), *bounds) if period]
+    end = max(ends) if ends and all(ends) else None
+    request = order.get("dispenseRequest", {})
+    supply = order.get("daysSupply") or request.get("expectedSupplyDuration", {})
+    days = _DAYS_IN.get(str(supply.get("code") or supply.get("unit") or "d").lower().removesuffix("s"))
+    return {
+        "end_date": end or (day if order["resourceType"] == "MedicationAdministration" else None),
+        "days_supply": supply["value"] * days if days and isinstance(supply.get("value"), int | float) else None,
+        "refills": request.get("numberOfRepeatsAllowed"),
+    }
 
 
 def _drug_concepts(medication: Resource, order: Resource, references: References, depth: int = 0) -> list[Resource]:
@@ -226,7 +240,17 @@ def _result(part: Resource) -> Row:
             values.append(sign.join(str(pair.get(end, {}).get("value", "?")) for end in ends))
     values += [wording(part.get("valueCodeableConcept")), _status(part.get("dataAbsentReason"))]
     value = next((value for value in values if value is not None), None)
-    return {"value": value, "unit": unit, "comparator": quantity.get("comparator")}
+    return {"value": value, "unit": unit, "comparator": quantity.get("comparator"), "range_high": _range_high(part)}
+
+
+def _range_high(part: Resource) -> object:
+    """The top of its one normal range, if that is in the value's unit. A range with no type is the normal one."""
+    ranges = [each for each in part.get("referenceRange", []) if _codes(each.get("type")) <= {"normal"}]
+    if len(ranges) != 1:
+        return None
+    high, quantity = ranges[0].get("high", {}), part.get("valueQuantity", {})
+    is_same = [high[key] == quantity[key] for key in ("code", "unit") if key in high and key in quantity]
+    return high.get("value", ranges[0].get("text")) if any(is_same or [True]) else None
 
 
 def _text(attachments: list[Resource], owner: Resource, references: References) -> str:
@@ -275,9 +299,11 @@ RESOURCES: dict[str, dict[str, tuple[Flatten, str]]] = {
     "Procedure": {"procedures": (_procedure, f"{_CODED} code_name")},
     "DocumentReference": {"notes": (_note, "patient_id encounter_id date note_id note_type text replaces")},
     "DiagnosticReport": {"notes": (_report, "patient_id encounter_id date note_id note_type text status")},
-    "Observation": {"labs": (_observation, f"{_CODED} name value unit comparator specimen flag")},
+    "Observation": {"labs": (_observation, f"{_CODED} name value unit comparator specimen flag range_high")},
     **{
-        f"Medication{kind}": {"medications": (_medication, f"{_CODED} name route end_date stop_reason item")}
+        f"Medication{kind}": {
+            "medications": (_medication, f"{_CODED} name route stop_reason item end_date days_supply refills")
+        }
         for kind in ("Request", "Statement", "Administration", "Dispense")
     },
 }

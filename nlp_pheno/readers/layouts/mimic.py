@@ -34,6 +34,7 @@ MIMIC = Layout(
         "medications.status": "event_txt",
         "medications.route": "form_rx",
         "labs.date": "charttime",
+        "labs.range_high": "ref_range_upper",
         "labs.item": "itemid",
         "labs.value": "valuenum",
         "labs.unit": "valueuom",

@@ -67,6 +67,7 @@ OMOP = Layout(
         "billed_codes.code": _each("source_value"),
         "billed_codes.source_concept": _each("source_concept_id"),
         "labs.date": "measurement_date measurement_datetime observation_date observation_datetime",
+        "labs.time": "measurement_time",
         "labs.code": "measurement_source_value observation_source_value",
         "labs.source_concept": "measurement_source_concept_id observation_source_concept_id",
         "labs.concept": "measurement_concept_id observation_concept_id",

@@ -11,7 +11,7 @@ class Field(NamedTuple):
 
     names: str = ""
     kind: str = "text"
-    """How its cells are read: text, verbatim, id, date, shown_date, flag, names, or a key of `cells.READERS`."""
+    """How its cells are read: text, verbatim, id, date, end_date, flag, names, or a key of `cells.READERS`."""
     vague: str = ""
     """Tried only when no column has a surer name."""
     several: bool = False
@@ -230,10 +230,12 @@ TABLES = {
                 several=True,
             ),
             "end_date": Field(
-                "end_date stop_date stop end ... discontinued_date discontinue_date", "shown_date", several=True
+                "end_date stop_date stop end ... discontinued_date discontinue_date", "end_date", several=True
             ),
             "route": _ROUTE,
             "route_concept": _ID,
+            "days_supply": Field("days_supply day_supply supply_days ... duration_days"),
+            "refills": Field("refills"),
             "given": Field("given given_yn was_given administered taken taken_yn taking taking_yn", "answer"),
             **_status(
                 "order_status medication_status med_status rx_status admin_status administration_status mar_status "
@@ -267,6 +269,11 @@ TABLES = {
             "unit": Field("unit units result_unit result_units uom"),
             "unit_concept": _ID,
             "comparator": Field("comparator operator", "comparator"),
+            "time": Field("time specimen_time collection_time collected_time"),
+            "range_high": Field(
+                "range_high upper_limit_of_normal uln ... reference_high ref_high normal_high reference_range "
+                "ref_range normal_range"
+            ),
             **_status("result_status lab_status order_status"),
             **_MODIFIED,
         },

@@ -20,6 +20,7 @@ _KEYS = ("code", "declared", "source_concept", "concept", "item", "coded_name")
 _PLAIN_CODE = r"\d{11}|\d{4,5}-\d{3,4}-\d\d?|[A-Z]\d\d[A-Z]{2}\d\d|(?i:rxnorm|rxcui|ndc|atc): ?\S+"
 # Such as MED00123 or LAB-4471. CA125 is a test's name.
 _LOCAL_CODE = r"(?i)[a-z]{0,6}[-_:.]?\d{4,}|[a-z]{3,6}[-_:.]?\d{3}"
+_LONGEST_SUPPLY = 3660
 Code = tuple[str, str]
 
 
@@ -115,11 +116,13 @@ def _names(workspace: Workspace, concepts: Concepts, field: str) -> str:
 
 
 def _drug_details(workspace: Workspace, concepts: Concepts) -> tuple[str, str]:
-    """SQL for a drug's route and end, and their joins. A bare number says less than its concept's name."""
+    """SQL for a drug's route and last day, and their joins. A bare number says less than its concept's name."""
     worded = "if(regexp_matches(route, '[a-zA-Z]'), route, NULL)"
-    return f"coalesce({worded}, concept_name, detail, route, route_concept) AS route, end_date", _names(
-        workspace, concepts, "route_concept"
-    )
+    days = "try_cast(days_supply AS DOUBLE) * (1 + coalesce(try_cast(refills AS UTINYINT), 0))"
+    supplied = f"CASE WHEN {days} BETWEEN 1 AND {_LONGEST_SUPPLY} THEN date + ({days})::INT - 1 END"
+    route = f"coalesce({worded}, concept_name, detail, route, route_concept) AS route"
+    ends = f"r.stopped AND r.end_date IS NULL AS stopped, coalesce(r.end_date, {supplied}) AS end_date"
+    return f"{route}, {ends}", _names(workspace, concepts, "route_concept")
 
 
 def _lab_details(workspace: Workspace, parts: Sequence[Part], concepts: Concepts) -> tuple[str, str]:
@@ -134,7 +137,7 @@ def _lab_details(workspace: Workspace, parts: Sequence[Part], concepts: Concepts
     # With no unit at all, a result would be taken to be in the lexicon's.
     unit = "coalesce(ucum, unit, 'unit_concept_id ' || nullif(unit_concept, '0'))"
     result, specimen = "coalesce(result, concept_name)", f"coalesce(specimen, {ordered}, detail)"
-    return f"value, {unit} AS unit, comparator, {result} AS result, {specimen} AS specimen, flag", joins
+    return f"value, {unit} AS unit, comparator, {result} AS result, {specimen} AS specimen, flag, time, range_high", joins
 
 
 def _read(written: Written, table: NativeTable) -> list[Code]:

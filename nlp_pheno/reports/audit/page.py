@@ -44,6 +44,7 @@ class Line:
             entry.category and f"category {entry.category}",
             entry.amount and f"value {entry.amount}",
             entry.supplied and f"supplied as {entry.supplied}",
+            *entry.particulars,
             "historical" if entry.historical else None,
             "copied from an earlier note" if entry.copied else None,
             f"read as “{entry.term}”" if entry.distance else None,

@@ -98,6 +98,7 @@ def _entry(entry: Entry) -> Iterator[str]:
         entry.category and f"category {entry.category}",
         entry.amount and f"value {entry.amount}",
         entry.supplied and f"supplied as {' '.join(entry.supplied.split())}",
+        *entry.particulars,
         "historical" if entry.historical else None,
         "copied from an earlier note" if entry.copied else None,
         f'taken as "{entry.term}"' if entry.distance else None,

@@ -48,6 +48,9 @@ class Entry(BaseModel):
     comparator: str | None = None
     supplied: str | None = None
     """A lab result as it came, with any flag, where that says more than `amount`."""
+    time: datetime.time | None = None
+    end_date: datetime.date | None = None
+    upper_limit_of_normal: float | None = None
     historical: bool | None = None
     copied: bool | None = None
     rule: str | None = None
@@ -65,6 +68,16 @@ class Entry(BaseModel):
     def is_value_set_aside(self) -> bool:
         """A number that is not the measurement asked for, such as a reference range or a near acuity."""
         return self.status == "excluded" and self.value is not None
+
+    @property
+    def particulars(self) -> list[str]:
+        """What a change, a limit or a drug era reads of the row, beside its value and date."""
+        said = [
+            self.time and f"at {self.time:%H:%M}",
+            self.upper_limit_of_normal and f"normal up to {self.upper_limit_of_normal:g}",
+            self.end_date and f"until {self.end_date}",
+        ]
+        return [each for each in said if isinstance(each, str)]
 
     def cue_in_words(self, quotes: str = "“”") -> str:
         """The cue, in quotation marks only if the sentence has it. It may be a heading or a rule's reason."""

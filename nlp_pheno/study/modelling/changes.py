@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import pyarrow as pa
 
+from nlp_pheno.cohorts.titles import details_needed
 from nlp_pheno.evidence.records import native_table
 from nlp_pheno.sources import ON_DEMAND_TABLES
 from nlp_pheno.sql import one_of, open_database, parquet
@@ -13,7 +14,7 @@ from nlp_pheno.study.modelling.model_inputs import ModelInputs
 from nlp_pheno.study.modelling.scores import PLACE, EarlierScores, apply_model
 from nlp_pheno.study.modelling.updating import USERS_THRESHOLD
 from nlp_pheno.study.written import RESULT, write_table
-from nlp_pheno.tables import NATIVE, SHOWN_COLUMNS, SHOWN_TABLES
+from nlp_pheno.tables import DETAIL_COLUMNS, NATIVE, SHOWN_COLUMNS, SHOWN_TABLES
 
 CHANGES = ["patient_id", "was", "now", "cause", "reason"]
 
@@ -81,7 +82,10 @@ def _with_other_rows(old: PhenotypeFolder, new: PhenotypeFolder, moved: pa.Table
     # Medications and labs are read only when a lexicon needs them.
     unread = {"labels", *(name for name in ON_DEMAND_TABLES if any(name not in each.tables for each in extracts))}
     unread.update(SHOWN_TABLES)
-    is_ignored = one_of("c", ("shard", "row", *SHOWN_COLUMNS))
+    lexicon = old.lexicon()
+    criteria = filter(None, (lexicon.cohort.exclude, lexicon.cohort.cases, lexicon.cohort.controls))
+    reads_details = any(any(details_needed(each, lexicon)) for each in criteria)
+    is_ignored = one_of("c", ("shard", "row", *SHOWN_COLUMNS, *(() if reads_details else DETAIL_COLUMNS)))
     sides = []
     for folder, extract in zip((old, new), extracts, strict=True):
         paths = extract.paths(folder.study.extract)

@@ -202,7 +202,7 @@ def _verdicts(
     rows_of: dict[tuple[int, str], list[dict[str, Any]]] = defaultdict(list)
     for each in every:
         # For the latest word, the newest rows are the ones that decide.
-        order = "date DESC" if each.criterion.latest else "date"
+        order = "date DESC" if each.criterion.latest else "fits IS NULL, date, time"
         for key, query in each.rows.items():
             if key != "findings" or not each.criterion.latest:
                 for row in fetch(db, f"FROM ({query}) ORDER BY {order}, source, note_id, start, code, value"):
@@ -224,7 +224,7 @@ def _verdicts(
             met=met,
             date=day,
             needs=each.lacks if met is None else [],
-            entries=[quoted.get(_place(row)) or _entry(row) for row in rows[:_MOST_ROWS]],
+            entries=[_as_taken(quoted.get(_place(row)) or _entry(row), row) for row in rows[:_MOST_ROWS]],
             more=max(len(rows) - _MOST_ROWS, 0),
             parts=[verdict(part, patient) for part in each.parts],
         )
@@ -233,6 +233,12 @@ def _verdicts(
         patient: {role: [verdict(part, patient) for part in parts] for role, parts in compiled.items() if parts}
         for patient in results
     }
+
+
+def _as_taken(entry: Entry, row: dict[str, Any]) -> Entry:
+    """A normal value counts for a criterion that takes it, as the baseline of a rise does."""
+    is_taken = row["measured"] and row["fits"] and "says" not in row
+    return entry.model_copy(update={"counts": True, "not_counted_because": None}) if is_taken else entry
 
 
 def _with_parts(compiled: Compiled) -> list[Compiled]:

@@ -1,6 +1,7 @@
 """The criteria of published definitions, on patients worked out from their rules."""
 
 import json
+import re
 from datetime import date
 
 import pandas as pd
@@ -41,6 +42,7 @@ CASES = {
     "era": "{taking: {concept: statin, for_days: 60, window: [-10, 0]}}",
     "both": "{taking: {concept: [statin, fibrate], at_once: 2}}",
 }
+NAMES = ["ann", "bob", "cy", "di"]
 RECORD = {
     "patients": [
         "patient_id|sex|birth_date|index_date",
@@ -49,7 +51,7 @@ RECORD = {
         "cy|||",
         "di|F|1970-01-01|2020-03-01",
     ],
-    "diagnoses": ["patient_id|code|date", *(f"{name}|I10|2019-01-01" for name in ("ann", "bob", "cy", "di"))],
+    "diagnoses": ["patient_id|code|date", *(f"{name}|I10|2019-01-01" for name in NAMES)],
     "labs": [
         "patient_id|name|value|unit|reference_range|date",
         "ann|ALT|100|U/L|7-33|2020-03-01",
@@ -82,23 +84,26 @@ RECORD = {
 }
 
 
-def lexicon(folder, cases, name="own", concepts=CONCEPTS):
-    return write_lexicon(folder, f"name: {name}{concepts}cohort: {{cases: {cases}}}", f"{name}.yaml")
+def lexicon(folder, cases, concepts=CONCEPTS):
+    return write_lexicon(folder, f"name: own{concepts}cohort: {{cases: {cases}}}")
 
 
-def met(study, name):
+def verdicts(folder, criteria, **limits):
+    """For each criterion, the verdict on each patient."""
+    study, cases = Study(folder / "study"), f"{{any: [{', '.join(criteria.values())}]}}"
+    study.run(write_extract(folder / "data", **RECORD), lexicon(folder, cases), workers=1, **limits)
+    audits = [study.audit(name) for name in NAMES]
+    return {name: [(each, each.criteria["cases"][0].parts[n]) for each in audits] for n, name in enumerate(criteria)}
+
+
+def met(found):
     """The day on which each patient met it, or else the verdict."""
-    verdicts = {each: study.audit(each, phenotype=name).criteria["cases"][0] for each in ("ann", "bob", "cy", "di")}
-    return [str(verdict.date or verdict.word) for verdict in verdicts.values()]
+    return [str(verdict.date or verdict.word) for _, verdict in found]
 
 
 @pytest.fixture(scope="module")
-def study(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("published")
-    study = Study(folder / "study")
-    lexicons = [lexicon(folder, cases, name) for name, cases in CASES.items()]
-    study.run(write_extract(folder / "data", **RECORD), lexicons, workers=1)
-    return study
+def found(tmp_path_factory):
+    return verdicts(tmp_path_factory.mktemp("published"), CASES)
 
 
 @pytest.mark.parametrize(
@@ -118,8 +123,8 @@ def study(tmp_path_factory):
         ("both", ["not met", "not met", "undecided", "2020-01-01"]),
     ],
 )
-def test_each_criterion(study, name, expected):
-    assert met(study, name) == expected
+def test_each_criterion(found, name, expected):
+    assert met(found[name]) == expected
 
 
 @pytest.mark.parametrize(
@@ -131,8 +136,9 @@ def test_each_criterion(study, name, expected):
         ("era", "ann", ["taking statin for 60 days or more", "until 2020-02-28"]),
     ],
 )
-def test_the_audit_shows_the_rows_that_met_it(study, name, patient, words):
-    shown = audit_text(study.audit(patient, phenotype=name)).partition("\nEvidence (")[0]
+def test_the_audit_shows_the_rows_that_met_it(found, name, patient, words):
+    audit, verdict = found[name][NAMES.index(patient)]
+    shown = audit_text(audit.model_copy(update={"criteria": {"cases": [verdict]}})).partition("\nEvidence (")[0]
     assert [each for each in words if each not in shown] == []
 
 
@@ -157,12 +163,10 @@ def test_the_methods_have_the_details(name, words):
 
 
 def test_a_study_window_limits_the_later_row_and_not_the_earlier(tmp_path):
-    study, names = Study(tmp_path / "study"), {"fall": "{concept: weight, fall: {by: 5, within_days: 60}}"}
-    names["era"] = "{taking: {concept: statin, for_days: 60}}"
-    lexicons = [lexicon(tmp_path, cases, name) for name, cases in names.items()]
-    study.run(write_extract(tmp_path / "data", **RECORD), lexicons, start=date(2020, 3, 1), workers=1)
-    assert met(study, "fall") == ["2020-03-01", "2020-03-01", "not met", "not met"]
-    assert met(study, "era") == ["not met", "2020-03-01", "2020-03-01", "undecided"]
+    criteria = {name: re.sub(r", window: \[.*]", "", CASES[name]) for name in ("fall", "era")}
+    found = verdicts(tmp_path, criteria, start=date(2020, 3, 1))
+    assert met(found["fall"]) == ["2020-03-01", "2020-03-01", "not met", "not met"]
+    assert met(found["era"]) == ["not met", "2020-03-01", "2020-03-01", "undecided"]
 
 
 def test_a_formula_takes_its_inputs_from_one_side(tmp_path):

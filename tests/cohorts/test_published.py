@@ -40,6 +40,8 @@ CASES = {
     "fib4": "{concept: fib4}",
     "fall": "{concept: weight, fall: {by: 5, within_days: 60}, window: [0, 30]}",
     "era": "{taking: {concept: statin, for_days: 60, window: [-10, 0]}}",
+    "treated": "{concept: weight, fall: {by: 5, within_days: 60}, while_taking: {concept: statin}}",
+    "run": "{concept: weight, value: {}, days_apart: 30, none_between: {concept: [statin, fibrate]}}",
     "both": "{taking: {concept: [statin, fibrate], at_once: 2}}",
 }
 NAMES = ["ann", "bob", "cy", "di"]
@@ -120,6 +122,8 @@ def found(tmp_path_factory):
         # The earlier weight may lie before the window.
         ("fall", ["2020-03-01", "not met", "undecided", "not met"]),
         ("era", ["2020-02-20", "not met", "undecided", "undecided"]),
+        ("treated", ["not met", "2020-03-01", "2020-02-01", "not met"]),
+        ("run", ["2020-03-01", "2020-03-01", "not met", "not met"]),
         ("both", ["not met", "not met", "undecided", "2020-01-01"]),
     ],
 )

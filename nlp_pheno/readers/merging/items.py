@@ -137,7 +137,10 @@ def _lab_details(workspace: Workspace, parts: Sequence[Part], concepts: Concepts
     # With no unit at all, a result would be taken to be in the lexicon's.
     unit = "coalesce(ucum, unit, 'unit_concept_id ' || nullif(unit_concept, '0'))"
     result, specimen = "coalesce(result, concept_name)", f"coalesce(specimen, {ordered}, detail)"
-    return f"value, {unit} AS unit, comparator, {result} AS result, {specimen} AS specimen, flag, time, range_high", joins
+    return (
+        f"value, {unit} AS unit, comparator, {result} AS result, {specimen} AS specimen, flag, time, range_high",
+        joins,
+    )
 
 
 def _read(written: Written, table: NativeTable) -> list[Code]:

@@ -135,7 +135,7 @@ def test_each_criterion(found, name, expected):
     ("name", "patient", "words"),
     [
         ("fall", "ann", ["fallen by 5 kg or more within 60 days", "value 82 kg", "value 76.8 kg"]),
-        ("alt", "cy", ["3 times the upper limit of normal", "value 198 U/L, normal up to 66"]),
+        ("alt", "cy", ["3 times the upper limit of normal", "value 198 U/L", "normal up to 66"]),
         ("bmi", "cy", ["value 35.1562 kg/m2", "calculated from body weight 90 kg, body height 160 cm"]),
         ("era", "ann", ["taking statin for 60 days or more", "until 2020-02-28"]),
     ],

@@ -66,7 +66,7 @@ class Inputs:
     phenotypes: dict[str, Phenotype]
     """By the plan's words for each."""
     uses: dict[Use, Phenotype]
-    """Each has one concept, and no cohort."""
+    """Each has one concept, and no table but its observations."""
     notes: list[str]
 
 
@@ -114,6 +114,10 @@ def read_inputs(
         check_value_sets(lacking, extract, study.extract)
         record = record.model_copy(update={"extract": extract, "phenotypes": {}})
         planned = {name: plan_phenotype(hidden, earlier, record, lexicon) for name, lexicon in wanted.items()}
+        for name in (wanted.keys() - lacking.keys()) & (earlier.phenotypes if earlier else {}).keys():
+            # These have no table but their observations.
+            is_same = earlier and earlier.phenotypes[name].tables_hash == planned[name].tables_hash
+            planned[name].complete = bool(is_same) and PhenotypeFolder(hidden, name).observations.exists()
         changed = {name: wanted[name] for name, own in planned.items() if not own.complete}
         kept = {name: own for name, own in (earlier.phenotypes if earlier else {}).items() if name not in changed}
         hidden.path.mkdir(exist_ok=True)
@@ -121,7 +125,9 @@ def read_inputs(
         hidden.save(record.model_copy(update={"phenotypes": kept}))
         record.phenotypes = kept | planned
         if changed:
-            _build(Draft(hidden, record, changed, hidden.path), changed, workers, progress)
+            _build(
+                Draft(hidden, record, changed, hidden.path), changed, wanted.keys() - lacking.keys(), workers, progress
+            )
             hidden.save(record)
     import_extract_labels(hidden, _labels_of(record, study, list(lacking)), list(lacking))
     for name in lacking:
@@ -147,13 +153,13 @@ def _lexicon_of(study: StudyFolder, names: Use) -> Lexicon:
         return load_lexicon(path)
 
 
-def _build(draft: Draft, lexicons: Mapping[str, Lexicon], workers: Workers, progress: Progress) -> None:
+def _build(draft: Draft, lexicons: Mapping[str, Lexicon], uses: set[str], workers: Workers, progress: Progress) -> None:
     for name in lexicons:
         shutil.rmtree(draft.results_of(name), ignore_errors=True)
     notes = NoteReading(draft, list(lexicons.values()), workers)
     notes.finish(draft.record().extract, progress)
     progress("Building the features")
-    build_tables(draft, lexicons, notes, workers)
+    build_tables(draft, lexicons, notes, workers, only_observations=uses)
 
 
 def _labels_of(record: StudyRecord, study: StudyFolder, names: list[str]) -> pa.Table:

@@ -1,7 +1,7 @@
 """Building phenotypes' tables: the slices of patients run in parallel, and all phenotypes share each one's records."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -27,14 +27,22 @@ from nlp_pheno.tables import NativeTable
 T = TypeVar("T")
 
 
-def build_tables(study: Draft, lexicons: Mapping[str, Lexicon], notes: NoteReading, workers: Workers) -> None:
-    """Write each phenotype's tables, and complete its record."""
+def build_tables(
+    study: Draft,
+    lexicons: Mapping[str, Lexicon],
+    notes: NoteReading,
+    workers: Workers,
+    only_observations: Collection[str] = (),
+) -> None:
+    """Write each phenotype's tables, and complete its record. Those named in `only_observations` get no others."""
     record = study.record()
     native, limits = record.extract.paths(study.extract.absolute()), record.limits
     with study.scratch() as scratch, open_database(study.work) as whole:
         slices, covered = slices_of(whole, native, threads()), coverage(whole, study, record)
         phenotypes = {
-            PhenotypeFolder(study, name): PhenotypeTables(lexicon, covered, scratch.absolute(), len(slices))
+            PhenotypeFolder(study, name): PhenotypeTables(
+                lexicon, covered, scratch.absolute(), len(slices), name in only_observations
+            )
             for name, lexicon in lexicons.items()
         }
         used = {SOURCES[name] for lexicon in lexicons.values() for name in lexicon.sources}
@@ -55,6 +63,9 @@ def build_tables(study: Draft, lexicons: Mapping[str, Lexicon], notes: NoteReadi
         else:
             results = _in_parallel(whole, steps)
         for place, (folder, tables) in enumerate(phenotypes.items()):
+            if tables.only_observations:
+                _in_parallel(whole, [partial(tables.join_parts, table=folder.observations)])
+                continue
             with whole.cursor() as db:
                 query = tables.plan_features(db, any(result.has_specialties[place] for result in results))
             _in_parallel(whole, [partial(tables.write_features, number=n, query=query) for n in range(len(slices))])
@@ -62,7 +73,9 @@ def build_tables(study: Draft, lexicons: Mapping[str, Lexicon], notes: NoteReadi
         left_out = outside_window(sum((result.dates for result in results), Counter[tuple[str, str]]()))
         for folder, tables in phenotypes.items():
             own = record.phenotypes[folder.name]
-            own.tally, own.complete = count_evidence(whole, folder, record, tables.lexicon, left_out), True
+            if not tables.only_observations:
+                own.tally = count_evidence(whole, folder, record, tables.lexicon, left_out)
+            own.complete = True
 
 
 class _Slice(NamedTuple):

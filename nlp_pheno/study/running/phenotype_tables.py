@@ -36,8 +36,10 @@ _CODED = ("diagnoses", "problems", "procedures")
 class PhenotypeTables:
     """The steps, in the order of the methods. Each slice writes a part of each table into `scratch`."""
 
-    def __init__(self, lexicon: Lexicon, coverage: Coverage, scratch: Path, slices: int) -> None:
-        self.lexicon = lexicon
+    def __init__(
+        self, lexicon: Lexicon, coverage: Coverage, scratch: Path, slices: int, only_observations: bool = False
+    ) -> None:
+        self.lexicon, self.only_observations = lexicon, only_observations
         self._coverage, self._scratch, self._slices = coverage, scratch, slices
         self._readings, self._are_sorted = _NO_READINGS, False
         self._views: dict[str, str] = {}
@@ -91,8 +93,8 @@ class PhenotypeTables:
         write_readings(distinct.to_arrow_table()["wording"], lexicon, self._path(f"{table}_readings"))
         return parquet(self._path(f"{table}_readings"))
 
-    def write_slice(self, db: DuckDBPyConnection, number: int, only: str) -> bool:
-        """All tables but the features, from the records in `db`. Returns whether any encounter has a specialty."""
+    def write_observations(self, db: DuckDBPyConnection, number: int, only: str) -> None:
+        """The mentions and the observations, from the records in `db`."""
         lexicon, coverage = self.lexicon, self._coverage
 
         def write(query: str, table: str) -> None:
@@ -112,13 +114,23 @@ class PhenotypeTables:
             outside = mentions_query(lexicon, readings, "(FROM placed_notes WHERE NOT in_window)")
             mentions = f"(FROM {mentions} UNION ALL ({outside}))"
         _view(db, "all_mentions", mentions)
-        window = Window(coverage.start, coverage.until)
-        create_observations(db, lexicon, window, self._conversions)
-        create_findings(db, lexicon, coverage.start)
+        create_observations(db, lexicon, Window(coverage.start, coverage.until), self._conversions)
         write("FROM observations", "observations")
+
+    def write_slice(self, db: DuckDBPyConnection, number: int, only: str) -> bool:
+        """All tables but the features, from the records in `db`. Returns whether any encounter has a specialty."""
+        self.write_observations(db, number, only)
+        if self.only_observations:
+            return False
+        lexicon, coverage = self.lexicon, self._coverage
+
+        def write(query: str, table: str) -> None:
+            write_scratch(db, query, self._part(table, number))
+
+        create_findings(db, lexicon, coverage.start)
         write("FROM findings", "findings")
         write(EVIDENCE, "evidence")
-        create_onset_signs(db, lexicon, window)
+        create_onset_signs(db, lexicon, Window(coverage.start, coverage.until))
         create_people(db, summary_query(lexicon, coverage.sources), lexicon, coverage)
         write(sides_query(lexicon), "sides")
         write(patients_query(lexicon, coverage), "patients")

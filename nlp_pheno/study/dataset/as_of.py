@@ -98,9 +98,10 @@ def _judge(db: DuckDBPyConnection, phenotype: Phenotype, only: str, table: str) 
     # No model can be run on part of a record. Under one, only those who are no case yet are judged.
     predicted = "meets_default_rule" if model == "default-rule" else "false"
     scores = f"(SELECT patient_id, {predicted} AS predicted, predicted::INT AS score, NULL::TEXT AS reason FROM judged)"
+    # A drug's supply runs on past the cutoff, so criteria can be met on a day that has not come yet.
     db.execute(f"""
         INSERT INTO {table}
-        SELECT own_id, cutoff, {VERDICT}, "group" = 'control', case_day
+        SELECT own_id, cutoff, {VERDICT} AND (case_day > cutoff) IS NOT TRUE, "group" = 'control', case_day
         FROM ({cohort_query(paths_of(lexicon, covered, model, pool_only=False), "judged", scores)})
         JOIN (SELECT patient_id, case_day FROM judged) USING (patient_id) JOIN cutoffs ON patient_id = key
     """)

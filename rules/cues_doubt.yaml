@@ -3,37 +3,62 @@ cues:
   - id: doubt.before
     means: uncertain
     phrases:
-      - (possible|poss|possibly|probable|prob|probably|presumed|presumptive|presumably|questionable|query|equivocal|potential|perhaps|maybe)
-      - (borderline for|equivocal for|indeterminate for|provisional diagnosis of|working diagnosis of|tentative diagnosis of)
-    forward: {words: 5, not_between: [(of|in|for|with|and|after|known)]}
-    backward: {words: 3, preceded_by: [<was>, remains, seems, appears, "\\("], not_between: [(with|which|and)], not_followed_by: [(due|related|from|secondary|the|a|to|that|*ed|*ing|worse|better)]}
+      - (poss|possibly|prob|probably|presumptive|presumably|query|potential|perhaps|maybe|susp|c/f|r/o|ΔΔ)
+      - (provisional|working|tentative) diagnosis
+    forward: {words: 6, lists: closed, not_between: [(and|known)]}
+  # Predicates. docs/reading.md explains `frame`.
   - id: doubt.either_side
     means: uncertain
-    phrases: [(suspect|suspected|susp|likely|unlikely|doubtful|favored|favoured|less likely|most likely|questioned|queried)]
-    forward: {words: 6, not_between: [(in|with|and|after|for|known|basis)]}
-    backward:
-      words: 3
-      not_between: [(with|which|and)]
-      not_followed_by: [(due|related|from|secondary|the|a|an|to|that|caused|triggered|contribut*|worse*|exacerbat*|prerenal|multifactorial|viral|2/2|explain*|driv*|progress*|recurr*|metast*)]
+    phrases: [(possible|probable|likely|unlikely|improbable|plausible|conceivable|doubtful|questionable|equivocal|unconfirmed|unproven|uncertain)]
+    frame: {denied: uncertain}
+    forward: {words: 6, not_between: [(and|known|basis)]}
+    backward: &subject {words: 30, lists: closed}
   - id: doubt.question
     means: uncertain
+    verbs:
+      - (suspect|question|doubt|suggest|presume|assume|favor|favour|entertain|postulate|hypothesize|hypothesise|speculate|moot|posit)
+      - (lean (to|toward|towards)|wonder (|about)|(concern|worry) (about|for|that|regarding|of|it))
     phrases:
-      - (c/f|r/o|rule out|rule-out|ruling out|to exclude|need to exclude)
-      - (<cannot>|<does_not>|difficult to|hard to) <fully> (exclude|rule out|r/o)
-      - (suspicious|suspicion|concern|concerns|concerning|worrisome|worrying|concerned|worried) (for|of|about|that)
-      - (suggestive of|suggestion of|suggests|suggest|suggesting|suggested|question|question of|possibility of|raises the possibility|favor|favors|favour|favours)
-      - (is|was|remains) (|also|still) a (possibility|concern) (of|for|that)
-      - (may|might|could) (|also|well) (have|have had|be|represent|reflect|indicate)
-      - (thought|felt|believed) to (have|be|represent)
-      - (evaluate|eval|evaluation|evaluated|assess|assessment|assessed|check|test|testing|tested|checked|evaluated now|work up|worked up|workup|work-up|w/u|investigate|investigated|look|looking) for
-      - (unsure|not sure|uncertain|unclear|not clear|unknown|not known|wonder|wonders|wondering|determine|see|asks|asked) (if|whether)
-      - (doubt|whether|suspects|suspecting)
+      - (suspicion|suspicions|suspicious|worrisome|question|suggestive|suggestion|borderline|equivocal|indeterminate) (for|of|about)
+      - (possibility|possibilities) (|of)
+      - (considerations|consideration|candidate|question|concern)
+    frame: {denied: negated}
     forward: {words: 9, lists: closed, not_between: [(known|reason|why)]}
-  - {id: doubt.rule, means: uncertain, phrases: [rule, ruling, (not|not yet) ruled], forward: {words: 3, in_sentence: [out], not_between: [(out|in)]}}
+    backward: *subject
   - id: doubt.consider
     means: uncertain
-    phrases: [consider, considering, consideration of]
-    forward: {words: 2, lists: closed, not_between: [(for|known|the)]}
+    verbs: [consider]
+    phrases: [consideration (of|for)]
+    frame: {}
+    forward: {words: 3, lists: closed, not_between: [(for|known)]}
+    backward: *subject
+  - id: doubt.belief
+    verbs: [think, believe, feel]
+    frame: {denied: negated}
+    forward: {words: 9, lists: closed}
+  - id: doubt.be
+    verbs: [be]
+    frame: {possible: uncertain}
+    forward: {words: 5, lists: closed}
+  - id: doubt.confirmed
+    means: affirmed
+    verbs: [(confirm|prove|establish|verify|substantiate|corroborate|clinch|ascertain|bear out)]
+    frame: {denied: negated, unable: uncertain, possible: uncertain, intended: uncertain, shows: true}
+    forward: {words: 6, lists: closed}
+    backward: *subject
+  - id: doubt.after
+    verbs: [obtain, determine, assess]
+    phrases: [sure, certain]
+    frame: {unable: uncertain}
+    backward: *subject
+  - id: doubt.open
+    means: uncertain
+    phrases:
+      - (evaluate|eval|evaluation|evaluated|assess|assessment|assessed|check|checked|work up|worked up|workup|work-up|w/u|investigate|investigated|look|looking|looked|examined) for
+      - (unsure|sure|uncertain|unclear|clear|unknown|known|determine|see|asks|asked) if
+      - whether
+      - (unsure|unclear|uncertain) (of|about)
+    forward: {words: 9, lists: closed, not_between: [(known|reason|why)]}
   - id: doubt.differential
     means: uncertain
     phrases: [differential (|diagnosis|diagnoses) (|includes|include|included|of|is|was), ddx (|includes), differentials (|include),
@@ -48,15 +73,7 @@ cues:
     phrases: [vs, vs., versus]
     forward: {words: 3, not_between: [(with|for|in)]}
     backward: {words: 2, not_followed_by: [(last|prior|previous|baseline)]}
-  - id: doubt.after
-    means: uncertain
-    phrases:
-      - <cannot> be <fully> (excluded|ruled out|confirmed|obtained|verified|established|determined|ascertained)
-      - not (|been|yet|yet been|entirely|completely) (excluded|ruled out)
-      - (not yet confirmed|unconfirmed|(to|should|must) be (excluded|ruled out|considered|confirmed))
-      - (is|was|remains) (|also|still) (a possibility|a consideration|a concern|considered|being considered|in question|uncertain)
-      - (in|on) the differential
-    backward: {words: 9, lists: closed, not_between: [(with|but|so|recurrence|metasta*|progression|contribut*|caus*)]}
+  - {id: doubt.listed, means: uncertain, phrases: [(the|our|my|her|his) differential], backward: {words: 20, lists: closed, preceded_by: [(in|on|up)], not_between: [(with|but|so)]}}
 
   - id: risk.of
     means: hypothetical
@@ -67,17 +84,23 @@ cues:
       - (but|and) (|are|is) not limited to
       - (risks|complications) (|were|are) (discussed|reviewed|explained)
       - (side|adverse) effects (include|includes|including|such as)
-      - were (he|she|they) to (develop|have)
       - (r/b/a|rba|risks and benefits|risks, benefits)
       - (predispose|predisposes|predisposed|predisposition|prone|susceptible|vulnerable) to
-      - (can|may|might|could|will|would) (|also|go on to|later|rarely|occasionally|sometimes|eventually|one day) (cause|mean|lead to|develop|result in|progress to|become|turn into|trigger|get|worsen|aggravate)
-      - ((|more|less) likely to|go on to) (develop|get)
       - (prevent|prevents|preventing|prevention of|prophylaxis for|prophylaxis against|to avoid|protect against|(vaccinated|vaccination|immuni(z|s)ed) against)
     forward:
       words: 35
       lists: always
       not_between: [(due to|because of|given|2/2|secondary to|in view of|in the setting of|underlying|known|related to|in this)]
     backward: {words: 1, opens_sentence: true, not_between: [(at|high|low|increased|with|and)]}
+  - id: risk.should
+    verbs: [(develop|get|occur|arise|happen|contract|become|turn into|progress to)]
+    frame: {denied: negated, possible: hypothetical, intended: hypothetical}
+    forward: {words: 20, lists: always}
+    backward: *subject
+  - id: risk.cause
+    verbs: [(cause|mean|trigger|worsen|aggravate|precipitate|induce|lead to|result in)]
+    frame: {possible: hypothetical, intended: hypothetical}
+    forward: {words: 20, lists: always}
   - id: risk.consent
     means: hypothetical
     phrases: [including, we (|have|also) discussed]
@@ -115,35 +138,6 @@ cues:
       - (call|call us|return|come back|come in|seek (care|help|attention)) (at once|immediately|right away|straight away|promptly|urgently) (for|with)
       - (warned|cautioned) (about|of|regarding)
     forward: {words: 60, lists: always, not_between: [known]}
-  - id: plan.start
-    means: hypothetical
-    phrases:
-      - (may|might|could|will|would|plan to|plans to|need to|to|consider) (|also|then) (add|start|begin|initiate|try|trial|switch to|need)
-      - (next step|option|alternative) (is|would be)
-      - (consider|considering|discussed|about|recommend|recommended) (adding|starting|initiating|trying|switching to)
-      - candidate for
-    forward: {words: 3, lists: closed, not_between: [<preposition>]}
-  - {id: plan.option, means: hypothetical, phrases: [(would|could) be (reasonable|an option|added|tried|next), (is|as) (an|a future|a possible) option], backward: {words: 1}}
-  - id: plan.drug
-    means: hypothetical
-    only_for: drug
-    phrases: [(add|start|begin|initiate)]
-    forward: &offered {words: 3, lists: closed, not_between: [(for|with|on|after|since|continu*|increas*|decreas*|stop*|her|his)]}
-  - id: plan.offered
-    means: hypothetical
-    only_for: [drug, procedure]
-    phrases: [(recommend|recommended|offered|option of)]
-    forward: *offered
-    backward: {words: 2, preceded_by: [<was>], not_between: [(and|but|so)]}
-  - id: plan.procedure
-    means: hypothetical
-    only_for: procedure
-    phrases:
-      - (scheduled|planned|booked|listed|due|overdue|pending) (|for|to have|to undergo)
-      - (plan|plans|planning|waiting) (for|to have|to undergo)
-      - (awaiting|awaits|upcoming|(will|would like to|wishes to|wants to|agrees to) (have|undergo|schedule|proceed with))
-    forward: {words: 3, lists: closed, not_preceded_by: [(underwent|had|after|as) (|a|an|the|her|his)], not_followed_by: [to], not_between: [(<preposition>|underwent|s/p)]}
-    backward: {words: 3, between: [<was>], not_preceded_by: [as], not_followed_by: [to, and], not_between: [(and|but|so|follow*|visit|appointment)]}
   - id: teaching.discussed
     means: hypothetical
     phrases: [(discussed|(educated|counseled|counselled) (on|about|regarding)), (leaflet|handout|brochure|booklet) (on|about)]
@@ -160,7 +154,7 @@ cues:
     means: hypothetical
     phrases:
       - is the (most common|commonest|leading|main cause)
-      - (is characterized by|is characterised by|is defined as|occurs when|happens when|is a chronic|is caused by|can occur|may occur|can happen|accounts for|affects)
+      - (is characterized by|is characterised by|is defined as|occurs when|happens when|is a chronic|is caused by|accounts for|affects)
     backward: {words: 3, opens_sentence: true, not_between: [(which|that|with)], not_followed_by: [(her|his|their|the|both|mainly|only|sleep)]}
   - id: teaching.is_a
     means: hypothetical

@@ -14,14 +14,7 @@ cues:
       - (cause|causes|source|etiology|reason|explanation) (of|for)
     stops: [negated]
   - id: stop.new_statement
-    phrases:
-      - (positive|pos|significant|notable|remarkable) for
-      - (does have|admits to|endorses|complains of|c/o|consistent with|c/w|confirms|confirmed|confirming|which)
-      - (and|,) (now|still)
-      - (<was>) (|later|then|subsequently|recently) (diagnosed with|found to have|noted to have|treated with)
-      - (proved to be|proven to be|found to be|turned out to be|underwent)
-      - (supporting|establishing|indicating|leading to) (a|the) diagnosis
-      - (with known|w/ known|with a known|and known|followed for|treated for|on treatment for)
+    phrases: [does have, admits to, endorses, "(and|,) (now|still)", (with|w/|with a|and) known]
     stops: [negated, uncertain]
   - id: stop.the_patient
     phrases: ["(and|,) the patient", the patient (is|was), the child's]

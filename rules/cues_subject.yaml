@@ -5,24 +5,10 @@ cues:
     phrases:
       - (family|fam|familial|maternal|paternal) (|medical|ocular|eye) <history>
       - (fh|fhx|f/h|fmh|fohx|famhx|fam. hx)
-      - (anyone|anybody|someone|no one|nobody|others) in (the|your|his|her) family
     forward: {words: 50, lists: always, not_preceded_by: [(personal|pmh|pmhx|medical) (or|and|/)], not_followed_by: ["(|is|was|:) (reviewed|noncontributory|non contributory|unknown|unremarkable)"]}
   - id: family.relative
     means: family
     phrases: [<relative>]
-    forward:
-      words: 20
-      lists: always
-      between: &links
-        - (has|had|have|having|with|w/|died|dies|dx*|diagnos*|suffer*|treated|<history>|lost|positive|develop*|passed|deceased|succumb*|battl*|do|does)
-        - (is|was|are|were|got|gets|carries|underwent|affected|sustained|experienced|survived|\(|:|'s|’s|;)
-      # A relative who only reports, brings or helps is not the subject.
-      not_preceded_by:
-        - (like|unlike|per|by|according to|from|told|with|w/|to|at) (|<their>) (|<kin>)
-        - (he|she|patient|pt) and (her|his)
-        - (year old|yo|y.o.|y/o|single|married|working|widowed)
-      not_followed_by: &helps [<informs>]
-      not_between: [(say*|said|state*|report*|denies|note*|told|thinks) (|that) (he|she|the patient|pt|his|her), (made|makes|making|left) (her|his|him)]
     backward:
       words: 14
       lists: closed
@@ -30,17 +16,8 @@ cues:
         - (in|affecting|affected|affects|among|of|as (does|did|do|has|had)) (|<their>) (|<their>) (|<kin>|*ed|*ic) (|<kin>)
         - (\(|:|-|–|—|=) (|<their>) (|<kin>)
         - on (|<their>)
-      not_followed_by: *helps
+      not_followed_by: [(|who|is|was) (<informs>*|<cares>*|said|told|brought|present|here)]
       not_between: [(birth|presence|care|company|front|advice|request|home|house|death|behalf), (per|by|says|with)]
-  - id: family.relative_who
-    means: family
-    phrases: [who]
-    forward: {words: 15, lists: closed, between: *links, preceded_by: ["<relative>(|,)"], not_followed_by: *helps}
-    stops: [negated, uncertain]
-  - id: family.born_to
-    means: family
-    phrases: [born, (infant|baby|child|neonate) of a]
-    forward: {words: 14, between: [(mother|woman|mom|g<number>*|year old) (|*) (with|who)]}
   - {id: family.secondhand, means: family, phrases: [second(|-| )hand, passive], forward: {words: 1, between: [<habit>]}}
   - {id: family.household, means: family, phrases: [exposure, at home, in the (home|house|household)], backward: {words: 0, preceded_by: [(smoke|smokers|smoking|tobacco)]}}
   - id: family.after
@@ -55,8 +32,8 @@ cues:
   - id: subject.patient
     means: patient
     phrases:
-      - (patient|pt) (|herself|himself|also) (has|had|does have|carries|was diagnosed|is diagnosed|presents|is known)
-      - (her own|his own|their own|herself|himself|personally)
+      - (patient|pt) (|herself|himself|also) (has|had|carries|was|is|presents)
+      - personally
     forward: {words: 12, lists: always}
     stops: [family, negated]
   - id: history.personal

@@ -51,11 +51,8 @@ marks:
     after: '(?=[,;.)]|[ ]?[\n\r]|\s\s| [-+]\w)'
   - {id: sign.minus_among_pluses, means: negated, before: '\s\+[a-z][^\n]{0,40}\s+[-–−]', after: '(?=[,;.]|[ ]?[\n\r]|\s\s| [-+]\w)'}
   - {id: sign.plus, means: affirmed, before: '(?:[\s,:(]|\d)\+'}
-  - {id: family.possessive, means: family, before: "\\b<relative>['’]s (?:[a-z]+ )?"}
   - {id: name.of_a_body, means: excluded, before: '\b(?:initiative|society|foundation|institute|association) for '}
   - {id: doubt.like, means: uncertain, after: '[- ]like (?:symptom|ep|ill|feat|les|att)|-like\b'}
-  - {id: risk.should, means: hypothetical, before: '\bshould (?:[a-z]+ ){0,2}', after: ' (?:develop|occur|arise|appear|be found)\b'}
-  - {id: doubt.confirmed, means: affirmed, before: '\bsuspected (?:[a-z]+ )?', after: ',? (?:was|is|now|later) (?:\w+ )?(?<!not )(?<!never )confirmed'}
   - {id: sign.query, means: uncertain, before: '(?:[\s(,:/-]\?{1,3} ?|\w\?)(?:[a-z]+ )?'}
   - {id: sign.query_after, means: uncertain, after: '(?:(?:/| or )\w+| (?:od|os|ou))?(?:\?(?!\w)| ?\(\?\)| \?(?=\s*[\n\r,.;]))'}
   # Columns of a family history table.

@@ -58,20 +58,6 @@ wording:
   # These head a row only near another row's label. L is also a side.
   short_labels: {I: iris, Ir: iris, I/P: iris, P/I: iris, L: lens, Ln: lens}
 
-  # In "no A, B or C" the last comma or these words show that the items are one list.
-  list_closers: [or, nor, and/or, etc]
-  # An item of a list with one of these says something of its own, and a cue before the list does not reach it.
-  own_statement:
-    - (the|this|has|had|have|is|was|were|are|still|now|known|positive|present|noted|confirmed|diagnosed|reports|reported|admits)
-    - (longstanding|long standing|lifelong|stable|controlled|well controlled|worse|worsening|improving|improved)
-    - (mild|moderate|severe|trace|early|marked|dense|only|just|since|s/p|status post|acting|flar*|treated|her|his)
-    - (on|takes|taking|uses|using|continue*|h/o|hx|current*|active|ex|former)
-  # A cue in mid-sentence does not reach past the sentence's own verb.
-  main_verbs:
-    - (presents|presented|presenting|returns|underwent)
-    - <was> (|later|then|subsequently|recently|being) (diagnosed|admitted|referred|found to have|treated|seen|transferred|brought)
-    - ", (was|is|had been|has been|developed)"
-
   # What tells the time of a mention, in its own item of a sentence or in a remark after it.
   time:
     dates:

@@ -1,32 +1,47 @@
 # Named lists of wordings. In any rule or lexicon, <name> stands for any one of them.
 words:
   relative:
-    - (mother|father|mom|mum|dad|parent|sister|brother|sibling|sib|twin|son|daughter|aunt|uncle|cousin|niece|nephew)(|s)
-    - (grand|grand-|great grand)(mother|father|parent|parents|ma|pa|son|daughter|child)
-    - (wife|husband|spouse|partner|boyfriend|girlfriend|friend|roommate|flatmate|housemate|classmate|neighbor|neighbour|coworker|colleague|donor)
-    - (relative|relatives|family member|family members|mgm|mgf|pgm|pgf|granny|nana)
+    - (|step|grand|grand-|great grand)(mother|father|parent|son|daughter)(|s)
+    - (mom|mum|dad|sister|brother|sibling|sib|twin|aunt|auntie|uncle|cousin|niece|nephew|stepsister|stepbrother|stepmom|stepdad|relative)(|s)
+    - (grandma|grandpa|grandad|granddad|granny|nana|nan|grandchild|grandchildren|mommy|mummy|daddy|mgm|mgf|pgm|pgf|fob|family member|family members)
+    - (wife|husband|spouse|fiance|fiancé|fiancee|fiancée|ex-wife|ex-husband)
+    - (partner|boyfriend|girlfriend|friend|pal|buddy|neighbor|neighbour|coworker|colleague|donor)(|s)
+    - (room|flat|house|class|cell|team|work|school|play|bunk)mate(|s)
     - (one|another|two|three|her|his|their|both) (child|children|kids)
+    - (nobody|somebody|someone|everyone|everybody|anybody|anyone)
+  # These are someone else only after a possessive, or a word of `another`.
+  other_person: [(child|children|kid|kids|boy|boys|girl|girls|baby|newborn|toddler|infant|youngest|eldest|oldest|boss|employer|patient|patients|resident|residents|contact|contacts|family|members|member|one|ex|pupils|students|people)]
+  another: [(another|other|several|source|household|sick|close|no|family|fellow)]
+  the_patient: [(patient|pt|proband|child|baby|infant|mr|mrs|ms|we|i)]
   their: [his, her, their, the, a, an, one, two, both, my, your, "patient's", "the patient's", "pt's", several, multiple]
-  kin: [maternal, paternal, mat, pat, older, younger, elder, half, twin, late, identical, first degree, other]
+  kin: [maternal, paternal, mat, pat, older, younger, elder, half, twin, late, identical, first degree, other, first, second, only]
   history: [history, hx, h/o]
   was: [is, was, are, were, has been, have been, had been]
   seen: [seen, noted, found, identified, present, detected, observed, appreciated, visible, evident, visualized, visualised,
     demonstrated, elicited, apparent, reported, confirmed]
   count: [two, three, four, five, six, "2", "3", "4", "5", "6"]
-  sign: [(evidence|sign|signs|features|findings|indication|suggestion|trace|hint|symptoms|sx|diagnosis|dx|documentation|record|mention)]
+  sign: [(evidence|sign|signs|features|findings|indication|suggestion|trace|hint|symptoms|sx|diagnosis|dx|documentation|record|mention|feature|finding|stigmata|presence|proof)]
   does_not: [(does|did|do)(n't|nt| not)]
   cannot: [(cannot|can not|can't|cant|could not|couldn't|unable to)]
   fully: [(|entirely|completely|fully|definitively|totally)]
   they: [he, she, they, the patient, patient, pt]
-  # What a relative does who only reports, brings or helps.
+  # What a relative does who only reports, brings or helps. These are lemmas, as are `afflicts` to `common_verb`.
   informs:
-    - (|also|and <relative>) (say*|said|state*|report(|s|ed|ing)|denie*|deny|note*|notic*|feel*|felt|think*|thought|believe*|recall*|mention*|tell*|told|describ*|confirm*|endorse*|admit*|explain*|ask*|request*|call*|phon*|rang|wonder*|want*)
-    - (|who) (bring*|brought|drive*|drove|accompan*|interpret*|translat*|help*|give*|gave|administer*|manag*|provid*|understand*|agree*|verbali*)
-    - (|is|was|are|were) (present|here|concerned|worried|aware|unsure|at bedside|in the room|educated|counsel*|advised|instructed|informed|taught|told|warned|reassured)
-    - (has|have|had) (noticed|noted|been giving|been using|given|concerns|questions)
-    - (of (<count>|twins)|will|to)
+    - (say|state|report|deny|note|notice|feel|think|believe|recall|remember|mention|tell|describe|confirm|endorse|admit|explain|relate|add|relay|recount|volunteer|insist)
+    - (ask|request|call|phone|ring|wonder|want|worry|fear|suspect|observe|witness|spot|hear|film|record|understand|agree|verbalize|verbalise|discuss|consent|decline|refuse)
+  cares:
+    - (bring|drive|accompany|interpret|translate|help|assist|give|administer|manage|provide|supervise|care|look|dress|apply|monitor|check|fill|collect|handle|oversee|attend|learn|donate|escort|transport|visit|stay)
+  addressed:
+    - (present|here|concerned|worried|aware|unsure|bedside|room|attendance|educated|counseled|counselled|advised|instructed|informed|taught|told|warned|reassured|updated|shown|trained|invited)
+    - (concerns|questions|caregiver|carer|historian|informant|proxy|poa|agreeable|will|to)
+  afflicts: [(affect|afflict|kill|claim|cost|strike|cripple|blind|take|trouble|plague|hit|disable)]
+  suffers: [(get|carry|catch|contract|develop|inherit|suffer|undergo|survive|battle|fight|harbor|harbour|share|diagnose|treat|hospitalize|hospitalise|test)]
+  indicates: [(suggest|indicate|explain|support|represent|reflect|imply|account)]
+  common_verb: [(take|use|need|require|continue|present|return|come|go|live|work|smoke|drink|start|stop|treat|improve|worsen|remain|persist|cause|include|make|keep|run|become)]
+  dies: [(died|dies|deceased|dead|dec|passed|succumbed)]
   # What only the patient does.
-  visits: [(|herself|himself|also|now) (denies|reports|states|presents|returns|comes|complains|is here|lives|works|herself|himself)]
+  visit: [(denies|reports|states|presents|presented|presenting|returns|comes|complains|lives|works|underwent|admitted|referred|transferred|brought|diagnosed|found|treated|seen)]
+  visits: [(|herself|himself|also|now) <visit>]
 
   # Word classes, which the reader looks up one word at a time. `stem*` takes any ending, and `*ending` any start.
   determiner: [(a|an|the|this|that|these|those|any|some|each|all|both|another)]
@@ -35,26 +50,44 @@ words:
   preposition: [(of|in|on|at|to|from|for|with|by|after|before|during|since|despite|about|regarding|per|until|off|into|over|under|as)]
   conjunction: [(and|or|nor|but|if|vs|versus)]
   auxiliary: [(is|are|was|were|has|have|had|does|do|did|will|would|can|could|may|might|should|must|be|been|being)]
-  verb: [(reports|remains|continues|shows|showed|reveals|revealed|admits|endorses|takes|uses|needs|carries|smokes|drinks|chews|vapes|injects)]
-  adverb: ["*ly", (also|still|just|only|even|ever|again|then|now|yet|very|quite|well|much|always|often|later|once|further)]
+  verb: [(denies|presents|complains|underwent|demonstrates|reports|remains|continues|shows|showed|reveals|revealed|admits|endorses|takes|uses|needs|carries|smokes|drinks|chews|vapes|injects)]
+  adverb: ["*ly", (also|still|just|only|even|ever|again|then|now|yet|very|quite|well|much|always|often|later|once|further|already|perhaps|rather|somewhat|almost|nevertheless|otherwise|less|more|most|first)]
+  not_adverb: ["*megaly", (family|anomaly|belly|july|italy|fly|apply|supply|likely|unlikely|early|elderly|daily|weekly|monthly|poly|jelly)]
+  quantifier: [(all|both|each|any|none|neither|most|several|some|many)]
+  list_closer: [(or|nor|etc)]
+  # An item of a list with one of these says something of its own, and a cue before the list does not reach it.
+  own_statement:
+    - (the|this|has|had|have|is|was|were|are|still|now|known|positive|present|noted|confirmed|diagnosed|reports|reported|admits)
+    - (longstanding|lifelong|stable|controlled|worse|worsening|improving|improved|mild|moderate|severe|trace|early|marked|dense)
+    - (only|just|since|s/p|status|acting|flar*|treated|her|his|on|takes|taking|uses|using|continue*|h/o|hx|current*|active|ex|former)
   participle: ["*ed", "*ing"]
   denial: [(no|not|non|none|never|nil|neg|negative|denies|denied|without|doesn't|nonsmoker|lifelong)]
   grade: [(mild|moderate|severe|early|advanced|chronic|acute|known|possible|probable|suspected|symptomatic|stable|significant|left|right|bilateral)]
-  male: [(father|dad|brother|son|uncle|nephew|husband|boyfriend|pa|mgf|pgf)]
-  female: [(mother|mom|mum|sister|daughter|aunt|niece|wife|girlfriend|ma|mgm|pgm|granny|nana)]
+  male: [(|step|grand)(father|dad|brother|son|pa), (uncle|nephew|husband|boyfriend|mgf|pgf|grandad|daddy|fiance|fiancé|fob)]
+  female: [(|step|grand)(mother|mom|mum|sister|daughter|ma), (aunt|auntie|niece|wife|girlfriend|mgm|pgm|granny|nana|nan|mommy|mummy|fiancee|fiancée)]
   # How a disease shows itself. To deny one denies the disease, unless a word of `presupposes` is in the clause.
   manifestation: [(attack*|episode*|crisis|crises|change*)]
   presupposes: [(since|further|more|new|recent*|last|past|this|today|interval|current*|lately|despite|while|overnight|frequen*)]
   # To deny or doubt one of these leaves its disease standing.
   aspect:
     - (flare*|exacerbat*|decompensat*|complicat*|control|relapse*|recurr*|progress*|worsening|deterioration)
-    - (effect*|change*|increase|decrease|improvement|difference|relief|admission*|hospitali*|inhaler*|medication*|meds)
+    - (effect*|increase|decrease|improvement|difference|relief|admission*|hospitali*|inhaler*|medication*|meds)
+    - (cause|causes|source|etiology|aetiology|origin|extent|severity|size|growth|enlargement|spread|extension|frequency|onset|duration|treatment|management|sequela*)
+  # A part of a finding, of which a predicate can be said: "melanoma margins are negative".
+  part: [(margin*|node*|scan|symptom*|pulse*|reflex*|site)]
 
   # A test for a disease says nothing of it until its result does.
-  test: [(test|tests|testing|tested|study|studies|serology|serologies|swab|swabs|culture|cultures|pcr|panel|screen|screens|screening|screened|workup|work up|work-up|w/u|evaluation|investigations)]
-  ordering: [(order*|send|sending|sent|request*|arrang*|schedul*|refer*|await*|pending|planned|will)]
-  negative_result: [(negative|neg|non reactive|nonreactive|non-reactive|unremarkable|unrevealing|normal)]
-  positive_result: [(positive|reactive|diagnostic)]
+  test: [(study|studies|workup|up|w/u|evaluation|evaluated|investigat*|examined|checked|check|biops*|films|stain*|analys*|analyz*)]
+  assay: [(test|tests|testing|tested|serology|serologies|swab*|culture*|pcr|naat|panel|screen|screens|screening|screened|assay*|titer*|titre*|antibod*|antigen|smear*)]
+  specimen: [(stool|urine|blood|bloods|serum|sputum|sample*|specimen*|fluid|csf|tissue|aspirate|scraping*|washings)]
+  ordering: [(order*|send|sending|sent|request*|arrang*|schedul*|await*|pending|planned|will|drawn|draw|taken|collected|obtain|submitted|forwarded|posted|add|added|run|process|outstanding|lab|laboratory|given|recommend*|offered|due|check|need*)]
+  negative_result: [(negative|neg|nonreactive|nr|unremarkable|unrevealing|normal|clear|undetectable)]
+  positive_result: [(positive|reactive|diagnostic|pos)]
+  result: [<negative_result>, <positive_result>, absent]
+  doubt: [(possible|probable|likely|unlikely|r/o|out)]
+  # A procedure or a drug after one of these has been given, whatever is planned or refused.
+  done: [(after|since|following|during|from|despite|s/p|post|prior|previous|recent|last|had|underwent|received|done|because|due|history|hx|h/o|continue*)]
+  intent: [(plan*|consent|referral|request|need|option|offer|date|appointment)]
 
   # Time.
   now: [(now|today|today's|current|currently|actual|presently|latest|last|previous*|prior|recent*|baseline)]

@@ -13,7 +13,7 @@ from nlp_pheno.definitions.checks import check_cohort, check_references
 from nlp_pheno.definitions.code_sets import ValueSet
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.mistakes import DefinitionError, explain, nearest
-from nlp_pheno.definitions.phrases import expand
+from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.rules import Cue, Heading, RuleChanges, Rules
 from nlp_pheno.definitions.shared import take_shared
 from nlp_pheno.definitions.site_files import locate_site_files, take_site_rules
@@ -131,10 +131,10 @@ def _fill_in_words(source: Sourced, shared: dict[str, list[str]]) -> None:
     """Replace each <name> by its word list, which may use earlier lists. Validation reports malformed ones."""
     words = dict(shared)
     own = source.value.get("words")
-    for name, wordings in own.value.items() if own and isinstance(own.value, dict) else ():
-        wordings.fill_in(words)
-        if isinstance(wordings.value, list):
-            words[name] = [str(wording) for wording in wordings.plain()]
+    for name, listed in own.value.items() if own and isinstance(own.value, dict) else ():
+        listed.fill_in(words)
+        if isinstance(listed.value, list):
+            words[name] = [str(wording) for wording in listed.plain()]
     source.fill_in(words)
 
 
@@ -176,10 +176,15 @@ def rules_with(changes: RuleChanges) -> Rules:
     def merge(own: list[Phrased], others: list[Phrased]) -> list[Phrased]:
         merged, taken = [], set(off)
         for rule in own + others:
-            if rule.id not in off:
-                wordings = [w for phrase in rule.phrases for w in expand(phrase.lower()) if w not in taken]
-                taken.update(wordings)
-                merged.append(rule.model_copy(update={"phrases": wordings}))
+            if isinstance(rule, Cue) and rule.frame and rule.id not in off:
+                # One word can be several predicates, for different kinds of concept.
+                listed = {"phrases": rule.phrases, "verbs": rule.verbs}
+                kept = {key: [w for w in wordings(each) if w.lower() not in off] for key, each in listed.items()}
+                merged.append(rule.model_copy(update=kept))
+            elif rule.id not in off:
+                phrases = [w for w in wordings(map(str.lower, rule.phrases)) if w not in taken]
+                taken.update(phrases)
+                merged.append(rule.model_copy(update={"phrases": phrases}))
         return merged
 
     headings, cues = merge(changes.headings, bundled.headings), merge(changes.cues, bundled.cues)

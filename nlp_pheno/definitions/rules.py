@@ -11,13 +11,17 @@ from nlp_pheno.definitions.site_rules import SiteCue, SiteSection
 
 Status = Literal["affirmed", "negated", "uncertain", "hypothetical", "family", "excluded"]
 Side = Literal["right", "left", "both"]
-Meaning = Literal["negated", "uncertain", "hypothetical", "family", "historical", "current", "patient"]
+Meaning = Literal["negated", "uncertain", "hypothetical", "family", "historical", "current", "patient", "affirmed"]
 
 # The ids of the rules that are code, not YAML. A lexicon can switch them off too.
 SPELLED_OTHERWISE = "abbreviation.spelled_otherwise"
 ORDINARY_WORD = "abbreviation.ordinary_word"
 FORM_ANSWER = "form.answer"
 SAME_RELATIVE = "family.subject"
+RELATIVE_WHO = "family.relative_who"
+RELATIVES_OWN = "family.possessive"
+BORN_TO = "family.born_to"
+LIST_LABEL = "list.label"
 OTHER_SPECIMEN = "measurement.other_specimen"
 OTHER_ROUTE = "drug.other_route"
 TEST_RESULT = "test.result"
@@ -27,6 +31,10 @@ CODED_RULES = (
     ORDINARY_WORD,
     FORM_ANSWER,
     SAME_RELATIVE,
+    RELATIVE_WHO,
+    RELATIVES_OWN,
+    BORN_TO,
+    LIST_LABEL,
     OTHER_SPECIMEN,
     OTHER_ROUTE,
     TEST_RESULT,
@@ -70,11 +78,32 @@ class Reach(Definition):
     not_in_sentence: list[Neighbour] = Field(default=[])
 
 
+class Frame(Definition):
+    """What a predicate means in each mood. Denied or unable, it means nothing by default; otherwise its cue's `means`."""
+
+    denied: Meaning | None = None
+    """After "not" or "never"."""
+    unable: Meaning | None = None
+    """After "cannot", "failed to" or "not yet"."""
+    possible: Meaning | None = None
+    """After "may", "can" or "thought to"."""
+    intended: Meaning | None = None
+    """After "will", "should" or "to", or as an order."""
+    under_way: Meaning | None = None
+    """In the progressive."""
+    shows: bool = False
+    """It tells that something is there, so a denial passes through it: "no changes to show gout"."""
+
+
 class Cue(Definition):
     """A ConText cue. With neither `means` nor `stops`, it only hides the shorter cues inside its phrases."""
 
     id: RuleId
-    phrases: list[Phrase]
+    phrases: list[Phrase] = Field(default=[])
+    verbs: list[Phrase] = Field(default=[])
+    """Lemmas, each with any particle or preposition. They need a `frame`."""
+    frame: Frame | None = None
+    """It is a predicate: `forward` is the reach to its object, and `backward` to its subject."""
     means: Meaning | None = None
     forward: Reach | None = None
     backward: Reach | None = None
@@ -85,7 +114,9 @@ class Cue(Definition):
 
     @model_validator(mode="after")
     def _has_a_direction(self) -> Self:
-        if bool(self.means) != bool(self.forward or self.backward):
+        if not (self.phrases or self.verbs) or (self.verbs and not self.frame):
+            raise ValueError("needs `phrases`, or `verbs` with a `frame`; write `frame: {}` for the usual one")
+        if bool(self.means or self.frame) != bool(self.forward or self.backward):
             raise ValueError("`means` goes with `forward` or `backward`; write `forward: {}` for the usual reach")
         return self
 
@@ -152,9 +183,6 @@ class Wording(Definition):
     operation_words: list[Neighbour]
     exam_parts: dict[Name, list[Neighbour]]
     short_labels: dict[str, Name]
-    list_closers: list[Neighbour]
-    own_statement: list[Neighbour]
-    main_verbs: list[Neighbour]
     time: TimeWords
     sides: dict[Side, list[Neighbour]]
     cased_sides: dict[Side, list[Neighbour]]

@@ -1,12 +1,12 @@
 """A lexicon and the rules, compiled for reading."""
 
 import functools
-import re
 from typing import Any
 
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.loading import rules_with
 from nlp_pheno.definitions.rules import RuleChanges, Rules
+from nlp_pheno.text.assertion.claims import Claims
 from nlp_pheno.text.assertion.laterality import Laterality
 from nlp_pheno.text.assertion.placing import Placing
 from nlp_pheno.text.assertion.status import Verdicts
@@ -18,17 +18,14 @@ from nlp_pheno.text.matching.senses import Senses
 from nlp_pheno.text.matching.terms import Hit, TermMatcher
 from nlp_pheno.text.mention import Mention
 from nlp_pheno.text.segmentation.layout import Layout, LayoutRules, Section
-from nlp_pheno.text.words import WordClasses
-
-_NEXT_WORD = re.compile(r" ([A-Za-z]+)")
-_FUNCTION_WORDS = ("preposition", "conjunction", "auxiliary", "adverb", "participle", "determiner", "now")
 
 
 @functools.lru_cache(maxsize=8)
-def _compiled(changes: str) -> tuple[Rules, LayoutRules, Placing, Verdicts, Laterality]:
+def _compiled(changes: str) -> tuple[Rules, LayoutRules, Placing, Claims, Verdicts, Laterality]:
     """What lexicons with the same rules share."""
     rules = rules_with(RuleChanges.model_validate_json(changes))
-    return rules, LayoutRules(rules), Placing(rules), Verdicts(rules), Laterality(rules.wording)
+    claims = Claims(rules)
+    return rules, LayoutRules(rules), Placing(rules), claims, Verdicts(rules, claims), Laterality(rules.wording)
 
 
 class Grammar:
@@ -37,12 +34,11 @@ class Grammar:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self.rules_key = lexicon.rules.model_dump_json()
-        self.rules, self.layout, self._placing, self._verdicts, self._laterality = _compiled(self.rules_key)
+        self.rules, self.layout, self._placing, self.claims, self._verdicts, self._laterality = _compiled(self.rules_key)
         self.has_site_rules = lexicon.has_site_rules
         self.terms = TermMatcher(lexicon)
         self.senses = Senses(lexicon, self.terms, self.rules)
         self._unsided = {name for name, own in lexicon.concepts.items() if own.kind == "drug" or not own.sided}
-        self._function_word = WordClasses(self.rules.words, _FUNCTION_WORDS).of
         self._categories = [CategoryReader(*item, self.rules) for item in lexicon.categories.items()]
         self._values = {
             name: ValueFinder(name, concept, concept.measurement, self.rules, self.layout.sides)
@@ -74,11 +70,16 @@ class Grammar:
         return sorted(mentions, key=lambda mention: (mention.start, mention.end, mention.concept))
 
     def kind_of(self, layout: Layout, mention: Mention) -> str:
-        """Its concept's kind. A caller's span may be a procedure unless a noun follows, as in "[cataract] surgery"."""
+        """Its concept's kind. A caller's span is judged by its last word, or by the noun in "[cataract] surgery"."""
         if concept := self.lexicon.concepts.get(mention.concept):
             return concept.kind
-        following = _NEXT_WORD.match(layout.text, mention.end)
-        return "condition" if following and not self._function_word(following[1]) else "procedure"
+        parse = self.claims.parse(layout.text[slice(*mention.sentence)])
+        first, after = parse.span(mention.start - mention.sentence[0], mention.end - mention.sentence[0])
+        head = next((index for index in range(first + 1, after) if parse.has(index, "preposition")), after) - 1
+        if parse.has(head, "procedure_name"):
+            return "procedure"
+        is_modifier = parse.is_content(after) and not parse.has(after, "verb_form", "circumstance", "seen")
+        return "condition" if is_modifier or parse.has(head, "condition_name") else "unknown"
 
     def place(self, layout: Layout, mention: Mention, section: Section | None) -> None:
         """Set a mention's section, and what that means for it."""
@@ -89,7 +90,7 @@ class Grammar:
         for mention in mentions:
             if mention.status != "excluded":
                 earlier = mention.past
-                self._verdicts.decide(layout, mention)
+                self._verdicts.decide(layout, mention, self.kind_of(layout, mention))
                 mention.past = earlier or mention.past
                 if mention.value is None and mention.concept not in self._unsided:
                     mention.laterality = self._laterality.of(layout, mention)

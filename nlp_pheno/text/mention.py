@@ -15,6 +15,10 @@ class Reason(NamedTuple):
     start: int = 0
     end: int = 0
 
+    def moved(self, offset: int) -> "Reason":
+        """With its span counted from the start of the note, where its sentence starts at `offset`."""
+        return Reason(self.rule, self.cue, self.start + offset, self.end + offset)
+
 
 @dataclass(slots=True)
 class Mention:

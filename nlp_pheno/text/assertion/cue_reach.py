@@ -1,30 +1,17 @@
 """Whether a ConText cue really reaches a mention in its scope. Lists are the hard part."""
 
-import re
 from typing import NamedTuple
 
-from nlp_pheno.definitions.rules import Cue, Reach, Wording
-from nlp_pheno.text.assertion.scope import Scope
+from nlp_pheno.definitions.rules import Cue, Reach
+from nlp_pheno.text.assertion import scope
+from nlp_pheno.text.assertion.parsing import Parse
 from nlp_pheno.text.neighbours import Phrases
 from nlp_pheno.text.segmentation.layout import SENTENCE_REACH
 
 # Short of the passage's edge, so that a cue cut by that edge can never count.
 _FARTHEST = SENTENCE_REACH - 60
-_WORDS = re.compile(r"\w+(?:[/'’.-]\w+)*")
-_ASIDE = re.compile(r"\([^()]*\)")
-_NEW_ITEM = re.compile(r"\w.*?(?:\s[-–—]+\s?\w|\w[-–—]+\s|--|(?<=[a-z]{3})-(?-i:[A-Z]{2})|\s\d\d?[.)]\s)", re.DOTALL)
-_NEW_LABEL = re.compile(r"\w(?<!including)(?<!for)(?<!of)(?<!include)(?<!includes) ?:(?!\d)")
-_CLOSING_COMMA = re.compile(r",\s*(?:(?:was|were|is|are|has been|have been|now)\s*)?$")
-_OPENING = re.compile(
-    r"\W*(?:\w+: +)?(?:(?!(?:her|his|their|your|the|this|has|had|with)\b)[a-z-]+ ){0,2}", re.IGNORECASE
-)
-_CLAUSE_END = re.compile(r" ?(?:[.,;)\n]|$)| (?:by|on|with|given) ")
-_GRADE = re.compile(r"\d\+|\+\w|\(\+\)")
-# "The rash" is known to be there, unless it is the very thing that is denied.
-_DEFINITE = re.compile(r"(?:^ the|\b(?!of|or|in|within|on)\w+ the) $")
-# The verb of the whole list, not of its last item.
-_TOLD = re.compile(r"(?:were|was|are) (?:\w+ )?(?:discussed|explained|reviewed|denied).*")
-_DENIES_OR_DOUBTS = ("negated", "uncertain", "hypothetical")
+_DENIES_OR_DOUBTS = ("negated", "uncertain", "affirmed")
+Range = tuple[int, int]
 
 
 class Sentence(NamedTuple):
@@ -43,104 +30,184 @@ class _Side:
         self.in_sentence = Phrases(reach.in_sentence)
         self.between, self.not_between = Phrases(reach.between), Phrases(reach.not_between)
 
+    def allows(self, text: str, cue: Range, between: Range, own_item: int, has_words: bool) -> bool:
+        """Whether the words that the rule names stand where it wants them. Offsets are in characters."""
+        return not (
+            (self.preceded_by and not self.preceded_by.before(text, cue[0]))
+            or self.not_preceded_by.before(text, cue[0])
+            or (self.in_sentence and not self.in_sentence.within(text, 0, len(text)))
+            or self.not_in_sentence.within(text, 0, len(text))
+            or self.not_followed_by.after(text, cue[1], between[1] if between[1] >= cue[1] else None)
+            or (self.between and has_words and not self.between.within(text, *between))
+            or self.not_between.within(text, own_item, between[1])
+        )
+
 
 class CueReach:
     """The conditions under which one ConText cue applies to a mention in its scope."""
 
-    def __init__(self, cue: Cue, wording: Wording, scope: Scope) -> None:
+    def __init__(self, cue: Cue) -> None:
         self._forward = _Side(cue.forward) if cue.forward else None
         self._backward = _Side(cue.backward) if cue.backward else None
-        self._means = cue.means
-        self._scope = scope
-        self._closers = Phrases(wording.list_closers)
-        self._main_verbs = Phrases(wording.main_verbs)
-        self._own_statement = Phrases(wording.own_statement)
+        self._cue = cue
 
-    def reaches(self, sentence: Sentence, cue: tuple[int, int], mention: tuple[int, int]) -> bool:
-        """Whether the cue at one span of the sentence applies to the mention at another."""
-        text = sentence.text
+    def reaches(self, parse: Parse, lists_both: bool, cue: Range, mention: Range, means: str | None, kind: str) -> bool:
+        """Whether the cue at one range of words applies to the mention at another."""
         is_forward = cue[1] <= mention[0]
         side = self._forward if is_forward else self._backward
-        start, end = (cue[1], mention[0]) if is_forward else (mention[1], cue[0])
-        if not side or end - start > _FARTHEST:
+        first, last = (cue[1], mention[0]) if is_forward else (mention[1], cue[0])
+        start, end = parse.ends[first - 1], parse.starts[last]
+        if not side or first > last or end - start > _FARTHEST or (self._cue.only_for and not self._is_for(kind)):
             return False
-        between = _ASIDE.sub("", text[start:end])
-        if not is_forward and _CLAUSE_END.match(text, cue[1]):
-            between = _CLOSING_COMMA.sub("", between)
-        words = len(_WORDS.findall(between))
-        own_item = max(start, text.rfind(",", start, end))
+        between = parse.outside_asides(first, last)
+        words = sum(not parse.has(index, "punctuation", "compound", "genitive") for index in between)
+        commas = [index for index in between if parse.has(index, "comma")]
+        own_item = parse.starts[commas[-1]] if commas and is_forward and means == "negated" else start
         if (
             words > side.reach.words
-            or (side.reach.opens_sentence and not _OPENING.fullmatch(text, 0, mention[0]))
-            or (side.preceded_by and not side.preceded_by.before(text, cue[0]))
-            or side.not_preceded_by.before(text, cue[0])
-            or (side.in_sentence and not side.in_sentence.within(text, 0, len(text)))
-            or side.not_in_sentence.within(text, 0, len(text))
-            or side.not_followed_by.after(text, cue[1], end if is_forward else None)
-            or (side.between and words and not side.between.within(text, start, end))
-            or side.not_between.within(text, own_item if is_forward and self._means == "negated" else start, end)
-            or (is_forward and self._is_out_of_scope(text, cue, mention, between))
+            or (side.reach.opens_sentence and not _opens_sentence(parse, mention[0]))
+            or not side.allows(parse.text, (parse.starts[cue[0]], parse.ends[cue[1] - 1]), (start, end), own_item, words > 0)
         ):
             return False
-        if self._means not in ("family", "historical") and (
-            _NEW_ITEM.search(between + text[end : end + 2] * is_forward)
-            or (_NEW_LABEL.search(between) and "following" not in between.lower())
-        ):
+        if not is_forward:
+            return self._reaches_back(parse, side.reach, cue, mention, means, between)
+        if not self._reaches_on(parse, cue, mention[0], means, kind, between):
             return False
-        if "," not in between:
-            return True
-        if side.reach.lists == "never":
-            return False
-        if not is_forward or self._means in ("family", "historical"):
-            is_closed = self._closers.within(text, start, end) or " and " in between.rpartition(",")[2]
-            return side.reach.lists == "always" or bool(is_closed)
-        return self._is_in_list(sentence, side.reach, cue, mention)
+        if not commas or side.reach.lists == "never":
+            return not commas
+        if means in ("family", "historical"):
+            return side.reach.lists == "always" or _is_closed(parse, between)
+        return _is_in_list(parse, side.reach.lists == "always", lists_both, cue, mention, commas)
 
-    def _is_out_of_scope(self, text: str, cue: tuple[int, int], mention: tuple[int, int], between: str) -> bool:
-        if ")" in between and text.rfind("(", 0, cue[0]) > text.rfind(")", 0, cue[0]):
+    def _is_for(self, kind: str) -> bool:
+        return ("procedure" if kind == "unknown" else kind) in (self._cue.only_for or ())
+
+    def _reaches_on(self, parse: Parse, cue: Range, at: int, means: str | None, kind: str, between: list[int]) -> bool:
+        words = [parse.words[index] for index in between]
+        if ")" in words or _main_clause_resumes(parse, cue, at):
+            return False
+        if means in ("family", "historical"):
             return True
+        if means in ("patient", "hypothetical") and not self._cue.frame:
+            return not _starts_a_topic(parse, between) and not scope.is_taken_for_granted(parse, cue[1], at)
+        if not scope.is_in_clause(parse, cue[1], at):
+            return False
+        if self._cue.only_for:
+            is_plain = kind != "unknown" or scope.governs(parse, cue[1], at, is_definite_known=False)
+            return is_plain and scope.is_still_to_come(parse, cue[1], at)
         # "With no ulcer and claudication" lists two things that the patient comes with.
-        if text[max(cue[0] - 5, 0) : cue[1]].lower() == "with no" and " and " in between and "," not in between:
-            return not self._closers.within(text, cue[1], len(text))
-        if self._means in _DENIES_OR_DOUBTS and self._scope.is_taken_for_granted(between):
-            return True
-        if self._means in ("negated", "uncertain") and _DEFINITE.search(between):
-            return True
-        through_mention = between + text[slice(*mention)]
-        if self._means in ("negated", "uncertain", "current") and self._scope.starts_a_clause(through_mention):
-            return True
-        return self._main_clause_resumes(text, cue, mention[0])
+        if parse.words[cue[0] - 1 : cue[1]] == ["with", "no"] and "and" in words and "," not in words:
+            return bool(parse.find(cue[1], parse.size, "list_closer"))
+        return means == "current" or scope.governs(parse, cue[1], at)
 
-    def _main_clause_resumes(self, text: str, cue: tuple[int, int], end: int) -> bool:
-        """As in "A man whose father had gout was admitted with ...": the cue belongs to an aside that has ended."""
-        if len(_WORDS.findall(text, 0, cue[0])) < 3:
+    def _reaches_back(
+        self, parse: Parse, reach: Reach, cue: Range, mention: Range, means: str | None, between: list[int]
+    ) -> bool:
+        if self._cue.frame:
+            return self._has_as_subject(parse, reach, cue, mention, between)
+        if means not in ("family", "historical") and _starts_a_topic(parse, between):
             return False
-        verbs = self._main_verbs.pattern.finditer(text, cue[1], end)
-        return any(len(_WORDS.findall(text, cue[1], verb.start())) >= 2 or verb[0][0] == "," for verb in verbs)
+        if between and parse.has(between[-1], "comma") and not parse.is_content(cue[1]):
+            between = between[:-1]
+        if not any(parse.has(index, "comma") for index in between):
+            return True
+        return reach.lists == "always" or (reach.lists == "closed" and _is_closed(parse, between))
 
-    def _is_in_list(self, sentence: Sentence, reach: Reach, cue: tuple[int, int], mention: tuple[int, int]) -> bool:
-        """Whether the mention is one more item of the cue's list, and not a finding that merely follows it."""
-        text = sentence.text
-        first_comma = text.find(",", cue[1], mention[0])
-        item_start = text.rfind(",", cue[1], mention[0]) + 1
-        rest = _ASIDE.sub("", text[mention[1] :]).partition(";")[0]
-        tail, _, later = rest.partition(",")
-        lead = text[item_start : mention[0]]
-        if re.search(r"\bn?or\b", lead, re.IGNORECASE):
-            return True
-        own_words = self._own_statement.within(lead, 0, len(lead)) or self._own_statement.after(_TOLD.sub("", tail), 0)
-        if own_words or _GRADE.search(text, first_comma, mention[0]):
+    def _has_as_subject(self, parse: Parse, reach: Reach, cue: Range, mention: Range, between: list[int]) -> bool:
+        """Whether the mention is the subject of a predicate, or one of a list that is."""
+        first = parse.clause(mention[0])[0]
+        first += not parse.is_content(first) and not parse.has(first, "determiner", "possessive")
+        # A remark with no subject of its own, as in "Lupus - ruled out", is of the bare phrase before it.
+        marks = [place for place, index in enumerate(between) if parse.has(index, "punctuation")]
+        is_remark = bool(marks) and all(parse.has(index, "pronoun", "adverb") or parse.words[index] in ("of", "but", "and") for index in between[marks[-1] + 1 :])
+        is_of_all = is_remark and any(parse.has(index, "quantifier") for index in between[marks[-1] :])
+        if is_remark:
+            between = between[: marks[-1]]
+            if parse.is_content(cue[1]) or parse.has(cue[1], "remark") or any(map(parse.is_finite, range(first, mention[0]))):
+                return False
+        if any(mention[1] <= start <= (between[-1] if between else 0) for start in parse.clause_starts):
             return False
-        if reach.lists == "always":
-            return True
-        cue_word = re.compile(rf"\b{re.escape(text[cue[0] : cue[1]])}\b", re.IGNORECASE)
-        repeat = cue_word.search(rest)
-        if self._closers.within(rest, 0, repeat.start() if repeat else len(rest)) or self._closers.after(lead, 0):
-            return True
-        if sentence.lists_both:
+        if any(parse.is_finite(index) or parse.has(index, "denial", "subject") for index in (*range(first, mention[0]), *between) if not parse.words[index] in ("no", "neither", "patient") or index >= mention[1]):
             return False
-        # With nothing to close the list, its items must be bare, and the writer must not be negating each in turn.
-        is_bare = len(_WORDS.findall(lead)) <= 1 and not _WORDS.search(tail)
-        is_all = cue[0] == 0 and rest.rstrip().endswith(".")
-        has_more_items = bool(later) or item_start - 1 > first_comma or is_all
-        return is_bare and has_more_items and not (repeat or cue_word.search(text, 0, cue[0]))
+        has_verb = parse.has(cue[0], "auxiliary", "verb")
+        own = next((between[:place] for place, index in enumerate(between) if parse.has(index, "coordinator")), between)
+        if parse.has(mention[1], "aspect", "part") or any(parse.words[index] in ("with", "w/") for index in own):
+            return False
+        if self._cue.only_for and own and parse.is_content(own[0]) and not parse.has(own[0], "procedure_name", "verb_form", "circumstance"):
+            return False
+        if own != between:
+            is_plural = parse.words[cue[0]] in ("are", "were", "have") or parse.has(cue[0] - 1, "quantifier")
+            has_commas = any(parse.has(index, "comma") for index in between)
+            is_list = is_of_all or is_plural or _is_closed(parse, between) or not has_commas
+            is_singular = parse.words[cue[0]] in ("is", "was", "has") and not any(parse.has(index, "list_closer") for index in between)
+            if not is_list or is_singular or reach.lists == "never" or (is_remark and not is_of_all and has_commas):
+                return False
+        if not has_verb and not is_of_all and len(own) > 3:
+            return False
+        item = scope.own_item(parse, first, mention[0])
+        if len(item) > 1 and parse.has(item[0], "preposition") and parse.is_content(item[-1]):
+            # An opening circumstance, as in "On biopsy lymphoma was excluded".
+            first = item[1] + parse.has(item[1], "determiner")
+        if self._cue.only_for:
+            return scope.is_still_to_come(parse, first, mention[0]) and all(
+                parse.has(index - 1, "links", "intent") for index in item if index >= first and parse.has(index, "preposition")
+            )
+        return scope.governs(parse, first, mention[0], is_definite_known=False)
+
+
+def _opens_sentence(parse: Parse, at: int) -> bool:
+    """With at most a label and two plain words before it."""
+    first = max(parse.find(0, min(at, 2), "colon"), default=-1) + 1
+    lead = [index for index in range(first, at) if not parse.has(index, "punctuation", "compound")]
+    return len(lead) <= 2 and not any(parse.has(i, "possessive", "definite", "perfect") or parse.words[i] == "with" for i in lead)
+
+
+def _starts_a_topic(parse: Parse, between: list[int]) -> bool:
+    """Whether a dash, a number or a label among these words opens something else."""
+    for index in between[1:]:
+        if parse.has(index, "dash") or (parse.has(index, "number") and parse.words[index + 1] in (".", ")")):
+            return True
+        is_label = parse.has(index, "colon") and not parse.has(index - 1, "preposition", "placeholder")
+        if is_label and "includ" not in parse.words[index - 1]:
+            return True
+    return False
+
+
+def _main_clause_resumes(parse: Parse, cue: Range, at: int) -> bool:
+    """As in "A man with a family history of gout was admitted with ...": the cue belongs to an aside that has ended."""
+    for index in range(cue[1] + 1, at if cue[0] >= 3 else 0):
+        if parse.is_finite(index) and not parse.has(index - 1, "relativiser", "relative"):
+            verb = parse.beside(index, 1) if parse.has(index, "auxiliary") else index
+            if parse.has(index - 1, "comma") or parse.has(verb, "visit"):
+                return True
+    return False
+
+
+def _is_closed(parse: Parse, words: list[int]) -> bool:
+    last_comma = max((index for index in words if parse.has(index, "comma")), default=0)
+    return any(parse.has(index, "list_closer") or (parse.words[index] == "and" and index > last_comma) for index in words)
+
+
+def _is_in_list(parse: Parse, is_open: bool, lists_both: bool, cue: Range, mention: Range, commas: list[int]) -> bool:
+    """Whether the mention is one more item of the cue's list, and not a finding that merely follows it."""
+    lead = range(commas[-1] + 1, mention[0])
+    if any(parse.has(index, "list_closer") for index in lead):
+        return True
+    rest = parse.outside_asides(mention[1], min(parse.find(mention[1], parse.size, "semicolon"), default=parse.size))
+    tail = next((rest[:place] for place, index in enumerate(rest) if parse.has(index, "comma")), rest)
+    verb = parse.beside(mention[1], 1)
+    is_of_the_list = parse.has(mention[1], "copula") and parse.has(verb, "informs", "shows", "addressed")
+    if any(parse.has(index, "own_statement") for index in (*lead, *tail[: not is_of_the_list])):
+        return False
+    if "+" in parse.words[commas[0] : mention[0]]:
+        return False
+    if is_open:
+        return True
+    cue_word = parse.words[cue[0]]
+    repeat = next((place for place, index in enumerate(rest) if parse.words[index] == cue_word), None)
+    if any(parse.has(index, "list_closer") for index in rest[:repeat]):
+        return True
+    # With nothing to close the list, its items must be bare, and the writer must not be negating each in turn.
+    is_bare = len(lead) <= 1 and all(parse.has(index, "punctuation") for index in tail)
+    has_more_items = len(rest) > len(tail) + 1 or len(commas) > 1 or (cue[0] == 0 and parse.words[parse.size - 1] == ".")
+    return not lists_both and is_bare and has_more_items and repeat is None and cue_word not in parse.words[: cue[0]]

@@ -1,49 +1,66 @@
 """A test for a disease. That it was ordered says nothing, and its result decides."""
 
-import re
+from nlp_pheno.definitions.rules import TEST_RESULT
+from nlp_pheno.text.assertion import scope
+from nlp_pheno.text.assertion.claims import Claim
+from nlp_pheno.text.assertion.cue_reach import Range
+from nlp_pheno.text.assertion.parsing import Parse
+from nlp_pheno.text.mention import Reason
 
-from nlp_pheno.definitions.phrases import as_regex
-from nlp_pheno.definitions.rules import TEST_RESULT, Rules, Status
-from nlp_pheno.text.assertion.scope import Scope
-from nlp_pheno.text.mention import Mention, Reason
-from nlp_pheno.text.neighbours import Phrases
-
-_REACH = 120
-# Between a test and its result stands only the list of what it was for.
-_NO_LIST = re.compile(r"(?i)[;:]|\b(?:but|with|for|in|given|because|due|so|known|not|never|if|whether)\b")
+_REACH = 20
 
 
-class Results:
-    """Reads "tests for A, B and C were negative" for each of the three."""
-
-    def __init__(self, rules: Rules, scope: Scope) -> None:
-        words, self._scope = rules.words, scope
-        self._test = re.compile(rf"(?i)\b(?:{as_regex(words['test'])}) (?:\w+ )?for ")
-        self._ordering = Phrases(words["ordering"])
-        self._result = re.compile(
-            rf"(?i)(?:,? (?:which|that|and (?:it|they)))? (?:{as_regex(words['was'])}|came back|returned) "
-            rf"(?:all |both |\w+ly )?(?:(?P<negated>{as_regex(words['negative_result'])})"
-            rf"|{as_regex(words['positive_result'])})\b(?! (?:for|except|apart))"
-        )
-
-    def of(self, text: str, mention: Mention) -> tuple[Status, Reason] | None:
-        """What a test in the sentence says of a mention that it was for."""
-        first, last = max(mention.sentence[0], mention.start - _REACH), min(mention.sentence[1], mention.end + _REACH)
-        tests = list(self._test.finditer(text, first, mention.start))
-        if not tests or not self._is_list(lead := text[tests[-1].end() : mention.start]):
+def tested(parse: Parse, mention: Range) -> Claim | None:
+    """What a sentence says of a mention that a test was for. "Tests for A and B were negative" denies both."""
+    test = _test_for(parse, mention[0])
+    if test is None:
+        nouns = [index for index in range(mention[1], mention[1] + 2) if parse.has(index, "assay")]
+        is_name = nouns and all(map(parse.is_content, range(mention[1], nouns[0])))
+        if not is_name or scope.is_taken_for_granted(parse, parse.clause(mention[0])[0], mention[0]):
             return None
-        if self._scope.is_taken_for_granted(lead) or self._scope.aspect_after(text, mention.end):
-            return None
-        result = self._result.search(text, mention.end, last)
-        if result and self._is_list(rest := text[mention.end : result.start()]):
-            if result["negated"]:
-                return "negated", Reason(TEST_RESULT, result[0], *result.span())
-            # Of several, a positive result does not say which.
-            if "," not in lead + rest and " or " not in lead + rest:
-                return "affirmed", Reason(TEST_RESULT, result[0], *result.span())
-        elif self._ordering.within(text, first, last):
-            return "hypothetical", Reason(TEST_RESULT, tests[-1][0], *tests[-1].span())
+        test = nouns[0]
+    elif parse.has(mention[1], "aspect"):
         return None
+    if result := _result(parse, mention[1]):
+        if parse.has(result, "negative_result"):
+            return _claim("negated", parse, result)
+        # Of several, a positive result does not say which.
+        is_alone = not any(parse.words[i] in (",", "or") and parse.is_content(i + 1) for i in range(min(test, mention[1]), result - 1))
+        return _claim("affirmed", parse, result) if is_alone else None
+    is_ordered = parse.find(max(mention[0] - _REACH, 0), min(mention[1] + _REACH, parse.size), "ordering")
+    return _claim("hypothetical", parse, test) if is_ordered or (test < mention[0] and parse.has(test, "assay")) else None
 
-    def _is_list(self, words: str) -> bool:
-        return not (_NO_LIST.search(words) or self._scope.starts_a_clause(words))
+
+def _test_for(parse: Parse, at: int) -> int | None:
+    """The word for the test or specimen in "stool was sent for A, B or C", if the mention is one of those."""
+    first = max(parse.clause(at)[0], at - _REACH)
+    prepositions = [index for index in parse.find(first, at, "preposition") if parse.words[index] != "of"]
+    if not prepositions or parse.words[link := prepositions[-1]] != "for" or parse.has(link - 1, "result", "links"):
+        return None
+    if not scope.governs(parse, link + 1, at) or parse.find(link, at, "auxiliary", "denial", "presupposing", "grade"):
+        return None
+    if tests := parse.find(max(first, link - 2), link, "test", "assay"):
+        return tests[-1]
+    specimens = parse.find(first, link, "specimen", "assay")
+    return specimens[0] if specimens and parse.find(specimens[0], link, "ordering") else None
+
+
+def _result(parse: Parse, after: int) -> int | None:
+    """The first word of a result, unless something else has become the subject."""
+    words = parse.outside_asides(after, min(after + _REACH, parse.size))
+    result = next((index for index in words if parse.has(index, "negative_result", "positive_result")), None)
+    if result is None or parse.words[result + 1] in ("for", "except", "apart") or parse.has(result - 1, "negator"):
+        return None
+    if parse.is_content(result + 1) and not parse.has(result + 1, "circumstance", "assay", "value_link"):
+        return None
+    for index in reversed([index for index in words if index < result]):
+        if parse.words[index] in ("if", "whether", "unless", "when"):
+            return None
+        if index in parse.clause_starts or (parse.has(index, "comma") and not parse.find(index, result, "coordinator")[1:]):
+            subject = [i for i in range(index, result) if parse.is_content(i)]
+            return result if all(parse.has(i, "pronoun", "value_verb", "value_link", "assay") for i in subject) else None
+    return result
+
+
+def _claim(means: str, parse: Parse, index: int) -> Claim:
+    return means, Reason(TEST_RESULT, parse.words[index], parse.starts[index], parse.ends[index])

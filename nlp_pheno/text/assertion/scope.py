@@ -1,82 +1,94 @@
-"""What bounds every cue, whatever its phrase: clauses, and what a noun phrase takes for granted."""
+"""What bounds a denial or a doubt, whatever its words: its clause, and what a noun phrase takes for granted."""
 
-import re
+from nlp_pheno.text.assertion.parsing import Parse
 
-from nlp_pheno.definitions.rules import Rules
-from nlp_pheno.text.mention import Mention
-from nlp_pheno.text.words import WordClasses
-
-_CLASSES = (
-    "subject", "auxiliary", "verb", "adverb", "preposition", "possessive", "aspect", "determiner", "manifestation",
-    "presupposes",
-)  # fmt: skip
-_FINITE = frozenset(("auxiliary", "verb"))
-_TOKEN = re.compile(r"[a-z]+(?:/[a-z]\b|'[a-z]+)?|[^\s\w]|\w+")
-_OPENS_A_COMPLEMENT = frozenset(("that", "if", "whether", "when", "or", "nor", "who", "which"))
-_PASSED_OVER = frozenset(("adverb", "determiner"))
-_ITEM_START = re.compile(r"[,;:]|\b(?:or|nor|and)\b")
-# What comes in "episodes of" is itself the event.
-_OF_BEFORE = re.compile(r"\b(?!episode)(\w+) of (?:\w+ )?$")
-_CLAUSE_BREAK = re.compile(r";| but ")
-_FOLLOWING = re.compile(r"(?:[ -]related)?[ -](\w+)")
+_ITEM_BREAKS = ("coordinator", "colon", "semicolon", "dash", "bracket")
+_CARRIES_ON = ("sign", "links")
 
 
-class Scope:
-    """Grammatical limits on the scope of every cue."""
+def own_item(parse: Parse, first: int, at: int) -> list[int]:
+    """The words that lead up to a mention in its own item of a list."""
+    words = parse.outside_asides(first, at)
+    breaks = [place for place, index in enumerate(words) if parse.has(index, *_ITEM_BREAKS)]
+    return words[breaks[-1] + 1 :] if breaks else words
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
-        self._of = WordClasses(rules.words, _CLASSES).of
 
-    def __reduce__(self) -> tuple[type, tuple[Rules]]:
-        return Scope, (self._rules,)
+def is_in_clause(parse: Parse, first: int, at: int) -> bool:
+    """Whether a mention is in the clause of a cue that ends before word `first`, or in that cue's complement."""
+    for start in (start for start in parse.clause_starts if first <= start <= at):
+        is_complement = start == first and not parse.has(start, "coordinator", "semicolon", "relativiser")
+        if parse.words[start] in ("that", "which") and not parse.has(start - 1, "comma"):
+            verb = start + 1 + parse.has(start + 1, "auxiliary")
+            is_complement |= parse.has(start - 1, "sign") or parse.has(verb, "shows", "indicates")
+        if parse.has(start, "colon"):
+            is_complement |= parse.has(start - 1, "placeholder", "preposition", "sign") or "includ" in parse.words[start - 1]
+        if parse.has(start, "semicolon"):
+            is_complement = parse.has(first, "colon") and start + 3 > at
+        if not is_complement:
+            return False
+    return True
 
-    def starts_a_clause(self, between: str) -> bool:
-        """Whether a verb stands here after its own subject, or after a comma or "and" that shares an earlier one."""
-        tokens = [t for t in _TOKEN.findall(between.lower()) if t == "that" or not self._of(t) & _PASSED_OVER]
-        for index in range(1, len(tokens)):
-            before, classes = tokens[index - 1], self._of(tokens[index])
-            if "subject" in self._of(before):
-                # "Denies that she has" and "denies she has" go on with the cue's own clause.
-                if index > 1 and classes & _FINITE and tokens[index - 2] not in _OPENS_A_COMPLEMENT:
-                    return True
-            elif before in (",", "and") and classes & _FINITE:
-                return True
-            elif tokens[index] == "has" and before not in _OPENS_A_COMPLEMENT:
-                # With no punctuation, as in "no rash has cough". A determiner shows a subject of the cue's own clause.
-                return not any("determiner" in self._of(word) for word in between.lower().split())
-        return False
 
-    def is_taken_for_granted(self, lead: str) -> bool:
-        """Whether the words before a mention make it "her asthma" or "a flare of asthma", which no denial undoes."""
-        tokens = _TOKEN.findall(_ITEM_START.split(lead.lower())[-1])
-        if len(tokens) > 1 and tokens[-1] in ("on", "despite"):
+def governs(parse: Parse, first: int, at: int, is_definite_known: bool = True) -> bool:
+    """Whether the noun phrase from word `first` on is the mention itself, or a sign of it.
+
+    "Evidence of gout" is. "Treatment for gout", "a flare of gout" and "her gout" take the gout for granted.
+    """
+    item = own_item(parse, first, at)
+    is_reached, has_sign, is_known = True, parse.has(first - 1, "sign"), False
+    for index in item:
+        word, before = parse.words[index], index - 1 - (parse.words[index - 1] in ("up", "ups"))
+        if parse.has(index, "preposition"):
+            is_known = False
+            if word == "of":
+                is_reached = (is_reached or has_sign) and not parse.has(before, "aspect")
+                is_reached |= parse.has(before, "sign")
+                has_sign &= is_reached
+            elif word == "to" and parse.has(index + 1, "shows", "indicates", "copula", "perfect"):
+                continue
+            elif index != first or word not in ("for", "with"):
+                is_reached = (is_reached and parse.has(before, *_CARRIES_ON)) or (has_sign and word == "for")
+        elif parse.has(index, "possessive", "presupposing", "genitive") or (word == "known" and "the" in parse.words[first:index]):
+            is_known = True
+        elif parse.has(index, "definite") and is_definite_known:
+            is_known = not parse.has(index + 1, "auxiliary", "subject", "placeholder")
+        elif parse.has(index, "auxiliary", "shows", "indicates"):
+            is_known = False
+        elif parse.has(index, "ing") or word.endswith("ing"):
+            is_reached &= not parse.has(before, "links", "aspect") and not parse.has(index + 1, "determiner", "possessive")
+        has_sign |= is_reached and parse.has(index, "sign")
+    return is_reached and not is_known
+
+
+def is_taken_for_granted(parse: Parse, first: int, at: int) -> bool:
+    """Whether a mention is "her gout" or "a flare of gout", which stands even inside a warning."""
+    has_preposition = False
+    for index in reversed(own_item(parse, first, at)):
+        if parse.has(index, "auxiliary", "verb"):
+            break
+        if parse.has(index, "aspect") if has_preposition else parse.has(index, "possessive"):
             return True
-        has_preposition = False
-        for token in reversed(tokens):
-            classes = self._of(token)
-            if classes & _FINITE:
-                break
-            is_known = token == "known" and "the" in tokens  # "The known tumour", and not "no known tumour".
-            if "aspect" in classes if has_preposition else "possessive" in classes or is_known:
-                return True
-            has_preposition |= "preposition" in classes
-        return False
+        has_preposition |= parse.has(index, "preposition")
+    return False
 
-    def aspect_after(self, text: str, end: int) -> bool:
-        """Whether a word for a flare, control or treatment follows a mention, as in "asthma flares"."""
-        words = _FOLLOWING.match(text, end, end + 50)
-        return bool(words and "aspect" in self._of(words[1]))
 
-    def is_presupposed(self, text: str, mention: Mention) -> bool:
-        """Whether the disease stands though something of it is denied or doubted.
+def is_still_to_come(parse: Parse, first: int, at: int) -> bool:
+    """Whether a plan or a refusal is of this procedure or drug, and not of what follows one that was given."""
+    return not any(parse.has(index, "done", "genitive") for index in own_item(parse, first, at))
 
-        A flare implies a disease. An attack or a change does only beside a word such as "further" or "since".
-        """
-        first, last = max(mention.sentence[0], mention.start - 80), min(mention.sentence[1], mention.end + 80)
-        beside = _FOLLOWING.match(text, mention.end, last), _OF_BEFORE.search(text, first, mention.start)
-        if not any(word and "manifestation" in self._of(word[1]) for word in beside):
-            return self.aspect_after(text, mention.end)
-        before, after = _CLAUSE_BREAK.split(text[first : mention.start]), _CLAUSE_BREAK.split(text[mention.end : last])
-        words = _TOKEN.findall(f"{before[-1]} {after[0]}".lower().replace("in the past.", "."))
-        return "never" not in words and any("presupposes" in self._of(word) for word in words)
+
+def is_presupposed(parse: Parse, at: int, after: int) -> bool:
+    """Whether a disease stands though the noun beside it is denied or doubted.
+
+    A complication implies a disease. An attack or a change does only beside a word such as "further" or "since".
+    """
+    after += parse.words[after] == "related"
+    of = max((index for index in range(max(at - 3, 1), at) if parse.words[index] == "of"), default=0)
+    is_of = of and parse.has(of - 1, "manifestation") and not parse.words[of - 1].startswith("episode")
+    if not (is_of or parse.has(after, "manifestation")):
+        return parse.has(after, "aspect")
+    first, last = parse.clause(at)
+    last = parse.clause(last)[1] if parse.has(last, "presupposes") else last
+    words = parse.words[first:last]
+    is_ever = "never" in words or "ever" in words or words[-3:-1] == ["the", "past"]
+    return not is_ever and bool(parse.find(first, last, "presupposes"))

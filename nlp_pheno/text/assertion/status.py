@@ -1,13 +1,17 @@
 """From a mention's section, marks and cues to its status and time."""
 
-from nlp_pheno.definitions.rules import FORM_ANSWER, SAME_RELATIVE, TEST_RESULT, Rules, Status
+from nlp_pheno.definitions.rules import FORM_ANSWER, LIST_LABEL, SAME_RELATIVE, TEST_RESULT, Rules, Status
 from nlp_pheno.text.assertion.answers import Answers
+from nlp_pheno.text.assertion.claims import Claim, Claims
+from nlp_pheno.text.assertion.cue_reach import Range
+from nlp_pheno.text.assertion.lists import label_of
 from nlp_pheno.text.assertion.marks import Marks
-from nlp_pheno.text.assertion.relatives import Relatives
-from nlp_pheno.text.assertion.results import Results
-from nlp_pheno.text.assertion.scope import Scope
+from nlp_pheno.text.assertion.parsing import Parse
+from nlp_pheno.text.assertion.persons import Persons
+from nlp_pheno.text.assertion.results import tested
+from nlp_pheno.text.assertion.scope import is_presupposed
 from nlp_pheno.text.assertion.timing import Timing
-from nlp_pheno.text.mention import Mention
+from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.segmentation.layout import Layout
 
 _PRECEDENCE: tuple[Status, ...] = ("excluded", "family", "negated", "hypothetical", "uncertain", "affirmed")
@@ -16,33 +20,32 @@ _PRECEDENCE: tuple[Status, ...] = ("excluded", "family", "negated", "hypothetica
 class Verdicts:
     """Combines a mention's section, marks, cues and form answer into its status and time."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._marks, self._scope, self._timing = Marks(rules.marks), Scope(rules), Timing(rules)
+    def __init__(self, rules: Rules, claims: Claims) -> None:
+        self._marks, self._claims, self._timing = Marks(rules.marks), claims, Timing(rules)
         self._answers = None if FORM_ANSWER in rules.disabled else Answers(rules)
-        self._relatives = None if SAME_RELATIVE in rules.disabled else Relatives(rules)
-        self._results = None if TEST_RESULT in rules.disabled else Results(rules, self._scope)
+        self._persons, self._reads_tests = Persons(rules, claims), TEST_RESULT not in rules.disabled
+        # A warning or a condition stands, whatever follows it: "if gout is confirmed".
+        self._plans = {TEST_RESULT, *(cue.id for cue in rules.cues if cue.frame)}
 
-    def decide(self, layout: Layout, mention: Mention) -> None:
+    def decide(self, layout: Layout, mention: Mention, kind: str) -> None:
         """Set a mention's `status`, `reason` and `past`."""
-        text, answer = layout.text, None
+        text, answer, offset = layout.text, None, mention.sentence[0]
+        parse = self._claims.parse(text[slice(*mention.sentence)])
+        words = parse.span(mention.start - offset, mention.end - offset)
         section = layout.section(mention.start)
         # A combined heading's own words, as in Social/Family History, decide no item.
         first = section.label.end if section and section.heading.unless else 0
         reasons = {means: reason for means, reason in reversed(mention.cues) if reason.start >= first}
         if "patient" not in reasons:
-            if mention.heading:
+            is_list = section is not None and section.heading.extent == "list"
+            label = label_of(layout, mention, parse, words[0]) if is_list else None
+            if mention.heading and not (section and label and label.start > section.label.end):
                 reasons.setdefault(*mention.heading)
-            if self._relatives and (relative := self._relatives.subject(layout, mention)):
+            if relative := self._persons.relative(layout, mention, parse, words):
                 reasons.setdefault("family", relative)
 
         if mention.value is None:
-            if self._results and (result := self._results.of(text, mention)):
-                if result[0] == "affirmed":
-                    reasons = {
-                        means: why for means, why in reasons.items() if means not in ("uncertain", "hypothetical")
-                    }
-                if result[0] != "hypothetical" or "uncertain" not in reasons:
-                    reasons.setdefault(*result)
+            self._settle(reasons, parse, words, kind, offset)
             in_exam_row = section is not None and section.heading.extent == "row"
             answer = self._answers.of(text, mention) if self._answers and not (section and section.cells) else None
             # In a table, what follows the cell is the other side's.
@@ -56,7 +59,7 @@ class Verdicts:
                 answer = None
             elif answer and mark and mark[0] in ("negated", "uncertain"):
                 del reasons[mark[0]]
-        if mention.value is not None or self._scope.is_presupposed(text, mention):
+        if mention.value is not None or is_presupposed(parse, *words):
             # A number that was measured stands, whatever is denied or doubted beside it. So does a disease's flare.
             reasons.pop("negated", None)
             reasons.pop("uncertain", None)
@@ -66,3 +69,22 @@ class Verdicts:
             if status in reasons:
                 mention.status, mention.reason = status, reasons[status]
                 break
+
+    def _settle(self, reasons: dict[str, Reason], parse: Parse, words: Range, kind: str, offset: int) -> None:
+        """Let a test's result, or a later word on a doubt or a plan, decide."""
+
+        def take(claim: Claim | None) -> None:
+            if claim and claim[0] != "affirmed":
+                reasons.setdefault(claim[0], claim[1].moved(offset))
+            elif claim:
+                reasons.pop("uncertain", None)
+                if is_planned() or claim[1].rule == TEST_RESULT:
+                    reasons.pop("hypothetical", None)
+
+        def is_planned() -> bool:
+            return "hypothetical" in reasons and reasons["hypothetical"].rule in self._plans
+
+        if self._reads_tests and kind in ("condition", "unknown"):
+            take(tested(parse, words))
+        if "uncertain" in reasons or is_planned():
+            take(self._claims.outcome(parse, words, kind))

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from nlp_pheno.definitions.rules import Cue, Rules
+from nlp_pheno.definitions.rules import LIST_LABEL, Cue, Rules
 from nlp_pheno.text.assertion.cue_reach import CueReach, Sentence
-from nlp_pheno.text.assertion.scope import Scope
+from nlp_pheno.text.assertion.lists import as_sentences, label_of
+from nlp_pheno.text.assertion.parsing import Parse
 from nlp_pheno.text.grammar import Grammar
 from nlp_pheno.text.medspacy_import import CUE_MEANINGS, ConText, ConTextRule
 from nlp_pheno.text.mention import Mention, Reason
@@ -25,6 +26,7 @@ _SENTENCE = "nlp_pheno_sentence"
 _MOST_REMEMBERED = 50_000
 # Only a run-on sentence has more cues, and there the far ones reach nothing.
 _MOST_CUES = 24
+_OF_A_LIST = ("negated", "uncertain", "hypothetical", "family")
 
 
 class _Target(NamedTuple):
@@ -35,6 +37,16 @@ class _Target(NamedTuple):
 
 
 _Found = tuple[tuple[str, Reason], ...]
+
+
+class _Reading(NamedTuple):
+    """What the rules' functions need to know of the sentence in a Doc."""
+
+    parse: Parse
+    lists_both: bool
+    targets: dict[tuple[int, int, int], _Target]
+    claims: dict[tuple[int, _Target], list[tuple[str, Reason]]]
+    """By the offset of a predicate's head and its argument."""
 
 
 @Language.factory("nlp_pheno_context")
@@ -52,19 +64,22 @@ class SentenceConText(ConText):  # type: ignore[misc]
         self._cues: list[Cue] = []
         self._waiting: dict[tuple[str, ...], list[tuple[str, dict[str, Any]]]] = defaultdict(list)
         self._openings: set[tuple[str, ...]] = set()
+        self._heads: set[str] = set()
+        self._phrases: set[str] = set()
         self._seen: dict[tuple[Sentence, tuple[_Target, ...]], list[_Found]] = {}
 
     def use(self, rules: Rules) -> None:
         """Take the cues of our rules, each to be added when a text first holds it."""
-        self._cues, scope = rules.cues, Scope(rules)
-        for cue in rules.cues:
+        self._cues = rules.cues
+        for cue in (cue for cue in rules.cues if not cue.frame):
+            self._phrases.update(cue.phrases)
             settings = {
                 "category": cue.id,
                 "direction": _DIRECTIONS.get((bool(cue.forward), bool(cue.backward)), "PSEUDO"),
                 "on_match": _keep_the_nearest,
-                "on_modifies": partial(_reaches, CueReach(cue, rules.wording, scope)),
+                "on_modifies": partial(_reaches, CueReach(cue), cue.means),
                 "terminated_by": self._stops(cue.means),
-                "metadata": {"id": cue.id, "means": cue.means, "only_for": cue.only_for},
+                "metadata": {"id": cue.id, "means": cue.means},
             }
             for phrase in cue.phrases:
                 opening = tuple(words_of(phrase)[:2])
@@ -94,24 +109,44 @@ class SentenceConText(ConText):  # type: ignore[misc]
 
     def find_cues(self, grammar: Grammar, layout: Layout, mentions: list[Mention]) -> None:
         """Add to each mention's `cues` those that apply to it, nearest first."""
-        site = site_rules(grammar)
         standing = (mention for mention in mentions if mention.status != "excluded")
         for (first, last), group in groupby(standing, lambda mention: mention.sentence):
             own = list(group)
             sentence = Sentence(layout.text[first:last], layout.lists_both(own[0].start))
             targets = tuple(_Target(m.start - first, m.end - first, m.concept, grammar.kind_of(layout, m)) for m in own)
-            if (found := self._seen.get((sentence, targets))) is None:
-                if len(self._seen) > _MOST_REMEMBERED:
-                    self._seen.clear()
-                found = self._seen[sentence, targets] = self._read(sentence, targets, site.cues if site else None)
-            for mention, cues in zip(own, found, strict=True):
-                if cues:
-                    mention.cues += tuple((means, Reason(*r[:2], r.start + first, r.end + first)) for means, r in cues)
+            for mention, target, cues in zip(own, targets, self._cues_in(grammar, sentence, targets), strict=True):
+                mention.cues += tuple((means, reason.moved(first)) for means, reason in cues)
+                if LIST_LABEL not in grammar.rules.disabled:
+                    mention.cues += tuple(self._from_label(grammar, layout, mention, target))
 
-    def _read(self, sentence: Sentence, targets: tuple[_Target, ...], site: SiteCues | None) -> list[_Found]:
+    def _from_label(self, grammar: Grammar, layout: Layout, mention: Mention, target: _Target) -> Iterator[tuple[str, Reason]]:
+        parse = grammar.claims.parse(layout.text[slice(*mention.sentence)])
+        if label := label_of(layout, mention, parse, parse.index(target.start)):
+            words = layout.text[slice(*label)]
+            for text, start, end in as_sentences(grammar.claims.parse(words)):
+                item = target._replace(start=start, end=end)
+                for means, reason in self._cues_in(grammar, Sentence(text, False), (item,))[0]:
+                    if means in _OF_A_LIST and (start or "." in reason.rule and not reason.rule.startswith("risk.after")):
+                        yield means, Reason(LIST_LABEL, words, *label)
+
+    def _cues_in(self, grammar: Grammar, sentence: Sentence, targets: tuple[_Target, ...]) -> list[_Found]:
+        if (found := self._seen.get((sentence, targets))) is None:
+            if len(self._seen) > _MOST_REMEMBERED:
+                self._seen.clear()
+            found = self._seen[sentence, targets] = self._read(grammar, sentence, targets)
+        return found
+
+    def _read(self, grammar: Grammar, sentence: Sentence, targets: tuple[_Target, ...]) -> list[_Found]:
+        parse, site = grammar.claims.parse(sentence.text), site_rules(grammar)
+        reading = _Reading(parse, sentence.lists_both, {}, defaultdict(list))
+        for target in targets:
+            for head, claim in grammar.claims.of(parse, sentence.lists_both, parse.span(*target[:2]), target.kind):
+                if claim[0] != "affirmed":
+                    reading.claims[parse.starts[head], target].append(claim)
+                    self._add_head(sentence.text[parse.starts[head] : parse.ends[head]].lower())
         words = words_of(sentence.text.lower())
         openings = [*zip(words), *pairwise(words)]
-        if not (self.added or site) and self._openings.isdisjoint(openings):
+        if not (self.added or (site and site.cues) or reading.claims) and self._openings.isdisjoint(openings):
             return [()] * len(targets)
         self._add_waiting([opening for opening in openings if opening in self._waiting])
         doc = self.nlp.tokenizer(sentence.text)
@@ -119,15 +154,22 @@ class SentenceConText(ConText):  # type: ignore[misc]
         doc[-1].is_sent_start = len(doc) == 1
         spans = [doc.char_span(start, end, concept, alignment_mode="expand") for start, end, concept, _ in targets]
         doc.spans[SPANS] = [span for span in spans if span]
-        doc.user_data[_SENTENCE] = sentence
+        reading.targets.update((_key(span), target) for span, target in zip(spans, targets, strict=True) if span)
+        doc.user_data[_SENTENCE] = reading
         reached = defaultdict(list)
         graph = super().__call__(doc)._.context_graph
-        for span, modifier in (site.joined(doc, graph) if site else graph).edges:
-            reached[span.start, span.end, span.label].append(modifier)
-        return [
-            tuple(_found(span, reached[span.start, span.end, span.label], target.kind)) if span else ()
-            for span, target in zip(spans, targets, strict=True)
-        ]
+        for span, modifier in (site.cues.joined(doc, graph) if site and site.cues else graph).edges:
+            reached[_key(span)].append(modifier)
+        return [tuple(_found(span, reached[_key(span)], reading)) if span else () for span in spans]
+
+    def _add_head(self, word: str) -> None:
+        """Add a form of a predicate. Which way it points, and what it means, its clause has decided."""
+        if word not in self._heads and word not in self._phrases and all(r.literal.lower() != word for r in self.added):
+            self._heads.add(word)
+            stops = self._stops("negated") & self._stops("uncertain")
+            # Each has a category of its own, as ConText ends a cue's scope at the next of its category.
+            rule = ConTextRule(word, word, on_modifies=_is_argument, terminated_by=stops, metadata={"is_predicate": True})
+            super().add([rule])
 
     def _stops(self, means: str | None) -> set[str]:
         return {cue.id.upper() for cue in self._cues if means in cue.stops}
@@ -142,15 +184,28 @@ class SentenceConText(ConText):  # type: ignore[misc]
 _DIRECTIONS = {(True, True): "BIDIRECTIONAL", (True, False): "FORWARD", (False, True): "BACKWARD"}
 
 
-def _reaches(reach: CueReach, target: Span, cue: Span, _between: Span) -> bool:
-    sentence = target.doc.user_data[_SENTENCE]
-    return reach.reaches(sentence, (cue.start_char, cue.end_char), (target.start_char, target.end_char))
+def _key(span: Span) -> tuple[int, int, int]:
+    return span.start, span.end, span.label
 
 
-def _found(target: Span, modifiers: list[Any], kind: str) -> Iterator[tuple[str, Reason]]:
+def _reaches(reach: CueReach, means: str | None, target: Span, cue: Span, _between: Span) -> bool:
+    reading: _Reading = target.doc.user_data[_SENTENCE]
+    parse, own = reading.parse, reading.targets[_key(target)]
+    words = parse.span(cue.start_char, cue.end_char), parse.span(own.start, own.end)
+    return reach.reaches(parse, reading.lists_both, *words, means, own.kind)
+
+
+def _is_argument(target: Span, cue: Span, _between: Span) -> bool:
+    reading: _Reading = target.doc.user_data[_SENTENCE]
+    return (cue.start_char, reading.targets[_key(target)]) in reading.claims
+
+
+def _found(target: Span, modifiers: list[Any], reading: _Reading) -> Iterator[tuple[str, Reason]]:
     for modifier in sorted(modifiers, key=lambda found: abs(found.modifier_span[0] - target.start)):
         cue, ours = target.doc[slice(*modifier.modifier_span)], modifier.rule.metadata or {}
-        if kind in (ours.get("only_for") or [kind]):
+        if ours.get("is_predicate"):
+            yield from reading.claims[cue.start_char, reading.targets[_key(target)]]
+        else:
             means = ours.get("means") or CUE_MEANINGS.get(modifier.category, modifier.category)
             yield means, Reason(ours.get("id", modifier.category), cue.text, cue.start_char, cue.end_char)
 

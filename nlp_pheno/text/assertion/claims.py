@@ -1,0 +1,70 @@
+"""What the predicates of a sentence say of a mention: its own, and those that come back to it later."""
+
+import functools
+from collections.abc import Iterator
+
+from nlp_pheno.definitions.rules import Rules
+from nlp_pheno.text.assertion.cue_reach import CueReach, Range
+from nlp_pheno.text.assertion.frames import Frames, Predicate
+from nlp_pheno.text.assertion.parsing import Parse, Parser
+from nlp_pheno.text.mention import Reason
+
+Claim = tuple[str, Reason]
+
+
+class Claims:
+    """Applies the cues of one set of rules. Offsets in its reasons index the sentence."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self.parse = Parser(rules).parse
+        self._predicates = functools.lru_cache(maxsize=256)(Frames(rules).predicates)
+        self.reach = {id(cue): CueReach(cue) for cue in rules.cues}
+
+    def __reduce__(self) -> tuple[type, tuple[Rules]]:
+        return Claims, (self._rules,)
+
+    def of(self, parse: Parse, lists_both: bool, mention: Range, kind: str) -> Iterator[tuple[int, Claim]]:
+        """For each predicate that has the mention as its argument, the index of its head and what it says."""
+        for found in self._predicates(parse):
+            if not (means := found.means) or mention[0] <= found.head < mention[1]:
+                continue
+            is_after = found.head < mention[0]
+            if found.has_object if is_after else found.takes_subject:
+                cue = max(found.first, mention[1]) if not is_after else found.first, min(found.last, mention[0]) if is_after else found.last
+                if self.reach[id(found.cue)].reaches(parse, lists_both, cue, mention, means, kind):
+                    yield found.head, (means, _reason(parse, found))
+
+    def outcome(self, parse: Parse, mention: Range, kind: str) -> Claim | None:
+        """How a doubt or a plan ended: "suspected gout was confirmed", "offered dialysis, but declined it"."""
+        outcome = next((claim for _, claim in self.of(parse, False, mention, kind) if claim[0] == "affirmed"), None)
+        later = [found for found in self._predicates(parse) if found.head >= mention[1]]
+        for found in later:
+            is_for_it = not found.cue.only_for or kind in found.cue.only_for or kind == "unknown"
+            if not (found.means and is_for_it):
+                continue
+            if _comes_back(parse, found, mention[1]):
+                outcome = found.means, _reason(parse, found)
+            elif found.has_object and parse.clause(found.head) != parse.clause(mention[0]):
+                # Something else has been planned or doubted since, and a later "it" is that.
+                break
+        return outcome
+
+
+def _comes_back(parse: Parse, found: Predicate, after: int) -> bool:
+    """Whether a predicate in a later clause has no argument of its own, or only a pronoun."""
+    first, last = parse.clause(found.head)
+    first = max([first, *parse.find(first, found.first, "comma"), *(i for i in range(first, found.first) if parse.words[i] == "and")])
+    if first < after or parse.words[first] in ("if", "unless", "when", "once", "until", "whether"):
+        return False
+    if found.has_object:
+        end = next((i for i in range(found.last, last) if parse.has(i, "punctuation", "circumstance", "coordinator")), last)
+        if parse.has(found.last, "pronoun") and parse.has(found.last + 1, "circumstance"):
+            return True
+        return all(parse.has(index, "pronoun", "sign", "particle", "done") or parse.words[index] in ("of", "the") for index in range(found.last, end))
+    return not any(parse.is_content(i) and not parse.has(i, "pronoun", "relative", "sign", "verb_form") for i in range(first, found.first))
+
+
+def _reason(parse: Parse, found: Predicate) -> Reason:
+    start, end = parse.starts[found.first], parse.ends[found.last - 1]
+    return Reason(found.cue.id, parse.text[start:end], start, end)

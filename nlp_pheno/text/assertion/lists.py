@@ -1,0 +1,63 @@
+"""The label over a list, which says of each item what it would say in a sentence: "Still to exclude:"."""
+
+from typing import NamedTuple
+
+from nlp_pheno.text.assertion.parsing import Parse
+from nlp_pheno.text.mention import Mention
+from nlp_pheno.text.segmentation.layout import Layout
+
+_LONGEST_LABEL, _LONGEST_ITEM, _MOST_ITEMS = 70, 70, 15
+_ITEM = "it"
+
+
+class ListLabel(NamedTuple):
+    """A label's place in the note."""
+
+    start: int
+    end: int
+
+
+def label_of(layout: Layout, mention: Mention, parse: Parse, at: int) -> ListLabel | None:
+    """The label of the list that a mention is a bare item of, on its own line or over the lines before."""
+    text, first = layout.text, mention.sentence[0]
+    marks = [i for i in parse.find(1, at, "colon", "dash") if parse.is_content(i - 1) or parse.has(i - 1, "adverb", "auxiliary", "preposition", "determiner")]
+    lead = range(marks[-1] + 1 if marks else 0, at)
+    if any(parse.is_finite(index) for index in range(lead.start, min(at + 5, parse.size))):
+        return None
+    if marks:
+        opening = max(parse.find(0, marks[-1], "colon", "semicolon"), default=-1) + 1
+        start, end = first + parse.starts[opening], first + parse.ends[marks[-1] - 1]
+        return ListLabel(start, end) if 0 < end - start <= _LONGEST_LABEL else None
+    gaps = layout.breaks_before(first, _MOST_ITEMS * _LONGEST_ITEM // 2)
+    gap, is_bulleted = next(gaps, None), None
+    for _, earlier in zip(range(_MOST_ITEMS), gaps, strict=False):
+        line = text[earlier.end : gap.start] if gap else ""
+        if not gap or gap.is_blank or len(line) > _LONGEST_ITEM:
+            return None
+        is_number = len(line) < 4 and line.rstrip(".)").isalnum() and line[-1] in ".)"
+        if gap.kind == "sentence" and not is_number:
+            return None
+        if not is_number and gap.kind != "sentence":
+            is_bulleted = gap.is_bullet if is_bulleted is None else is_bulleted
+            if gap.is_bullet != is_bulleted:
+                return None
+            is_over = (is_bulleted and not earlier.is_bullet) or "following" in line
+            if line.endswith(":") or (is_over and ":" not in line and not line.endswith(".")):
+                return ListLabel(earlier.end, gap.start - line.endswith(":"))
+            if ":" in line or (not is_bulleted and line.endswith(".")):
+                return None
+        gap = earlier
+    return None
+
+
+def as_sentences(label: Parse) -> list[tuple[str, int, int]]:
+    """The label with an item in it, and the item's span: in place of a word such as "causes", or else at each end."""
+    if found := label.find(0, label.size, "placeholder"):
+        first = found[-1] if label.words[found[-1]] in ("following", "these") else found[0]
+        start = label.starts[first - (label.words[first - 1] == "the")]
+        before, after = label.text[:start], label.text[label.ends[first] :]
+        return [(f"{before}{_ITEM}{after}", start, start + len(_ITEM))]
+    # A label that names something else is a topic, and no predicate: "Possible UTI:".
+    text = label.text
+    ends = [(f"{text} {_ITEM}", len(text) + 1, len(text) + 1 + len(_ITEM))] * (not label.is_content(label.size - 1) or label.has(label.size - 1, "verb_form", "result", "seen", "history", "doubt"))
+    return [*ends, (f"{_ITEM} {text}", 0, len(_ITEM))]

@@ -1,0 +1,160 @@
+"""Whom a mention is about. A relative who is the subject makes it theirs, whatever the verb, unless they inform or care."""
+
+from dataclasses import dataclass
+
+from nlp_pheno.definitions.rules import BORN_TO, RELATIVE_WHO, RELATIVES_OWN, SAME_RELATIVE, Rules
+from nlp_pheno.text.assertion.claims import Claims
+from nlp_pheno.text.assertion.parsing import Parse
+from nlp_pheno.text.assertion.roles import Role, is_relative, role_of
+from nlp_pheno.text.mention import Mention, Reason
+from nlp_pheno.text.segmentation.layout import Layout
+
+_SEX = {"he": "male", "his": "male", "him": "male", "himself": "male", "she": "female", "her": "female", "herself": "female"}
+_OPENING_PRONOUNS = ("he", "she", "his", "her", "they", "their", "both", "neither")
+_MOST_SENTENCES = 3
+_MOST_WORDS = 35
+
+
+@dataclass(slots=True)
+class _Reading:
+    """Whom the text is about so far."""
+
+    role: Role | None = None
+    """The last relative who was a subject."""
+    reason: Reason | None = None
+    is_topic: bool = False
+    patient_sex: str | None = None
+    is_earlier: bool = False
+    """The relative was named in an earlier sentence."""
+
+
+class Persons:
+    """Follows the subjects of a sentence, and pronouns into the next: "Her uncle had a stroke. He also had gout." """
+
+    def __init__(self, rules: Rules, claims: Claims) -> None:
+        self._parse, self._disabled = claims.parse, {each.lower() for each in rules.disabled}
+
+    def relative(self, layout: Layout, mention: Mention, parse: Parse, words: tuple[int, int]) -> Reason | None:
+        """The relative whom a mention is about, if any."""
+        reading, offset = _Reading(), mention.sentence[0]
+        sentences = [(offset, parse)]
+        while _opens_with_a_pronoun(sentences[0][1]) and len(sentences) <= _MOST_SENTENCES:
+            if not (earlier := layout.sentence_before(sentences[0][0])):
+                break
+            sentences.insert(0, (earlier[0], self._parse(layout.text[slice(*earlier)])))
+        if not any("relative" in tags or "other_person" in tags for _, each in sentences for tags in each.tags):
+            return None
+        for start, each in sentences[:-1]:
+            self._follow(reading, each, start, each.size)
+            reading.is_topic, reading.is_earlier = False, True
+        self._follow(reading, parse, offset, words[0])
+        role, reason = reading.role, reading.reason
+        if reading.is_topic and role and (reading.is_earlier or words[0] - role.index <= _MOST_WORDS):
+            reason = None if _is_the_patients(reading, role, parse, words[0]) else reason
+        else:
+            reason = None
+        reason = reason or _owner(parse, words, offset)
+        return None if reason and {reason.rule, reason.cue.lower()} & self._disabled else reason
+
+    def _follow(self, reading: _Reading, parse: Parse, offset: int, last: int) -> None:
+        for index in range(last + 1):
+            word = parse.words[index]
+            if reading.is_topic and reading.role and not reading.is_earlier and _ends_topic(parse, index, reading.role):
+                reading.is_topic = False
+            if index == last:
+                break
+            if is_relative(parse, index):
+                if role := role_of(parse, index, last):
+                    rule = BORN_TO if "born" in parse.words[:index] else RELATIVE_WHO if role.is_aside else SAME_RELATIVE
+                    reading.role, reading.reason = role, _reason(rule, parse, index, offset)
+                    reading.is_topic, reading.is_earlier = not role.helps, False
+                    reading.patient_sex = _SEX.get(role.whose) or reading.patient_sex
+            elif not (role := reading.role):
+                reading.patient_sex = _SEX.get(word) or reading.patient_sex
+            elif word in ("he", "she", "they") or (reading.is_earlier and index == 0):
+                reading.is_topic = _stands_for(reading, role, parse, index)
+            elif word == "own" or (word.endswith("self") and parse.has(index - 1, "subject")):
+                # It marks the person who was not expected.
+                sex = _SEX.get(parse.words[index - 1])
+                if sex and role.sex in (sex, None) and reading.patient_sex in (sex, None):
+                    reading.is_topic = role.helps or (word == "own" and parse.clause(index) == parse.clause(role.index))
+            elif word in ("him", "her") and not parse.is_content(index + 1 + parse.has(index + 1, "ing")):
+                if role.sex != _SEX[word] or parse.has(index - 1, "verb_form"):
+                    reading.is_topic, reading.patient_sex = False, _SEX[word]
+            elif parse.has(index, "the_patient") and not any(is_relative(parse, i) for i in range(index + 1, index + 4)):
+                is_whose = parse.words[index - 2 : index] == ["of", "the"] and index - role.index < 4
+                reading.is_topic &= is_whose or (parse.has(index - 1, "determiner") and parse.words[index - 1] != "the")
+
+
+def _opens_with_a_pronoun(parse: Parse) -> bool:
+    first = parse.beside(-1, 1)
+    first += parse.has(first, "comma")
+    return parse.words[first] in _OPENING_PRONOUNS and not any(is_relative(parse, i) for i in range(first, first + 3))
+
+
+def _stands_for(reading: _Reading, role: Role, parse: Parse, index: int) -> bool:
+    """Where a pronoun could be either's, as in "Her mother has gout. She has asthma", it is the patient's."""
+    verb = parse.beside(index, 1)
+    if not (sex := _SEX.get(parse.words[index])):
+        return role.is_plural and not role.helps and parse.words[index] in _OPENING_PRONOUNS
+    if role.is_plural or role.sex not in (sex, None) or parse.has(verb, "visit"):
+        return False
+    if reading.patient_sex and reading.patient_sex != sex:
+        return True
+    if role.helps:
+        return False
+    if reading.is_earlier and role.sex and not reading.patient_sex:
+        return True
+    is_subordinate = parse.has(index - 1, "may_open_clause") or parse.words[index - 1] in ("when", "because")
+    is_more = parse.words[index + 1] == "also" and parse.has(verb, "past_form")
+    return (is_subordinate and reading.is_topic) or parse.has(verb, "dies") or (is_more and role.has_died)
+
+
+def _ends_topic(parse: Parse, index: int, role: Role) -> bool:
+    """A clause with a subject of its own ends it, and so does the main verb after an aside about the relative."""
+    if role.is_aside and index > role.verb and parse.is_finite(index):
+        return not (parse.words[role.verb] not in ("with", "w/") and parse.has(parse.beside(index, -1), "conjunction")) and not parse.has(index - 1, "relativiser", "subject")
+    if index <= role.verb or index not in parse.clause_starts or parse.has(index, "relativiser", "may_open_clause"):
+        return False
+    following = parse.beside(index, 1)
+    has_verb = any(map(parse.is_finite, range(index, parse.clause(index)[1])))
+    if parse.has(index, "semicolon") and not has_verb:
+        return not parse.has(role.verb, "colon")
+    if parse.has(index, "colon", "dash") or parse.words[index] in ("because", "when"):
+        return False
+    is_shared = parse.has(following, "auxiliary", "verb_form", "subject", "pronoun") and not parse.has(following, "definite")
+    return not is_shared and (has_verb or not parse.has(following, "denial"))
+
+
+def _is_the_patients(reading: _Reading, role: Role, parse: Parse, at: int) -> bool:
+    """In "her son checks her sugars" and "Dad filmed the seizure", the mention is not the subject's own."""
+    index = at - 1
+    while at - index < 5 and parse.is_content(index) and not parse.has(index, "verb_form", "genitive", "relative"):
+        index -= 1
+    if reading.is_earlier or index <= role.verb:
+        return False
+    if parse.has(index, "genitive"):
+        return not is_relative(parse, index - 1) and parse.text[parse.starts[index - 1]].isupper() and at == index + 1
+    if parse.has(index, "possessive") and (sex := _SEX.get(parse.words[index])):
+        return sex != role.sex and (role.sex is not None or role.is_plural or reading.patient_sex in (sex, None))
+    is_definite = parse.words[index] == "the" and not parse.has(index + 1, "value_link") and parse.words[index + 1] != "same"
+    return is_definite and parse.has(role.verb, "verb_form") and not parse.has(role.verb, "auxiliary", "suffers", "dies")
+
+
+def _owner(parse: Parse, words: tuple[int, int], offset: int) -> Reason | None:
+    """The relative in "her mother's gout", or in "gout crippled her mother"."""
+    for index in range(words[0] - 1, max(words[0] - 6, 0), -1):
+        if parse.has(index, "genitive") and is_relative(parse, index - 1):
+            return _reason(RELATIVES_OWN, parse, index - 1, offset)
+        if not parse.is_content(index) and parse.words[index] != "of" or parse.has(index, "informs", "verb"):
+            break
+    verb = parse.beside(words[1] - 1, 1)
+    if parse.has(verb, "afflicts") and parse.has(verb + 1, "possessive", "determiner", "count", "relative"):
+        victims = [index for index in range(verb + 1, verb + 5) if is_relative(parse, index)]
+        return _reason(SAME_RELATIVE, parse, victims[0], offset) if victims else None
+    return None
+
+
+def _reason(rule: str, parse: Parse, index: int, offset: int) -> Reason:
+    start, end = parse.starts[index], parse.ends[index]
+    return Reason(rule, parse.text[start:end], offset + start, offset + end)

@@ -1,0 +1,77 @@
+# ConText cues for procedures and drugs, which count only when they were done or taken.
+cues:
+  - id: plan.procedure
+    means: hypothetical
+    only_for: procedure
+    verbs:
+      - (plan|schedule|reschedule|book|list|consent|prepare|prep|refer|wait|pencil in|evaluate|assess|work up|clear|admit) for
+      - (plan|schedule|reschedule|book|await|arrange|order|request|intend|anticipate|envisage|contemplate|consider|discuss|advise|propose|suggest|want|wish|desire|need|warrant|indicate)
+      - (think|talk|counsel) about
+      - (postpone|delay|(put|push) (back|off))
+    phrases: [pending, upcoming, (due|overdue|ready|eligible|npo|nbm|keen|referral|auth|authorization) (for|on), (due|overdue), interested in]
+    frame: {denied: negated, unable: negated}
+    forward: &offered {words: 8, lists: closed}
+    backward: &subject {words: 12, lists: closed}
+  - id: plan.offered
+    means: hypothetical
+    only_for: [drug, procedure]
+    verbs: [recommend, offer]
+    phrases: [candidate for]
+    frame: {denied: negated, unable: negated}
+    forward: *offered
+    backward: *subject
+  - id: plan.option
+    means: hypothetical
+    only_for: [drug, procedure]
+    phrases: [option (|of), alternative, reasonable, step]
+    frame: {}
+    forward: {words: 4, lists: closed}
+    backward: {words: 3}
+  - id: plan.start
+    only_for: [drug, procedure]
+    verbs: [(add|start|begin|initiate|try|trial|prescribe|give|administer|switch to)]
+    frame: {denied: negated, unable: negated, possible: hypothetical, intended: hypothetical}
+    forward: {words: 3, lists: closed, not_between: [(for|with|on|increas*|decreas*|stop*|her|his)]}
+    backward: {words: 2}
+  - id: plan.drug
+    only_for: drug
+    verbs: [take, need]
+    frame: {denied: negated, unable: negated}
+    forward: {words: 4, lists: closed, not_between: [<preposition>]}
+  - id: procedure.done
+    means: affirmed
+    only_for: procedure
+    verbs:
+      - (undergo|perform|do|have|get|receive|complete|undertake|conduct|attempt|require|repeat|pursue|obtain|tolerate|carry out|take place)
+      - (proceed (|with|to)|go (ahead|through) (|with)|go for|submit to)
+    frame: {denied: negated, unable: negated, possible: hypothetical, intended: hypothetical, under_way: affirmed}
+    forward: {words: 6, lists: closed, not_between: [(with|for|in|on|at)]}
+    backward: *subject
+  - id: procedure.agreed
+    only_for: procedure
+    verbs: [(agree to|accept|attend|choose|elect|opt for|benefit from|like|be)]
+    phrases: [(suitable|fit|amenable) (for|to), necessary, feasible]
+    frame: {denied: negated, unable: negated, possible: hypothetical, intended: hypothetical}
+    forward: {words: 4, lists: closed, not_between: [(in|on|at)]}
+    backward: *subject
+  - id: drug.refused
+    means: negated
+    only_for: [drug, procedure]
+    verbs: [decline, refuse, avoid, reject, turn down, (opt|decide|advise|recommend|elect) against]
+    frame: {}
+    forward: {words: 8, lists: closed, not_between: [(on|takes|taking|and <auxiliary>)]}
+    backward: *subject
+  - id: procedure.not_done
+    means: negated
+    only_for: procedure
+    verbs: [(cancel|defer|abandon|abort|scrap|shelve|forgo|forego|withhold|withdraw|omit|skip|miss|spare|avert|obviate|preclude|dna|call off|stand down|hold off (|on)|opt out of)]
+    phrases: [(unfit|unsuitable|ineligible|frail) (for|to), contraindicated, unnecessary]
+    frame: {}
+    forward: {words: 6, lists: closed}
+    backward: *subject
+  - id: drug.allergy
+    means: negated
+    only_for: drug
+    phrases: [allergy, contraindicated, (allergic|allergy|allergies) to]
+    forward: {words: 8, lists: closed, not_between: [(on|takes|taking|for)]}
+    backward: {words: 1}

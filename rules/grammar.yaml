@@ -1,0 +1,51 @@
+# The word classes by which a sentence is cut into clauses and phrases. They know no disease.
+words:
+  # Verbs.
+  copula: [(am|is|are|was|were|be|been|being|'re|'m|remain|remains|remained|seem|seems|seemed|appear|appears|appeared)]
+  perfect: [(has|have|had|having|'ve|'d)]
+  do_support: [(do|does|did)]
+  possibility: [(may|might|could|can|ca)]
+  intention: [(will|wo|'ll|would|shall|should|must)]
+  negator: [(not|n't|nt|never|neither|nor|nowhere)]
+  # What a verb makes of the infinitive after it. Any other makes it an intention.
+  fails_to: [(fail*|unable|inability|impossible|difficult|hard|insufficient|yet)]
+  succeeds_to: [(able|possible|manag*|allow*|enabl*|help*|serv*|enough|sufficient|seem*|appear*|found|noted|known|shown|prove*|reported|happen*|on|out|up|elected|continu*|began|started|had|used|course)]
+  hedges_to: [(thought|felt|believed|presumed|suspected|considered|deemed|judged|assumed|likely|unlikely)]
+  # A particle may stand after its verb's object: "ruled it out".
+  particle: [(out|off|down|up|back)]
+  # After a predicate, these open a circumstance and no complement.
+  circumstance:
+    - (by|on|in|at|given|with|after|during|per|as|despite|following|before|because|based|owing|using|via|through|throughout|until|among|within|for)
+    - (today|yesterday|tomorrow|tonight|this|last|next|here|elsewhere|anywhere|either|twice|bilaterally|clinically|altogether|soon|first|od|os|ou)
+
+  # Where a clause starts. A word of `may_open_clause` needs a verb after it.
+  opens_clause: [(but|however|although|though|whereas|while|whilst|because|so|therefore|thus|hence|thereby|when|if|unless|whether)]
+  may_open_clause: [(as|since|after|before|once|until|that|where|yet)]
+  relativiser: [(which|who|whom|whose)]
+  coordinator: [(and|or|nor|&|vs|versus|plus)]
+
+  # Noun phrases.
+  other_preposition: [(w/|around|within|between|behind|beside|near|against|toward|towards|through|throughout|upon|via|than|like|unlike|following|s/p|post|given|due|except|besides|re|d/t|2/2|beyond|among)]
+  definite: [(the|this|these|those)]
+  presupposing: [(baseline|usual|longstanding|existing)]
+  pronoun: [(it|this|that|them|these|those|one|any|none|either|neither|both|all|each|such|so|which|same)]
+  object_pronoun: [(him|her|them|it|us|me|you)]
+  # What the preposition after one of these introduces is still the thing that is denied or doubted.
+  links:
+    - (concern*|suspicio*|worrisome|criteria|consistent|compatible|keeping|attributable|referable|suggestive|diagnostic|typical|characteristic)
+    - (positive|significant|notable|remarkable|diagnosed|suffer*|complicated|affected|troubled|bothered|problem*|issue*|trouble|difficult*|such|history|hx|support|basis|complain*)
+  # A label with one of these stands for the items of its list.
+  placeholder:
+    - (following|these|below|causes|cause|diagnoses|diagnosis|dx|etiolog*|aetiolog*|explanations|conditions|diseases|illnesses|problems)
+    - (symptoms|signs|findings|features|procedures|operations|tests|labs|investigations|things|items|list|complications|effects|toxicities|events|options|sources)
+
+  # What a span is, when no lexicon says.
+  procedure_name:
+    - "*(ectomy|otomy|stomy|scopy|plasty|pexy|graphy|gram|centesis|desis|rrhaphy|therapy|tripsy|pheresis|version|surgery|emulsification)"
+    - (surgery|operation|procedure|therapy|biopsy|repair|replacement|transplant*|bypass|graft*|implant*|insertion|placement|excision|resection|ablation|catheteri*|cath|intubation|extraction)
+    - (dialysis|haemodialysis|hemodialysis|thrombolysis|transfusion|puncture|section|reconstruction|fixation|amputation|debridement|drainage|embolisation|embolization|revasculari*|stent*|laser|injection|removal|ligation|release|decompression|fusion)
+    - (scan|mri|ct|ultrasound|echo|imaging|chemo|radiation|vaccin*|induction|circumcision|sterili*|banding|revision|exploration|reversal|pacemaker)
+    - (cabg|pci|ercp|egd|ogd|orif|ect|tavr|tavi|turp|turbt|tka|tha|tkr|thr|lp|peg|iud|ivf|eus|tee|slt|yag|lpi|lasik|leep|d&c)
+  condition_name:
+    - "*(itis|osis|iasis|oma|omas|emia|pathy|algia|rrhea|rrhoea|pnea|pnoea|uria|plegia|penia|megaly|tension|phagia|ism)"
+    - (disease|disorder|syndrome|cancer|infection|failure|pain|fracture|injury|ulcer|tumor|tumour|deficiency|mass|diabetes|asthma|pneumonia|tear|hernia|depression|stroke)

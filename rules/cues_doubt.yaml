@@ -3,20 +3,20 @@ cues:
   - id: doubt.before
     means: uncertain
     phrases:
-      - (poss|possibly|prob|probably|presumptive|presumably|query|potential|perhaps|maybe|susp|c/f|r/o|ΔΔ)
+      - (poss|possibly|prob|probably|presumptive|presumably|potential|perhaps|maybe|susp|c/f|r/o|ΔΔ)
       - (provisional|working|tentative) diagnosis
     forward: {words: 6, lists: closed, not_between: [(and|known)]}
   # Predicates. docs/reading.md explains `frame`.
   - id: doubt.either_side
     means: uncertain
-    phrases: [(possible|probable|likely|unlikely|improbable|plausible|conceivable|doubtful|questionable|equivocal|unconfirmed|unproven|uncertain)]
+    phrases: [(possible|probable|likely|unlikely|improbable|plausible|conceivable|doubtful|questionable|equivocal|unconfirmed|unproven|uncertain|suspect)]
     frame: {denied: uncertain}
-    forward: {words: 6, not_between: [(and|known|basis)]}
+    forward: {words: 6, not_between: [(and|known|basis|<history>)]}
     backward: &subject {words: 30, lists: closed}
   - id: doubt.question
     means: uncertain
     verbs:
-      - (suspect|question|doubt|suggest|presume|assume|favor|favour|entertain|postulate|hypothesize|hypothesise|speculate|moot|posit)
+      - (suspect|query|question|doubt|suggest|presume|assume|favor|favour|entertain|postulate|hypothesize|hypothesise|speculate|moot|posit)
       - (lean (to|toward|towards)|wonder (|about)|(concern|worry) (about|for|that|regarding|of|it))
     phrases:
       - (suspicion|suspicions|suspicious|worrisome|question|suggestive|suggestion|borderline|equivocal|indeterminate) (for|of|about)
@@ -37,9 +37,20 @@ cues:
     frame: {denied: negated}
     forward: {words: 9, lists: closed}
   - id: doubt.be
-    verbs: [be]
+    verbs: [(be|have|represent|reflect|indicate|show|carry|suffer from)]
     frame: {possible: uncertain}
-    forward: {words: 5, lists: closed}
+    forward: {words: 9, lists: closed}
+  - id: doubt.explains
+    verbs: [(explain|account for)]
+    frame: {possible: uncertain, of_subject: true}
+    backward: {words: 12, lists: closed}
+  - id: doubt.sought
+    means: uncertain
+    verbs: [(evaluate|assess|check|investigate|look|search|examine|work up) for, (ask|enquire|inquire) about]
+    phrases: [(eval|evaluation|assessment|workup|work up|w/u|investigation|investigations) for]
+    frame: {denied: uncertain, unable: uncertain}
+    forward: {words: 12, lists: closed, not_between: [known]}
+    backward: *subject
   - id: doubt.confirmed
     means: affirmed
     verbs: [(confirm|prove|establish|verify|substantiate|corroborate|clinch|ascertain|bear out)]
@@ -54,7 +65,6 @@ cues:
   - id: doubt.open
     means: uncertain
     phrases:
-      - (evaluate|eval|evaluation|evaluated|assess|assessment|assessed|check|checked|work up|worked up|workup|work-up|w/u|investigate|investigated|look|looking|looked|examined) for
       - (unsure|sure|uncertain|unclear|clear|unknown|known|determine|see|asks|asked) if
       - whether
       - (unsure|unclear|uncertain) (of|about)
@@ -86,7 +96,7 @@ cues:
       - (side|adverse) effects (include|includes|including|such as)
       - (r/b/a|rba|risks and benefits|risks, benefits)
       - (predispose|predisposes|predisposed|predisposition|prone|susceptible|vulnerable) to
-      - (prevent|prevents|preventing|prevention of|prophylaxis for|prophylaxis against|to avoid|protect against|(vaccinated|vaccination|immuni(z|s)ed) against)
+      - (prevent|prevents|preventing|prevention of|prophylaxis for|prophylaxis against|to avoid|(protect|protects|guard) (|her|him|you) against|(vaccinated|vaccination|immuni(z|s)ed) against)
     forward:
       words: 35
       lists: always
@@ -99,8 +109,14 @@ cues:
     backward: *subject
   - id: risk.cause
     verbs: [(cause|mean|trigger|worsen|aggravate|precipitate|induce|lead to|result in)]
-    frame: {possible: hypothetical, intended: hypothetical}
+    frame: {possible: hypothetical, intended: hypothetical, of_subject: true}
     forward: {words: 20, lists: always}
+    backward: {words: 2, opens_sentence: true}
+  - id: risk.prompts
+    verbs: [prompt, warrant, screen for]
+    frame: {intended: hypothetical, of_subject: true}
+    backward: {words: 12, lists: closed}
+  - {id: risk.named, means: hypothetical, phrases: [(as|are|were) (|potential|possible|recognized|recognised|known) (complications|risks|side effects)], backward: {words: 20, lists: closed, not_followed_by: [of (her|his)], not_between: [with]}}
   - id: risk.consent
     means: hypothetical
     phrases: [including, we (|have|also) discussed]
@@ -122,7 +138,7 @@ cues:
   - id: risk.screening
     means: hypothetical
     phrases:
-      - (screen|screened|screening|screens|monitor|monitored|monitoring|watch|watching|watch out|observe|be alert) (|annually|yearly|regularly|closely|routinely) for
+      - (screen|screening|screens|monitor|monitored|monitoring|watch|watching|watch out|observe|be alert) (|annually|yearly|regularly|closely|routinely) for
       - (abcde|abcdes|abcd|abcds|warning signs|signs and symptoms|early detection) (of|for)
     forward: {words: 9, lists: closed, not_between: [known]}
   - id: risk.if
@@ -132,7 +148,7 @@ cues:
   - id: risk.return
     means: hypothetical
     phrases:
-      - (call|return|rtc|come back|notify|seek (care|help|attention)) (|the office|us|the clinic|to clinic|to the er|to the ed|immediately|sooner) (for|with) (any|new|worsening|increased|signs)
+      - (call|return|rtc|come back|back|notify|seek (care|help|attention)) (|the office|us|the clinic|to clinic|to the er|to the ed|immediately|sooner) (for|with) (any|new|worsening|increased|signs)
       - (return|go|come back) to (|the) (ed|er|emergency department|emergency room|a&e) for
       - (call|notify) (|also|the office|us|the clinic|your doctor|your provider) for
       - (call|call us|return|come back|come in|seek (care|help|attention)) (at once|immediately|right away|straight away|promptly|urgently) (for|with)

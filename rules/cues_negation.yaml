@@ -31,7 +31,7 @@ cues:
   - {id: negation.not_taken, means: negated, phrases: [(not|never) on], forward: {words: 4, not_between: [<preposition>]}}
   - {id: negation.non, means: negated, phrases: [non], forward: {words: 1, between: [<habit>]}}
   - {id: negation.not_that, means: negated, phrases: [rather than, instead of, in lieu of, as opposed to, inconsistent with, no further, no more], forward: {words: 8, lists: closed}}
-  - {id: negation.all, means: negated, phrases: [no to all], backward: {words: 45, lists: always}}
+  - {id: negation.all, means: negated, phrases: ["(-|:|) no to all"], backward: {words: 45, lists: always}}
 
   # Predicates. docs/reading.md explains `frame`.
   - id: negation.denies
@@ -60,14 +60,17 @@ cues:
       - (see|find|appreciate|detect|identify|observe|notice|note|elicit|visualize|visualise|discern|encounter|uncover|discover|hear|palpate|witness|isolate|record|reproduce)
       - (report|endorse|describe|experience|recall|remember|mention|voice|express|acknowledge|volunteer|suffer|sustain|use|consume|exist)
       - (pick|turn|show) up
+      - (bring out|(give|tell) (|of))
       - (complain of|suffer from|admit to|diagnose (|with|as)|point (to|toward|towards)|amount to|complicate by|(trouble|bother) (by|with))
     phrases:
       - (present|evident|visible|apparent|palpable|audible|appreciable|demonstrable|detectable|identifiable|feature|features|evidence|aware of)
       - (consistent|compatible|keeping) with
       - (c/w|(diagnostic|typical|indicative|characteristic) (of|for)|(positive|significant|notable|remarkable) for)
-    frame: {denied: negated, unable: negated, possible: uncertain, shows: true}
+    frame: {denied: negated, unable: negated, shows: true}
     forward: *object
     backward: *subject
+
+  - {id: negation.is_not, verbs: [be], frame: {denied: negated}, forward: {words: 4, lists: closed, not_between: ["(*ed|*ing) <preposition>"]}}
 
   # Phrases that hold a denying word but deny nothing.
   - id: pseudo.negation

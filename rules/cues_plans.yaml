@@ -2,19 +2,26 @@
 cues:
   - id: plan.procedure
     means: hypothetical
-    only_for: procedure
-    verbs:
-      - (plan|schedule|reschedule|book|list|consent|prepare|prep|refer|wait|pencil in|evaluate|assess|work up|clear|admit) for
-      - (plan|schedule|reschedule|book|await|arrange|order|request|intend|anticipate|envisage|contemplate|consider|discuss|advise|propose|suggest|want|wish|desire|need|warrant|indicate)
-      - (think|talk|counsel) about
-      - (postpone|delay|(put|push) (back|off))
-    phrases: [pending, upcoming, (due|overdue|ready|eligible|npo|nbm|keen|referral|auth|authorization) (for|on), (due|overdue), interested in]
+    only_for: [procedure, span]
+    verbs: [(plan|schedule|reschedule|book) (|for), (await|postpone|(put|push) (back|off)), (list|consent|pencil in) for]
+    phrases: [upcoming, overdue (|for), due for]
     frame: {denied: negated, unable: negated}
     forward: &offered {words: 8, lists: closed}
     backward: &subject {words: 12, lists: closed}
+  - id: plan.wanted
+    means: hypothetical
+    only_for: procedure
+    verbs:
+      - (prepare|prep|refer|wait|evaluate|assess|work up|clear|submit) for
+      - (arrange|order|request|intend|anticipate|envisage|contemplate|consider|discuss|advise|propose|suggest|want|wish|desire|need|warrant|indicate|delay)
+      - (think|talk|counsel) about
+    phrases: [pending, due, tomorrow, (ready|eligible|npo|nbm|keen|referral) (for|on), interested in]
+    frame: {denied: negated, unable: negated}
+    forward: *offered
+    backward: *subject
   - id: plan.offered
     means: hypothetical
-    only_for: [drug, procedure]
+    only_for: [drug, procedure, span]
     verbs: [recommend, offer]
     phrases: [candidate for]
     frame: {denied: negated, unable: negated}
@@ -28,7 +35,7 @@ cues:
     forward: {words: 4, lists: closed}
     backward: {words: 3}
   - id: plan.start
-    only_for: [drug, procedure]
+    only_for: [drug, procedure, span]
     verbs: [(add|start|begin|initiate|try|trial|prescribe|give|administer|switch to)]
     frame: {denied: negated, unable: negated, possible: hypothetical, intended: hypothetical}
     forward: {words: 3, lists: closed, not_between: [(for|with|on|increas*|decreas*|stop*|her|his)]}
@@ -56,15 +63,22 @@ cues:
     backward: *subject
   - id: drug.refused
     means: negated
-    only_for: [drug, procedure]
+    only_for: [drug, procedure, span]
     verbs: [decline, refuse, avoid, reject, turn down, (opt|decide|advise|recommend|elect) against]
     frame: {}
     forward: {words: 8, lists: closed, not_between: [(on|takes|taking|and <auxiliary>)]}
     backward: *subject
   - id: procedure.not_done
     means: negated
+    only_for: [procedure, span]
+    verbs: [(cancel|defer|abandon|scrap|shelve|forgo|forego|withhold|dna|call off|stand down|hold off (|on)|opt out of)]
+    frame: {}
+    forward: {words: 6, lists: closed}
+    backward: *subject
+  - id: procedure.spared
+    means: negated
     only_for: procedure
-    verbs: [(cancel|defer|abandon|abort|scrap|shelve|forgo|forego|withhold|withdraw|omit|skip|miss|spare|avert|obviate|preclude|dna|call off|stand down|hold off (|on)|opt out of)]
+    verbs: [(abort|withdraw|omit|skip|miss|spare|avert|obviate|preclude)]
     phrases: [(unfit|unsuitable|ineligible|frail) (for|to), contraindicated, unnecessary]
     frame: {}
     forward: {words: 6, lists: closed}

@@ -2,14 +2,14 @@
 cues:
   - id: stop.contrast
     phrases:
-      - (but|however|although|though|yet|whereas|while|except|apart from|aside from|other than|besides|despite|nevertheless)
+      - "(but|however|although|though|, yet|whereas|while|except|apart from|aside from|other than|besides|despite|nevertheless)"
     stops: [negated, uncertain, hypothetical, family]
   - id: stop.semicolon
     phrases: [;]
     stops: [negated, uncertain, hypothetical]
   - id: stop.cause
     phrases:
-      - (because|since|so|therefore|thus|hence|given|owing to|in view of|in the setting of|in light of)
+      - (because|since|so|therefore|thus|hence|owing to|in view of|in the setting of|in light of)
       - (secondary to|2/2|d/t|due to|attributed to|as a result of|caused by)
       - (cause|causes|source|etiology|reason|explanation) (of|for)
     stops: [negated]

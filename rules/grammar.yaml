@@ -8,8 +8,8 @@ words:
   intention: [(will|wo|'ll|would|shall|should|must)]
   negator: [(not|n't|nt|never|neither|nor|nowhere)]
   # What a verb makes of the infinitive after it. Any other makes it an intention.
-  fails_to: [(fail*|unable|inability|impossible|difficult|hard|insufficient|yet)]
-  succeeds_to: [(able|possible|manag*|allow*|enabl*|help*|serv*|enough|sufficient|seem*|appear*|found|noted|known|shown|prove*|reported|happen*|on|out|up|elected|continu*|began|started|had|used|course)]
+  fails_to: [(fail*|unable|inability|impossible|yet)]
+  succeeds_to: [(able|possible|manag*|allow*|enabl*|help*|serve|serves|served|said|told|show*|go|goes|went|gone|turn*|enough|sufficient|seem*|appear*|found|noted|known|shown|prove*|reported|happen*|elected|continu*|began|started|had|used|course)]
   hedges_to: [(thought|felt|believed|presumed|suspected|considered|deemed|judged|assumed|likely|unlikely)]
   # A particle may stand after its verb's object: "ruled it out".
   particle: [(out|off|down|up|back)]
@@ -32,12 +32,16 @@ words:
   object_pronoun: [(him|her|them|it|us|me|you)]
   # What the preposition after one of these introduces is still the thing that is denied or doubted.
   links:
-    - (concern*|suspicio*|worrisome|criteria|consistent|compatible|keeping|attributable|referable|suggestive|diagnostic|typical|characteristic)
+    - (concern*|suspicio*|worrisome|criteria|pointing|suggestive|diagnostic|typical|characteristic)
     - (positive|significant|notable|remarkable|diagnosed|suffer*|complicated|affected|troubled|bothered|problem*|issue*|trouble|difficult*|such|history|hx|support|basis|complain*)
+  # These do so only after a word for a sign: "no changes consistent with".
+  compares: [(consistent|compatible|keeping|attributable|referable)]
+  # To deny or doubt a cause is to deny or doubt what is named as the cause.
+  causal: [(due|to|from|secondary|related|caused|by|2/2|d/t|because)]
   # A label with one of these stands for the items of its list.
   placeholder:
     - (following|these|below|causes|cause|diagnoses|diagnosis|dx|etiolog*|aetiolog*|explanations|conditions|diseases|illnesses|problems)
-    - (symptoms|signs|findings|features|procedures|operations|tests|labs|investigations|things|items|list|complications|effects|toxicities|events|options|sources)
+    - (symptoms|signs|findings|features|procedures|operations|tests|labs|investigations|things|items|list|complications|effects|toxicities|events|options|sources|candidates|possibilities)
 
   # What a span is, when no lexicon says.
   procedure_name:

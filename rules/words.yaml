@@ -10,7 +10,7 @@ words:
     - (one|another|two|three|her|his|their|both) (child|children|kids)
     - (nobody|somebody|someone|everyone|everybody|anybody|anyone)
   # These are someone else only after a possessive, or a word of `another`.
-  other_person: [(child|children|kid|kids|boy|boys|girl|girls|baby|newborn|toddler|infant|youngest|eldest|oldest|boss|employer|patient|patients|resident|residents|contact|contacts|family|members|member|one|ex|pupils|students|people)]
+  other_person: [(child|children|kid|kids|boy|boys|girl|girls|baby|newborn|toddler|infant|youngest|eldest|oldest|boss|employer|patient|patients|resident|residents|contact|contacts|family|members|member|one|ex|pupils|students|people|woman)]
   another: [(another|other|several|source|household|sick|close|no|family|fellow)]
   the_patient: [(patient|pt|proband|child|baby|infant|mr|mrs|ms|we|i)]
   their: [his, her, their, the, a, an, one, two, both, my, your, "patient's", "the patient's", "pt's", several, multiple]
@@ -28,7 +28,7 @@ words:
   # What a relative does who only reports, brings or helps. These are lemmas, as are `afflicts` to `common_verb`.
   informs:
     - (say|state|report|deny|note|notice|feel|think|believe|recall|remember|mention|tell|describe|confirm|endorse|admit|explain|relate|add|relay|recount|volunteer|insist)
-    - (ask|request|call|phone|ring|wonder|want|worry|fear|suspect|observe|witness|spot|hear|film|record|understand|agree|verbalize|verbalise|discuss|consent|decline|refuse)
+    - (ask|request|call|phone|ring|wonder|want|worry|fear|suspect|observe|witness|spot|hear|film|record|understand|agree|verbalize|verbalise|discuss|consent|decline|refuse|withhold|sign|opt|choose|prefer|decide|question)
   cares:
     - (bring|drive|accompany|interpret|translate|help|assist|give|administer|manage|provide|supervise|care|look|dress|apply|monitor|check|fill|collect|handle|oversee|attend|learn|donate|escort|transport|visit|stay)
   addressed:
@@ -36,7 +36,7 @@ words:
     - (concerns|questions|caregiver|carer|historian|informant|proxy|poa|agreeable|will|to)
   afflicts: [(affect|afflict|kill|claim|cost|strike|cripple|blind|take|trouble|plague|hit|disable)]
   suffers: [(get|carry|catch|contract|develop|inherit|suffer|undergo|survive|battle|fight|harbor|harbour|share|diagnose|treat|hospitalize|hospitalise|test)]
-  indicates: [(suggest|indicate|explain|support|represent|reflect|imply|account)]
+  indicates: [(point|suggest|indicate|explain|support|represent|reflect|imply|account)]
   common_verb: [(take|use|need|require|continue|present|return|come|go|live|work|smoke|drink|start|stop|treat|improve|worsen|remain|persist|cause|include|make|keep|run|become)]
   dies: [(died|dies|deceased|dead|dec|passed|succumbed)]
   # What only the patient does.

@@ -91,6 +91,8 @@ class Frame(Definition):
     """After "will", "should" or "to", or as an order."""
     under_way: Meaning | None = None
     """In the progressive."""
+    of_subject: bool = False
+    """It is said of its subject even when it has an object: "gout can cause pain"."""
     shows: bool = False
     """It tells that something is there, so a denial passes through it: "no changes to show gout"."""
 
@@ -109,8 +111,8 @@ class Cue(Definition):
     backward: Reach | None = None
     stops: list[Meaning] = Field(default=[])
     """Cues with these meanings do not reach past it."""
-    only_for: OneOrMore[Literal["drug", "procedure"]] | None = None
-    """The kind of concept that it applies to."""
+    only_for: OneOrMore[Literal["drug", "procedure", "span"]] | None = None
+    """The kind of concept that it applies to. `span` is a caller's span whose words do not tell its kind."""
 
     @model_validator(mode="after")
     def _has_a_direction(self) -> Self:

@@ -79,7 +79,7 @@ class Grammar:
         if parse.has(head, "procedure_name"):
             return "procedure"
         is_modifier = parse.is_content(after) and not parse.has(after, "verb_form", "circumstance", "seen")
-        return "condition" if is_modifier or parse.has(head, "condition_name") else "unknown"
+        return "condition" if is_modifier or parse.has(head, "condition_name") else "span"
 
     def place(self, layout: Layout, mention: Mention, section: Section | None) -> None:
         """Set a mention's section, and what that means for it."""

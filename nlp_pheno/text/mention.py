@@ -35,6 +35,8 @@ class Mention:
     """What its section means for it, if anything."""
     cues: tuple[tuple[str, Reason], ...] = ()
     """The ConText cues that reach it, nearest first, each after its meaning."""
+    label: tuple[int, int] | None = None
+    """Where the label of its list stands."""
     status: Status = "affirmed"
     reason: Reason | None = None
     past: Reason | None = None

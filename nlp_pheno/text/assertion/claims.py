@@ -19,6 +19,8 @@ class Claims:
         self._rules = rules
         self.parse = Parser(rules).parse
         self._predicates = functools.lru_cache(maxsize=256)(Frames(rules).predicates)
+        self.framed = {cue.id for cue in rules.cues if cue.frame}
+        """The ids of the cues that are predicates."""
         self.reach = {id(cue): CueReach(cue) for cue in rules.cues}
 
     def __reduce__(self) -> tuple[type, tuple[Rules]]:
@@ -40,7 +42,7 @@ class Claims:
         outcome = next((claim for _, claim in self.of(parse, False, mention, kind) if claim[0] == "affirmed"), None)
         later = [found for found in self._predicates(parse) if found.head >= mention[1]]
         for found in later:
-            is_for_it = not found.cue.only_for or kind in found.cue.only_for or kind == "unknown"
+            is_for_it = not found.cue.only_for or kind in found.cue.only_for 
             if not (found.means and is_for_it):
                 continue
             if _comes_back(parse, found, mention[1]):

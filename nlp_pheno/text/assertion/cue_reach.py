@@ -57,7 +57,7 @@ class CueReach:
         side = self._forward if is_forward else self._backward
         first, last = (cue[1], mention[0]) if is_forward else (mention[1], cue[0])
         start, end = parse.ends[first - 1], parse.starts[last]
-        if not side or first > last or end - start > _FARTHEST or (self._cue.only_for and not self._is_for(kind)):
+        if not side or first > last or end - start > _FARTHEST or kind not in (self._cue.only_for or [kind]):
             return False
         between = parse.outside_asides(first, last)
         words = sum(not parse.has(index, "punctuation", "compound", "genitive") for index in between)
@@ -79,9 +79,6 @@ class CueReach:
             return side.reach.lists == "always" or _is_closed(parse, between)
         return _is_in_list(parse, side.reach.lists == "always", lists_both, cue, mention, commas)
 
-    def _is_for(self, kind: str) -> bool:
-        return ("procedure" if kind == "unknown" else kind) in (self._cue.only_for or ())
-
     def _reaches_on(self, parse: Parse, cue: Range, at: int, means: str | None, kind: str, between: list[int]) -> bool:
         words = [parse.words[index] for index in between]
         if ")" in words or _main_clause_resumes(parse, cue, at):
@@ -93,8 +90,10 @@ class CueReach:
         if not scope.is_in_clause(parse, cue[1], at):
             return False
         if self._cue.only_for:
-            is_plain = kind != "unknown" or scope.governs(parse, cue[1], at, is_definite_known=False)
-            return is_plain and scope.is_still_to_come(parse, cue[1], at)
+            is_plain = kind != "span" or scope.governs(parse, cue[1], at, is_definite_known=False)
+            # In "back from her scheduled operation", the word before the noun phrase counts too.
+            first = max(cue[0] - 2, 0) if parse.has(cue[0] - 1, "determiner", "possessive") else cue[1]
+            return is_plain and scope.is_still_to_come(parse, first, at)
         # "With no ulcer and claudication" lists two things that the patient comes with.
         if parse.words[cue[0] - 1 : cue[1]] == ["with", "no"] and "and" in words and "," not in words:
             return bool(parse.find(cue[1], parse.size, "list_closer"))
@@ -119,17 +118,25 @@ class CueReach:
         first += not parse.is_content(first) and not parse.has(first, "determiner", "possessive")
         # A remark with no subject of its own, as in "Lupus - ruled out", is of the bare phrase before it.
         marks = [place for place, index in enumerate(between) if parse.has(index, "punctuation")]
-        is_remark = bool(marks) and all(parse.has(index, "pronoun", "adverb") or parse.words[index] in ("of", "but", "and") for index in between[marks[-1] + 1 :])
-        is_of_all = is_remark and any(parse.has(index, "quantifier") for index in between[marks[-1] :])
+        remark = between[marks[-1] :] if marks else []
+        is_remark = bool(marks) and all(
+            parse.has(index, "pronoun", "adverb", "subject") or parse.words[index] in ("of", "but", "and") for index in remark[1:]
+        )
+        is_of_all = is_remark and any(parse.has(index, "quantifier") for index in (*remark, cue[1]))
+        item = scope.own_item(parse, first, mention[0])
+        is_object = any(map(parse.is_finite, range(first, mention[0])))
         if is_remark:
             between = between[: marks[-1]]
-            if parse.is_content(cue[1]) or parse.has(cue[1], "remark") or any(map(parse.is_finite, range(first, mention[0]))):
+            has_more = not parse.has(cue[1], "punctuation") and parse.words[cue[1]] not in ("by", "on", "with", "given")
+            if is_object or (not is_of_all and (has_more or any(parse.has(index, "subject") for index in remark))):
                 return False
+        has_verb = parse.has(cue[0], "auxiliary", "verb")
+        if is_object and not has_verb and not parse.has((item[0] if item else mention[0]) - 1, "comma"):
+            return False
         if any(mention[1] <= start <= (between[-1] if between else 0) for start in parse.clause_starts):
             return False
-        if any(parse.is_finite(index) or parse.has(index, "denial", "subject") for index in (*range(first, mention[0]), *between) if not parse.words[index] in ("no", "neither", "patient") or index >= mention[1]):
+        if any(parse.is_finite(index) or parse.has(index, "denial", "subject") for index in between if parse.words[index] != "nor"):
             return False
-        has_verb = parse.has(cue[0], "auxiliary", "verb")
         own = next((between[:place] for place, index in enumerate(between) if parse.has(index, "coordinator")), between)
         if parse.has(mention[1], "aspect", "part") or any(parse.words[index] in ("with", "w/") for index in own):
             return False
@@ -137,14 +144,14 @@ class CueReach:
             return False
         if own != between:
             is_plural = parse.words[cue[0]] in ("are", "were", "have") or parse.has(cue[0] - 1, "quantifier")
-            has_commas = any(parse.has(index, "comma") for index in between)
-            is_list = is_of_all or is_plural or _is_closed(parse, between) or not has_commas
+            commas = sum(parse.has(index, "comma") for index in between)
+            is_list = is_of_all or (is_plural and commas > 1) or _is_closed(parse, between) or not commas
             is_singular = parse.words[cue[0]] in ("is", "was", "has") and not any(parse.has(index, "list_closer") for index in between)
-            if not is_list or is_singular or reach.lists == "never" or (is_remark and not is_of_all and has_commas):
+            is_done = own and parse.has(own[0], "past_form") and not self._cue.only_for
+            if not is_list or is_singular or is_done or reach.lists == "never" or (is_remark and not is_of_all and commas):
                 return False
         if not has_verb and not is_of_all and len(own) > 3:
             return False
-        item = scope.own_item(parse, first, mention[0])
         if len(item) > 1 and parse.has(item[0], "preposition") and parse.is_content(item[-1]):
             # An opening circumstance, as in "On biopsy lymphoma was excluded".
             first = item[1] + parse.has(item[1], "determiner")

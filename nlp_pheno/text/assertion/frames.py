@@ -73,11 +73,16 @@ class Frames:
             if len(entry.rest) < longest or is_auxiliary:
                 continue
             group = verb_group(parse, head, entry.form)
+            if parse.has(head, "copula") and parse.has(last, "negator") and parse.words[last + 1] not in ("only", "just"):
+                group, last = group._replace(mood="denied"), last + 1
             if self._disabled and any(" ".join(parse.words[i:last]) in self._disabled for i in range(group.first, head + 1)):
                 continue
             has_object = _has_object(parse, head, last, entry)
             is_passive = entry.form == "past" and (group.has_copula or not group.has_auxiliary)
             takes_subject = not has_object and (is_passive or entry.form is None or group.has_auxiliary)
+            # What is "booked for Friday" is its subject, and who is "booked for surgery" is no mention.
+            takes_subject |= bool(entry.cue.only_for and entry.form == "past" and (group.has_copula or entry.rest))
+            takes_subject |= bool(entry.cue.frame and entry.cue.frame.of_subject)
             yield Predicate(entry.cue, group.mood, head, group.first, last, has_object, takes_subject)
 
 
@@ -97,22 +102,29 @@ def _end(parse: Parse, head: int, entry: _Entry) -> int | None:
 
 def _is_auxiliary(parse: Parse, head: int) -> bool:
     following = parse.beside(head, 1)
+    if parse.has(head, "copula") and parse.has(following, "negator"):
+        following = parse.beside(following, 1)
     if parse.has(following, "negator", "auxiliary") or parse.words[following] == "to":
         return True
     if parse.has(head, "do_support"):
         return parse.has(following, "base")
+    if parse.has(head, "copula") and parse.words[following].endswith("ing"):
+        return True
     return parse.has(following, "past_form") and not parse.is_content(following + 1)
 
 
 def _has_object(parse: Parse, head: int, last: int, entry: _Entry) -> bool:
     following = parse.beside(last - 1, 1)
-    if entry.rest and not parse.has(last - 1, "particle"):
-        return not parse.has(following, "edge")
+    if entry.rest and parse.has(last - 1, "preposition") and not parse.has(last - 1, "particle"):
+        is_stranded = parse.has(following, "edge", "conjunction", "comma") or parse.words[following] in ("at", "with", "on", "by")
+        return not is_stranded
     if parse.has(head, "result") and parse.is_content(head - 1) and not parse.has(head - 1, "verb_form"):
         # "ER negative tumour" denies the receptor.
         return False
     if parse.words[following] in ("if", "whether") or (parse.has(following, "colon") and following + 1 < parse.size):
         return True
+    if parse.words[following] == "the" and parse.words[following + 1] in ("same", "next", "day"):
+        return False
     if parse.words[following] == "this":
         return parse.has(following + 1, "auxiliary", "verb_form")
     return not parse.has(following, "punctuation", "circumstance", "opens_clause", "conjunction", "relativiser")
@@ -128,6 +140,7 @@ def verb_group(parse: Parse, head: int, form: Form | None) -> Group:
         if word == "to" and (form == "base" or has_auxiliary):
             governor = parse.beside(index, -1)
             governor = index - 1 if parse.words[index - 1] == "yet" else governor - parse.has(governor, "object_pronoun")
+            governor -= parse.words[governor] in ("on", "out") and parse.has(governor - 1, "verb_form")
             kinds = parse.tags[governor] & {"fails_to", "succeeds_to", "hedges_to"}
             moods |= kinds or {"intention"}
             if not kinds and not parse.has(governor, "verb_form"):
@@ -144,9 +157,9 @@ def verb_group(parse: Parse, head: int, form: Form | None) -> Group:
             has_copula = has_auxiliary = True
         elif word == "yet":
             moods.add("not_yet")
-        elif form == "ing" and (word == "without" or word.startswith(("need", "requir"))):
-            denials += word == "without"
-            moods |= set() if word == "without" else {"intention"}
+        elif form == "ing" and (word in ("without", "from") or word.startswith(("need", "requir"))):
+            denials += word in ("without", "from")
+            moods |= set() if word in ("without", "from") else {"intention"}
             has_auxiliary = True
         elif "adverb" in tags or word in ("all", "both", "each", "longer") or (word == "and" and parse.has(index + 1, "adverb")):
             continue
@@ -156,10 +169,11 @@ def verb_group(parse: Parse, head: int, form: Form | None) -> Group:
     start = parse.clause(head)[0]
     start += not parse.is_content(start) and not parse.has(start, "denial", "negator")
     if start < first and parse.words[start] in ("no", "none", "neither", "nothing") and parse.has(head, "shows"):
-        denials += form != "base" or has_auxiliary
+        is_run_on = parse.words[start] == "no" and (parse.has(head, "perfect") or parse.find(start, first, "punctuation"))
+        denials += not is_run_on and (form != "base" or has_auxiliary)
     is_bare = not (has_auxiliary or moods or denials) and not parse.has(parse.beside(first, -1), "subject")
     is_imperative = is_bare and form == "base" and not (parse.is_content(first - 1) and parse.words[first - 1][-1] == "s")
-    is_under_way = form == "ing" and (has_copula or first == 0)
+    is_under_way = form == "ing" and (has_copula or parse.beside(first, -1) < 0)
     plain: Mood = "intended" if is_imperative else "under_way" if is_under_way else "asserted"
     denials += parse.words[head + 1] == "none" and parse.has(head, "shows")
     return Group(first, _mood(denials % 2 == 1, moods) or plain, has_auxiliary, has_copula)

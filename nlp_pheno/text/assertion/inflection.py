@@ -24,6 +24,8 @@ IRREGULAR_PASTS = frozenset(form for forms in _IRREGULAR.values() for form in fo
 
 def forms(lemma: str) -> dict[str, Form]:
     """Each form of a verb. A last consonant is given single and doubled, which covers both spellings of cancel(l)ed."""
+    if lemma == "be":
+        return {"be": "base", "is": "s", "are": "s", "was": "past", "were": "past", "been": "past"}
     is_y = lemma[-1] == "y" and lemma[-2] not in "aeiou"
     stems = [lemma.removesuffix("e")] if lemma[-1] in "eyw" else [lemma, lemma + lemma[-1]]
     regular = [lemma[:-1] + "ied"] if is_y else [stem + "ed" for stem in stems]

@@ -1,9 +1,11 @@
 """The label over a list, which says of each item what it would say in a sentence: "Still to exclude:"."""
 
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from nlp_pheno.text.assertion.parsing import Parse
 from nlp_pheno.text.mention import Mention
+from nlp_pheno.text.segmentation.breaks import Break
 from nlp_pheno.text.segmentation.layout import Layout
 
 _LONGEST_LABEL, _LONGEST_ITEM, _MOST_ITEMS = 70, 70, 15
@@ -28,26 +30,25 @@ def label_of(layout: Layout, mention: Mention, parse: Parse, at: int) -> ListLab
         opening = max(parse.find(0, marks[-1], "colon", "semicolon"), default=-1) + 1
         start, end = first + parse.starts[opening], first + parse.ends[marks[-1] - 1]
         return ListLabel(start, end) if 0 < end - start <= _LONGEST_LABEL else None
-    gaps = layout.breaks_before(first, _MOST_ITEMS * _LONGEST_ITEM // 2)
-    gap, is_bulleted = next(gaps, None), None
-    for _, earlier in zip(range(_MOST_ITEMS), gaps, strict=False):
-        line = text[earlier.end : gap.start] if gap else ""
-        if not gap or gap.is_blank or len(line) > _LONGEST_ITEM:
+    gaps = (gap for gap in layout.breaks_before(first, _MOST_ITEMS * _LONGEST_ITEM // 2) if not _is_numbering(text, gap))
+    is_bulleted = None
+    for gap, earlier in islice(pairwise(gaps), _MOST_ITEMS):
+        line = text[earlier.end : gap.start]
+        is_bulleted = gap.is_bullet if is_bulleted is None else is_bulleted
+        if gap.is_blank or gap.kind == "sentence" or len(line) > _LONGEST_ITEM or gap.is_bullet != is_bulleted:
             return None
-        is_number = len(line) < 4 and line.rstrip(".)").isalnum() and line[-1] in ".)"
-        if gap.kind == "sentence" and not is_number:
+        is_over = (is_bulleted and not earlier.is_bullet) or "following" in line
+        if line.endswith(":") or (is_over and ":" not in line and not line.endswith(".")):
+            return ListLabel(earlier.end, gap.start - line.endswith(":"))
+        if ":" in line or (not is_bulleted and line.endswith(".")):
             return None
-        if not is_number and gap.kind != "sentence":
-            is_bulleted = gap.is_bullet if is_bulleted is None else is_bulleted
-            if gap.is_bullet != is_bulleted:
-                return None
-            is_over = (is_bulleted and not earlier.is_bullet) or "following" in line
-            if line.endswith(":") or (is_over and ":" not in line and not line.endswith(".")):
-                return ListLabel(earlier.end, gap.start - line.endswith(":"))
-            if ":" in line or (not is_bulleted and line.endswith(".")):
-                return None
-        gap = earlier
     return None
+
+
+def _is_numbering(text: str, gap: Break) -> bool:
+    """The gap after an item's "2." is no end of a line."""
+    number = text[max(gap.start - 4, 0) : gap.start].split()
+    return gap.kind != "line" and bool(number) and number[-1].endswith(".") and number[-1][:-1].isdigit()
 
 
 def as_sentences(label: Parse) -> list[tuple[str, int, int]]:

@@ -89,7 +89,7 @@ class Parse:
             return False
         before = self.beside(index, -1)
         before = self.beside(before, -1) if "negator" in self.tags[before] else before
-        has_subject = self.has(before, "subject", "relativiser", "relative")
+        has_subject = self.has(before, "subject", "relativiser", "relative") or self.words[before] == "it"
         if not has_subject and self.words[before] not in ("this", "that", "all", "both", "each", "these"):  # noqa: SIM102
             if self.tags[before] & _NO_VERB_AFTER:
                 return False
@@ -134,6 +134,10 @@ class Parse:
                 return index
             if self.has(index, "subject") and not self.has(index + 1, "genitive"):
                 index -= self.words[index - 1] == "the"
+                if self.has(index - 1, "opens_clause", "relativiser"):
+                    return None
+                if self.has(index - 1, "may_open_clause"):
+                    return index - 1
                 return index - self.has(index - 1, "coordinator") if index else None
             if self.words[index] in (",", "and") and (following == verb or self.words[following] == "it"):
                 return index

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from nlp_pheno.definitions.rules import BORN_TO, RELATIVE_WHO, RELATIVES_OWN, SAME_RELATIVE, Rules
 from nlp_pheno.text.assertion.claims import Claims
 from nlp_pheno.text.assertion.parsing import Parse
-from nlp_pheno.text.assertion.roles import Role, is_relative, role_of
+from nlp_pheno.text.assertion.roles import Role, bystander, is_relative, role_of
 from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.segmentation.layout import Layout
 
@@ -42,6 +42,8 @@ class Persons:
             if not (earlier := layout.sentence_before(sentences[0][0])):
                 break
             sentences.insert(0, (earlier[0], self._parse(layout.text[slice(*earlier)])))
+        if mention.label and (named := self._in_label(layout, mention.label)):
+            return named
         if not any("relative" in tags or "other_person" in tags for _, each in sentences for tags in each.tags):
             return None
         for start, each in sentences[:-1]:
@@ -56,6 +58,16 @@ class Persons:
         reason = reason or _owner(parse, words, offset)
         return None if reason and {reason.rule, reason.cue.lower()} & self._disabled else reason
 
+    def _in_label(self, layout: Layout, label: tuple[int, int]) -> Reason | None:
+        """The relative whose list it is, as in "Has any relative had:"."""
+        parse = self._parse(layout.text[slice(*label)] + ":")
+        for index in parse.find(0, parse.size, "relative"):
+            role = role_of(parse, index, parse.size)
+            if (role and not role.helps and index + 3 >= parse.size) or (index == 0 and parse.has(2, "placeholder")):
+                reason = _reason(SAME_RELATIVE, parse, index, label[0])
+                return None if {reason.rule, reason.cue.lower()} & self._disabled else reason
+        return None
+
     def _follow(self, reading: _Reading, parse: Parse, offset: int, last: int) -> None:
         for index in range(last + 1):
             word = parse.words[index]
@@ -69,14 +81,18 @@ class Persons:
                     reading.role, reading.reason = role, _reason(rule, parse, index, offset)
                     reading.is_topic, reading.is_earlier = not role.helps, False
                     reading.patient_sex = _SEX.get(role.whose) or reading.patient_sex
+                elif not reading.is_topic and last == parse.size and (role := bystander(parse, index)):
+                    reading.role, reading.reason = role, _reason(SAME_RELATIVE, parse, index, offset)
             elif not (role := reading.role):
                 reading.patient_sex = _SEX.get(word) or reading.patient_sex
             elif word in ("he", "she", "they") or (reading.is_earlier and index == 0):
                 reading.is_topic = _stands_for(reading, role, parse, index)
-            elif word == "own" or (word.endswith("self") and parse.has(index - 1, "subject")):
+            elif word == "own" or (word.endswith("self") and parse.has(index - 1, "subject", "comma")):
                 # It marks the person who was not expected.
                 sex = _SEX.get(parse.words[index - 1])
-                if sex and role.sex in (sex, None) and reading.patient_sex in (sex, None):
+                if reading.is_earlier or parse.has(index - 1, "comma"):
+                    reading.is_topic = False
+                elif sex and role.sex in (sex, None) and reading.patient_sex in (sex, None):
                     reading.is_topic = role.helps or (word == "own" and parse.clause(index) == parse.clause(role.index))
             elif word in ("him", "her") and not parse.is_content(index + 1 + parse.has(index + 1, "ing")):
                 if role.sex != _SEX[word] or parse.has(index - 1, "verb_form"):
@@ -97,16 +113,18 @@ def _stands_for(reading: _Reading, role: Role, parse: Parse, index: int) -> bool
     verb = parse.beside(index, 1)
     if not (sex := _SEX.get(parse.words[index])):
         return role.is_plural and not role.helps and parse.words[index] in _OPENING_PRONOUNS
-    if role.is_plural or role.sex not in (sex, None) or parse.has(verb, "visit"):
+    if role.is_plural or role.sex not in (sex, None) or parse.has(verb, "visit") and not parse.has(verb, "past_form"):
         return False
     if reading.patient_sex and reading.patient_sex != sex:
         return True
-    if role.helps:
+    if role.helps or not role.sex:
         return False
+    if reading.is_earlier and any(parse.words[i - 1 : i + 1] == ["the", "patient"] for i in range(index, parse.size)):
+        return True
     if reading.is_earlier and role.sex and not reading.patient_sex:
         return True
     is_subordinate = parse.has(index - 1, "may_open_clause") or parse.words[index - 1] in ("when", "because")
-    is_more = parse.words[index + 1] == "also" and parse.has(verb, "past_form")
+    is_more = parse.has(verb, "past_form") and parse.has(verb, "perfect", "suffers") and parse.words[verb + 1] != "been"
     return (is_subordinate and reading.is_topic) or parse.has(verb, "dies") or (is_more and role.has_died)
 
 

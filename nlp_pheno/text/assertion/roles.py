@@ -24,6 +24,8 @@ def is_relative(parse: Parse, index: int) -> bool:
     """Whether a word names someone other than the patient. "Child" or "patient" does only as "her child"."""
     if index >= parse.size:
         return False
+    if parse.words[index] == "woman" and "born" in parse.words[:index]:
+        return True
     if not parse.has(index, "other_person"):
         return parse.has(index, "relative") and parse.words[index - 1] not in ("old", "yo", "y/o") or (
             parse.has(index, "relative") and bool(parse.find(max(index - 7, 0), index, "possessive", "perfect", "preposition"))
@@ -39,6 +41,7 @@ def role_of(parse: Parse, index: int, mention: int) -> Role | None:
     after = _end_of_phrase(parse, index, mention)
     before = start - 1
     is_patient = parse.words[index + 1] == "of" and parse.has(index + 2, "count", "number")
+    is_patient |= parse.words[before] == "and" and parse.has(before - 1, "subject")
     if is_patient or parse.has(before, "copula") and parse.words[before - 1] != "there" and not whose or parse.has(index + 1, "genitive"):
         return None
     is_object = parse.has(before, "preposition") and not parse.has(before, "may_open_clause")
@@ -52,22 +55,31 @@ def role_of(parse: Parse, index: int, mention: int) -> Role | None:
             return None
     elif is_companion:
         return None
-    elif _is_verb(parse, following, parse.words[index]):
+    elif _is_verb(parse, following, parse.words[index] + "s" * any(is_relative(parse, i) for i in range(index + 1, after))):
         is_aside = parse.words[before] == "whose" or (is_aside and not parse.is_finite(following))
     elif (is_aside and not is_object) or not (parse.has(following, "punctuation", "denial", "history", "number", "result") or following == mention):
         return None
-    elif following == mention and not parse.has(index, "male", "female"):
+    elif parse.has(index, "other_person") or (not parse.has(following, "colon", "dash", "bracket") and not parse.has(index, "male", "female")):
         return None
     verb = following
     while parse.has(verb, "auxiliary", "negator") and _is_verb(parse, later := parse.beside(verb, 1), "", is_strict=True) and later < mention:
         verb = later
-    word = parse.words[index].removeprefix("step").removeprefix("grand")
-    sexes = [sex for sex in ("male", "female") if sex in parse.tags[index] or parse.has(index, f"grand_{sex}")]
-    is_plural = word.endswith(("s", "ren")) or any(is_relative(parse, i) for i in range(index + 1, after))
+    is_plural = parse.words[index].endswith(("s", "ren")) or any(is_relative(parse, i) for i in range(index + 1, after))
     is_plural |= parse.words[before] == "and" and is_relative(parse, before - 1)
     has_died = bool(parse.find(index, parse.size, "dies"))
     helps = _helps(parse, following, verb, mention)
-    return Role(index, verb, helps, is_aside, whose, sexes[0] if sexes and not is_plural else None, is_plural, has_died)
+    return Role(index, verb, helps, is_aside, whose, None if is_plural else _sex(parse, index), is_plural, has_died)
+
+
+def bystander(parse: Parse, index: int) -> Role | None:
+    """A relative of whom nothing is said yet, and whom a pronoun in the next sentence may mean."""
+    is_named = parse.words[_start_of_phrase(parse, index)[0] - 1] in ("about", "has", "discussed")
+    is_plural = parse.words[index].endswith(("s", "ren"))
+    return Role(index, index, False, True, "", _sex(parse, index), is_plural, False) if is_named else None
+
+
+def _sex(parse: Parse, index: int) -> str | None:
+    return next((sex for sex in ("male", "female") if parse.has(index, sex)), None)
 
 
 def _start_of_phrase(parse: Parse, index: int) -> tuple[int, str]:
@@ -119,7 +131,7 @@ def _is_verb(parse: Parse, index: int, subject: str, is_strict: bool = False) ->
 def _helps(parse: Parse, first: int, verb: int, mention: int) -> bool:
     if parse.words[verb + 1 : verb + 3] in (["to", "have"], ["to", "be"]):
         return False
-    if parse.has(verb, "addressed") or (parse.has(verb, "copula") and parse.find(verb + 1, verb + 4, "addressed")):
+    if (parse.has(verb, "addressed") and not parse.has(parse.beside(verb, -1), "perfect")) or (parse.has(verb, "copula") and parse.find(verb + 1, verb + 4, "addressed")):
         return True
     if parse.has(verb, "perfect") and parse.has(verb + 1, "addressed"):
         return True

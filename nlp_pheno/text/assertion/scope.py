@@ -3,7 +3,6 @@
 from nlp_pheno.text.assertion.parsing import Parse
 
 _ITEM_BREAKS = ("coordinator", "colon", "semicolon", "dash", "bracket")
-_CARRIES_ON = ("sign", "links")
 
 
 def own_item(parse: Parse, first: int, at: int) -> list[int]:
@@ -35,29 +34,52 @@ def governs(parse: Parse, first: int, at: int, is_definite_known: bool = True) -
     "Evidence of gout" is. "Treatment for gout", "a flare of gout" and "her gout" take the gout for granted.
     """
     item = own_item(parse, first, at)
+    if item and item[0] > first and parse.words[item[0] - 1] in ("and", ",") and _is_predicate(parse, item[0]):
+        return False
     is_reached, has_sign, is_known = True, parse.has(first - 1, "sign"), False
+    has_subject = parse.has(first - 1, "opens_clause", "may_open_clause")
     for index in item:
         word, before = parse.words[index], index - 1 - (parse.words[index - 1] in ("up", "ups"))
-        if parse.has(index, "preposition"):
+        has_subject |= parse.has(index, "subject", "pronoun", "opens_clause")
+        if word == "?" or (parse.is_finite(index) and not has_subject and index > first):
+            return False
+        if word == "to" and parse.has(index + 1, "shows", "indicates", "copula"):
+            is_reached, is_known = is_reached or parse.has(index + 1, "indicates"), False
+        elif parse.has(index, "preposition"):
             is_known = False
-            if word == "of":
-                is_reached = (is_reached or has_sign) and not parse.has(before, "aspect")
-                is_reached |= parse.has(before, "sign")
-                has_sign &= is_reached
-            elif word == "to" and parse.has(index + 1, "shows", "indicates", "copula", "perfect"):
-                continue
-            elif index != first or word not in ("for", "with"):
-                is_reached = (is_reached and parse.has(before, *_CARRIES_ON)) or (has_sign and word == "for")
+            is_reached = _carries_on(parse, index, before, first, is_reached, has_sign)
+            has_sign &= is_reached or word != "of"
         elif parse.has(index, "possessive", "presupposing", "genitive") or (word == "known" and "the" in parse.words[first:index]):
             is_known = True
         elif parse.has(index, "definite") and is_definite_known:
             is_known = not parse.has(index + 1, "auxiliary", "subject", "placeholder")
         elif parse.has(index, "auxiliary", "shows", "indicates"):
             is_known = False
-        elif parse.has(index, "ing") or word.endswith("ing"):
+        elif word.endswith("ing"):
             is_reached &= not parse.has(before, "links", "aspect") and not parse.has(index + 1, "determiner", "possessive")
-        has_sign |= is_reached and parse.has(index, "sign")
+        has_sign |= is_reached and parse.has(index, "sign", "manifestation")
     return is_reached and not is_known
+
+
+def _is_predicate(parse: Parse, index: int) -> bool:
+    """Whether an item opens with a verb of its own, as in "excluded A and confirmed B"."""
+    index = parse.beside(index - 1, 1)
+    is_verb = parse.has(index, "shows") and parse.has(index, "past_form", "ing")
+    return is_verb or parse.has(index, "positive_result") or parse.words[index + 1] == "for" and parse.has(index, "links") and not parse.has(index, "sign")
+
+
+def _carries_on(parse: Parse, index: int, before: int, first: int, is_reached: bool, has_sign: bool) -> bool:
+    """Whether what follows a preposition is still the thing denied or doubted."""
+    word = parse.words[index]
+    if word == "of":
+        return (is_reached or has_sign or parse.has(before, "sign")) and not parse.has(before, "aspect")
+    if all(parse.has(each, "causal", "adverb", "auxiliary") for each in range(first, index + 1)):
+        return True
+    if index == first or word == "between":
+        return word in ("for", "with", "between", "like") or parse.words[index + 1] == "any"
+    if parse.has(before, "compares"):
+        return is_reached and (has_sign or before == first)
+    return (is_reached and parse.has(before, "links", "sign") and word != "in") or (has_sign and word == "for")
 
 
 def is_taken_for_granted(parse: Parse, first: int, at: int) -> bool:
@@ -88,6 +110,7 @@ def is_presupposed(parse: Parse, at: int, after: int) -> bool:
     if not (is_of or parse.has(after, "manifestation")):
         return parse.has(after, "aspect")
     first, last = parse.clause(at)
+    last = min((index for index in range(after, last) if parse.words[index : index + 2] == [",", "and"]), default=last)
     last = parse.clause(last)[1] if parse.has(last, "presupposes") else last
     words = parse.words[first:last]
     is_ever = "never" in words or "ever" in words or words[-3:-1] == ["the", "past"]

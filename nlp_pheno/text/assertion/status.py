@@ -4,7 +4,6 @@ from nlp_pheno.definitions.rules import FORM_ANSWER, LIST_LABEL, SAME_RELATIVE, 
 from nlp_pheno.text.assertion.answers import Answers
 from nlp_pheno.text.assertion.claims import Claim, Claims
 from nlp_pheno.text.assertion.cue_reach import Range
-from nlp_pheno.text.assertion.lists import label_of
 from nlp_pheno.text.assertion.marks import Marks
 from nlp_pheno.text.assertion.parsing import Parse
 from nlp_pheno.text.assertion.persons import Persons
@@ -25,7 +24,7 @@ class Verdicts:
         self._answers = None if FORM_ANSWER in rules.disabled else Answers(rules)
         self._persons, self._reads_tests = Persons(rules, claims), TEST_RESULT not in rules.disabled
         # A warning or a condition stands, whatever follows it: "if gout is confirmed".
-        self._plans = {TEST_RESULT, *(cue.id for cue in rules.cues if cue.frame)}
+        self._plans = {TEST_RESULT, *claims.framed}
 
     def decide(self, layout: Layout, mention: Mention, kind: str) -> None:
         """Set a mention's `status`, `reason` and `past`."""
@@ -37,9 +36,9 @@ class Verdicts:
         first = section.label.end if section and section.heading.unless else 0
         reasons = {means: reason for means, reason in reversed(mention.cues) if reason.start >= first}
         if "patient" not in reasons:
-            is_list = section is not None and section.heading.extent == "list"
-            label = label_of(layout, mention, parse, words[0]) if is_list else None
-            if mention.heading and not (section and label and label.start > section.label.end):
+            # A later label ends a heading's list, as in "Ruled out: A. Confirmed: B".
+            is_list = section and section.heading.extent == "list"
+            if mention.heading and not (section and is_list and mention.label and mention.label[0] > section.label.end):
                 reasons.setdefault(*mention.heading)
             if relative := self._persons.relative(layout, mention, parse, words):
                 reasons.setdefault("family", relative)
@@ -52,7 +51,10 @@ class Verdicts:
             end = mention.sentence[1] if section and section.cells else len(text)
             if mark := self._marks.first(text, mention.start, mention.end, end, in_exam_row):
                 if mark[0] in ("affirmed", "excluded"):
-                    reasons = {"family": reasons["family"]} if "family" in reasons else {}
+                    # A tick says that an item applies, and its label says how.
+                    is_ticked = mark[0] == "affirmed" and mark[1].rule.startswith("form.")
+                    kept = ("family", "hypothetical") if is_ticked and mention.label else ("family",)
+                    reasons = {means: reason for means, reason in reasons.items() if means in kept}
                 reasons[mark[0]] = mark[1]
             if answer and answer[0] == "negated":
                 reasons.setdefault(*answer)
@@ -84,7 +86,7 @@ class Verdicts:
         def is_planned() -> bool:
             return "hypothetical" in reasons and reasons["hypothetical"].rule in self._plans
 
-        if self._reads_tests and kind in ("condition", "unknown"):
+        if self._reads_tests and kind in ("condition", "span"):
             take(tested(parse, words))
         if "uncertain" in reasons or is_planned():
             take(self._claims.outcome(parse, words, kind))

@@ -121,12 +121,13 @@ class SentenceConText(ConText):  # type: ignore[misc]
 
     def _from_label(self, grammar: Grammar, layout: Layout, mention: Mention, target: _Target) -> Iterator[tuple[str, Reason]]:
         parse = grammar.claims.parse(layout.text[slice(*mention.sentence)])
-        if label := label_of(layout, mention, parse, parse.index(target.start)):
+        mention.label = label = label_of(layout, mention, parse, parse.index(target.start))
+        if label:
             words = layout.text[slice(*label)]
             for text, start, end in as_sentences(grammar.claims.parse(words)):
                 item = target._replace(start=start, end=end)
                 for means, reason in self._cues_in(grammar, Sentence(text, False), (item,))[0]:
-                    if means in _OF_A_LIST and (start or "." in reason.rule and not reason.rule.startswith("risk.after")):
+                    if means in _OF_A_LIST and (start or reason.end >= len(text) or reason.rule in grammar.claims.framed):
                         yield means, Reason(LIST_LABEL, words, *label)
 
     def _cues_in(self, grammar: Grammar, sentence: Sentence, targets: tuple[_Target, ...]) -> list[_Found]:

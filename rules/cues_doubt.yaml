@@ -5,7 +5,7 @@ cues:
     phrases:
       - (poss|possibly|prob|probably|presumptive|presumably|potential|perhaps|maybe|susp|c/f|r/o|ΔΔ)
       - (provisional|working|tentative) diagnosis
-    forward: {words: 6, lists: closed, not_between: [(and|known)]}
+    forward: {words: 6, lists: closed, not_between: [(and|known)], not_followed_by: [(<number>|<count>|one)]}
   # Predicates. docs/reading.md explains `frame`.
   - id: doubt.either_side
     means: uncertain
@@ -21,7 +21,7 @@ cues:
     phrases:
       - (suspicion|suspicions|suspicious|worrisome|question|suggestive|suggestion|borderline|equivocal|indeterminate) (for|of|about)
       - (possibility|possibilities) (|of)
-      - (considerations|consideration|candidate|question|concern)
+      - (considerations|consideration|candidate|question)
     frame: {denied: negated}
     forward: {words: 9, lists: closed, not_between: [(known|reason|why)]}
     backward: *subject
@@ -30,18 +30,18 @@ cues:
     verbs: [consider]
     phrases: [consideration (of|for)]
     frame: {}
-    forward: {words: 3, lists: closed, not_between: [(for|known)]}
+    forward: {words: 3, lists: closed, not_between: [(for|known|to)]}
     backward: *subject
   - id: doubt.belief
     verbs: [think, believe, feel]
     frame: {denied: negated}
     forward: {words: 9, lists: closed}
   - id: doubt.be
-    verbs: [(be|have|represent|reflect|indicate|show|carry|suffer from)]
+    verbs: [(be|have|represent|reflect|indicate|show|carry|suffer (|from)|sustain|experience|(associate|deal) with|(relate|point) (to|toward|towards)|cause by)]
     frame: {possible: uncertain}
     forward: {words: 9, lists: closed}
   - id: doubt.explains
-    verbs: [(explain|account for)]
+    verbs: [(explain|account for|give|produce)]
     frame: {possible: uncertain, of_subject: true}
     backward: {words: 12, lists: closed}
   - id: doubt.sought
@@ -66,6 +66,7 @@ cues:
     means: uncertain
     phrases:
       - (unsure|sure|uncertain|unclear|clear|unknown|known|determine|see|asks|asked) if
+      - (unsure|not sure|uncertain|unclear|not clear) that
       - whether
       - (unsure|unclear|uncertain) (of|about)
     forward: {words: 9, lists: closed, not_between: [(known|reason|why)]}
@@ -83,7 +84,7 @@ cues:
     phrases: [vs, vs., versus]
     forward: {words: 3, not_between: [(with|for|in)]}
     backward: {words: 2, not_followed_by: [(last|prior|previous|baseline)]}
-  - {id: doubt.listed, means: uncertain, phrases: [(the|our|my|her|his) differential], backward: {words: 20, lists: closed, preceded_by: [(in|on|up)], not_between: [(with|but|so)]}}
+  - {id: doubt.listed, means: uncertain, phrases: [(in|on|make up) (the|our|my|her|his) (|current|present) differential], forward: {words: 20, lists: always}, backward: {words: 20, lists: closed, not_between: [(with|but|so)]}}
 
   - id: risk.of
     means: hypothetical
@@ -93,7 +94,7 @@ cues:
       - complications (include|can include|may include)
       - (but|and) (|are|is) not limited to
       - (risks|complications) (|were|are) (discussed|reviewed|explained)
-      - (side|adverse) effects (include|includes|including|such as)
+      - (side|adverse) effects (|may|can) (include|includes|including|such as)
       - (r/b/a|rba|risks and benefits|risks, benefits)
       - (predispose|predisposes|predisposed|predisposition|prone|susceptible|vulnerable) to
       - (prevent|prevents|preventing|prevention of|prophylaxis for|prophylaxis against|to avoid|(protect|protects|guard) (|her|him|you) against|(vaccinated|vaccination|immuni(z|s)ed) against)
@@ -104,12 +105,12 @@ cues:
     backward: {words: 1, opens_sentence: true, not_between: [(at|high|low|increased|with|and)]}
   - id: risk.should
     verbs: [(develop|get|occur|arise|happen|contract|become|turn into|progress to)]
-    frame: {denied: negated, possible: hypothetical, intended: hypothetical}
+    frame: {denied: negated, possible: hypothetical, intended: hypothetical, shows: true}
     forward: {words: 20, lists: always}
     backward: *subject
   - id: risk.cause
     verbs: [(cause|mean|trigger|worsen|aggravate|precipitate|induce|lead to|result in)]
-    frame: {possible: hypothetical, intended: hypothetical, of_subject: true}
+    frame: {possible: hypothetical, of_subject: true}
     forward: {words: 20, lists: always}
     backward: {words: 2, opens_sentence: true}
   - id: risk.prompts
@@ -143,7 +144,7 @@ cues:
     forward: {words: 9, lists: closed, not_between: [known]}
   - id: risk.if
     means: hypothetical
-    phrases: [(if|unless|in case|in the event|should (<they>|you|the|there|any|it))]
+    phrases: [(if|unless|in case|in the event (of|that)|should (<they>|you|the|there|any|it))]
     forward: {words: 45, lists: closed, not_between: [known], not_followed_by: [(needed|necessary|possible|anything|tolerated|you (could|would))]}
   - id: risk.return
     means: hypothetical

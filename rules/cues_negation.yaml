@@ -2,7 +2,7 @@
 cues:
   - id: negation.no
     means: negated
-    phrases: ["no", neg, nil, zero, neither, sans, nothing, none of, (not|never) (a|an|one|any)]
+    phrases: ["no", neg, nil, zero, neither, sans, nothing, none of]
     forward: {words: 30, lists: closed, not_followed_by: ["-", (them|which|whom)], not_preceded_by: [(do|does|did|done)]}
   # Names of diagnoses hold it, as in "migraine without aura", and other diagnoses follow them.
   - id: negation.without
@@ -27,8 +27,8 @@ cues:
   - id: negation.not
     means: negated
     phrases: [not, never, (is|was|are|has|have|does|did|do)(n't|nt)]
-    forward: {words: 2, lists: closed, not_between: [(the|<preposition>|<ended>|stop|*ing|*ed)]}
-  - {id: negation.not_taken, means: negated, phrases: [(not|never) on], forward: {words: 4, not_between: [<preposition>]}}
+    forward: {words: 2, lists: closed, not_between: [(the|<preposition>|<ended>|stop|rul*|exclud*|<cares>*|treat*|control*|improv*|reliev*|cancel*|refus*|declin*)]}
+  - {id: negation.not_taken, means: negated, phrases: [(not|never) (on|a|an|one|any|in any)], forward: {words: 5}}
   - {id: negation.non, means: negated, phrases: [non], forward: {words: 1, between: [<habit>]}}
   - {id: negation.not_that, means: negated, phrases: [rather than, instead of, in lieu of, as opposed to, inconsistent with, no further, no more], forward: {words: 8, lists: closed}}
   - {id: negation.all, means: negated, phrases: ["(-|:|) no to all"], backward: {words: 45, lists: always}}
@@ -36,16 +36,18 @@ cues:
   # Predicates. docs/reading.md explains `frame`.
   - id: negation.denies
     means: negated
-    verbs: [(deny|disavow|disclaim|lack), (argue|speak|weigh|go) against]
+    verbs: [(deny|disavow|disclaim|lack|escape), (argue|speak|weigh|go) against]
     frame: {}
     forward: &object {words: 60, lists: always}
     backward: &subject {words: 30, lists: closed}
   - id: negation.negative
     means: negated
-    phrases: [(negative|absent|lacking) (|for), (untroubled|unaffected) by]
+    only_for: [condition, drug, span]
+    phrases: [(negative|absent|lacking)]
     frame: {}
-    forward: {words: 60, lists: always}
+    forward: {words: 4, not_between: [(and|including|<preposition>)]}
     backward: *subject
+  - {id: negation.negative_for, means: negated, phrases: [(negative|absent|lacking) for, (untroubled|unaffected) by, unaware of], frame: {}, forward: *object}
   - id: negation.ruled_out
     means: negated
     verbs: [rule out (|for), exclude, eliminate, refute, disprove, discount, dismiss, discard, cross off]
@@ -58,18 +60,19 @@ cues:
     verbs:
       - (have|show|reveal|demonstrate|disclose|display|exhibit|manifest|yield|contain|harbor|harbour|capture|document|register|meet|carry|represent|reflect|indicate|support)
       - (see|find|appreciate|detect|identify|observe|notice|note|elicit|visualize|visualise|discern|encounter|uncover|discover|hear|palpate|witness|isolate|record|reproduce)
-      - (report|endorse|describe|experience|recall|remember|mention|voice|express|acknowledge|volunteer|suffer|sustain|use|consume|exist)
+      - (report|endorse|describe|experience|recall|remember|mention|voice|express|acknowledge|volunteer|suffer|sustain|use|consume|exist|include)
       - (pick|turn|show) up
-      - (bring out|(give|tell) (|of))
+      - (bring out|(give|tell) (|of|about))
       - (complain of|suffer from|admit to|diagnose (|with|as)|point (to|toward|towards)|amount to|complicate by|(trouble|bother) (by|with))
     phrases:
-      - (present|evident|visible|apparent|palpable|audible|appreciable|demonstrable|detectable|identifiable|feature|features|evidence|aware of)
+      - (present|evident|visible|apparent|palpable|audible|appreciable|demonstrable|detectable|identifiable|evidence|aware of)
       - (consistent|compatible|keeping) with
       - (c/w|(diagnostic|typical|indicative|characteristic) (of|for)|(positive|significant|notable|remarkable) for)
     frame: {denied: negated, unable: negated, shows: true}
     forward: *object
     backward: *subject
 
+  - {id: negation.no_feature, phrases: [(feature|features|part)], frame: {denied: negated, of_subject: true}, backward: *subject}
   - {id: negation.is_not, verbs: [be], frame: {denied: negated}, forward: {words: 4, lists: closed, not_between: ["(*ed|*ing) <preposition>"]}}
 
   # Phrases that hold a denying word but deny nothing.

@@ -15,7 +15,10 @@ cues:
       - (prepare|prep|refer|wait|evaluate|assess|work up|clear|submit) for
       - (arrange|order|request|intend|anticipate|envisage|contemplate|consider|discuss|advise|propose|suggest|want|wish|desire|need|warrant|indicate|delay)
       - (think|talk|counsel) about
-    phrases: [pending, due, tomorrow, (ready|eligible|npo|nbm|keen|referral) (for|on), interested in]
+      - (agree|consent) to
+    phrases:
+      - (pending|due|npo|nbm|(tomorrow|next (week|month|year)) (|for)|interested in)
+      - (ready|eligible|keen|referral|appointment|preop|pre op|consultation|date) (for|on)
     frame: {denied: negated, unable: negated}
     forward: *offered
     backward: *subject
@@ -36,13 +39,13 @@ cues:
     backward: {words: 3}
   - id: plan.start
     only_for: [drug, procedure, span]
-    verbs: [(add|start|begin|initiate|try|trial|prescribe|give|administer|switch to)]
+    verbs: [(add|start|begin|initiate|try|trial|prescribe|give|administer|need|switch to)]
     frame: {denied: negated, unable: negated, possible: hypothetical, intended: hypothetical}
-    forward: {words: 3, lists: closed, not_between: [(for|with|on|increas*|decreas*|stop*|her|his)]}
+    forward: {words: 3, lists: closed, not_between: [(for|with|on|and <auxiliary>|increas*|decreas*|stop*|her|his)]}
     backward: {words: 2}
   - id: plan.drug
     only_for: drug
-    verbs: [take, need]
+    verbs: [take]
     frame: {denied: negated, unable: negated}
     forward: {words: 4, lists: closed, not_between: [<preposition>]}
   - id: procedure.done
@@ -56,7 +59,7 @@ cues:
     backward: *subject
   - id: procedure.agreed
     only_for: procedure
-    verbs: [(agree to|accept|attend|choose|elect|opt for|benefit from|like|be)]
+    verbs: [(accept|attend|choose|elect|opt for|benefit from|like|be)]
     phrases: [(suitable|fit|amenable) (for|to), necessary, feasible]
     frame: {denied: negated, unable: negated, possible: hypothetical, intended: hypothetical}
     forward: {words: 4, lists: closed, not_between: [(in|on|at)]}

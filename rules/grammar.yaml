@@ -4,22 +4,26 @@ words:
   copula: [(am|is|are|was|were|be|been|being|'re|'m|remain|remains|remained|seem|seems|seemed|appear|appears|appeared)]
   perfect: [(has|have|had|having|'ve|'d)]
   do_support: [(do|does|did)]
-  possibility: [(may|might|could|can|ca)]
-  intention: [(will|wo|'ll|would|shall|should|must)]
+  possibility: [(may|might|could|can)]
+  intention: [(will|'ll|would|shall|should|must)]
   negator: [(not|n't|nt|never|neither|nor|nowhere)]
   # What a verb makes of the infinitive after it. Any other makes it an intention.
   fails_to: [(fail*|unable|inability|impossible|yet)]
-  succeeds_to: [(able|possible|manag*|allow*|enabl*|help*|serve|serves|served|said|told|show*|go|goes|went|gone|turn*|enough|sufficient|seem*|appear*|found|noted|known|shown|prove*|reported|happen*|elected|continu*|began|started|had|used|course)]
-  hedges_to: [(thought|felt|believed|presumed|suspected|considered|deemed|judged|assumed|likely|unlikely)]
+  succeeds_to: [(able|possible|considered|deemed|judged|manag*|allow*|enabl*|help*|serve|serves|served|said|told|show*|go|goes|went|gone|turn*|enough|sufficient|seem*|appear*|found|noted|known|shown|prove*|reported|happen*|elected|continu*|began|started|had|used|course)]
+  hedges_to: [(thought|felt|believed|presumed|suspected|assumed|likely|unlikely)]
+  judges: [(considered|deemed|judged)]
+  # And of the gerund after it.
+  intends: [(need*|requir*|about|consider*|recommend*|discuss*|suggest*|advis*|contemplat*)]
   # A particle may stand after its verb's object: "ruled it out".
   particle: [(out|off|down|up|back)]
   # After a predicate, these open a circumstance and no complement.
   circumstance:
-    - (by|on|in|at|given|with|after|during|per|as|despite|following|before|because|based|owing|using|via|through|throughout|until|among|within|for)
-    - (today|yesterday|tomorrow|tonight|this|last|next|here|elsewhere|anywhere|either|twice|bilaterally|clinically|altogether|soon|first|od|os|ou)
+    - (by|on|in|at|given|with|after|during|per|as|despite|following|before|because|based|owing|via|through|throughout|until|among|within|for|except|apart|including|according)
+    - (today|yesterday|tomorrow|tonight|last|next|here|elsewhere|anywhere|either|twice|bilaterally|clinically|altogether|soon|first|od|os|ou)
+  occasion: [(same|next|day|morning|afternoon|evening|week|month|year|time|admission|visit|am|pm|stage|point|hospitalization|life|past|fact|future|years)]
 
   # Where a clause starts. A word of `may_open_clause` needs a verb after it.
-  opens_clause: [(but|however|although|though|whereas|while|whilst|because|so|therefore|thus|hence|thereby|when|if|unless|whether)]
+  opens_clause: [(but|however|although|though|whereas|while|whilst|because|so|therefore|thus|hence|thereby|whereby|when|if|unless|whether)]
   may_open_clause: [(as|since|after|before|once|until|that|where|yet)]
   relativiser: [(which|who|whom|whose)]
   coordinator: [(and|or|nor|&|vs|versus|plus)]
@@ -32,8 +36,9 @@ words:
   object_pronoun: [(him|her|them|it|us|me|you)]
   # What the preposition after one of these introduces is still the thing that is denied or doubted.
   links:
-    - (concern*|suspicio*|worrisome|criteria|pointing|suggestive|diagnostic|typical|characteristic)
-    - (positive|significant|notable|remarkable|diagnosed|suffer*|complicated|affected|troubled|bothered|problem*|issue*|trouble|difficult*|such|history|hx|support|basis|complain*)
+    - (concern*|suspicio*|worrisome|criteria|pointing|probability|associated|suggestive|diagnostic|typical|characteristic)
+    - (diagnosed|suffer*|complicated|affected|troubled|bothered|problem*|issue*|trouble|difficult*|such|history|hx|support|basis|complain*)
+  notable: [(positive|significant|notable|remarkable)]
   # These do so only after a word for a sign: "no changes consistent with".
   compares: [(consistent|compatible|keeping|attributable|referable)]
   # To deny or doubt a cause is to deny or doubt what is named as the cause.

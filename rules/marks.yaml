@@ -23,6 +23,7 @@ marks:
   - {id: form.no_ticked, means: negated, after: '<rest>[:?]?\s*(?:(?:<unticked> ?\w+\s+)+<ticked> ?(?:no?|absent|never)\b|<ticked> ?no?\b(?:<stop>| <unticked>)|(?:y(?:es)? ?<unticked>\s+)?no? ?<ticked>(?! ?\w{4}))'}
   - {id: form.no_first, means: negated, before: '<ticked> ?no?\s+<unticked> ?y(?:es)?\s+|<unticked> ?y(?:es)?\s+<ticked> ?no?\s+'}
   - {id: form.unanswered, means: uncertain, after: '<rest>[:?]?\s*(?:<unticked> ?y(?:es)?\s+<unticked> ?no?\b|y(?:es)? ?/ ?no?\b)'}
+  - {id: form.crossed, means: negated, after: ':? ?[✗✘]'}
   - {id: form.box_empty, means: negated, before: '<unticked>[ \t]*(?:[a-z/]+ ){0,3}(?:[a-z]+ ?/ ?)?'}
   - {id: form.box_ticked, means: affirmed, before: '<ticked>[ \t]*(?!no\b|denies|possible|suspect|r/o)(?:[a-z]+ )?'}
   - {id: form.box_empty_after, means: negated, after: '[:\s]{0,30}<unticked>[ \t]*[\n\r]'}
@@ -44,7 +45,7 @@ marks:
   - {id: sign.plus_in_brackets, means: affirmed, before: '(?<![a-z] ?)[(\[] ?<plus> ?[)\]] ?|(?<!\w)[(\[]\+[)\]]'}
   - {id: sign.minus_after, means: negated, after: '[(\[]<minus>[)\]]|:? ?[-–−](?:i?ve\b|/[-–−])|:? ?[⊖✗✘×](?! ?\d)|(?: ?:? ?[(\[] ?<minus> ?[)\]]|:? ?[-–−](?=[,;])|[-–−](?=\.(?!\d)|/\w))(?=[ ]?[\n\r\t;,./]|\s\s| (?:od|os|ou|re|le)\b)|[-–−](?= (?-i:[A-Z]\w*)[-–−+])|(?<![a-z])[-–−] ?[\n\r]'}
   - {id: sign.plus_after, means: affirmed, after: '\(<plus>\)|:? ?\+(?:i?ve\b)|\++(?![\w/]-)(?!\w)|(?: ?:? ?\(<plus>\)| \++)(?=[ ]?[\n\r\t;,.]|/\w|\s\s| (?:od|os|ou|re|le)\b)'}
-  - {id: sign.minus_in_list, means: negated, before: '<unowned>[(\[] ?<minus> ?[)\]] ?<modifiers>'}
+  - {id: sign.minus_in_list, means: negated, before: '(?<!\w)[(\[] ?<minus> ?[)\]] ?<modifiers>'}
   - {id: sign.plus_in_list, means: affirmed, before: '[(\[] ?\+ ?[)\]] ?'}
   - {id: sign.nil, means: negated, before: '(?:[ø∅⊖✗✘]|<unowned>[-–−]i?ve) ?<modifiers>|(?<![\d.] ?)°'}
   - {id: sign.plus_or_minus, means: uncertain, before: '(?:\+/-|±) ?'}

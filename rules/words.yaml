@@ -30,7 +30,7 @@ words:
     - (say|state|report|deny|note|notice|feel|think|believe|recall|remember|mention|tell|describe|confirm|endorse|admit|explain|relate|add|relay|recount|volunteer|insist)
     - (ask|request|call|phone|ring|wonder|want|worry|fear|suspect|observe|witness|spot|hear|film|record|understand|agree|verbalize|verbalise|discuss|consent|decline|refuse|withhold|sign|opt|choose|prefer|decide|question)
   cares:
-    - (bring|drive|accompany|interpret|translate|help|assist|give|administer|manage|provide|supervise|care|look|dress|apply|monitor|check|fill|collect|handle|oversee|attend|learn|donate|escort|transport|visit|stay)
+    - (bring|drive|accompany|interpret|translate|help|assist|give|administer|manage|provide|supervise|care|look|dress|apply|monitor|check|fill|collect|handle|oversee|learn|donate|escort|transport)
   addressed:
     - (present|here|concerned|worried|aware|unsure|bedside|room|attendance|educated|counseled|counselled|advised|instructed|informed|taught|told|warned|reassured|updated|shown|trained|invited)
     - (concerns|questions|caregiver|carer|historian|informant|proxy|poa|agreeable|will|to)
@@ -45,7 +45,7 @@ words:
 
   # Word classes, which the reader looks up one word at a time. `stem*` takes any ending, and `*ending` any start.
   determiner: [(a|an|the|this|that|these|those|any|some|each|all|both|another)]
-  possessive: [(his|her|their|my|your|patient's|pt's)]
+  possessive: [(his|her|its|their|my|your|patient's|pt's)]
   subject: [(he|she|they|we|i|patient|pt|there)]
   preposition: [(of|in|on|at|to|from|for|with|by|after|before|during|since|despite|about|regarding|per|until|off|into|over|under|as)]
   conjunction: [(and|or|nor|but|if|vs|versus)]
@@ -66,28 +66,31 @@ words:
   male: [(|step|grand)(father|dad|brother|son|pa), (uncle|nephew|husband|boyfriend|mgf|pgf|grandad|daddy|fiance|fiancé|fob)]
   female: [(|step|grand)(mother|mom|mum|sister|daughter|ma), (aunt|auntie|niece|wife|girlfriend|mgm|pgm|granny|nana|nan|mommy|mummy|fiancee|fiancée)]
   # How a disease shows itself. To deny one denies the disease, unless a word of `presupposes` is in the clause.
-  manifestation: [(attack*|episode*|crisis|crises|change*)]
-  presupposes: [(since|further|more|new|recent*|last|past|this|today|interval|current*|lately|despite|while|overnight|frequen*)]
+  flare: [flare*]
+  manifestation: [(attack*|episode*|crisis|crises|change*), <flare>]
+  presupposes: [(since|further|more|new|recent*|last|past|this|today|interval|current*|lately|despite|while|overnight|frequen*|years|months|weeks|usual|controlled|recurrent|breakthrough|nocturnal)]
   # To deny or doubt one of these leaves its disease standing.
   aspect:
-    - (flare*|exacerbat*|decompensat*|complicat*|control|relapse*|recurr*|progress*|worsening|deterioration)
+    - (exacerbat*|decompensat*|complicat*|control|relapse*|recurr*|progress*|worsening|deterioration)
     - (effect*|increase|decrease|improvement|difference|relief|admission*|hospitali*|inhaler*|medication*|meds)
-    - (cause|causes|source|etiology|aetiology|origin|extent|severity|size|growth|enlargement|spread|extension|frequency|onset|duration|treatment|management|sequela*)
+    - (treatment|management|care|diet|drops|sequela*)
+  # So does one of these before "of".
+  attribute: [(cause|causes|source|etiology|aetiology|origin|extent|severity|size|growth|enlargement|spread|extension|frequency|duration|setting|exception)]
   # A part of a finding, of which a predicate can be said: "melanoma margins are negative".
   part: [(margin*|node*|scan|symptom*|pulse*|reflex*|site)]
 
   # A test for a disease says nothing of it until its result does.
-  test: [(study|studies|workup|up|w/u|evaluation|evaluated|investigat*|examined|checked|check|biops*|films|stain*|analys*|analyz*)]
-  assay: [(test|tests|testing|tested|serology|serologies|swab*|culture*|pcr|naat|panel|screen|screens|screening|screened|assay*|titer*|titre*|antibod*|antigen|smear*)]
+  test: [(labs|study|studies|workup|w/u|evaluation|evaluated|investigat*|examined|checked|check|biops*|films|stain*|analys*|analyz*)]
+  assay: [(test|tests|testing|tested|serology|serologies|swab*|culture*|pcr|naat|panel|screen|screens|screening|screened|assay*|titer*|titre*|antibod*|antigen|smear*|results)]
   specimen: [(stool|urine|blood|bloods|serum|sputum|sample*|specimen*|fluid|csf|tissue|aspirate|scraping*|washings)]
-  ordering: [(order*|send|sending|sent|request*|arrang*|schedul*|await*|pending|planned|will|drawn|draw|taken|collected|obtain|submitted|forwarded|posted|add|added|run|process|outstanding|lab|laboratory|given|recommend*|offered|due|check|need*)]
+  ordering: [(order*|send|sending|sent|request*|arrang*|schedul*|await*|pending|planned|will|drawn|draw|taken|collected|obtain|submitted|forwarded|posted|add|added|run|process|outstanding|lab|laboratory|recommend*|offered|due|check|need*)]
   negative_result: [(negative|neg|nonreactive|nr|unremarkable|unrevealing|normal|clear|undetectable)]
   positive_result: [(positive|reactive|diagnostic|pos)]
   result: [<negative_result>, <positive_result>, absent]
-  doubt: [(possible|probable|likely|unlikely|r/o|out)]
+  doubt: [(r/o|out|ddx|differential*)]
   # A procedure or a drug after one of these has been given, whatever is planned or refused.
   done: [(after|since|following|during|from|despite|s/p|post|prior|previous|recent|last|had|underwent|received|done|because|due|history|hx|h/o|continue*)]
-  intent: [(plan*|consent|referral|request|need|option|offer|date|appointment)]
+  intent: [(plan*|consent|referral|request|need|option|offer|date|appointment|trial|course|evaluation|assessment|characteri*|treatment|management|correlation)]
 
   # Time.
   now: [(now|today|today's|current|currently|actual|presently|latest|last|previous*|prior|recent*|baseline)]

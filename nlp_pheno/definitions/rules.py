@@ -111,8 +111,13 @@ class Cue(Definition):
     backward: Reach | None = None
     stops: list[Meaning] = Field(default=[])
     """Cues with these meanings do not reach past it."""
-    only_for: OneOrMore[Literal["drug", "procedure", "span"]] | None = None
+    only_for: OneOrMore[Literal["condition", "drug", "procedure", "span"]] | None = None
     """The kind of concept that it applies to. `span` is a caller's span whose words do not tell its kind."""
+
+    @property
+    def is_of_events(self) -> bool:
+        """Whether it is only for what is done or taken, which "her" and "the" do not take for granted."""
+        return self.only_for is not None and "condition" not in self.only_for
 
     @model_validator(mode="after")
     def _has_a_direction(self) -> Self:

@@ -34,7 +34,9 @@ class Grammar:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self.rules_key = lexicon.rules.model_dump_json()
-        self.rules, self.layout, self._placing, self.claims, self._verdicts, self._laterality = _compiled(self.rules_key)
+        self.rules, self.layout, self._placing, self.claims, self._verdicts, self._laterality = _compiled(
+            self.rules_key
+        )
         self.has_site_rules = lexicon.has_site_rules
         self.terms = TermMatcher(lexicon)
         self.senses = Senses(lexicon, self.terms, self.rules)
@@ -70,8 +72,9 @@ class Grammar:
         return sorted(mentions, key=lambda mention: (mention.start, mention.end, mention.concept))
 
     def kind_of(self, layout: Layout, mention: Mention) -> str:
-        """Its concept's kind. A caller's span is judged by its last word, or by the noun in "[cataract] surgery"."""
-        if concept := self.lexicon.concepts.get(mention.concept):
+        """Its concept's kind, or else what its last word shows. In "[cataract] surgery" the noun after it does."""
+        concept = self.lexicon.concepts.get(mention.concept)
+        if concept and concept.kind != "condition":
             return concept.kind
         parse = self.claims.parse(layout.text[slice(*mention.sentence)])
         first, after = parse.span(mention.start - mention.sentence[0], mention.end - mention.sentence[0])
@@ -79,7 +82,7 @@ class Grammar:
         if parse.has(head, "procedure_name"):
             return "procedure"
         is_modifier = parse.is_content(after) and not parse.has(after, "verb_form", "circumstance", "seen")
-        return "condition" if is_modifier or parse.has(head, "condition_name") else "span"
+        return "condition" if concept or is_modifier or parse.has(head, "condition_name") else "span"
 
     def place(self, layout: Layout, mention: Mention, section: Section | None) -> None:
         """Set a mention's section, and what that means for it."""

@@ -35,6 +35,9 @@ class Answers:
             return None
         end = _ANSWER_END.search(text, label.start(2) + 1, label.end(2))
         answer = text[label.start(2) : end.start() if end else label.end(2)].rstrip()
+        if (box := _BOX.search(answer)) and 0 < box.start() < 6:
+            # With boxes after the answers, the marks decide.
+            return None
         if _BOX.match(answer):
             ticked = _TICKED.search(text, label.start(2), label.end(2))
             answer = ticked[1] if ticked else ""

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Iterator
 
 from nlp_pheno.definitions.rules import Rules
-from nlp_pheno.text.assertion.cue_reach import CueReach, Range
+from nlp_pheno.text.assertion.cue_reach import CueReach
 from nlp_pheno.text.assertion.frames import Frames, Predicate
-from nlp_pheno.text.assertion.parsing import Parse, Parser
+from nlp_pheno.text.assertion.parsing import Range, Parse, Parser
 from nlp_pheno.text.mention import Reason
 
 Claim = tuple[str, Reason]
@@ -33,7 +33,10 @@ class Claims:
                 continue
             is_after = found.head < mention[0]
             if found.has_object if is_after else found.takes_subject:
-                cue = max(found.first, mention[1]) if not is_after else found.first, min(found.last, mention[0]) if is_after else found.last
+                cue = (
+                    max(found.first, mention[1]) if not is_after else found.first,
+                    min(found.last, mention[0]) if is_after else found.last,
+                )
                 if self.reach[id(found.cue)].reaches(parse, lists_both, cue, mention, means, kind):
                     yield found.head, (means, _reason(parse, found))
 
@@ -42,7 +45,7 @@ class Claims:
         outcome = next((claim for _, claim in self.of(parse, False, mention, kind) if claim[0] == "affirmed"), None)
         later = [found for found in self._predicates(parse) if found.head >= mention[1]]
         for found in later:
-            is_for_it = not found.cue.only_for or kind in found.cue.only_for 
+            is_for_it = not found.cue.only_for or kind in found.cue.only_for
             if not (found.means and is_for_it):
                 continue
             if _comes_back(parse, found, mention[1]):
@@ -56,15 +59,29 @@ class Claims:
 def _comes_back(parse: Parse, found: Predicate, after: int) -> bool:
     """Whether a predicate in a later clause has no argument of its own, or only a pronoun."""
     first, last = parse.clause(found.head)
-    first = max([first, *parse.find(first, found.first, "comma"), *(i for i in range(first, found.first) if parse.words[i] == "and")])
+    first = max(
+        [
+            first,
+            *parse.find(first, found.first, "comma"),
+            *(i for i in range(first, found.first) if parse.words[i] == "and"),
+        ]
+    )
     if first < after or parse.words[first] in ("if", "unless", "when", "once", "until", "whether"):
         return False
     if found.has_object:
-        end = next((i for i in range(found.last, last) if parse.has(i, "punctuation", "circumstance", "coordinator")), last)
+        end = next(
+            (i for i in range(found.last, last) if parse.has(i, "punctuation", "circumstance", "coordinator")), last
+        )
         if parse.has(found.last, "pronoun") and parse.has(found.last + 1, "circumstance"):
             return True
-        return all(parse.has(index, "pronoun", "sign", "particle", "done") or parse.words[index] in ("of", "the") for index in range(found.last, end))
-    return not any(parse.is_content(i) and not parse.has(i, "pronoun", "relative", "sign", "verb_form") for i in range(first, found.first))
+        return all(
+            parse.has(index, "pronoun", "sign", "particle", "done") or parse.words[index] in ("of", "the")
+            for index in range(found.last, end)
+        )
+    return not any(
+        parse.is_content(i) and not parse.has(i, "pronoun", "relative", "sign", "verb_form")
+        for i in range(first, found.first)
+    )
 
 
 def _reason(parse: Parse, found: Predicate) -> Reason:

@@ -1,13 +1,13 @@
 """Cues that are predicates. What one means, and which way it points, follows from its verb group."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from nlp_pheno.definitions.rules import Cue, Meaning, Rules
 from nlp_pheno.text.assertion.inflection import Form, forms
 from nlp_pheno.text.assertion.parsing import Parse
+from nlp_pheno.text.assertion.verb_groups import Mood, verb_group
 
-Mood = Literal["asserted", "denied", "unable", "possible", "intended", "under_way"]
 _LONGEST_OBJECT = 6
 
 
@@ -17,15 +17,6 @@ class _Entry(NamedTuple):
     """None for an adjective or a noun."""
     rest: tuple[str, ...]
     """Its particle or preposition."""
-
-
-class Group(NamedTuple):
-    """The auxiliaries and denials before a predicate, from word `first` on."""
-
-    first: int
-    mood: Mood
-    has_auxiliary: bool
-    has_copula: bool
 
 
 class Predicate(NamedTuple):
@@ -44,7 +35,9 @@ class Predicate(NamedTuple):
     def means(self) -> Meaning | None:
         """What it says of its argument."""
         own: Meaning | None = getattr(self.cue.frame, self.mood, None)
-        if self.mood in ("denied", "unable") or (own is None and self.cue.means == "affirmed" and self.mood != "asserted"):
+        if self.mood in ("denied", "unable") or (
+            own is None and self.cue.means == "affirmed" and self.mood != "asserted"
+        ):
             return own
         return own or self.cue.means
 
@@ -63,7 +56,9 @@ class Frames:
 
     def predicates(self, parse: Parse) -> list[Predicate]:
         """Each predicate, once for each cue that lists it. Of a word's entries, those with the most words count."""
-        return [found for head, word in enumerate(parse.words) if word in self._entries for found in self._at(parse, head)]
+        return [
+            found for head, word in enumerate(parse.words) if word in self._entries for found in self._at(parse, head)
+        ]
 
     def _at(self, parse: Parse, head: int) -> Iterator[Predicate]:
         fitting = [(entry, last) for entry in self._entries[parse.words[head]] if (last := _end(parse, head, entry))]
@@ -73,16 +68,25 @@ class Frames:
             if len(entry.rest) < longest or is_auxiliary:
                 continue
             group = verb_group(parse, head, entry.form)
-            if parse.has(head, "copula") and parse.has(last, "negator") and parse.words[last + 1] not in ("only", "just"):
+            if entry.form == "ing" and group.has_auxiliary and parse.has(parse.beside(head, -1), "perfect"):
+                # In "may have worsening gout" it is an adjective.
+                continue
+            if (
+                parse.has(head, "copula")
+                and parse.has(last, "negator")
+                and parse.words[last + 1] not in ("only", "just")
+            ):
                 group, last = group._replace(mood="denied"), last + 1
-            if self._disabled and any(" ".join(parse.words[i:last]) in self._disabled for i in range(group.first, head + 1)):
+            if self._disabled and any(
+                " ".join(parse.words[i:last]) in self._disabled for i in range(group.first, head + 1)
+            ):
                 continue
             has_object = _has_object(parse, head, last, entry)
             is_passive = entry.form == "past" and (group.has_copula or not group.has_auxiliary)
             takes_subject = not has_object and (is_passive or entry.form is None or group.has_auxiliary)
             # What is "booked for Friday" is its subject, and who is "booked for surgery" is no mention.
-            takes_subject |= bool(entry.cue.only_for and entry.form == "past" and (group.has_copula or entry.rest))
-            takes_subject |= bool(entry.cue.frame and entry.cue.frame.of_subject)
+            takes_subject |= bool(entry.cue.is_of_events and entry.form == "past" and (group.has_copula or entry.rest))
+            takes_subject |= bool(entry.cue.frame and entry.cue.frame.of_subject and group.has_auxiliary)
             yield Predicate(entry.cue, group.mood, head, group.first, last, has_object, takes_subject)
 
 
@@ -116,85 +120,23 @@ def _is_auxiliary(parse: Parse, head: int) -> bool:
 def _has_object(parse: Parse, head: int, last: int, entry: _Entry) -> bool:
     following = parse.beside(last - 1, 1)
     if entry.rest and parse.has(last - 1, "preposition") and not parse.has(last - 1, "particle"):
-        is_stranded = parse.has(following, "edge", "conjunction", "comma") or parse.words[following] in ("at", "with", "on", "by")
+        is_stranded = parse.has(following, "edge", "conjunction", "comma") or parse.words[following] in (
+            "at",
+            "with",
+            "on",
+            "by",
+        )
         return not is_stranded
     if parse.has(head, "result") and parse.is_content(head - 1) and not parse.has(head - 1, "verb_form"):
         # "ER negative tumour" denies the receptor.
         return False
     if parse.words[following] in ("if", "whether") or (parse.has(following, "colon") and following + 1 < parse.size):
         return True
-    if parse.words[following] == "the" and parse.words[following + 1] in ("same", "next", "day"):
-        return False
-    if parse.words[following] == "this":
-        return parse.has(following + 1, "auxiliary", "verb_form")
+    if parse.words[following] in ("the", "this"):
+        return not parse.has(following + 1, "occasion")
+    if parse.has(following, "causal") and not parse.has(following, "circumstance"):
+        # "Is likely from" names a cause, and "is absent from" does not.
+        return entry.cue.means == "uncertain" or parse.words[following] == "to" or parse.has(head, "copula")
     return not parse.has(following, "punctuation", "circumstance", "opens_clause", "conjunction", "relativiser")
 
 
-def verb_group(parse: Parse, head: int, form: Form | None) -> Group:
-    """Read leftwards from a predicate, through auxiliaries, denials and the verbs that govern an infinitive."""
-    first = index = _over_a_noun_phrase(parse, head) if form is None else head
-    denials, moods, has_auxiliary, has_copula = 0, set[str](), False, False
-    while True:
-        index -= 1
-        word, tags = parse.words[index], parse.tags[index]
-        if word == "to" and (form == "base" or has_auxiliary):
-            governor = parse.beside(index, -1)
-            governor = index - 1 if parse.words[index - 1] == "yet" else governor - parse.has(governor, "object_pronoun")
-            governor -= parse.words[governor] in ("on", "out") and parse.has(governor - 1, "verb_form")
-            kinds = parse.tags[governor] & {"fails_to", "succeeds_to", "hedges_to"}
-            moods |= kinds or {"intention"}
-            if not kinds and not parse.has(governor, "verb_form"):
-                first = index
-                break
-            index = governor
-        elif "negator" in tags or (word == "no" and parse.words[index + 1] == "longer"):
-            denials += parse.words[index + 1] not in ("only", "just", "necessarily", "surprisingly")
-        elif "auxiliary" in tags:
-            has_copula |= "copula" in tags and "intention" not in moods
-            has_auxiliary = True
-            moods |= tags & {"possibility", "intention"} | ({"can"} if word in ("can", "ca", "could") else set())
-        elif "hedges_to" in tags and form is None and "past_form" in tags:
-            has_copula = has_auxiliary = True
-        elif word == "yet":
-            moods.add("not_yet")
-        elif form == "ing" and (word in ("without", "from") or word.startswith(("need", "requir"))):
-            denials += word in ("without", "from")
-            moods |= set() if word in ("without", "from") else {"intention"}
-            has_auxiliary = True
-        elif "adverb" in tags or word in ("all", "both", "each", "longer") or (word == "and" and parse.has(index + 1, "adverb")):
-            continue
-        else:
-            break
-        first = index
-    start = parse.clause(head)[0]
-    start += not parse.is_content(start) and not parse.has(start, "denial", "negator")
-    if start < first and parse.words[start] in ("no", "none", "neither", "nothing") and parse.has(head, "shows"):
-        is_run_on = parse.words[start] == "no" and (parse.has(head, "perfect") or parse.find(start, first, "punctuation"))
-        denials += not is_run_on and (form != "base" or has_auxiliary)
-    is_bare = not (has_auxiliary or moods or denials) and not parse.has(parse.beside(first, -1), "subject")
-    is_imperative = is_bare and form == "base" and not (parse.is_content(first - 1) and parse.words[first - 1][-1] == "s")
-    is_under_way = form == "ing" and (has_copula or parse.beside(first, -1) < 0)
-    plain: Mood = "intended" if is_imperative else "under_way" if is_under_way else "asserted"
-    denials += parse.words[head + 1] == "none" and parse.has(head, "shows")
-    return Group(first, _mood(denials % 2 == 1, moods) or plain, has_auxiliary, has_copula)
-
-
-def _over_a_noun_phrase(parse: Parse, head: int) -> int:
-    """A noun's group starts with the copula before its phrase: "remains a real possibility", "is under review"."""
-    for index in range(head - 1, max(head - 6, -1), -1):
-        if parse.has(index, "copula"):
-            between = parse.find(index + 1, head, "negator", "adverb")
-            return max(between, default=index) + 1
-        if parse.has(index, "punctuation", "coordinator", "verb_form") and not parse.has(index, "ing"):
-            break
-    return head
-
-
-def _mood(is_denied: bool, moods: set[str]) -> Mood | None:
-    if "fails_to" in moods:
-        return "asserted" if is_denied else "unable"
-    if is_denied:
-        return "unable" if moods & {"can", "not_yet"} else "denied"
-    if "intention" in moods:
-        return "intended"
-    return "possible" if moods & {"possibility", "hedges_to"} else None

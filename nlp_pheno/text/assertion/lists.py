@@ -22,22 +22,30 @@ class ListLabel(NamedTuple):
 def label_of(layout: Layout, mention: Mention, parse: Parse, at: int) -> ListLabel | None:
     """The label of the list that a mention is a bare item of, on its own line or over the lines before."""
     text, first = layout.text, mention.sentence[0]
-    marks = [i for i in parse.find(1, at, "colon", "dash") if parse.is_content(i - 1) or parse.has(i - 1, "adverb", "auxiliary", "preposition", "determiner")]
+    marks = [
+        i
+        for i in parse.find(1, at, "colon", "dash")
+        if parse.is_content(i - 1) or parse.has(i - 1, "adverb", "auxiliary", "preposition", "determiner")
+    ]
     lead = range(marks[-1] + 1 if marks else 0, at)
-    if any(parse.is_finite(index) for index in range(lead.start, min(at + 5, parse.size))):
+    is_aside = parse.words[at - 1] == "(" and at > 1
+    if is_aside or any(parse.is_finite(index) for index in range(lead.start, min(at + 5, parse.size))):
         return None
     if marks:
         opening = max(parse.find(0, marks[-1], "colon", "semicolon"), default=-1) + 1
         start, end = first + parse.starts[opening], first + parse.ends[marks[-1] - 1]
-        return ListLabel(start, end) if 0 < end - start <= _LONGEST_LABEL else None
-    gaps = (gap for gap in layout.breaks_before(first, _MOST_ITEMS * _LONGEST_ITEM // 2) if not _is_numbering(text, gap))
+        is_label = marks[-1] - opening <= (9 if parse.has(marks[-1], "colon") else 6 if parse.find(opening, marks[-1], "placeholder") else 3)
+        return ListLabel(start, end) if is_label and 0 < end - start <= _LONGEST_LABEL and (parse.has(marks[-1], "colon") or len(marks) == 1) else None
+    gaps = (
+        gap for gap in layout.breaks_before(first, _MOST_ITEMS * _LONGEST_ITEM // 2) if not _is_numbering(text, gap)
+    )
     is_bulleted = None
     for gap, earlier in islice(pairwise(gaps), _MOST_ITEMS):
         line = text[earlier.end : gap.start]
         is_bulleted = gap.is_bullet if is_bulleted is None else is_bulleted
         if gap.is_blank or gap.kind == "sentence" or len(line) > _LONGEST_ITEM or gap.is_bullet != is_bulleted:
             return None
-        is_over = (is_bulleted and not earlier.is_bullet) or "following" in line
+        is_over = (is_bulleted and not earlier.is_bullet and len(line.split()) < 6 and not line.lower().startswith("no ")) or "following" in line
         if line.endswith(":") or (is_over and ":" not in line and not line.endswith(".")):
             return ListLabel(earlier.end, gap.start - line.endswith(":"))
         if ":" in line or (not is_bulleted and line.endswith(".")):
@@ -60,5 +68,8 @@ def as_sentences(label: Parse) -> list[tuple[str, int, int]]:
         return [(f"{before}{_ITEM}{after}", start, start + len(_ITEM))]
     # A label that names something else is a topic, and no predicate: "Possible UTI:".
     text = label.text
-    ends = [(f"{text} {_ITEM}", len(text) + 1, len(text) + 1 + len(_ITEM))] * (not label.is_content(label.size - 1) or label.has(label.size - 1, "verb_form", "result", "seen", "history", "doubt"))
+    ends = [(f"{text} {_ITEM}", len(text) + 1, len(text) + 1 + len(_ITEM))] * (
+        not label.is_content(label.size - 1)
+        or label.has(label.size - 1, "predicate", "history", "doubt", "suffers")
+    )
     return [*ends, (f"{_ITEM} {text}", 0, len(_ITEM))]

@@ -10,11 +10,13 @@ from nlp_pheno.text.assertion.inflection import IRREGULAR_PASTS, forms
 from nlp_pheno.text.words import WordClasses, wordings
 
 Tags = frozenset[str]
+Range = tuple[int, int]
+"""A range of words."""
 
 _TOKEN = re.compile(
     r"(?:does|did|do|is|was|are|were|has|have|had|[cw]ould|should)(?=n['’]?t\b)|(?:ca|wo)(?=n['’]t)|can(?=not\b|t\b)"
     r"|n['’]t\b|['’](?:s|d|ll|ve|re|m)\b|[a-z]/[a-z]\b|w/(?:out)?|\d+(?:[.,:/]\d+)+|\w+"
-    r"|(?-i:(?<=[a-z]{3})-(?=[A-Z]{2}))|(?<!\w)[-–—]+|[-–—]+(?!\w)|[-–—]{2,}|[^\s-]",
+    r"|(?-i:(?<=[a-z]{3})-(?=[A-Z]{2}))|(?<!\w)[-–—]+|[-–—]+(?!\w)|[-–—]{2,}|[^\s–-]",
     re.IGNORECASE,
 )
 _SIGNS = {",": "comma", ";": "semicolon", ":": "colon", "(": "bracket", ")": "bracket", "/": "stroke", "'s": "genitive"}
@@ -147,7 +149,9 @@ class Parse:
         if not has_verb or not joints:
             return None
         pairs = [index for index in joints if self.words[index : index + 2] == [",", "and"]]
-        return pairs[0] if pairs and self.words[verb] in ("are", "were") else (pairs or joints)[-1]
+        commas = [index for index in joints if self.words[index] == ","]
+        is_plural = self.words[verb] in ("are", "were")
+        return (pairs[:1] or commas or joints)[-1] if is_plural else (pairs or joints)[-1]
 
 
 class Parser:
@@ -162,6 +166,10 @@ class Parser:
             for verb in verbs:
                 for word, form in forms(verb.partition(" ")[0]).items():
                     self._verbs.setdefault(word, set()).update(("verb_form", _FORM_TAGS[form], name))
+        heads = [phrase.partition(" ")[0] for cue in rules.cues if cue.frame for phrase in cue.phrases]
+        heads += [word for cue in rules.cues if cue.frame for verb in cue.verbs for word in forms(verb.partition(" ")[0])]
+        for head in heads:
+            self._verbs.setdefault(head, set()).add("predicate")
         self.tags = functools.lru_cache(maxsize=50_000)(self._tags)
         self.parse = functools.lru_cache(maxsize=256)(self._parse)
 
@@ -174,17 +182,22 @@ class Parser:
         if word in _SIGNS or not (word[-1].isalnum() or tags):
             sign = _SIGNS.get(word, "dash" if word[0] in "-–—→" else "")
             tags |= {sign} if sign == "genitive" else {sign, "punctuation"}
-        return frozenset(tags | {_ALSO[tag] for tag in tags if tag in _ALSO} | ({"number"} if word[0].isdigit() else set()))
+        return frozenset(
+            tags | {_ALSO[tag] for tag in tags if tag in _ALSO} | ({"number"} if word[0].isdigit() else set())
+        )
 
     def _parse(self, text: str) -> Parse:
         found = list(_TOKEN.finditer(text))
         words = [each[0].lower().replace("’", "'") for each in found]
         starts, ends, tags = [each.start() for each in found], [each.end() for each in found], [*map(self.tags, words)]
         for index, word in enumerate(words):
-            if text[ends[index] : ends[index] + 1] == "-" and ends[index] not in starts[index + 1 : index + 2]:
+            if text[ends[index] : ends[index] + 1] in ("-", "–") and ends[index] not in starts[index + 1 : index + 2]:
                 tags[index] = tags[index] - _NOT_IN_COMPOUNDS | {"compound"}
             elif word == "'s" and index and (words[index - 1] in ("he", "she", "it", "there", "that", "who")):
                 tags[index] = self.tags("is")
+            elif word in ("ca", "wo") and words[index + 1 : index + 2] == ["n't"]:
+                words[index] = "can" if word == "ca" else "will"
+                tags[index] = self.tags(words[index])
             elif word == "t" and index and words[index - 1] == "can":
                 tags[index] = self.tags("not")
         return Parse(text, starts, ends, words, tags)

@@ -9,7 +9,15 @@ from nlp_pheno.text.assertion.roles import Role, bystander, is_relative, role_of
 from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.segmentation.layout import Layout
 
-_SEX = {"he": "male", "his": "male", "him": "male", "himself": "male", "she": "female", "her": "female", "herself": "female"}
+_SEX = {
+    "he": "male",
+    "his": "male",
+    "him": "male",
+    "himself": "male",
+    "she": "female",
+    "her": "female",
+    "herself": "female",
+}
 _OPENING_PRONOUNS = ("he", "she", "his", "her", "they", "their", "both", "neither")
 _MOST_SENTENCES = 3
 _MOST_WORDS = 35
@@ -77,7 +85,9 @@ class Persons:
                 break
             if is_relative(parse, index):
                 if role := role_of(parse, index, last):
-                    rule = BORN_TO if "born" in parse.words[:index] else RELATIVE_WHO if role.is_aside else SAME_RELATIVE
+                    rule = (
+                        BORN_TO if "born" in parse.words[:index] else RELATIVE_WHO if role.is_aside else SAME_RELATIVE
+                    )
                     reading.role, reading.reason = role, _reason(rule, parse, index, offset)
                     reading.is_topic, reading.is_earlier = not role.helps, False
                     reading.patient_sex = _SEX.get(role.whose) or reading.patient_sex
@@ -85,7 +95,7 @@ class Persons:
                     reading.role, reading.reason = role, _reason(SAME_RELATIVE, parse, index, offset)
             elif not (role := reading.role):
                 reading.patient_sex = _SEX.get(word) or reading.patient_sex
-            elif word in ("he", "she", "they") or (reading.is_earlier and index == 0):
+            elif (word in ("he", "she", "they") and not parse.has(index - 1, "relativiser")) or (reading.is_earlier and index == 0):
                 reading.is_topic = _stands_for(reading, role, parse, index)
             elif word == "own" or (word.endswith("self") and parse.has(index - 1, "subject", "comma")):
                 # It marks the person who was not expected.
@@ -97,7 +107,11 @@ class Persons:
             elif word in ("him", "her") and not parse.is_content(index + 1 + parse.has(index + 1, "ing")):
                 if role.sex != _SEX[word] or parse.has(index - 1, "verb_form"):
                     reading.is_topic, reading.patient_sex = False, _SEX[word]
-            elif parse.has(index, "the_patient") and not any(is_relative(parse, i) for i in range(index + 1, index + 4)):
+            elif word in ("his", "her") and role.sex == _SEX[word] and reading.patient_sex not in (None, role.sex):
+                reading.is_topic |= not reading.is_earlier
+            elif parse.has(index, "the_patient") and not any(
+                is_relative(parse, i) for i in range(index + 1, index + 4)
+            ):
                 is_whose = parse.words[index - 2 : index] == ["of", "the"] and index - role.index < 4
                 reading.is_topic &= is_whose or (parse.has(index - 1, "determiner") and parse.words[index - 1] != "the")
 
@@ -131,7 +145,9 @@ def _stands_for(reading: _Reading, role: Role, parse: Parse, index: int) -> bool
 def _ends_topic(parse: Parse, index: int, role: Role) -> bool:
     """A clause with a subject of its own ends it, and so does the main verb after an aside about the relative."""
     if role.is_aside and index > role.verb and parse.is_finite(index):
-        return not (parse.words[role.verb] not in ("with", "w/") and parse.has(parse.beside(index, -1), "conjunction")) and not parse.has(index - 1, "relativiser", "subject")
+        return not (
+            parse.words[role.verb] not in ("with", "w/") and parse.has(parse.beside(index, -1), "conjunction")
+        ) and not parse.has(index - 1, "relativiser", "subject")
     if index <= role.verb or index not in parse.clause_starts or parse.has(index, "relativiser", "may_open_clause"):
         return False
     following = parse.beside(index, 1)
@@ -140,7 +156,9 @@ def _ends_topic(parse: Parse, index: int, role: Role) -> bool:
         return not parse.has(role.verb, "colon")
     if parse.has(index, "colon", "dash") or parse.words[index] in ("because", "when"):
         return False
-    is_shared = parse.has(following, "auxiliary", "verb_form", "subject", "pronoun") and not parse.has(following, "definite")
+    is_shared = parse.has(following, "auxiliary", "verb_form", "subject", "pronoun") and not parse.has(
+        following, "definite"
+    )
     return not is_shared and (has_verb or not parse.has(following, "denial"))
 
 
@@ -155,8 +173,12 @@ def _is_the_patients(reading: _Reading, role: Role, parse: Parse, at: int) -> bo
         return not is_relative(parse, index - 1) and parse.text[parse.starts[index - 1]].isupper() and at == index + 1
     if parse.has(index, "possessive") and (sex := _SEX.get(parse.words[index])):
         return sex != role.sex and (role.sex is not None or role.is_plural or reading.patient_sex in (sex, None))
-    is_definite = parse.words[index] == "the" and not parse.has(index + 1, "value_link") and parse.words[index + 1] != "same"
-    return is_definite and parse.has(role.verb, "verb_form") and not parse.has(role.verb, "auxiliary", "suffers", "dies")
+    is_definite = (
+        parse.words[index] == "the" and not parse.has(index + 1, "value_link") and parse.words[index + 1] != "same"
+    )
+    return (
+        is_definite and parse.has(role.verb, "verb_form") and not parse.has(role.verb, "auxiliary", "suffers", "dies")
+    )
 
 
 def _owner(parse: Parse, words: tuple[int, int], offset: int) -> Reason | None:
@@ -164,7 +186,7 @@ def _owner(parse: Parse, words: tuple[int, int], offset: int) -> Reason | None:
     for index in range(words[0] - 1, max(words[0] - 6, 0), -1):
         if parse.has(index, "genitive") and is_relative(parse, index - 1):
             return _reason(RELATIVES_OWN, parse, index - 1, offset)
-        if not parse.is_content(index) and parse.words[index] != "of" or parse.has(index, "informs", "verb"):
+        if not parse.is_content(index) and parse.words[index] != "of" and not parse.has(index - 1, "suffers") or parse.has(index, "informs", "verb"):
             break
     verb = parse.beside(words[1] - 1, 1)
     if parse.has(verb, "afflicts") and parse.has(verb + 1, "possessive", "determiner", "count", "relative"):

@@ -3,8 +3,7 @@
 from nlp_pheno.definitions.rules import TEST_RESULT
 from nlp_pheno.text.assertion import scope
 from nlp_pheno.text.assertion.claims import Claim
-from nlp_pheno.text.assertion.cue_reach import Range
-from nlp_pheno.text.assertion.parsing import Parse
+from nlp_pheno.text.assertion.parsing import Range, Parse
 from nlp_pheno.text.mention import Reason
 
 _REACH = 20
@@ -21,28 +20,36 @@ def tested(parse: Parse, mention: Range) -> Claim | None:
         test = nouns[0]
     elif parse.has(mention[1], "aspect"):
         return None
+    if before := parse.find(max(test - 2, 0), test, "negative_result") if test < mention[0] else []:
+        return _claim("negated", parse, before[0])
     if result := _result(parse, mention[1]):
         if parse.has(result, "negative_result"):
             return _claim("negated", parse, result)
         # Of several, a positive result does not say which.
-        is_alone = not any(parse.words[i] in (",", "or") and parse.is_content(i + 1) for i in range(min(test, mention[1]), result - 1))
+        is_alone = not any(
+            parse.words[i] in (",", "or") and parse.is_content(i + 1) for i in range(min(test, mention[1]), result - 1)
+        )
         return _claim("affirmed", parse, result) if is_alone else None
     is_ordered = parse.find(max(mention[0] - _REACH, 0), min(mention[1] + _REACH, parse.size), "ordering")
-    return _claim("hypothetical", parse, test) if is_ordered or (test < mention[0] and parse.has(test, "assay")) else None
+    return (
+        _claim("hypothetical", parse, test) if is_ordered or (test < mention[0] and parse.has(test, "assay")) else None
+    )
 
 
 def _test_for(parse: Parse, at: int) -> int | None:
     """The word for the test or specimen in "stool was sent for A, B or C", if the mention is one of those."""
-    first = max(parse.clause(at)[0], at - _REACH)
+    first = max(parse.clause(at)[0] - 2, at - _REACH, 0)
     prepositions = [index for index in parse.find(first, at, "preposition") if parse.words[index] != "of"]
-    if not prepositions or parse.words[link := prepositions[-1]] != "for" or parse.has(link - 1, "result", "links"):
+    if not prepositions or parse.words[link := prepositions[-1]] != "for" or parse.has(link - 1, "result", "links", "preposition"):
         return None
     if not scope.governs(parse, link + 1, at) or parse.find(link, at, "auxiliary", "denial", "presupposing", "grade"):
         return None
     if tests := parse.find(max(first, link - 2), link, "test", "assay"):
         return tests[-1]
+    if parse.words[link - 2 : link] == ["work", "up"]:
+        return link - 2
     specimens = parse.find(first, link, "specimen", "assay")
-    return specimens[0] if specimens and parse.find(specimens[0], link, "ordering") else None
+    return specimens[0] if specimens and parse.find(first, link, "ordering") else None
 
 
 def _result(parse: Parse, after: int) -> int | None:
@@ -56,9 +63,13 @@ def _result(parse: Parse, after: int) -> int | None:
     for index in reversed([index for index in words if index < result]):
         if parse.words[index] in ("if", "whether", "unless", "when"):
             return None
-        if index in parse.clause_starts or (parse.has(index, "comma") and not parse.find(index, result, "coordinator")[1:]):
+        if index in parse.clause_starts or (
+            parse.has(index, "comma") and not parse.find(index, result, "coordinator")[1:]
+        ):
             subject = [i for i in range(index, result) if parse.is_content(i)]
-            return result if all(parse.has(i, "pronoun", "value_verb", "value_link", "assay") for i in subject) else None
+            return (
+                result if all(parse.has(i, "pronoun", "value_verb", "value_link", "assay") for i in subject) else None
+            )
     return result
 
 

@@ -27,12 +27,20 @@ def is_relative(parse: Parse, index: int) -> bool:
     if parse.words[index] == "woman" and "born" in parse.words[:index]:
         return True
     if not parse.has(index, "other_person"):
-        return parse.has(index, "relative") and parse.words[index - 1] not in ("old", "yo", "y/o") or (
-            parse.has(index, "relative") and bool(parse.find(max(index - 7, 0), index, "possessive", "perfect", "preposition"))
+        return (
+            parse.has(index, "relative")
+            and parse.words[index - 1] not in ("old", "yo", "y/o")
+            or (
+                parse.has(index, "relative")
+                and bool(parse.find(max(index - 7, 0), index, "possessive", "perfect", "preposition"))
+            )
         )
     lead = index - 1 - (parse.has(index - 1, "kin", "count"))
-    is_owned = parse.has(lead, "possessive") and parse.words[lead] not in ("my", "your") and parse.words[index] != "patient"
-    return is_owned or parse.has(index - 1, "another")
+    is_owned = (
+        parse.has(lead, "possessive") and parse.words[lead] not in ("my", "your") and parse.words[index] != "patient"
+    )
+    is_counted = parse.words[index].startswith(("child", "kid")) and parse.has(index - 1, "count", "their") and not parse.has(index - 1, "determiner")
+    return is_owned or is_counted or parse.has(index - 1, "another") or parse.words[index].endswith("est")
 
 
 def role_of(parse: Parse, index: int, mention: int) -> Role | None:
@@ -42,7 +50,13 @@ def role_of(parse: Parse, index: int, mention: int) -> Role | None:
     before = start - 1
     is_patient = parse.words[index + 1] == "of" and parse.has(index + 2, "count", "number")
     is_patient |= parse.words[before] == "and" and parse.has(before - 1, "subject")
-    if is_patient or parse.has(before, "copula") and parse.words[before - 1] != "there" and not whose or parse.has(index + 1, "genitive"):
+    if (
+        is_patient
+        or parse.has(before, "copula")
+        and parse.words[before - 1] != "there"
+        and not whose
+        or parse.has(index + 1, "genitive")
+    ):
         return None
     is_object = parse.has(before, "preposition") and not parse.has(before, "may_open_clause")
     is_companion = is_object and parse.words[before] not in ("of", "for")
@@ -55,14 +69,27 @@ def role_of(parse: Parse, index: int, mention: int) -> Role | None:
             return None
     elif is_companion:
         return None
-    elif _is_verb(parse, following, parse.words[index] + "s" * any(is_relative(parse, i) for i in range(index + 1, after))):
+    elif _is_verb(
+        parse, following, parse.words[index] + "s" * any(is_relative(parse, i) for i in range(index + 1, after))
+    ):
         is_aside = parse.words[before] == "whose" or (is_aside and not parse.is_finite(following))
-    elif (is_aside and not is_object) or not (parse.has(following, "punctuation", "denial", "history", "number", "result") or following == mention):
+    elif parse.words[following] in ("on", "s/p", "post") and not is_aside and parse.has(index, "male", "female"):
+        if parse.find(following + 1, following + 3, "addressed", "informs"):
+            return None
+    elif (is_aside and not is_object) or not (
+        parse.has(following, "punctuation", "denial", "history", "number", "result") or following == mention
+    ):
         return None
-    elif parse.has(index, "other_person") or (not parse.has(following, "colon", "dash", "bracket") and not parse.has(index, "male", "female")):
+    elif parse.has(index, "other_person") or (
+        not parse.has(following, "colon", "dash", "bracket") and not parse.has(index, "male", "female")
+    ):
         return None
     verb = following
-    while parse.has(verb, "auxiliary", "negator") and _is_verb(parse, later := parse.beside(verb, 1), "", is_strict=True) and later < mention:
+    while (
+        parse.has(verb, "auxiliary", "negator")
+        and _is_verb(parse, later := parse.beside(verb, 1), "", is_strict=True)
+        and later < mention
+    ):
         verb = later
     is_plural = parse.words[index].endswith(("s", "ren")) or any(is_relative(parse, i) for i in range(index + 1, after))
     is_plural |= parse.words[before] == "and" and is_relative(parse, before - 1)
@@ -87,12 +114,23 @@ def _start_of_phrase(parse: Parse, index: int) -> tuple[int, str]:
     start, whose = index, ""
     while index - start < 10:
         before = start - 1
-        is_part = parse.words[before] == "of" and parse.has(before - 1, "count", "number", "pronoun", "quantifier", "their")
-        is_modifier = parse.is_content(before) and not parse.has(before, "verb_form") and not parse.has(start, "determiner", "possessive")
+        is_part = parse.words[before] == "of" and parse.has(
+            before - 1, "count", "number", "pronoun", "quantifier", "their"
+        )
+        is_modifier = (
+            parse.is_content(before)
+            and not parse.has(before, "verb_form")
+            and not parse.has(start, "determiner", "possessive")
+        )
         is_joined = parse.words[before] == "and" and is_relative(parse, before - 1)
         if parse.words[before] in ("patient", "pt") and parse.has(start, "genitive"):
             is_modifier = True
-        if before < 0 or not (is_part or is_modifier or is_joined or (parse.has(before, "determiner", "possessive") and parse.words[before] != "that")):
+        if before < 0 or not (
+            is_part
+            or is_modifier
+            or is_joined
+            or (parse.has(before, "determiner", "possessive") and parse.words[before] != "that")
+        ):
             break
         whose = whose or (parse.words[before] if parse.has(before, "possessive", "genitive") else "")
         start = before
@@ -104,13 +142,27 @@ def _end_of_phrase(parse: Parse, index: int, mention: int) -> int:
     after = index + 1
     while after < mention:
         ahead = range(after + 1, min(after + 8, mention))
-        if parse.has(after - 1, "compound") or parse.has(after, "quantifier", "relative") or parse.words[after] == "else" or parse.words[after].endswith(("self", "selves")):
+        if (
+            parse.has(after - 1, "compound")
+            or parse.has(after, "quantifier", "relative")
+            or parse.words[after] == "else"
+            or parse.words[after].endswith(("self", "selves"))
+        ):
             after += 1
         elif parse.words[after] == "and" and (more := [i for i in ahead[:3] if is_relative(parse, i)]):
             after = more[0] + 1
-        elif parse.words[after] in ("(", ",") and not parse.has(after + 1, "relativiser") and (ends := [i for i in ahead if parse.words[i] in (")", ",")]) and _is_verb(parse, parse.beside(ends[0], 1), ""):
+        elif (
+            parse.words[after] in ("(", ",")
+            and not parse.has(after + 1, "relativiser")
+            and (ends := [i for i in ahead if parse.words[i] in (")", ",")])
+            and _is_verb(parse, parse.beside(ends[0], 1), "")
+        ):
             after = ends[0] + 1
-        elif parse.words[after] in ("at", "in", "on", "of", "from") and (verbs := [i for i in ahead if parse.has(i, "auxiliary", "past_form", "verb")]) and not parse.find(after, verbs[0], "punctuation", "addressed", "conjunction"):
+        elif (
+            parse.words[after] in ("at", "in", "on", "of", "from")
+            and (verbs := [i for i in ahead if parse.has(i, "auxiliary", "past_form", "verb")])
+            and not parse.find(after, verbs[0], "punctuation", "addressed", "conjunction")
+        ):
             after = verbs[0]
         else:
             break
@@ -131,11 +183,15 @@ def _is_verb(parse: Parse, index: int, subject: str, is_strict: bool = False) ->
 def _helps(parse: Parse, first: int, verb: int, mention: int) -> bool:
     if parse.words[verb + 1 : verb + 3] in (["to", "have"], ["to", "be"]):
         return False
-    if (parse.has(verb, "addressed") and not parse.has(parse.beside(verb, -1), "perfect")) or (parse.has(verb, "copula") and parse.find(verb + 1, verb + 4, "addressed")):
+    if (parse.has(verb, "addressed") and not parse.has(parse.beside(verb, -1), "perfect")) or (
+        parse.has(verb, "copula") and parse.find(verb + 1, verb + 4, "addressed")
+    ):
         return True
     if parse.has(verb, "perfect") and parse.has(verb + 1, "addressed"):
         return True
-    is_passive = parse.has(verb, "past_form") and (parse.find(first, verb, "copula") or parse.words[verb + 1] in ("with", "by", "on"))
+    is_passive = parse.has(verb, "past_form") and (
+        parse.find(first, verb, "copula") or parse.words[verb + 1] in ("with", "by", "on")
+    )
     if is_passive:
         return False
     # What a carer handles is "the" or "her" disease. A bare object is their own: "brought lice home".

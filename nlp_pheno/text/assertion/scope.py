@@ -12,83 +12,107 @@ def own_item(parse: Parse, first: int, at: int) -> list[int]:
     return words[breaks[-1] + 1 :] if breaks else words
 
 
-def is_in_clause(parse: Parse, first: int, at: int) -> bool:
+def is_closed(parse: Parse, words: list[int]) -> bool:
+    """Whether "or", or "and" after the last comma, shows that these words are one list."""
+    comma = max((index for index in words if parse.has(index, "comma")), default=0)
+    return any(parse.has(index, "list_closer") or (parse.words[index] == "and" and index > comma) for index in words)
+
+
+def is_in_clause(parse: Parse, first: int, at: int, is_doubt: bool) -> bool:
     """Whether a mention is in the clause of a cue that ends before word `first`, or in that cue's complement."""
     for start in (start for start in parse.clause_starts if first <= start <= at):
-        is_complement = start == first and not parse.has(start, "coordinator", "semicolon", "relativiser")
-        if parse.words[start] in ("that", "which") and not parse.has(start - 1, "comma"):
+        word = parse.words[start]
+        is_complement = start == first and not parse.has(start, "coordinator", "relativiser", "opens_clause")
+        is_complement |= is_doubt and start == first and word in ("if", "whether")
+        if word in ("that", "which") and not parse.has(start - 1, "comma"):
             verb = start + 1 + parse.has(start + 1, "auxiliary")
-            is_complement |= parse.has(start - 1, "sign") or parse.has(verb, "shows", "indicates")
-        if parse.has(start, "colon"):
-            is_complement |= parse.has(start - 1, "placeholder", "preposition", "sign") or "includ" in parse.words[start - 1]
-        if parse.has(start, "semicolon"):
-            is_complement = parse.has(first, "colon") and start + 3 > at
+            is_complement |= parse.has(start - 1, "sign") or parse.has(verb, "indicates")
+        if word == ":":
+            is_complement |= opens_a_list(parse, start) or parse.has(start - 1, "sign")
+        if word == ";":
+            is_complement = parse.words[first] == ":" and start + 3 > at
         if not is_complement:
             return False
     return True
 
 
-def governs(parse: Parse, first: int, at: int, is_definite_known: bool = True) -> bool:
+def opens_a_list(parse: Parse, colon: int) -> bool:
+    """Whether the words before a colon lead on to its items, and name no new topic."""
+    is_announced = "following" in parse.words[max(colon - 6, 0) : colon] or parse.words[colon - 1].startswith("includ")
+    return is_announced or parse.has(colon - 1, "preposition", "placeholder")
+
+
+def governs(parse: Parse, first: int, at: int, is_definite_known: bool = True, is_doubt: bool = False) -> bool:
     """Whether the noun phrase from word `first` on is the mention itself, or a sign of it.
 
-    "Evidence of gout" is. "Treatment for gout", "a flare of gout" and "her gout" take the gout for granted.
+    "Evidence of gout" is. "Treatment for gout", "the cause of gout" and "her gout" take the gout for granted.
     """
     item = own_item(parse, first, at)
     if item and item[0] > first and parse.words[item[0] - 1] in ("and", ",") and _is_predicate(parse, item[0]):
         return False
-    is_reached, has_sign, is_known = True, parse.has(first - 1, "sign"), False
-    has_subject = parse.has(first - 1, "opens_clause", "may_open_clause")
+    is_reached, is_known, has_sign = True, False, parse.has(first - 1, "sign")
+    has_subject = parse.has(first - 1, "opens_clause", "may_open_clause", "sign")
     for index in item:
-        word, before = parse.words[index], index - 1 - (parse.words[index - 1] in ("up", "ups"))
-        has_subject |= parse.has(index, "subject", "pronoun", "opens_clause")
+        word = parse.words[index]
         if word == "?" or (parse.is_finite(index) and not has_subject and index > first):
             return False
+        has_subject |= parse.has(index, "subject", "pronoun", "opens_clause") or (is_doubt and parse.has(index, "placeholder"))
         if word == "to" and parse.has(index + 1, "shows", "indicates", "copula"):
             is_reached, is_known = is_reached or parse.has(index + 1, "indicates"), False
+        elif parse.has(index, "indicates") and parse.has(index, "ing"):
+            is_reached, is_known = is_reached or parse.words[first - 1] == "nothing", False
         elif parse.has(index, "preposition"):
-            is_known = False
-            is_reached = _carries_on(parse, index, before, first, is_reached, has_sign)
-            has_sign &= is_reached or word != "of"
-        elif parse.has(index, "possessive", "presupposing", "genitive") or (word == "known" and "the" in parse.words[first:index]):
+            is_reached, is_known = _carries_on(parse, index, first, is_reached, has_sign, is_doubt), False
+            has_sign &= is_reached or (word != "of" and not parse.has(index, "done"))
+        elif parse.has(index, "possessive", "presupposing", "genitive"):
             is_known = True
-        elif parse.has(index, "definite") and is_definite_known:
-            is_known = not parse.has(index + 1, "auxiliary", "subject", "placeholder")
+        elif parse.has(index, "definite"):
+            is_new = parse.has(index + 1, "auxiliary", "subject", "placeholder") or not is_definite_known
+            is_known = not is_new or parse.words[index + 1] == "known"
         elif parse.has(index, "auxiliary", "shows", "indicates"):
             is_known = False
-        elif word.endswith("ing"):
-            is_reached &= not parse.has(before, "links", "aspect") and not parse.has(index + 1, "determiner", "possessive")
+        elif word.endswith("ing") and word != "including":
+            is_reached &= not parse.has(index - 1, "links", "aspect") and not parse.has(index + 1, "determiner", "possessive")
         has_sign |= is_reached and parse.has(index, "sign", "manifestation")
     return is_reached and not is_known
 
 
 def _is_predicate(parse: Parse, index: int) -> bool:
-    """Whether an item opens with a verb of its own, as in "excluded A and confirmed B"."""
+    """Whether an item opens with a predicate of its own, as in "excluded A and confirmed B"."""
     index = parse.beside(index - 1, 1)
-    is_verb = parse.has(index, "shows") and parse.has(index, "past_form", "ing")
-    return is_verb or parse.has(index, "positive_result") or parse.words[index + 1] == "for" and parse.has(index, "links") and not parse.has(index, "sign")
+    is_verb = parse.has(index, "shows") and parse.has(index, "past_form", "ing") and parse.words[index] != "including"
+    return is_verb or parse.has(index, "positive_result") or (parse.has(index, "notable") and parse.words[index + 1] == "for")
 
 
-def _carries_on(parse: Parse, index: int, before: int, first: int, is_reached: bool, has_sign: bool) -> bool:
-    """Whether what follows a preposition is still the thing denied or doubted."""
-    word = parse.words[index]
+def _carries_on(parse: Parse, index: int, first: int, is_reached: bool, has_sign: bool, is_doubt: bool) -> bool:
+    """Whether what follows a preposition is still the thing denied or doubted. A doubt also covers a named cause."""
+    word, before = parse.words[index], _noun_before(parse, index)
     if word == "of":
-        return (is_reached or has_sign or parse.has(before, "sign")) and not parse.has(before, "aspect")
+        is_sign = has_sign or parse.has(before, "sign")
+        return (is_reached or is_sign) and not parse.has(before, "aspect", "attribute")
     if all(parse.has(each, "causal", "adverb", "auxiliary") for each in range(first, index + 1)):
         return True
-    if index == first or word == "between":
-        return word in ("for", "with", "between", "like") or parse.words[index + 1] == "any"
+    if word in ("like", "between") or (is_doubt and parse.has(index, "causal")):
+        return is_reached
+    if index == first:
+        return word in ("for", "with", "about") or parse.words[index + 1] == "any"
     if parse.has(before, "compares"):
-        return is_reached and (has_sign or before == first)
-    return (is_reached and parse.has(before, "links", "sign") and word != "in") or (has_sign and word == "for")
+        return is_reached and (has_sign or is_doubt or before == first)
+    is_linked = parse.has(before, "links", "notable", "sign") and word not in ("in", "at", "on")
+    return (is_reached and is_linked) or (has_sign and word == "for")
+
+
+def _noun_before(parse: Parse, preposition: int) -> int:
+    return preposition - 1 - (parse.words[preposition - 1] in ("up", "ups"))
 
 
 def is_taken_for_granted(parse: Parse, first: int, at: int) -> bool:
-    """Whether a mention is "her gout" or "a flare of gout", which stands even inside a warning."""
+    """Whether a mention is "her gout" or "a complication of gout", which stands even inside a warning."""
     has_preposition = False
     for index in reversed(own_item(parse, first, at)):
         if parse.has(index, "auxiliary", "verb"):
             break
-        if parse.has(index, "aspect") if has_preposition else parse.has(index, "possessive"):
+        if parse.has(index, "aspect", "flare") if has_preposition else parse.has(index, "possessive"):
             return True
         has_preposition |= parse.has(index, "preposition")
     return False
@@ -102,16 +126,17 @@ def is_still_to_come(parse: Parse, first: int, at: int) -> bool:
 def is_presupposed(parse: Parse, at: int, after: int) -> bool:
     """Whether a disease stands though the noun beside it is denied or doubted.
 
-    A complication implies a disease. An attack or a change does only beside a word such as "further" or "since".
+    A complication implies a disease. An attack, a flare or a change does only beside a word such as "since".
     """
     after += parse.words[after] == "related"
-    of = max((index for index in range(max(at - 3, 1), at) if parse.words[index] == "of"), default=0)
-    is_of = of and parse.has(of - 1, "manifestation") and not parse.words[of - 1].startswith("episode")
+    nouns = [_noun_before(parse, index) for index in range(max(at - 3, 1), at) if parse.words[index] == "of"]
+    # What comes in "episodes of" is itself the event.
+    is_of = any(parse.has(noun, "manifestation") and not parse.words[noun].startswith("episode") for noun in nouns)
     if not (is_of or parse.has(after, "manifestation")):
         return parse.has(after, "aspect")
     first, last = parse.clause(at)
-    last = min((index for index in range(after, last) if parse.words[index : index + 2] == [",", "and"]), default=last)
     last = parse.clause(last)[1] if parse.has(last, "presupposes") else last
+    last = min((index for index in range(after, last) if parse.words[index : index + 2] == [",", "and"]), default=last)
     words = parse.words[first:last]
     is_ever = "never" in words or "ever" in words or words[-3:-1] == ["the", "past"]
     return not is_ever and bool(parse.find(first, last, "presupposes"))

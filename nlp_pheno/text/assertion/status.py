@@ -3,9 +3,8 @@
 from nlp_pheno.definitions.rules import FORM_ANSWER, LIST_LABEL, SAME_RELATIVE, TEST_RESULT, Rules, Status
 from nlp_pheno.text.assertion.answers import Answers
 from nlp_pheno.text.assertion.claims import Claim, Claims
-from nlp_pheno.text.assertion.cue_reach import Range
 from nlp_pheno.text.assertion.marks import Marks
-from nlp_pheno.text.assertion.parsing import Parse
+from nlp_pheno.text.assertion.parsing import Range, Parse
 from nlp_pheno.text.assertion.persons import Persons
 from nlp_pheno.text.assertion.results import tested
 from nlp_pheno.text.assertion.scope import is_presupposed
@@ -35,13 +34,15 @@ class Verdicts:
         # A combined heading's own words, as in Social/Family History, decide no item.
         first = section.label.end if section and section.heading.unless else 0
         reasons = {means: reason for means, reason in reversed(mention.cues) if reason.start >= first}
-        if "patient" not in reasons:
+        own = reasons.get("patient")
+        if not own:
             # A later label ends a heading's list, as in "Ruled out: A. Confirmed: B".
             is_list = section and section.heading.extent == "list"
             if mention.heading and not (section and is_list and mention.label and mention.label[0] > section.label.end):
                 reasons.setdefault(*mention.heading)
-            if relative := self._persons.relative(layout, mention, parse, words):
-                reasons.setdefault("family", relative)
+        relative = self._persons.relative(layout, mention, parse, words)
+        if relative and not (own and own.start > relative.start):
+            reasons.setdefault("family", relative)
 
         if mention.value is None:
             self._settle(reasons, parse, words, kind, offset)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from nlp_pheno.definitions.loading import bundled_rules
 from nlp_pheno.definitions.rules import LIST_LABEL, Cue, Rules
 from nlp_pheno.text.assertion.cue_reach import CueReach, Sentence
 from nlp_pheno.text.assertion.lists import as_sentences, label_of
@@ -70,7 +71,7 @@ class SentenceConText(ConText):  # type: ignore[misc]
 
     def use(self, rules: Rules) -> None:
         """Take the cues of our rules, each to be added when a text first holds it."""
-        self._cues = rules.cues
+        self._cues, bundled = rules.cues, {cue.id for cue in bundled_rules().cues}
         for cue in (cue for cue in rules.cues if not cue.frame):
             self._phrases.update(cue.phrases)
             settings = {
@@ -79,7 +80,7 @@ class SentenceConText(ConText):  # type: ignore[misc]
                 "on_match": _keep_the_nearest,
                 "on_modifies": partial(_reaches, CueReach(cue), cue.means),
                 "terminated_by": self._stops(cue.means),
-                "metadata": {"id": cue.id, "means": cue.means},
+                "metadata": {"id": cue.id, "means": cue.means, "is_open": cue.id in bundled and not cue.id.startswith("pseudo.")},
             }
             for phrase in cue.phrases:
                 opening = tuple(words_of(phrase)[:2])
@@ -119,7 +120,9 @@ class SentenceConText(ConText):  # type: ignore[misc]
                 if LIST_LABEL not in grammar.rules.disabled:
                     mention.cues += tuple(self._from_label(grammar, layout, mention, target))
 
-    def _from_label(self, grammar: Grammar, layout: Layout, mention: Mention, target: _Target) -> Iterator[tuple[str, Reason]]:
+    def _from_label(
+        self, grammar: Grammar, layout: Layout, mention: Mention, target: _Target
+    ) -> Iterator[tuple[str, Reason]]:
         parse = grammar.claims.parse(layout.text[slice(*mention.sentence)])
         mention.label = label = label_of(layout, mention, parse, parse.index(target.start))
         if label:
@@ -127,7 +130,9 @@ class SentenceConText(ConText):  # type: ignore[misc]
             for text, start, end in as_sentences(grammar.claims.parse(words)):
                 item = target._replace(start=start, end=end)
                 for means, reason in self._cues_in(grammar, Sentence(text, False), (item,))[0]:
-                    if means in _OF_A_LIST and (start or reason.end >= len(text) or reason.rule in grammar.claims.framed):
+                    if means in _OF_A_LIST and (
+                        start or reason.end >= len(text) or reason.rule in grammar.claims.framed
+                    ):
                         yield means, Reason(LIST_LABEL, words, *label)
 
     def _cues_in(self, grammar: Grammar, sentence: Sentence, targets: tuple[_Target, ...]) -> list[_Found]:
@@ -159,9 +164,16 @@ class SentenceConText(ConText):  # type: ignore[misc]
         doc.user_data[_SENTENCE] = reading
         reached = defaultdict(list)
         graph = super().__call__(doc)._.context_graph
-        for span, modifier in (site.cues.joined(doc, graph) if site and site.cues else graph).edges:
+        graph = site.cues.joined(doc, graph) if site and site.cues else graph
+        for span, modifier in graph.edges:
             reached[_key(span)].append(modifier)
-        return [tuple(_found(span, reached[_key(span)], reading)) if span else () for span in spans]
+        # Our phrases hide no predicate inside them, as "we discussed" would. A pseudo-cue or a user's rule does.
+        covers = [doc[slice(*each.modifier_span)] for each in graph.modifiers if (each.rule.metadata or {}).get("is_open")]
+        inside = {head for head, _ in reading.claims if any(each.start_char <= head < each.end_char for each in covers)}
+        return [
+            (*_found(span, reached[_key(span)], reading), *(claim for head in sorted(inside) for claim in reading.claims.get((head, target), ()))) if span else ()
+            for span, target in zip(spans, targets, strict=True)
+        ]
 
     def _add_head(self, word: str) -> None:
         """Add a form of a predicate. Which way it points, and what it means, its clause has decided."""
@@ -169,7 +181,9 @@ class SentenceConText(ConText):  # type: ignore[misc]
             self._heads.add(word)
             stops = self._stops("negated") & self._stops("uncertain")
             # Each has a category of its own, as ConText ends a cue's scope at the next of its category.
-            rule = ConTextRule(word, word, on_modifies=_is_argument, terminated_by=stops, metadata={"is_predicate": True})
+            rule = ConTextRule(
+                word, word, on_modifies=_is_argument, terminated_by=stops, metadata={"is_predicate": True}
+            )
             super().add([rule])
 
     def _stops(self, means: str | None) -> set[str]:

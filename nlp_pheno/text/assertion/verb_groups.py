@@ -1,0 +1,128 @@
+"""The auxiliaries, denials and governing verbs before a predicate, and the mood that they give it."""
+
+from typing import Literal, NamedTuple
+
+from nlp_pheno.text.assertion.inflection import Form
+from nlp_pheno.text.assertion.parsing import Parse
+
+Mood = Literal["asserted", "denied", "unable", "possible", "intended", "under_way"]
+_GOVERNORS = frozenset(("fails_to", "succeeds_to", "hedges_to"))
+
+
+class Group(NamedTuple):
+    """A predicate's verb group, from word `first` on."""
+
+    first: int
+    mood: Mood
+    has_auxiliary: bool
+    has_copula: bool
+
+
+def verb_group(parse: Parse, head: int, form: Form | None) -> Group:
+    """Read leftwards from a predicate. `form` is None for an adjective or a noun."""
+    first = index = _over_a_noun_phrase(parse, head) if form is None else head
+    denials, signs = 0, set[str]()
+    while True:
+        index -= 1
+        word, tags = parse.words[index], parse.tags[index]
+        if word == "to" and (form == "base" or "auxiliary" in signs):
+            governor = _governor(parse, index)
+            kinds = parse.tags[governor] & _GOVERNORS
+            if parse.has(governor, "negator"):
+                continue
+            signs |= kinds or {"intention"}
+            if not kinds and not parse.has(governor, "verb_form"):
+                first = index
+                break
+            index = governor
+        elif "negator" in tags or (word == "no" and parse.words[index + 1] == "longer"):
+            denials += parse.words[index + 1] not in ("only", "just", "necessarily", "surprisingly")
+        elif "auxiliary" in tags:
+            signs |= tags & {"auxiliary", "possibility", "intention"} | ({"can"} if word in ("can", "could") else set())
+            signs |= tags & {"copula"} if "intention" not in signs or index + 1 == first else set()
+        elif form is None and "past_form" in tags and tags & {"hedges_to", "judges"}:
+            signs |= {"auxiliary", "copula"}
+        elif word == "yet":
+            signs.add("not_yet")
+        elif form == "ing" and word in ("without", "from"):
+            denials += 1
+        elif form == "ing" and "intends" in tags:
+            signs |= {"auxiliary", "intention"}
+        elif (skipped := _circumstance_before(parse, index + 1)) < index:
+            index = skipped
+        elif "adverb" in tags or word in ("all", "both", "each", "longer") or (word == "and" and parse.has(index + 1, "adverb")):
+            continue
+        else:
+            break
+        first = index
+    if form == "base" and not signs and parse.is_content(first - 1) and "should" in parse.words[max(first - 4, 0) : first]:
+        signs |= {"auxiliary", "intention"}
+    denials += _is_denied_by_an_argument(parse, head, first)
+    mood = _mood(denials % 2 == 1, signs) or _plain_mood(parse, head, first, form, signs)
+    return Group(first, mood, "auxiliary" in signs, "copula" in signs)
+
+
+def _circumstance_before(parse: Parse, index: int) -> int:
+    """Where a short phrase inside a verb group starts, as in "has never in his life had" and "may one day cause"."""
+    for start in (index - 2, index - 3):
+        opens = start > 0 and (parse.has(start, "circumstance") or parse.words[start] == "one")
+        if opens and parse.has(start - 1, "negator", "possibility", "intention") and parse.has(index - 1, "occasion"):
+            return start
+    return index
+
+
+def _governor(parse: Parse, to: int) -> int:
+    """The word that an infinitive depends on: "failed to", "allowed us to", "went on to", "has yet to"."""
+    if parse.words[to - 1] == "yet":
+        return to - 1
+    index = parse.beside(to, -1)
+    is_between = parse.has(index, "object_pronoun") or (parse.words[index] in ("on", "out") and parse.has(index - 1, "verb_form"))
+    return index - is_between
+
+
+def _over_a_noun_phrase(parse: Parse, head: int) -> int:
+    """A noun's group starts with the copula before its phrase: "remains a real possibility", "is in question"."""
+    for index in range(head - 1, max(head - 6, -1), -1):
+        if parse.has(index, "copula"):
+            return max(parse.find(index + 1, head, "negator", "adverb"), default=index) + 1
+        if parse.has(index, "punctuation", "coordinator", "past_form", "third_person", "denial") and not parse.has(index, "negator"):
+            break
+    return head
+
+
+def _is_denied_by_an_argument(parse: Parse, head: int, first: int) -> bool:
+    """As in "no scan showed", "at no time did she show" and "she reports none"."""
+    if not parse.has(head, "shows"):
+        return False
+    if parse.words[head + 1] == "none":
+        return True
+    start = parse.clause(head)[0]
+    if "did" in parse.words[start:first] or parse.words[start - 1] == "did":
+        return any(parse.words[index : index + 2] == ["at", "no"] for index in range(first))
+    start = max(parse.find(start, first, "comma"), default=start - (not parse.has(start, "opens_clause", "conjunction", "punctuation"))) + 1
+    if start >= first or parse.words[start] not in ("no", "none", "neither", "nothing"):
+        return False
+    # In "no fever has cough", the verb is the patient's.
+    is_run_on = parse.words[start] == "no" and (parse.has(head, "perfect") or parse.find(start, first, "punctuation"))
+    return not is_run_on and (first < head or not parse.has(head, "base"))
+
+
+def _mood(is_denied: bool, signs: set[str]) -> Mood | None:
+    if "fails_to" in signs:
+        return "asserted" if is_denied else "unable"
+    if is_denied:
+        return "unable" if signs & {"can", "not_yet"} else "denied"
+    if "intention" in signs:
+        return "intended"
+    return "possible" if signs & {"possibility", "hedges_to"} else None
+
+
+def _plain_mood(parse: Parse, head: int, first: int, form: Form | None, signs: set[str]) -> Mood:
+    before = parse.beside(first, -1)
+    if form == "ing" and ("copula" in signs or before < 0):
+        return "under_way"
+    opens = parse.has(before, "punctuation", "conjunction") or parse.words[before] == "please"
+    is_order = form == "base" and not signs and opens and parse.words[before] != "?"
+    # In "repeat biopsy showed", it is no verb.
+    is_subject = any(parse.is_finite(i) or parse.has(i, "past_form", "third_person") and not parse.is_content(i + 1) for i in range(head + 2, min(head + 5, parse.clause(head)[1])))
+    return "intended" if is_order and not (is_subject and parse.has(head + 1, "particle") is False) else "asserted"

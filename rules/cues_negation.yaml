@@ -23,6 +23,7 @@ cues:
       - (neg|-ve|unremarkable|unrevealing|noncontributory) for
       - (absence|lack|denial|resolution|free|clear|void|devoid) (of|from)
       - pertinent negatives
+      - (after|following) (|the) exclusion of
     forward: {words: 60, lists: always}
   - id: negation.not
     means: negated
@@ -47,11 +48,11 @@ cues:
     frame: {}
     forward: {words: 4, not_between: [(and|including|<preposition>)]}
     backward: *subject
-  - {id: negation.negative_for, means: negated, phrases: [(negative|absent|lacking) for, (untroubled|unaffected) by, unaware of], frame: {}, forward: *object}
+  - {id: negation.negative_for, means: negated, phrases: [(negative|absent|lacking) for, (untroubled|unaffected|uninvolved) by, unaware of], frame: {}, forward: *object}
   - id: negation.ruled_out
     means: negated
     verbs: [rule out (|for), exclude, eliminate, refute, disprove, discount, dismiss, discard, cross off]
-    phrases: [r/o 'd]
+    phrases: [r/o 'd (|for)]
     frame: {denied: uncertain, unable: uncertain, intended: uncertain, under_way: uncertain}
     forward: {words: 9, lists: closed}
     backward: *subject

@@ -3,7 +3,7 @@ cues:
   - id: plan.procedure
     means: hypothetical
     only_for: [procedure, span]
-    verbs: [(plan|schedule|reschedule|book) (|for), (await|postpone|(put|push) (back|off)), (list|consent|pencil in) for]
+    verbs: [(plan|schedule|reschedule|book|slate) (|for), (await|postpone|(put|push) (back|off)), (list|consent|pencil in) for]
     phrases: [upcoming, overdue (|for), due for]
     frame: {denied: negated, unable: negated}
     forward: &offered {words: 8, lists: closed}
@@ -52,7 +52,7 @@ cues:
     means: affirmed
     only_for: procedure
     verbs:
-      - (undergo|perform|do|have|get|receive|complete|undertake|conduct|attempt|require|repeat|pursue|obtain|tolerate|carry out|take place)
+      - (undergo|perform|do|have|get|receive|complete|undertake|conduct|attempt|require|repeat|pursue|obtain|tolerate|administer|place|insert|carry out|take place)
       - (proceed (|with|to)|go (ahead|through) (|with)|go for|submit to)
     frame: {denied: negated, unable: negated, possible: hypothetical, intended: hypothetical, under_way: affirmed}
     forward: {words: 6, lists: closed, not_between: [(with|for|in|on|at)]}

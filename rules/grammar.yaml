@@ -36,7 +36,7 @@ words:
   object_pronoun: [(him|her|them|it|us|me|you)]
   # What the preposition after one of these introduces is still the thing that is denied or doubted.
   links:
-    - (concern*|suspicio*|worrisome|criteria|pointing|probability|associated|suggestive|diagnostic|typical|characteristic)
+    - (concern*|suspicio*|worrisome|criteria|recourse|need|pointing|probability|associated|suggestive|diagnostic|typical|characteristic)
     - (diagnosed|suffer*|complicated|affected|troubled|bothered|problem*|issue*|trouble|difficult*|such|history|hx|support|basis|complain*)
   notable: [(positive|significant|notable|remarkable)]
   # These do so only after a word for a sign: "no changes consistent with".
@@ -47,12 +47,14 @@ words:
   placeholder:
     - (following|these|below|causes|cause|diagnoses|diagnosis|dx|etiolog*|aetiolog*|explanations|conditions|diseases|illnesses|problems)
     - (symptoms|signs|findings|features|procedures|operations|tests|labs|investigations|things|items|list|complications|effects|toxicities|events|options|sources|candidates|possibilities)
+  # A label that opens with one of these lists what may come, unless it lists risk factors.
+  forewarns: [(risks|screening|counsel*|educat*|teaching|leaflet|handout|warning*|warned|precautions|prevention)]
 
   # What a span is, when no lexicon says.
   procedure_name:
     - "*(ectomy|otomy|stomy|scopy|plasty|pexy|graphy|gram|centesis|desis|rrhaphy|therapy|tripsy|pheresis|version|surgery|emulsification)"
     - (surgery|operation|procedure|therapy|biopsy|repair|replacement|transplant*|bypass|graft*|implant*|insertion|placement|excision|resection|ablation|catheteri*|cath|intubation|extraction)
-    - (dialysis|haemodialysis|hemodialysis|thrombolysis|transfusion|puncture|section|reconstruction|fixation|amputation|debridement|drainage|embolisation|embolization|revasculari*|stent*|laser|injection|removal|ligation|release|decompression|fusion)
+    - (dialysis|haemodialysis|hemodialysis|thrombolysis|transfusion|puncture|section|reconstruction|fixation|amputation|debridement|drainage|embolisation|embolization|revasculari*|stent*|laser|injection|anesthesia|anaesthesia|removal|ligation|release|decompression|fusion)
     - (scan|mri|ct|ultrasound|echo|imaging|chemo|radiation|vaccin*|induction|circumcision|sterili*|banding|revision|exploration|reversal|pacemaker)
     - (cabg|pci|ercp|egd|ogd|orif|ect|tavr|tavi|turp|turbt|tka|tha|tkr|thr|lp|peg|iud|ivf|eus|tee|slt|yag|lpi|lasik|leep|d&c)
   condition_name:

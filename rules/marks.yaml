@@ -41,7 +41,7 @@ marks:
   - {id: form.yes, means: affirmed, after: '<rest> ?(?:[?:=]\s*|[-–—]+ ?|\t\s*)(?:yes\b|y<stop>|present\b|positive\b|true\b)'}
   - {id: form.answered, means: affirmed, after: '(?:/\w+)?\? ?(?:in childhood|as a child|since|childhood|mild|in the past)\b'}
 
-  - {id: sign.minus_in_brackets, means: negated, before: '(?<![a-z] ?)[(\[] ?<minus> ?[)\]] ?<modifiers>|(?<!\w)[(\[][-–−][)\]]'}
+  - {id: sign.minus_in_brackets, means: negated, before: '(?<![a-z] |\w)[(\[] ?<minus> ?[)\]] ?<modifiers>|(?<!\w)[(\[][-–−][)\]]'}
   - {id: sign.plus_in_brackets, means: affirmed, before: '(?<![a-z] ?)[(\[] ?<plus> ?[)\]] ?|(?<!\w)[(\[]\+[)\]]'}
   - {id: sign.minus_after, means: negated, after: '[(\[]<minus>[)\]]|:? ?[-–−](?:i?ve\b|/[-–−])|:? ?[⊖✗✘×](?! ?\d)|(?: ?:? ?[(\[] ?<minus> ?[)\]]|:? ?[-–−](?=[,;])|[-–−](?=\.(?!\d)|/\w))(?=[ ]?[\n\r\t;,./]|\s\s| (?:od|os|ou|re|le)\b)|[-–−](?= (?-i:[A-Z]\w*)[-–−+])|(?<![a-z])[-–−] ?[\n\r]'}
   - {id: sign.plus_after, means: affirmed, after: '\(<plus>\)|:? ?\+(?:i?ve\b)|\++(?![\w/]-)(?!\w)|(?: ?:? ?\(<plus>\)| \++)(?=[ ]?[\n\r\t;,.]|/\w|\s\s| (?:od|os|ou|re|le)\b)'}

@@ -68,7 +68,7 @@ words:
   # How a disease shows itself. To deny one denies the disease, unless a word of `presupposes` is in the clause.
   flare: [flare*]
   manifestation: [(attack*|episode*|crisis|crises|change*), <flare>]
-  presupposes: [(since|further|more|new|recent*|last|past|this|today|interval|current*|lately|despite|while|overnight|frequen*|years|months|weeks|usual|controlled|recurrent|breakthrough|nocturnal)]
+  presupposes: [(since|further|more|new|recent*|last|past|this|today|interval|current*|lately|despite|while|overnight|frequen*|years|months|weeks|usual|controlled|recurrent|breakthrough)]
   # To deny or doubt one of these leaves its disease standing.
   aspect:
     - (exacerbat*|decompensat*|complicat*|control|relapse*|recurr*|progress*|worsening|deterioration)

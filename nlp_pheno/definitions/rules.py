@@ -79,7 +79,7 @@ class Reach(Definition):
 
 
 class Frame(Definition):
-    """What a predicate means in each mood. Denied or unable, it means nothing by default; otherwise its cue's `means`."""
+    """What a predicate means in each mood. By default that is its cue's `means`, but nothing if denied or unable."""
 
     denied: Meaning | None = None
     """After "not" or "never"."""

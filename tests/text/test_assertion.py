@@ -50,7 +50,7 @@ STATUSES = {
         "Holter failed to document [atrial fibrillation].",
         "Serologies for [hepatitis B], hepatitis C and HIV were all negative.",
         "He refused [dialysis].",
-        "The [biopsy] was postponed.",
+        "The [biopsy] was called off.",
         "Tumour is ER+/[PR]-/HER2+.",
         "He didnt have [pneumonia].",
         "No H. pylori or [ulcer].",

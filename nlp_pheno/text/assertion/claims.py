@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from nlp_pheno.definitions.rules import Rules
 from nlp_pheno.text.assertion.cue_reach import CueReach
 from nlp_pheno.text.assertion.frames import Frames, Predicate
-from nlp_pheno.text.assertion.parsing import Range, Parse, Parser
+from nlp_pheno.text.assertion.parsing import Parse, Parser, Range
 from nlp_pheno.text.mention import Reason
 
 Claim = tuple[str, Reason]
@@ -45,7 +45,7 @@ class Claims:
         outcome = next((claim for _, claim in self.of(parse, False, mention, kind) if claim[0] == "affirmed"), None)
         later = [found for found in self._predicates(parse) if found.head >= mention[1]]
         for found in later:
-            is_for_it = not found.cue.only_for or kind in found.cue.only_for
+            is_for_it = not found.cue.only_for or kind in found.cue.only_for or kind == "span"
             if not (found.means and is_for_it):
                 continue
             if _comes_back(parse, found, mention[1]):

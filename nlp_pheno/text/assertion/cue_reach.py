@@ -56,7 +56,7 @@ class CueReach:
         side = self._forward if is_forward else self._backward
         first, last = (cue[1], mention[0]) if is_forward else (mention[1], cue[0])
         start, end = parse.ends[first - 1], parse.starts[last]
-        if not side or first > last or end - start > _FARTHEST or kind not in (self._cue.only_for or [kind]):
+        if not side or first > last or end - start > _FARTHEST or (self._cue.only_for and kind not in self._cue.only_for):
             return False
         between = parse.outside_asides(first, last)
         words = sum(not parse.has(index, "punctuation", "compound", "genitive") for index in between)
@@ -80,7 +80,9 @@ class CueReach:
             return side.reach.lists == "always" or scope.is_closed(parse, between)
         # In "cough not typical of asthma, gout and acne", the denial is part of one item.
         is_in_item = parse.has(cue[0], "negator") and parse.is_content(cue[0] - 1)
-        return _is_in_list(parse, side.reach.lists == "always" and not is_in_item, lists_both or is_in_item, cue, mention, commas)
+        return _is_in_list(
+            parse, side.reach.lists == "always" and not is_in_item, lists_both or is_in_item, cue, mention, commas
+        )
 
     def _reaches_on(self, parse: Parse, cue: Range, at: int, means: str | None, kind: str, between: list[int]) -> bool:
         words = [parse.words[index] for index in between]
@@ -97,7 +99,7 @@ class CueReach:
         if self._cue.is_of_events:
             is_plain = kind != "span" or scope.governs(parse, cue[1], at, is_definite_known=False)
             # In "back from her scheduled operation", the word before the noun phrase counts too.
-            first = max(cue[0] - 2, 0) if parse.has(cue[0] - 1, "determiner", "possessive") else cue[1]
+            first = max(cue[0] - 2, 0) if parse.has(cue[0] - 1, "determiner", "possessive", "done") else cue[1]
             return is_plain and scope.is_still_to_come(parse, first, at)
         # "With no ulcer and claudication" lists two things that the patient comes with.
         if parse.words[cue[0] - 1 : cue[1]] == ["with", "no"] and "and" in words and "," not in words:

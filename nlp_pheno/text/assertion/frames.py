@@ -138,5 +138,3 @@ def _has_object(parse: Parse, head: int, last: int, entry: _Entry) -> bool:
         # "Is likely from" names a cause, and "is absent from" does not.
         return entry.cue.means == "uncertain" or parse.words[following] == "to" or parse.has(head, "copula")
     return not parse.has(following, "punctuation", "circumstance", "opens_clause", "conjunction", "relativiser")
-
-

@@ -1,8 +1,10 @@
 """The label over a list, which says of each item what it would say in a sentence: "Still to exclude:"."""
 
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from nlp_pheno.text.assertion import scope
 from nlp_pheno.text.assertion.parsing import Parse
 from nlp_pheno.text.mention import Mention
 from nlp_pheno.text.segmentation.breaks import Break
@@ -10,6 +12,7 @@ from nlp_pheno.text.segmentation.layout import Layout
 
 _LONGEST_LABEL, _LONGEST_ITEM, _MOST_ITEMS = 70, 70, 15
 _ITEM = "it"
+_OF_A_LIST = ("negated", "uncertain", "hypothetical")
 
 
 class ListLabel(NamedTuple):
@@ -34,8 +37,14 @@ def label_of(layout: Layout, mention: Mention, parse: Parse, at: int) -> ListLab
     if marks:
         opening = max(parse.find(0, marks[-1], "colon", "semicolon"), default=-1) + 1
         start, end = first + parse.starts[opening], first + parse.ends[marks[-1] - 1]
-        is_label = marks[-1] - opening <= (9 if parse.has(marks[-1], "colon") else 6 if parse.find(opening, marks[-1], "placeholder") else 3)
-        return ListLabel(start, end) if is_label and 0 < end - start <= _LONGEST_LABEL and (parse.has(marks[-1], "colon") or len(marks) == 1) else None
+        is_label = marks[-1] - opening <= (
+            9 if parse.has(marks[-1], "colon") else 6 if parse.find(opening, marks[-1], "placeholder") else 3
+        )
+        return (
+            ListLabel(start, end)
+            if is_label and 0 < end - start <= _LONGEST_LABEL and (parse.has(marks[-1], "colon") or len(marks) == 1)
+            else None
+        )
     gaps = (
         gap for gap in layout.breaks_before(first, _MOST_ITEMS * _LONGEST_ITEM // 2) if not _is_numbering(text, gap)
     )
@@ -45,7 +54,9 @@ def label_of(layout: Layout, mention: Mention, parse: Parse, at: int) -> ListLab
         is_bulleted = gap.is_bullet if is_bulleted is None else is_bulleted
         if gap.is_blank or gap.kind == "sentence" or len(line) > _LONGEST_ITEM or gap.is_bullet != is_bulleted:
             return None
-        is_over = (is_bulleted and not earlier.is_bullet and len(line.split()) < 6 and not line.lower().startswith("no ")) or "following" in line
+        is_over = (
+            is_bulleted and not earlier.is_bullet and len(line.split()) < 6 and not line.lower().startswith("no ")
+        ) or "following" in line
         if line.endswith(":") or (is_over and ":" not in line and not line.endswith(".")):
             return ListLabel(earlier.end, gap.start - line.endswith(":"))
         if ":" in line or (not is_bulleted and line.endswith(".")):
@@ -59,17 +70,31 @@ def _is_numbering(text: str, gap: Break) -> bool:
     return gap.kind != "line" and bool(number) and number[-1].endswith(".") and number[-1][:-1].isdigit()
 
 
-def as_sentences(label: Parse) -> list[tuple[str, int, int]]:
-    """The label with an item in it, and the item's span: in place of a word such as "causes", or else at each end."""
+def said_by_label(
+    label: Parse, item: Parse, at: int, kind: str, read: Callable[[str, int, int], Iterable[tuple[str, bool]]]
+) -> Iterator[str]:
+    """What a label means for the mention at word `at` of an item.
+
+    `read` gives the meanings of a span in a sentence, each with whether a predicate gave it.
+    """
+    is_bare = scope.is_still_to_come(item, 0, at) if kind in ("procedure", "drug") else scope.governs(item, 0, at)
+    opening = [index for index in label.find(0, label.size, "forewarns") if not label.is_content(index - 1) or label.words[index - 1] == "routine"]
+    if is_bare and opening and kind != "procedure" and not label.words[opening[0] + 1].startswith("factor"):
+        yield "hypothetical"
+    for before, after in _around_an_item(label):
+        for means, is_predicate in read(f"{before}{_ITEM}{after}", len(before), len(before) + len(_ITEM)):
+            # "Risk factors" after a name says that it is only a risk, and over a list it does not.
+            if means == "family" or (is_bare and means in _OF_A_LIST and (before or is_predicate)):
+                yield means
+
+
+def _around_an_item(label: Parse) -> Iterator[tuple[str, str]]:
+    """The label as a sentence about one item, which takes the place of a word such as "causes", or stands at an end."""
     if found := label.find(0, label.size, "placeholder"):
-        first = found[-1] if label.words[found[-1]] in ("following", "these") else found[0]
-        start = label.starts[first - (label.words[first - 1] == "the")]
-        before, after = label.text[:start], label.text[label.ends[first] :]
-        return [(f"{before}{_ITEM}{after}", start, start + len(_ITEM))]
+        word = found[-1] if label.words[found[-1]] in ("following", "these") else found[0]
+        yield label.text[: label.starts[word - (label.words[word - 1] == "the")]], label.text[label.ends[word] :]
+        return
     # A label that names something else is a topic, and no predicate: "Possible UTI:".
-    text = label.text
-    ends = [(f"{text} {_ITEM}", len(text) + 1, len(text) + 1 + len(_ITEM))] * (
-        not label.is_content(label.size - 1)
-        or label.has(label.size - 1, "predicate", "history", "doubt", "suffers")
-    )
-    return [*ends, (f"{_ITEM} {text}", 0, len(_ITEM))]
+    if not label.is_content(label.size - 1) or label.has(label.size - 1, "predicate", "history", "doubt", "suffers"):
+        yield f"{label.text} ", ""
+    yield "", f" {label.text}"

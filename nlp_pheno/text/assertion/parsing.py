@@ -5,9 +5,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.rules import Rules
 from nlp_pheno.text.assertion.inflection import IRREGULAR_PASTS, forms
-from nlp_pheno.text.words import WordClasses, wordings
+from nlp_pheno.text.words import WordClasses
 
 Tags = frozenset[str]
 Range = tuple[int, int]
@@ -167,7 +168,9 @@ class Parser:
                 for word, form in forms(verb.partition(" ")[0]).items():
                     self._verbs.setdefault(word, set()).update(("verb_form", _FORM_TAGS[form], name))
         heads = [phrase.partition(" ")[0] for cue in rules.cues if cue.frame for phrase in cue.phrases]
-        heads += [word for cue in rules.cues if cue.frame for verb in cue.verbs for word in forms(verb.partition(" ")[0])]
+        heads += [
+            word for cue in rules.cues if cue.frame for verb in cue.verbs for word in forms(verb.partition(" ")[0])
+        ]
         for head in heads:
             self._verbs.setdefault(head, set()).add("predicate")
         self.tags = functools.lru_cache(maxsize=50_000)(self._tags)

@@ -1,4 +1,4 @@
-"""Whom a mention is about. A relative who is the subject makes it theirs, whatever the verb, unless they inform or care."""
+"""Whom a mention is about. A relative who is the subject makes it theirs, unless they only inform or care."""
 
 from dataclasses import dataclass
 
@@ -59,7 +59,7 @@ class Persons:
             reading.is_topic, reading.is_earlier = False, True
         self._follow(reading, parse, offset, words[0])
         role, reason = reading.role, reading.reason
-        if reading.is_topic and role and (reading.is_earlier or words[0] - role.index <= _MOST_WORDS):
+        if reading.is_topic and role and (reading.is_earlier or words[0] - role.noun <= _MOST_WORDS):
             reason = None if _is_the_patients(reading, role, parse, words[0]) else reason
         else:
             reason = None
@@ -95,7 +95,9 @@ class Persons:
                     reading.role, reading.reason = role, _reason(SAME_RELATIVE, parse, index, offset)
             elif not (role := reading.role):
                 reading.patient_sex = _SEX.get(word) or reading.patient_sex
-            elif (word in ("he", "she", "they") and not parse.has(index - 1, "relativiser")) or (reading.is_earlier and index == 0):
+            elif (word in ("he", "she", "they") and not parse.has(index - 1, "relativiser")) or (
+                reading.is_earlier and index == 0
+            ):
                 reading.is_topic = _stands_for(reading, role, parse, index)
             elif word == "own" or (word.endswith("self") and parse.has(index - 1, "subject", "comma")):
                 # It marks the person who was not expected.
@@ -103,7 +105,7 @@ class Persons:
                 if reading.is_earlier or parse.has(index - 1, "comma"):
                     reading.is_topic = False
                 elif sex and role.sex in (sex, None) and reading.patient_sex in (sex, None):
-                    reading.is_topic = role.helps or (word == "own" and parse.clause(index) == parse.clause(role.index))
+                    reading.is_topic = role.helps or (word == "own" and parse.clause(index) == parse.clause(role.noun))
             elif word in ("him", "her") and not parse.is_content(index + 1 + parse.has(index + 1, "ing")):
                 if role.sex != _SEX[word] or parse.has(index - 1, "verb_form"):
                     reading.is_topic, reading.patient_sex = False, _SEX[word]
@@ -112,7 +114,7 @@ class Persons:
             elif parse.has(index, "the_patient") and not any(
                 is_relative(parse, i) for i in range(index + 1, index + 4)
             ):
-                is_whose = parse.words[index - 2 : index] == ["of", "the"] and index - role.index < 4
+                is_whose = parse.words[index - 2 : index] == ["of", "the"] and index - role.noun < 4
                 reading.is_topic &= is_whose or (parse.has(index - 1, "determiner") and parse.words[index - 1] != "the")
 
 
@@ -127,7 +129,7 @@ def _stands_for(reading: _Reading, role: Role, parse: Parse, index: int) -> bool
     verb = parse.beside(index, 1)
     if not (sex := _SEX.get(parse.words[index])):
         return role.is_plural and not role.helps and parse.words[index] in _OPENING_PRONOUNS
-    if role.is_plural or role.sex not in (sex, None) or parse.has(verb, "visit") and not parse.has(verb, "past_form"):
+    if role.is_plural or role.sex not in (sex, None) or (parse.has(verb, "visit") and not parse.has(verb, "past_form")):
         return False
     if reading.patient_sex and reading.patient_sex != sex:
         return True
@@ -186,7 +188,9 @@ def _owner(parse: Parse, words: tuple[int, int], offset: int) -> Reason | None:
     for index in range(words[0] - 1, max(words[0] - 6, 0), -1):
         if parse.has(index, "genitive") and is_relative(parse, index - 1):
             return _reason(RELATIVES_OWN, parse, index - 1, offset)
-        if not parse.is_content(index) and parse.words[index] != "of" and not parse.has(index - 1, "suffers") or parse.has(index, "informs", "verb"):
+        if (
+            not parse.is_content(index) and parse.words[index] != "of" and not parse.has(index - 1, "suffers")
+        ) or parse.has(index, "informs", "verb"):
             break
     verb = parse.beside(words[1] - 1, 1)
     if parse.has(verb, "afflicts") and parse.has(verb + 1, "possessive", "determiner", "count", "relative"):

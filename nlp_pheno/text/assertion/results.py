@@ -3,7 +3,7 @@
 from nlp_pheno.definitions.rules import TEST_RESULT
 from nlp_pheno.text.assertion import scope
 from nlp_pheno.text.assertion.claims import Claim
-from nlp_pheno.text.assertion.parsing import Range, Parse
+from nlp_pheno.text.assertion.parsing import Parse, Range
 from nlp_pheno.text.mention import Reason
 
 _REACH = 20
@@ -40,7 +40,11 @@ def _test_for(parse: Parse, at: int) -> int | None:
     """The word for the test or specimen in "stool was sent for A, B or C", if the mention is one of those."""
     first = max(parse.clause(at)[0] - 2, at - _REACH, 0)
     prepositions = [index for index in parse.find(first, at, "preposition") if parse.words[index] != "of"]
-    if not prepositions or parse.words[link := prepositions[-1]] != "for" or parse.has(link - 1, "result", "links", "preposition"):
+    if (
+        not prepositions
+        or parse.words[link := prepositions[-1]] != "for"
+        or parse.has(link - 1, "result", "links", "preposition")
+    ):
         return None
     if not scope.governs(parse, link + 1, at) or parse.find(link, at, "auxiliary", "denial", "presupposing", "grade"):
         return None

@@ -8,7 +8,7 @@ from nlp_pheno.text.assertion.parsing import Parse
 class Role(NamedTuple):
     """A relative who is the subject of the verb, label or "with" at word `verb`."""
 
-    index: int
+    noun: int
     verb: int
     helps: bool
     """They only inform, accompany or care."""
@@ -27,19 +27,19 @@ def is_relative(parse: Parse, index: int) -> bool:
     if parse.words[index] == "woman" and "born" in parse.words[:index]:
         return True
     if not parse.has(index, "other_person"):
-        return (
+        return (parse.has(index, "relative") and parse.words[index - 1] not in ("old", "yo", "y/o")) or (
             parse.has(index, "relative")
-            and parse.words[index - 1] not in ("old", "yo", "y/o")
-            or (
-                parse.has(index, "relative")
-                and bool(parse.find(max(index - 7, 0), index, "possessive", "perfect", "preposition"))
-            )
+            and bool(parse.find(max(index - 7, 0), index, "possessive", "perfect", "preposition"))
         )
     lead = index - 1 - (parse.has(index - 1, "kin", "count"))
     is_owned = (
-        parse.has(lead, "possessive") and parse.words[lead] not in ("my", "your") and parse.words[index] != "patient"
+        parse.has(lead, "possessive", "genitive") and parse.words[lead] not in ("my", "your") and parse.words[index] != "patient"
     )
-    is_counted = parse.words[index].startswith(("child", "kid")) and parse.has(index - 1, "count", "their") and not parse.has(index - 1, "determiner")
+    is_counted = (
+        parse.words[index].startswith(("child", "kid"))
+        and parse.has(index - 1, "count", "their")
+        and not parse.has(index - 1, "determiner")
+    )
     return is_owned or is_counted or parse.has(index - 1, "another") or parse.words[index].endswith("est")
 
 
@@ -52,9 +52,7 @@ def role_of(parse: Parse, index: int, mention: int) -> Role | None:
     is_patient |= parse.words[before] == "and" and parse.has(before - 1, "subject")
     if (
         is_patient
-        or parse.has(before, "copula")
-        and parse.words[before - 1] != "there"
-        and not whose
+        or (parse.has(before, "copula") and parse.words[before - 1] != "there" and not whose)
         or parse.has(index + 1, "genitive")
     ):
         return None
@@ -76,12 +74,11 @@ def role_of(parse: Parse, index: int, mention: int) -> Role | None:
     elif parse.words[following] in ("on", "s/p", "post") and not is_aside and parse.has(index, "male", "female"):
         if parse.find(following + 1, following + 3, "addressed", "informs"):
             return None
-    elif (is_aside and not is_object) or not (
-        parse.has(following, "punctuation", "denial", "history", "number", "result") or following == mention
-    ):
-        return None
-    elif parse.has(index, "other_person") or (
-        not parse.has(following, "colon", "dash", "bracket") and not parse.has(index, "male", "female")
+    elif (
+        (is_aside and not is_object)
+        or not (parse.has(following, "punctuation", "denial", "history", "number", "result") or following == mention)
+        or parse.has(index, "other_person")
+        or (not parse.has(following, "colon", "dash", "bracket") and not parse.has(index, "male", "female"))
     ):
         return None
     verb = following
@@ -188,6 +185,8 @@ def _helps(parse: Parse, first: int, verb: int, mention: int) -> bool:
     ):
         return True
     if parse.has(verb, "perfect") and parse.has(verb + 1, "addressed"):
+        return True
+    if parse.words[verb] in ("see", "seen") and parse.find(first, verb, "negator"):
         return True
     is_passive = parse.has(verb, "past_form") and (
         parse.find(first, verb, "copula") or parse.words[verb + 1] in ("with", "by", "on")

@@ -56,7 +56,9 @@ def governs(parse: Parse, first: int, at: int, is_definite_known: bool = True, i
         word = parse.words[index]
         if word == "?" or (parse.is_finite(index) and not has_subject and index > first):
             return False
-        has_subject |= parse.has(index, "subject", "pronoun", "opens_clause") or (is_doubt and parse.has(index, "placeholder"))
+        has_subject |= parse.has(index, "subject", "pronoun", "opens_clause") or (
+            is_doubt and parse.has(index, "placeholder")
+        )
         if word == "to" and parse.has(index + 1, "shows", "indicates", "copula"):
             is_reached, is_known = is_reached or parse.has(index + 1, "indicates"), False
         elif parse.has(index, "indicates") and parse.has(index, "ing"):
@@ -69,10 +71,12 @@ def governs(parse: Parse, first: int, at: int, is_definite_known: bool = True, i
         elif parse.has(index, "definite"):
             is_new = parse.has(index + 1, "auxiliary", "subject", "placeholder") or not is_definite_known
             is_known = not is_new or parse.words[index + 1] == "known"
-        elif parse.has(index, "auxiliary", "shows", "indicates"):
+        elif parse.has(index, "auxiliary") or parse.is_finite(index):
             is_known = False
         elif word.endswith("ing") and word != "including":
-            is_reached &= not parse.has(index - 1, "links", "aspect") and not parse.has(index + 1, "determiner", "possessive")
+            is_reached &= not parse.has(index - 1, "links", "aspect") and not parse.has(
+                index + 1, "determiner", "possessive"
+            )
         has_sign |= is_reached and parse.has(index, "sign", "manifestation")
     return is_reached and not is_known
 
@@ -81,7 +85,11 @@ def _is_predicate(parse: Parse, index: int) -> bool:
     """Whether an item opens with a predicate of its own, as in "excluded A and confirmed B"."""
     index = parse.beside(index - 1, 1)
     is_verb = parse.has(index, "shows") and parse.has(index, "past_form", "ing") and parse.words[index] != "including"
-    return is_verb or parse.has(index, "positive_result") or (parse.has(index, "notable") and parse.words[index + 1] == "for")
+    return (
+        is_verb
+        or parse.has(index, "positive_result")
+        or (parse.has(index, "notable") and parse.words[index + 1] == "for")
+    )
 
 
 def _carries_on(parse: Parse, index: int, first: int, is_reached: bool, has_sign: bool, is_doubt: bool) -> bool:
@@ -120,7 +128,12 @@ def is_taken_for_granted(parse: Parse, first: int, at: int) -> bool:
 
 def is_still_to_come(parse: Parse, first: int, at: int) -> bool:
     """Whether a plan or a refusal is of this procedure or drug, and not of what follows one that was given."""
-    return not any(parse.has(index, "done", "genitive") for index in own_item(parse, first, at))
+    for index in reversed(own_item(parse, first, at)):
+        if parse.words[index] == "for" and not parse.has(index - 1, "done"):
+            break
+        if parse.has(index, "done") or (parse.has(index, "genitive") and parse.words[index - 1] == "yesterday"):
+            return False
+    return True
 
 
 def is_presupposed(parse: Parse, at: int, after: int) -> bool:

@@ -1,10 +1,10 @@
 """From a mention's section, marks and cues to its status and time."""
 
-from nlp_pheno.definitions.rules import FORM_ANSWER, LIST_LABEL, SAME_RELATIVE, TEST_RESULT, Rules, Status
+from nlp_pheno.definitions.rules import FORM_ANSWER, TEST_RESULT, Rules, Status
 from nlp_pheno.text.assertion.answers import Answers
 from nlp_pheno.text.assertion.claims import Claim, Claims
 from nlp_pheno.text.assertion.marks import Marks
-from nlp_pheno.text.assertion.parsing import Range, Parse
+from nlp_pheno.text.assertion.parsing import Parse, Range
 from nlp_pheno.text.assertion.persons import Persons
 from nlp_pheno.text.assertion.results import tested
 from nlp_pheno.text.assertion.scope import is_presupposed

@@ -24,18 +24,22 @@ def is_subject(parse: Parse, predicate: Range, mention: Range, is_event: bool, t
             return False
     if is_object and (remark or not (has_verb or parse.has((lead[0] if lead else mention[0]) - 1, "comma"))):
         return False
-    if any(map(lambda index: _breaks_the_phrase(parse, index), between)):
+    if any(_breaks_the_phrase(parse, index) for index in between):
         return False
     own = next((between[:place] for place, index in enumerate(between) if parse.has(index, "coordinator")), between)
     if not _is_head(parse, mention, own, is_event) or (len(own) > 3 and not (has_verb or is_of_all)):
         return False
-    if own != between and not (takes_lists and (is_of_all or _is_one_list(parse, predicate[0], between, own, is_event))):
+    if own != between and not (
+        takes_lists and (is_of_all or _is_one_list(parse, predicate[0], between, own, is_event))
+    ):
         return False
     first = _past_a_circumstance(parse, lead, first, has_verb)
     if not is_event:
         return scope.governs(parse, first, mention[0], is_definite_known=False)
-    links = (index - 1 for index in lead if index >= first and parse.has(index, "preposition"))
-    return scope.is_still_to_come(parse, first, mention[0]) and all(parse.has(i, "links", "intent", "procedure_name") for i in links)
+    links = (index - 1 for index in lead if index >= first and parse.has(index, "preposition") and has_verb)
+    return scope.is_still_to_come(parse, first, mention[0]) and all(
+        parse.has(i, "links", "intent", "procedure_name") for i in links
+    )
 
 
 def _split_off_remark(parse: Parse, between: list[int]) -> tuple[list[int], list[int]]:

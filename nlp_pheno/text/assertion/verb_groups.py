@@ -50,12 +50,21 @@ def verb_group(parse: Parse, head: int, form: Form | None) -> Group:
             signs |= {"auxiliary", "intention"}
         elif (skipped := _circumstance_before(parse, index + 1)) < index:
             index = skipped
-        elif "adverb" in tags or word in ("all", "both", "each", "longer") or (word == "and" and parse.has(index + 1, "adverb")):
+        elif (
+            "adverb" in tags
+            or word in ("all", "both", "each", "longer")
+            or (word == "and" and parse.has(index + 1, "adverb"))
+        ):
             continue
         else:
             break
         first = index
-    if form == "base" and not signs and parse.is_content(first - 1) and "should" in parse.words[max(first - 4, 0) : first]:
+    if (
+        form == "base"
+        and not signs
+        and parse.is_content(first - 1)
+        and "should" in parse.words[max(first - 4, 0) : first]
+    ):
         signs |= {"auxiliary", "intention"}
     denials += _is_denied_by_an_argument(parse, head, first)
     mood = _mood(denials % 2 == 1, signs) or _plain_mood(parse, head, first, form, signs)
@@ -76,7 +85,9 @@ def _governor(parse: Parse, to: int) -> int:
     if parse.words[to - 1] == "yet":
         return to - 1
     index = parse.beside(to, -1)
-    is_between = parse.has(index, "object_pronoun") or (parse.words[index] in ("on", "out") and parse.has(index - 1, "verb_form"))
+    is_between = parse.has(index, "object_pronoun") or (
+        parse.words[index] in ("on", "out") and parse.has(index - 1, "verb_form")
+    )
     return index - is_between
 
 
@@ -85,7 +96,9 @@ def _over_a_noun_phrase(parse: Parse, head: int) -> int:
     for index in range(head - 1, max(head - 6, -1), -1):
         if parse.has(index, "copula"):
             return max(parse.find(index + 1, head, "negator", "adverb"), default=index) + 1
-        if parse.has(index, "punctuation", "coordinator", "past_form", "third_person", "denial") and not parse.has(index, "negator"):
+        if parse.has(index, "punctuation", "coordinator", "past_form", "third_person", "denial") and not parse.has(
+            index, "negator"
+        ):
             break
     return head
 
@@ -99,7 +112,13 @@ def _is_denied_by_an_argument(parse: Parse, head: int, first: int) -> bool:
     start = parse.clause(head)[0]
     if "did" in parse.words[start:first] or parse.words[start - 1] == "did":
         return any(parse.words[index : index + 2] == ["at", "no"] for index in range(first))
-    start = max(parse.find(start, first, "comma"), default=start - (not parse.has(start, "opens_clause", "conjunction", "punctuation"))) + 1
+    start = (
+        max(
+            parse.find(start, first, "comma"),
+            default=start - (not parse.has(start, "opens_clause", "conjunction", "punctuation")),
+        )
+        + 1
+    )
     if start >= first or parse.words[start] not in ("no", "none", "neither", "nothing"):
         return False
     # In "no fever has cough", the verb is the patient's.
@@ -124,5 +143,8 @@ def _plain_mood(parse: Parse, head: int, first: int, form: Form | None, signs: s
     opens = parse.has(before, "punctuation", "conjunction") or parse.words[before] == "please"
     is_order = form == "base" and not signs and opens and parse.words[before] != "?"
     # In "repeat biopsy showed", it is no verb.
-    is_subject = any(parse.is_finite(i) or parse.has(i, "past_form", "third_person") and not parse.is_content(i + 1) for i in range(head + 2, min(head + 5, parse.clause(head)[1])))
+    is_subject = any(
+        parse.is_finite(i) or (parse.has(i, "past_form", "third_person") and not parse.is_content(i + 1))
+        for i in range(head + 2, min(head + 5, parse.clause(head)[1]))
+    )
     return "intended" if is_order and not (is_subject and parse.has(head + 1, "particle") is False) else "asserted"

@@ -12,13 +12,12 @@ from spacy.tokens import Doc, Span
 from nlp_pheno.definitions.loading import bundled_rules
 from nlp_pheno.definitions.rules import LIST_LABEL, Cue, Rules
 from nlp_pheno.text.assertion.cue_reach import CueReach, Sentence
-from nlp_pheno.text.assertion.lists import as_sentences, label_of
+from nlp_pheno.text.assertion.lists import label_of, said_by_label
 from nlp_pheno.text.assertion.parsing import Parse
 from nlp_pheno.text.grammar import Grammar
 from nlp_pheno.text.medspacy_import import CUE_MEANINGS, ConText, ConTextRule
 from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.pipeline.site.compiled import site_rules
-from nlp_pheno.text.pipeline.site.cues import SiteCues
 from nlp_pheno.text.pipeline.tokens import WRAP, Note, words_of
 from nlp_pheno.text.segmentation.layout import Layout
 
@@ -27,7 +26,6 @@ _SENTENCE = "nlp_pheno_sentence"
 _MOST_REMEMBERED = 50_000
 # Only a run-on sentence has more cues, and there the far ones reach nothing.
 _MOST_CUES = 24
-_OF_A_LIST = ("negated", "uncertain", "hypothetical", "family")
 
 
 class _Target(NamedTuple):
@@ -80,7 +78,11 @@ class SentenceConText(ConText):  # type: ignore[misc]
                 "on_match": _keep_the_nearest,
                 "on_modifies": partial(_reaches, CueReach(cue), cue.means),
                 "terminated_by": self._stops(cue.means),
-                "metadata": {"id": cue.id, "means": cue.means, "is_open": cue.id in bundled and not cue.id.startswith("pseudo.")},
+                "metadata": {
+                    "id": cue.id,
+                    "means": cue.means,
+                    "is_open": cue.id in bundled and not cue.id.startswith("pseudo."),
+                },
             }
             for phrase in cue.phrases:
                 opening = tuple(words_of(phrase)[:2])
@@ -124,16 +126,17 @@ class SentenceConText(ConText):  # type: ignore[misc]
         self, grammar: Grammar, layout: Layout, mention: Mention, target: _Target
     ) -> Iterator[tuple[str, Reason]]:
         parse = grammar.claims.parse(layout.text[slice(*mention.sentence)])
-        mention.label = label = label_of(layout, mention, parse, parse.index(target.start))
+        at = parse.index(target.start)
+
+        def read(text: str, start: int, end: int) -> list[tuple[str, bool]]:
+            (cues,) = self._cues_in(grammar, Sentence(text, False), (target._replace(start=start, end=end),))
+            return [(means, reason.rule in grammar.claims.framed) for means, reason in cues]
+
+        mention.label = label = label_of(layout, mention, parse, at)
         if label:
             words = layout.text[slice(*label)]
-            for text, start, end in as_sentences(grammar.claims.parse(words)):
-                item = target._replace(start=start, end=end)
-                for means, reason in self._cues_in(grammar, Sentence(text, False), (item,))[0]:
-                    if means in _OF_A_LIST and (
-                        start or reason.end >= len(text) or reason.rule in grammar.claims.framed
-                    ):
-                        yield means, Reason(LIST_LABEL, words, *label)
+            for means in said_by_label(grammar.claims.parse(words), parse, at, target.kind, read):
+                yield means, Reason(LIST_LABEL, words, *label)
 
     def _cues_in(self, grammar: Grammar, sentence: Sentence, targets: tuple[_Target, ...]) -> list[_Found]:
         if (found := self._seen.get((sentence, targets))) is None:
@@ -168,10 +171,17 @@ class SentenceConText(ConText):  # type: ignore[misc]
         for span, modifier in graph.edges:
             reached[_key(span)].append(modifier)
         # Our phrases hide no predicate inside them, as "we discussed" would. A pseudo-cue or a user's rule does.
-        covers = [doc[slice(*each.modifier_span)] for each in graph.modifiers if (each.rule.metadata or {}).get("is_open")]
+        covers = [
+            doc[slice(*each.modifier_span)] for each in graph.modifiers if (each.rule.metadata or {}).get("is_open")
+        ]
         inside = {head for head, _ in reading.claims if any(each.start_char <= head < each.end_char for each in covers)}
         return [
-            (*_found(span, reached[_key(span)], reading), *(claim for head in sorted(inside) for claim in reading.claims.get((head, target), ()))) if span else ()
+            (
+                *_found(span, reached[_key(span)], reading),
+                *(claim for head in sorted(inside) for claim in reading.claims.get((head, target), ())),
+            )
+            if span
+            else ()
             for span, target in zip(spans, targets, strict=True)
         ]
 

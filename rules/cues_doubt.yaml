@@ -21,7 +21,7 @@ cues:
     phrases:
       - (suspicion|suspicions|suspicious|worrisome|question|suggestive|suggestion|borderline|equivocal|indeterminate) (for|of|about)
       - (possibility|possibilities) (|of)
-      - (considerations|consideration|candidate|question)
+      - (considerations|consideration|candidate|candidates)
     frame: {denied: negated}
     forward: {words: 9, lists: closed, not_between: [(known|reason|why)]}
     backward: *subject
@@ -32,6 +32,7 @@ cues:
     frame: {}
     forward: {words: 3, lists: closed, not_between: [(for|known|to)]}
     backward: *subject
+  - {id: doubt.in_question, means: uncertain, phrases: [question, doubt], frame: {}, backward: *subject}
   - id: doubt.belief
     verbs: [think, believe, feel]
     frame: {denied: negated}

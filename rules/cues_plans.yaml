@@ -17,8 +17,9 @@ cues:
       - (think|talk|counsel) about
       - (agree|consent) to
     phrases:
-      - (pending|due|npo|nbm|(tomorrow|next (week|month|year)) (|for)|interested in)
-      - (ready|eligible|keen|referral|appointment|preop|pre op|consultation|date) (for|on)
+      - (pending|due|(tomorrow|next (week|month|year)) (|for)|interested in)
+      - (ready|eligible|keen|referral|appointment|preop|pre op|consultation|date|npo|nbm|preparation) (for|on)
+      - anticipation of
     frame: {denied: negated, unable: negated}
     forward: *offered
     backward: *subject

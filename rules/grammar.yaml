@@ -7,6 +7,7 @@ words:
   possibility: [(may|might|could|can)]
   intention: [(will|'ll|would|shall|should|must)]
   negator: [(not|n't|nt|never|neither|nor|nowhere)]
+  floating: [(all|both|each|longer)]
   # What a verb makes of the infinitive after it. Any other makes it an intention.
   fails_to: [(fail*|unable|inability|impossible|yet)]
   succeeds_to: [(able|possible|considered|deemed|judged|manag*|allow*|enabl*|help*|serve|serves|served|said|told|show*|go|goes|went|gone|turn*|enough|sufficient|seem*|appear*|found|noted|known|shown|prove*|reported|happen*|elected|continu*|began|started|had|used|course)]
@@ -31,7 +32,7 @@ words:
   # Noun phrases.
   other_preposition: [(w/|around|within|between|behind|beside|near|against|toward|towards|through|throughout|upon|via|than|like|unlike|following|s/p|post|given|due|except|besides|re|d/t|2/2|beyond|among)]
   definite: [(the|this|these|those)]
-  presupposing: [(baseline|usual|longstanding|existing)]
+  presupposing: [(another|baseline|usual|longstanding|existing)]
   pronoun: [(it|this|that|them|these|those|one|any|none|either|neither|both|all|each|such|so|which|same)]
   object_pronoun: [(him|her|them|it|us|me|you)]
   # What the preposition after one of these introduces is still the thing that is denied or doubted.
@@ -46,7 +47,7 @@ words:
   # A label with one of these stands for the items of its list.
   placeholder:
     - (following|these|below|causes|cause|diagnoses|diagnosis|dx|etiolog*|aetiolog*|explanations|conditions|diseases|illnesses|problems)
-    - (symptoms|signs|findings|features|procedures|operations|tests|labs|investigations|things|items|list|complications|effects|toxicities|events|options|sources|candidates|possibilities)
+    - (symptoms|signs|findings|features|procedures|operations|tests|labs|investigations|things|items|list|complications|effects|toxicities|events|options|sources)
   # A label that opens with one of these lists what may come, unless it lists risk factors.
   forewarns: [(risks|screening|counsel*|educat*|teaching|leaflet|handout|warning*|warned|precautions|prevention)]
 
@@ -54,7 +55,7 @@ words:
   procedure_name:
     - "*(ectomy|otomy|stomy|scopy|plasty|pexy|graphy|gram|centesis|desis|rrhaphy|therapy|tripsy|pheresis|version|surgery|emulsification)"
     - (surgery|operation|procedure|therapy|biopsy|repair|replacement|transplant*|bypass|graft*|implant*|insertion|placement|excision|resection|ablation|catheteri*|cath|intubation|extraction)
-    - (dialysis|haemodialysis|hemodialysis|thrombolysis|transfusion|puncture|section|reconstruction|fixation|amputation|debridement|drainage|embolisation|embolization|revasculari*|stent*|laser|injection|anesthesia|anaesthesia|removal|ligation|release|decompression|fusion)
+    - (dialysis|haemodialysis|hemodialysis|thrombolysis|transfusion|puncture|section|reconstruction|fixation|amputation|debridement|drainage|embolisation|embolization|revasculari*|stent*|laser|injection|creation|infusion|anesthesia|anaesthesia|removal|ligation|release|decompression|fusion)
     - (scan|mri|ct|ultrasound|echo|imaging|chemo|radiation|vaccin*|induction|circumcision|sterili*|banding|revision|exploration|reversal|pacemaker)
     - (cabg|pci|ercp|egd|ogd|orif|ect|tavr|tavi|turp|turbt|tka|tha|tkr|thr|lp|peg|iud|ivf|eus|tee|slt|yag|lpi|lasik|leep|d&c)
   condition_name:

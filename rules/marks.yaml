@@ -1,12 +1,13 @@
 # Signs and answers that touch a mention, as regular expressions in any case. The first that fits decides.
 # The start and the end of a note read as line breaks.
 words:
-  ticked: ['\[ ?[x✓✔+] ?\]', '[☒☑✓✔■⊠●◉]', '\( ?[x•●*] ?\)']
+  ticked: ['\[ ?[x✓✔+] ?\]', '[☒☑✓✔■⊠◉]', '_+x_+', '\( ?[x•●*] ?\)']
   unticked: ['\[[ _]{0,3}\]', '[☐□❑○]', '\( {1,3}\)']
   minus: ['(?:[-–−](?:i?ve\b|/[-–−])?|neg|negative|no|absent|0)']
   plus: ['(?:\++(?:i?ve\b|/\+)?|pos|positive|yes)']
-  # A sign that touches or follows a capitalised word is that word's, as in "Ph(-) leukemia" and "RF -ve arthritis".
-  unowned: ['(?<!\w|(?-i:[A-Z])\w* )']
+  # A sign that touches a word, or follows a marker, is that word's: "Ph(-) leukemia", "RF -ve arthritis".
+  marker: ['[a-z]+-?\d+', 'er|pr|rf|ana|anca|ccp|egfr|alk|kras|braf|hpv|hiv|ebv|rh|ph|gram|node|culture|smear|pylori|triple']
+  unowned: ['(?<!\w|\b<marker> )']
   # The rest of a question or label, after the term: a few words, or other items after a slash.
   rest: ['(?: ?\([^()\n]{1,30}\))?(?:(?: ?/ ?|,? or |,? and |, | )(?:\w++|-)+){0,4}?']
   # A short answer ends here, where "no" in "Asthma: no attacks" does not.
@@ -21,8 +22,8 @@ marks:
   - {id: name.other_substance, means: excluded, written: 'smok\w+', after: ' (?:marijuana|cannabis|pot|weed|crack|cocaine|meth\w*)\b(?! and (?:cig|tob))'}
   - {id: form.yes_ticked, means: affirmed, after: '<rest>[:?]?\s*(?:(?:<unticked> ?no?\s+)?<ticked> ?y(?:es)?\b|(?:no? ?<unticked>\s+)?y(?:es)? ?<ticked>)'}
   - {id: form.no_ticked, means: negated, after: '<rest>[:?]?\s*(?:(?:<unticked> ?\w+\s+)+<ticked> ?(?:no?|absent|never)\b|<ticked> ?no?\b(?:<stop>| <unticked>)|(?:y(?:es)? ?<unticked>\s+)?no? ?<ticked>(?! ?\w{4}))'}
-  - {id: form.no_first, means: negated, before: '<ticked> ?no?\s+<unticked> ?y(?:es)?\s+|<unticked> ?y(?:es)?\s+<ticked> ?no?\s+'}
-  - {id: form.unanswered, means: uncertain, after: '<rest>[:?]?\s*(?:<unticked> ?y(?:es)?\s+<unticked> ?no?\b|y(?:es)? ?/ ?no?\b)'}
+  - {id: form.no_first, means: negated, before: '<ticked> ?no?\s+<unticked> ?y(?:es)?\s+|<unticked> ?y(?:es)?\s+<ticked> ?no?\s+|yes ?(?:<unticked>|_+)\s*no ?<ticked>\s+'}
+  - {id: form.unanswered, means: uncertain, after: '<rest>[:?]?\s*(?:<unticked> ?y(?:es)?\s+<unticked> ?no?\b|y(?:es)? ?/ ?no?\b|(?:<unticked> ?\w+\s+)*<ticked> ?(?:suspect|possible|unsure|unknown))'}
   - {id: form.crossed, means: negated, after: ':? ?[✗✘]'}
   - {id: form.box_empty, means: negated, before: '<unticked>[ \t]*(?:[a-z/]+ ){0,3}(?:[a-z]+ ?/ ?)?'}
   - {id: form.box_ticked, means: affirmed, before: '<ticked>[ \t]*(?!no\b|denies|possible|suspect|r/o)(?:[a-z]+ )?'}
@@ -35,17 +36,17 @@ marks:
   - {id: form.no, means: negated, after: '<rest> ?\?\s*(?:no|n|none|never|denies|denied|negative)\b(?!/)'}
   - id: form.no_after_label
     means: negated
-    after: '<rest>(?: ?[:=]\s*| ?[-–—|]+ ?|[ .]*\t\s*|\.{3,} ?)(?:no|n|none|nil|never|neg|negative|absent|denies|denied|false|0|non-?reactive|not (?:present|seen|identified|detected))<stop>'
+    after: '<rest>(?: ?[:=]\s*| ?[-–—|]+ ?|[ .]*\t\s*|\.{3,} ?)(?:no|n|none|nil|never|neg|negative|absent|denies|denied|false|0(?![.,]\d)|non-?reactive|not (?:present|seen|identified|detected))<stop>'
   - {id: form.no_in_column, means: negated, after: '[ ]+(?:no|n|none|nil|neg|negative|absent)(?=[ ]?[\n\r\t;,]|\s\s|\.\s)'}
   - {id: form.unknown, means: uncertain, after: '<rest> ?[?:]\s*(?:unknown|unsure|not sure|uncertain|maybe|possibly|possible|suspected|not assessed|n/a|\?)(?!\w)'}
   - {id: form.yes, means: affirmed, after: '<rest> ?(?:[?:=]\s*|[-–—]+ ?|\t\s*)(?:yes\b|y<stop>|present\b|positive\b|true\b)'}
   - {id: form.answered, means: affirmed, after: '(?:/\w+)?\? ?(?:in childhood|as a child|since|childhood|mild|in the past)\b'}
 
-  - {id: sign.minus_in_brackets, means: negated, before: '(?<![a-z] |\w)[(\[] ?<minus> ?[)\]] ?<modifiers>|(?<!\w)[(\[][-–−][)\]]'}
+  - {id: sign.minus_in_brackets, means: negated, before: '(?<!\w ?)[(\[] ?<minus> ?[)\]] ?<modifiers>|(?<!\w)[(\[][-–−][)\]]'}
   - {id: sign.plus_in_brackets, means: affirmed, before: '(?<![a-z] ?)[(\[] ?<plus> ?[)\]] ?|(?<!\w)[(\[]\+[)\]]'}
-  - {id: sign.minus_after, means: negated, after: '[(\[]<minus>[)\]]|:? ?[-–−](?:i?ve\b|/[-–−])|:? ?[⊖✗✘×](?! ?\d)|(?: ?:? ?[(\[] ?<minus> ?[)\]]|:? ?[-–−](?=[,;])|[-–−](?=\.(?!\d)|/\w))(?=[ ]?[\n\r\t;,./]|\s\s| (?:od|os|ou|re|le)\b)|[-–−](?= (?-i:[A-Z]\w*)[-–−+])|(?<![a-z])[-–−] ?[\n\r]'}
+  - {id: sign.minus_after, means: negated, after: '[(\[]<minus>[)\]]|(?::| is| was)? ?[-–−](?:i?ve\b|/[-–−])|:? ?⊖|(?: ?:? ?[(\[] ?<minus> ?[)\]]|:? ?[-–−](?=[,;])|[-–−](?=\.(?!\d)|/\w))(?=[ ]?[\n\r\t;,./]|\s\s| (?:od|os|ou|re|le)\b)|[-–−](?= (?-i:[A-Z]\w*)[-–−+])|(?<![a-z])[-–−] ?[\n\r]'}
   - {id: sign.plus_after, means: affirmed, after: '\(<plus>\)|:? ?\+(?:i?ve\b)|\++(?![\w/]-)(?!\w)|(?: ?:? ?\(<plus>\)| \++)(?=[ ]?[\n\r\t;,.]|/\w|\s\s| (?:od|os|ou|re|le)\b)'}
-  - {id: sign.minus_in_list, means: negated, before: '(?<!\w)[(\[] ?<minus> ?[)\]] ?<modifiers>'}
+  - {id: sign.minus_in_list, means: negated, before: '<unowned>[(\[] ?<minus> ?[)\]] ?<modifiers>'}
   - {id: sign.plus_in_list, means: affirmed, before: '[(\[] ?\+ ?[)\]] ?'}
   - {id: sign.nil, means: negated, before: '(?:[ø∅⊖✗✘]|<unowned>[-–−]i?ve) ?<modifiers>|(?<![\d.] ?)°'}
   - {id: sign.plus_or_minus, means: uncertain, before: '(?:\+/-|±) ?'}
@@ -59,7 +60,7 @@ marks:
   - {id: sign.plus, means: affirmed, before: '(?:[\s,:(]|\d)\+'}
   - {id: name.of_a_body, means: excluded, before: '\b(?:initiative|society|foundation|institute|association) for '}
   - {id: doubt.like, means: uncertain, after: '[- ]like (?:symptom|ep|ill|feat|les|att)|-like\b'}
-  - {id: sign.query, means: uncertain, before: '(?:[\s(,:/-]\?{1,3}\)? ?|\w\?)(?:[a-z]+ )?'}
+  - {id: sign.query, means: uncertain, before: '(?:[\s(,:/-]\?{1,3}\)? ?|\w\?)(?:[a-z/]+ )?'}
   - {id: sign.query_after, means: uncertain, after: '(?:(?:/| or )\w+| (?:od|os|ou))?(?:\?(?!\w)| ?\(\?\)| \?(?=\s*[\n\r,.;]))'}
   # Columns of a family history table.
   - id: table.relative

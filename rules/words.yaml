@@ -10,7 +10,8 @@ words:
     - (one|another|two|three|her|his|their|both) (child|children|kids)
     - (nobody|somebody|someone|everyone|everybody|anybody|anyone)
   # These are someone else only after a possessive, or a word of `another`.
-  other_person: [(child|children|kid|kids|boy|boys|girl|girls|baby|newborn|toddler|infant|youngest|eldest|oldest|boss|employer|patient|patients|resident|residents|contact|contacts|family|members|member|one|ex|pupils|students|people|woman)]
+  other_person: [(child|children|kid|kids|boy|boys|girl|girls|baby|newborn|toddler|infant|youngest|eldest|oldest|boss|employer|patient|patients|resident|residents|contact|contacts|family|members|member|one|ex|pupils|students|people)]
+  born: [born]
   another: [(another|other|several|source|household|sick|close|no|family|fellow)]
   the_patient: [(patient|pt|proband|child|baby|infant|mr|mrs|ms|we|i)]
   their: [his, her, their, the, a, an, one, two, both, my, your, "patient's", "the patient's", "pt's", several, multiple]
@@ -81,7 +82,7 @@ words:
 
   # A test for a disease says nothing of it until its result does.
   test: [(labs|study|studies|workup|w/u|evaluation|evaluated|investigat*|examined|checked|check|biops*|films|stain*|analys*|analyz*)]
-  assay: [(test|tests|testing|tested|serology|serologies|swab*|culture*|pcr|naat|panel|screen|screens|screening|screened|assay*|titer*|titre*|antibod*|antigen|smear*|results)]
+  assay: [(test|tests|testing|tested|serology|serologies|swab*|culture*|pcr|naat|panel|screen|screens|screening|screened|assay*|titer*|titre*|antibod*|antigen|smear*|results|ag|ab|rna|igm|igg)]
   specimen: [(stool|urine|blood|bloods|serum|sputum|sample*|specimen*|fluid|csf|tissue|aspirate|scraping*|washings)]
   ordering: [(order*|send|sending|sent|request*|arrang*|schedul*|await*|pending|planned|will|drawn|draw|taken|collected|obtain|submitted|forwarded|posted|add|added|run|process|outstanding|lab|laboratory|recommend*|offered|due|check|need*)]
   negative_result: [(negative|neg|nonreactive|nr|unremarkable|unrevealing|normal|clear|undetectable)]

@@ -21,6 +21,7 @@ class Claims:
         self._predicates = functools.lru_cache(maxsize=256)(Frames(rules).predicates)
         self.framed = {cue.id for cue in rules.cues if cue.frame}
         """The ids of the cues that are predicates."""
+        self.of_events = {cue.id for cue in rules.cues if cue.is_of_events}
         self.reach = {id(cue): CueReach(cue) for cue in rules.cues}
 
     def __reduce__(self) -> tuple[type, tuple[Rules]]:
@@ -45,7 +46,7 @@ class Claims:
         outcome = next((claim for _, claim in self.of(parse, False, mention, kind) if claim[0] == "affirmed"), None)
         later = [found for found in self._predicates(parse) if found.head >= mention[1]]
         for found in later:
-            is_for_it = not found.cue.only_for or kind in found.cue.only_for or kind == "span"
+            is_for_it = not found.cue.only_for or kind in found.cue.only_for
             if not (found.means and is_for_it):
                 continue
             if _comes_back(parse, found, mention[1]):
@@ -66,13 +67,15 @@ def _comes_back(parse: Parse, found: Predicate, after: int) -> bool:
             *(i for i in range(first, found.first) if parse.words[i] == "and"),
         ]
     )
+    if parse.words[found.last] == "none":
+        return True
     if first < after or parse.words[first] in ("if", "unless", "when", "once", "until", "whether"):
         return False
     if found.has_object:
         end = next(
             (i for i in range(found.last, last) if parse.has(i, "punctuation", "circumstance", "coordinator")), last
         )
-        if parse.has(found.last, "pronoun") and parse.has(found.last + 1, "circumstance"):
+        if parse.has(found.last, "pronoun") and parse.has(found.last + 1, "circumstance", "past_form"):
             return True
         return all(
             parse.has(index, "pronoun", "sign", "particle", "done") or parse.words[index] in ("of", "the")

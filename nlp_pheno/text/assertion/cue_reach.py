@@ -56,7 +56,12 @@ class CueReach:
         side = self._forward if is_forward else self._backward
         first, last = (cue[1], mention[0]) if is_forward else (mention[1], cue[0])
         start, end = parse.ends[first - 1], parse.starts[last]
-        if not side or first > last or end - start > _FARTHEST or (self._cue.only_for and kind not in self._cue.only_for):
+        if (
+            not side
+            or first > last
+            or end - start > _FARTHEST
+            or (self._cue.only_for and kind not in self._cue.only_for)
+        ):
             return False
         between = parse.outside_asides(first, last)
         words = sum(not parse.has(index, "punctuation", "compound", "genitive") for index in between)

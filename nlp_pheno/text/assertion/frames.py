@@ -6,9 +6,10 @@ from typing import NamedTuple
 from nlp_pheno.definitions.rules import Cue, Meaning, Rules
 from nlp_pheno.text.assertion.inflection import Form, forms
 from nlp_pheno.text.assertion.parsing import Parse
-from nlp_pheno.text.assertion.verb_groups import Mood, verb_group
+from nlp_pheno.text.assertion.verb_groups import Group, Mood, is_denial, verb_group
 
 _LONGEST_OBJECT = 6
+_AFTER_STRANDED = ("at", "with", "on", "by")
 
 
 class _Entry(NamedTuple):
@@ -30,10 +31,14 @@ class Predicate(NamedTuple):
     has_object: bool
     """It is said of its object, and not of its subject."""
     takes_subject: bool
+    is_progressive: bool
 
     @property
     def means(self) -> Meaning | None:
         """What it says of its argument."""
+        if self.mood == "possible" and self.is_progressive and not self.cue.is_of_events:
+            # What "may be developing" is in doubt now, and no risk.
+            return "uncertain" if self.cue.frame and self.cue.frame.possible else self.cue.means
         own: Meaning | None = getattr(self.cue.frame, self.mood, None)
         if self.mood in ("denied", "unable") or (
             own is None and self.cue.means == "affirmed" and self.mood != "asserted"
@@ -61,47 +66,51 @@ class Frames:
         ]
 
     def _at(self, parse: Parse, head: int) -> Iterator[Predicate]:
+        if parse.has(head, "auxiliary") and _is_auxiliary(parse, head):
+            return
         fitting = [(entry, last) for entry in self._entries[parse.words[head]] if (last := _end(parse, head, entry))]
         longest = max((len(entry.rest) for entry, _ in fitting), default=0)
+        groups = {form: verb_group(parse, head, form) for form in {entry.form for entry, _ in fitting}}
         for entry, last in fitting:
-            is_auxiliary = parse.has(head, "auxiliary") and _is_auxiliary(parse, head)
-            if len(entry.rest) < longest or is_auxiliary:
+            group = groups[entry.form]
+            if len(entry.rest) < longest or self._is_disabled(parse.words[group.first : last]):
                 continue
-            group = verb_group(parse, head, entry.form)
-            if entry.form == "ing" and group.has_auxiliary and parse.has(parse.beside(head, -1), "perfect"):
-                # In "may have worsening gout" it is an adjective.
-                continue
-            if (
-                parse.has(head, "copula")
-                and parse.has(last, "negator")
-                and parse.words[last + 1] not in ("only", "just")
-            ):
+            # The denial of a copula follows it.
+            if parse.has(head, "copula") and is_denial(parse, last):
                 group, last = group._replace(mood="denied"), last + 1
-            if self._disabled and any(
-                " ".join(parse.words[i:last]) in self._disabled for i in range(group.first, head + 1)
-            ):
-                continue
             has_object = _has_object(parse, head, last, entry)
-            is_passive = entry.form == "past" and (group.has_copula or not group.has_auxiliary)
-            takes_subject = not has_object and (is_passive or entry.form is None or group.has_auxiliary)
-            # What is "booked for Friday" is its subject, and who is "booked for surgery" is no mention.
-            takes_subject |= bool(entry.cue.is_of_events and entry.form == "past" and (group.has_copula or entry.rest))
-            takes_subject |= bool(entry.cue.frame and entry.cue.frame.of_subject and group.has_auxiliary)
-            yield Predicate(entry.cue, group.mood, head, group.first, last, has_object, takes_subject)
+            takes_subject = _takes_subject(entry, group, has_object)
+            yield Predicate(entry.cue, group.mood, head, group.first, last, has_object, takes_subject, entry.form == "ing")
+
+    def _is_disabled(self, words: list[str]) -> bool:
+        return bool(self._disabled) and any(" ".join(words[cut:]) in self._disabled for cut in range(len(words)))
 
 
 def _end(parse: Parse, head: int, entry: _Entry) -> int | None:
-    """The word after an entry's own words, if they are all there."""
+    """The word after an entry's own words, if they are all there. A particle may follow the object."""
     size = len(entry.rest)
     for start in (head + 1, parse.beside(head, 1), head + 1 + parse.has(head + 1, "object_pronoun")):
         if tuple(parse.words[start : start + size]) == entry.rest:
             return start + size
-    for index in range(head + 2, head + _LONGEST_OBJECT if size == 1 else 0):
+    # Only a circumstance may stand before the "for" of a plan: "consent signed today for".
+    may_wait = entry.cue.is_of_events and entry.rest == ("for",) and parse.has(head + 1, "preposition", "past_form")
+    for index in range(head + 2, head + _LONGEST_OBJECT + 1 if size == 1 else 0):
+        if parse.words[index] == entry.rest[0] and may_wait:
+            return index + 1
         if parse.words[index] == entry.rest[0] and parse.has(index, "particle"):
-            return head + 1 if not parse.is_content(index + 1) else None
+            return None if parse.is_content(index + 1) else head + 1
         if parse.has(index, "punctuation", "auxiliary"):
             break
     return None
+
+
+def _takes_subject(entry: _Entry, group: Group, has_object: bool) -> bool:
+    if entry.cue.frame and entry.cue.frame.of_subject and group.has_auxiliary:
+        return True
+    if has_object:
+        # What is "booked for Friday" is the subject, and who is "booked for surgery" is no mention.
+        return entry.cue.is_of_events and entry.form == "past" and (group.has_copula or bool(entry.rest))
+    return entry.form in (None, "past") or group.has_auxiliary
 
 
 def _is_auxiliary(parse: Parse, head: int) -> bool:
@@ -120,12 +129,7 @@ def _is_auxiliary(parse: Parse, head: int) -> bool:
 def _has_object(parse: Parse, head: int, last: int, entry: _Entry) -> bool:
     following = parse.beside(last - 1, 1)
     if entry.rest and parse.has(last - 1, "preposition") and not parse.has(last - 1, "particle"):
-        is_stranded = parse.has(following, "edge", "conjunction", "comma") or parse.words[following] in (
-            "at",
-            "with",
-            "on",
-            "by",
-        )
+        is_stranded = parse.has(following, "edge", "conjunction", "comma") or parse.words[following] in _AFTER_STRANDED
         return not is_stranded
     if parse.has(head, "result") and parse.is_content(head - 1) and not parse.has(head - 1, "verb_form"):
         # "ER negative tumour" denies the receptor.

@@ -24,43 +24,42 @@ class ListLabel(NamedTuple):
 
 def label_of(layout: Layout, mention: Mention, parse: Parse, at: int) -> ListLabel | None:
     """The label of the list that a mention is a bare item of, on its own line or over the lines before."""
-    text, first = layout.text, mention.sentence[0]
-    marks = [
-        i
-        for i in parse.find(1, at, "colon", "dash")
-        if parse.is_content(i - 1) or parse.has(i - 1, "adverb", "auxiliary", "preposition", "determiner")
-    ]
-    lead = range(marks[-1] + 1 if marks else 0, at)
-    is_aside = parse.words[at - 1] == "(" and at > 1
-    if is_aside or any(parse.is_finite(index) for index in range(lead.start, min(at + 5, parse.size))):
+    marks = parse.find(1, at, "colon", "dash")
+    lead = range(marks[-1] + 1 if marks else 0, min(at + 5, parse.size))
+    if (at > 1 and parse.words[at - 1] == "(") or any(map(parse.is_finite, lead)):
         return None
-    if marks:
-        opening = max(parse.find(0, marks[-1], "colon", "semicolon"), default=-1) + 1
-        start, end = first + parse.starts[opening], first + parse.ends[marks[-1] - 1]
-        is_label = marks[-1] - opening <= (
-            9 if parse.has(marks[-1], "colon") else 6 if parse.find(opening, marks[-1], "placeholder") else 3
-        )
-        return (
-            ListLabel(start, end)
-            if is_label and 0 < end - start <= _LONGEST_LABEL and (parse.has(marks[-1], "colon") or len(marks) == 1)
-            else None
-        )
-    gaps = (
-        gap for gap in layout.breaks_before(first, _MOST_ITEMS * _LONGEST_ITEM // 2) if not _is_numbering(text, gap)
-    )
-    is_bulleted = None
-    for gap, earlier in islice(pairwise(gaps), _MOST_ITEMS):
+    return _on_its_line(parse, marks, mention.sentence[0]) if marks else _over_its_lines(layout, mention.sentence[0])
+
+
+def _on_its_line(parse: Parse, marks: list[int], offset: int) -> ListLabel | None:
+    """A dash also parts unrelated statements, so the label before one is short and opens the sentence."""
+    mark = marks[-1]
+    first = max(parse.find(0, mark, "colon", "semicolon"), default=-1) + 1
+    if parse.has(mark, "colon"):
+        most = 9
+    else:
+        most = 0 if len(marks) > 1 else 6 if parse.find(first, mark, "placeholder", "predicate") else 3
+    start, end = parse.starts[first], parse.ends[mark - 1]
+    return ListLabel(offset + start, offset + end) if 0 < mark - first <= most and end - start <= _LONGEST_LABEL else None
+
+
+def _over_its_lines(layout: Layout, start: int) -> ListLabel | None:
+    """Go up the lines that look like the mention's own, to one that announces them."""
+    text, is_bulleted = layout.text, None
+    gaps = layout.breaks_before(start, _MOST_ITEMS * _LONGEST_ITEM // 2)
+    for gap, earlier in islice(pairwise(gap for gap in gaps if not _is_numbering(text, gap)), _MOST_ITEMS):
         line = text[earlier.end : gap.start]
         is_bulleted = gap.is_bullet if is_bulleted is None else is_bulleted
         if gap.is_blank or gap.kind == "sentence" or len(line) > _LONGEST_ITEM or gap.is_bullet != is_bulleted:
             return None
-        is_over = (
-            is_bulleted and not earlier.is_bullet and len(line.split()) < 6 and not line.lower().startswith("no ")
-        ) or "following" in line
-        if line.endswith(":") or (is_over and ":" not in line and not line.endswith(".")):
-            return ListLabel(earlier.end, gap.start - line.endswith(":"))
-        if ":" in line or (not is_bulleted and line.endswith(".")):
+        if line.endswith(":"):
+            return ListLabel(earlier.end, gap.start - 1)
+        if ":" in line or (line.endswith(".") and not (is_bulleted and earlier.is_bullet)):
             return None
+        words = line.lower().split() or [""]
+        is_title = len(words) < 6 and words[0] != "no"
+        if "following" in words or (is_bulleted and not earlier.is_bullet and (is_title or words[-1] in ("of", "for"))):
+            return ListLabel(earlier.end, gap.start)
     return None
 
 
@@ -78,8 +77,15 @@ def said_by_label(
     `read` gives the meanings of a span in a sentence, each with whether a predicate gave it.
     """
     is_bare = scope.is_still_to_come(item, 0, at) if kind in ("procedure", "drug") else scope.governs(item, 0, at)
-    opening = [index for index in label.find(0, label.size, "forewarns") if not label.is_content(index - 1) or label.words[index - 1] == "routine"]
+    opening = [
+        index
+        for index in label.find(0, label.size, "forewarns")
+        if not label.is_content(index - 1) or label.words[index - 1] == "routine"
+    ]
     if is_bare and opening and kind != "procedure" and not label.words[opening[0] + 1].startswith("factor"):
+        yield "hypothetical"
+    is_order = label.find(0, label.size, "ordering") and label.find(0, label.size, "assay", "test")
+    if is_bare and is_order and kind != "procedure":
         yield "hypothetical"
     for before, after in _around_an_item(label):
         for means, is_predicate in read(f"{before}{_ITEM}{after}", len(before), len(before) + len(_ITEM)):

@@ -19,6 +19,7 @@ _SEX = {
     "herself": "female",
 }
 _OPENING_PRONOUNS = ("he", "she", "his", "her", "they", "their", "both", "neither")
+_PEOPLE = frozenset(("relative", "other_person", "born"))
 _MOST_SENTENCES = 3
 _MOST_WORDS = 35
 
@@ -52,7 +53,7 @@ class Persons:
             sentences.insert(0, (earlier[0], self._parse(layout.text[slice(*earlier)])))
         if mention.label and (named := self._in_label(layout, mention.label)):
             return named
-        if not any("relative" in tags or "other_person" in tags for _, each in sentences for tags in each.tags):
+        if not any(not _PEOPLE.isdisjoint(tags) for _, each in sentences for tags in each.tags):
             return None
         for start, each in sentences[:-1]:
             self._follow(reading, each, start, each.size)
@@ -69,6 +70,8 @@ class Persons:
     def _in_label(self, layout: Layout, label: tuple[int, int]) -> Reason | None:
         """The relative whose list it is, as in "Has any relative had:"."""
         parse = self._parse(layout.text[slice(*label)] + ":")
+        if parse.words[0] in ("maternal", "paternal") and parse.words[1] == "side":
+            return _reason(SAME_RELATIVE, parse, 0, label[0])
         for index in parse.find(0, parse.size, "relative"):
             role = role_of(parse, index, parse.size)
             if (role and not role.helps and index + 3 >= parse.size) or (index == 0 and parse.has(2, "placeholder")):
@@ -152,7 +155,7 @@ def _ends_topic(parse: Parse, index: int, role: Role) -> bool:
         ) and not parse.has(index - 1, "relativiser", "subject")
     if index <= role.verb or index not in parse.clause_starts or parse.has(index, "relativiser", "may_open_clause"):
         return False
-    following = parse.beside(index, 1)
+    following = parse.beside(index + parse.has(index + 1, "conjunction"), 1)
     has_verb = any(map(parse.is_finite, range(index, parse.clause(index)[1])))
     if parse.has(index, "semicolon") and not has_verb:
         return not parse.has(role.verb, "colon")

@@ -24,7 +24,7 @@ def is_relative(parse: Parse, index: int) -> bool:
     """Whether a word names someone other than the patient. "Child" or "patient" does only as "her child"."""
     if index >= parse.size:
         return False
-    if parse.words[index] == "woman" and "born" in parse.words[:index]:
+    if _is_born_to(parse, index):
         return True
     if not parse.has(index, "other_person"):
         return (parse.has(index, "relative") and parse.words[index - 1] not in ("old", "yo", "y/o")) or (
@@ -33,7 +33,9 @@ def is_relative(parse: Parse, index: int) -> bool:
         )
     lead = index - 1 - (parse.has(index - 1, "kin", "count"))
     is_owned = (
-        parse.has(lead, "possessive", "genitive") and parse.words[lead] not in ("my", "your") and parse.words[index] != "patient"
+        parse.has(lead, "possessive", "genitive")
+        and parse.words[lead] not in ("my", "your")
+        and parse.words[index] != "patient"
     )
     is_counted = (
         parse.words[index].startswith(("child", "kid"))
@@ -41,6 +43,13 @@ def is_relative(parse: Parse, index: int) -> bool:
         and not parse.has(index - 1, "determiner")
     )
     return is_owned or is_counted or parse.has(index - 1, "another") or parse.words[index].endswith("est")
+
+
+def _is_born_to(parse: Parse, index: int) -> bool:
+    """Whether a word ends the phrase in "born to a 29-year-old G2P2 with", whatever it is."""
+    if parse.words[index + 1] not in ("with", "who", "whose") or "born" not in parse.words[:index]:
+        return False
+    return any(parse.words[start : start + 2] in (["to", "a"], ["to", "an"]) for start in range(max(index - 7, 0), index))
 
 
 def role_of(parse: Parse, index: int, mention: int) -> Role | None:

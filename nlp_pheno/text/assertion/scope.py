@@ -27,6 +27,7 @@ def is_in_clause(parse: Parse, first: int, at: int, is_doubt: bool) -> bool:
         if word in ("that", "which") and not parse.has(start - 1, "comma"):
             verb = start + 1 + parse.has(start + 1, "auxiliary")
             is_complement |= parse.has(start - 1, "sign") or parse.has(verb, "indicates")
+        is_complement |= start - first < 4 and parse.words[start - 1] == "told"
         if word == ":":
             is_complement |= opens_a_list(parse, start) or parse.has(start - 1, "sign")
         if word == ";":
@@ -71,7 +72,7 @@ def governs(parse: Parse, first: int, at: int, is_definite_known: bool = True, i
         elif parse.has(index, "definite"):
             is_new = parse.has(index + 1, "auxiliary", "subject", "placeholder") or not is_definite_known
             is_known = not is_new or parse.words[index + 1] == "known"
-        elif parse.has(index, "auxiliary") or parse.is_finite(index):
+        elif parse.has(index, "auxiliary", "indicates") or parse.is_finite(index):
             is_known = False
         elif word.endswith("ing") and word != "including":
             is_reached &= not parse.has(index - 1, "links", "aspect") and not parse.has(
@@ -144,7 +145,8 @@ def is_presupposed(parse: Parse, at: int, after: int) -> bool:
     after += parse.words[after] == "related"
     nouns = [_noun_before(parse, index) for index in range(max(at - 3, 1), at) if parse.words[index] == "of"]
     # What comes in "episodes of" is itself the event.
-    is_of = any(parse.has(noun, "manifestation") and not parse.words[noun].startswith("episode") for noun in nouns)
+    is_dated = "since" in parse.words[after : after + 3] and "further" in parse.words[max(at - 5, 0) : at]
+    is_of = any(parse.has(i, "manifestation") and (is_dated or not parse.words[i].startswith("episode")) for i in nouns)
     if not (is_of or parse.has(after, "manifestation")):
         return parse.has(after, "aspect")
     first, last = parse.clause(at)

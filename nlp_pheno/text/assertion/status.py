@@ -22,8 +22,6 @@ class Verdicts:
         self._marks, self._claims, self._timing = Marks(rules.marks), claims, Timing(rules)
         self._answers = None if FORM_ANSWER in rules.disabled else Answers(rules)
         self._persons, self._reads_tests = Persons(rules, claims), TEST_RESULT not in rules.disabled
-        # A warning or a condition stands, whatever follows it: "if gout is confirmed".
-        self._plans = {TEST_RESULT, *claims.framed}
 
     def decide(self, layout: Layout, mention: Mention, kind: str) -> None:
         """Set a mention's `status`, `reason` and `past`."""
@@ -50,7 +48,10 @@ class Verdicts:
             answer = self._answers.of(text, mention) if self._answers and not (section and section.cells) else None
             # In a table, what follows the cell is the other side's.
             end = mention.sentence[1] if section and section.cells else len(text)
-            if mark := self._marks.first(text, mention.start, mention.end, end, in_exam_row):
+            mark = self._marks.first(text, mention.start, mention.end, end, in_exam_row)
+            # A question about "my gout" does not put the gout in doubt.
+            mark = None if mark and mark[0] == "uncertain" and parse.has(words[0] - 1, "possessive") else mark
+            if mark:
                 if mark[0] in ("affirmed", "excluded"):
                     # A tick says that an item applies, and its label says how.
                     is_ticked = mark[0] == "affirmed" and mark[1].rule.startswith("form.")
@@ -76,18 +77,26 @@ class Verdicts:
     def _settle(self, reasons: dict[str, Reason], parse: Parse, words: Range, kind: str, offset: int) -> None:
         """Let a test's result, or a later word on a doubt or a plan, decide."""
 
-        def take(claim: Claim | None) -> None:
-            if claim and claim[0] != "affirmed":
-                reasons.setdefault(claim[0], claim[1].moved(offset))
-            elif claim:
+        if self._reads_tests and kind in ("condition", "span") and (result := tested(parse, words)):
+            if result[0] == "affirmed":
                 reasons.pop("uncertain", None)
-                if is_planned() or claim[1].rule == TEST_RESULT:
-                    reasons.pop("hypothetical", None)
+                reasons.pop("hypothetical", None)
+            else:
+                reasons.setdefault(result[0], result[1].moved(offset))
+        open_ones = [means for means, reason in reasons.items() if self._is_open(means, reason.rule)]
+        if not open_ones:
+            return
+        # What was offered or refused is a procedure, whatever its name.
+        is_event = kind == "span" and any(reasons[means].rule in self._claims.of_events for means in open_ones)
+        outcome = self._claims.outcome(parse, words, "procedure" if is_event else kind)
+        if outcome and outcome[0] != "affirmed":
+            reasons.setdefault(outcome[0], outcome[1].moved(offset))
+        for means in open_ones if outcome and outcome[0] == "affirmed" else ():
+            if means != "negated" or (outcome and outcome[1].start + offset > reasons[means].end):
+                del reasons[means]
 
-        def is_planned() -> bool:
-            return "hypothetical" in reasons and reasons["hypothetical"].rule in self._plans
-
-        if self._reads_tests and kind in ("condition", "span"):
-            take(tested(parse, words))
-        if "uncertain" in reasons or is_planned():
-            take(self._claims.outcome(parse, words, kind))
+    def _is_open(self, means: str, rule: str) -> bool:
+        """A doubt, a plan or a refusal may be overtaken. A warning or a condition stands: "if gout is confirmed"."""
+        if means == "negated":
+            return rule in self._claims.of_events
+        return means == "uncertain" or (means == "hypothetical" and (rule == TEST_RESULT or rule in self._claims.framed))

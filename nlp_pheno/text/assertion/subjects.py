@@ -38,7 +38,7 @@ def is_subject(parse: Parse, predicate: Range, mention: Range, is_event: bool, t
         return scope.governs(parse, first, mention[0], is_definite_known=False)
     links = (index - 1 for index in lead if index >= first and parse.has(index, "preposition") and has_verb)
     return scope.is_still_to_come(parse, first, mention[0]) and all(
-        parse.has(i, "links", "intent", "procedure_name") for i in links
+        parse.has(i, "links", "intent") for i in links
     )
 
 

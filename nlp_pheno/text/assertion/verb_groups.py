@@ -24,51 +24,57 @@ def verb_group(parse: Parse, head: int, form: Form | None) -> Group:
     denials, signs = 0, set[str]()
     while True:
         index -= 1
-        word, tags = parse.words[index], parse.tags[index]
+        word = parse.words[index]
         if word == "to" and (form == "base" or "auxiliary" in signs):
             governor = _governor(parse, index)
-            kinds = parse.tags[governor] & _GOVERNORS
             if parse.has(governor, "negator"):
                 continue
+            kinds = parse.tags[governor] & _GOVERNORS
             signs |= kinds or {"intention"}
             if not kinds and not parse.has(governor, "verb_form"):
                 first = index
                 break
             index = governor
-        elif "negator" in tags or (word == "no" and parse.words[index + 1] == "longer"):
-            denials += parse.words[index + 1] not in ("only", "just", "necessarily", "surprisingly")
-        elif "auxiliary" in tags:
-            signs |= tags & {"auxiliary", "possibility", "intention"} | ({"can"} if word in ("can", "could") else set())
-            signs |= tags & {"copula"} if "intention" not in signs or index + 1 == first else set()
-        elif form is None and "past_form" in tags and tags & {"hedges_to", "judges"}:
-            signs |= {"auxiliary", "copula"}
-        elif word == "yet":
-            signs.add("not_yet")
-        elif form == "ing" and word in ("without", "from"):
+        elif is_denial(parse, index) or (form == "ing" and word in ("without", "from")):
             denials += 1
-        elif form == "ing" and "intends" in tags:
-            signs |= {"auxiliary", "intention"}
-        elif (skipped := _circumstance_before(parse, index + 1)) < index:
-            index = skipped
-        elif (
-            "adverb" in tags
-            or word in ("all", "both", "each", "longer")
-            or (word == "and" and parse.has(index + 1, "adverb"))
-        ):
+        elif found := _signs(parse, index, form):
+            signs |= found
+        elif (start := _circumstance_before(parse, index + 1)) < index:
+            index = start
+        elif parse.has(index, "adverb", "floating", "negator") or (word == "and" and parse.has(index + 1, "adverb")):
             continue
         else:
             break
         first = index
-    if (
-        form == "base"
-        and not signs
-        and parse.is_content(first - 1)
-        and "should" in parse.words[max(first - 4, 0) : first]
-    ):
+    # The auxiliary comes first in "should gout develop".
+    if form == "base" and not signs and "should" in parse.words[max(first - 4, 0) : first]:
         signs |= {"auxiliary", "intention"}
     denials += _is_denied_by_an_argument(parse, head, first)
+    # What was "not found until May" was found.
+    denials += denials and parse.words[head + 1] == "until" and parse.has(head, "shows")
     mood = _mood(denials % 2 == 1, signs) or _plain_mood(parse, head, first, form, signs)
     return Group(first, mood, "auxiliary" in signs, "copula" in signs)
+
+
+def is_denial(parse: Parse, index: int) -> bool:
+    """Whether a word denies its verb, which the "not" of "not only" does not."""
+    following = parse.words[index + 1]
+    if parse.words[index] == "no":
+        return following == "longer"
+    return parse.has(index, "negator") and following not in ("only", "just", "necessarily", "surprisingly")
+
+
+def _signs(parse: Parse, index: int, form: Form | None) -> set[str]:
+    """What one word of a verb group says of its mood and voice."""
+    word, tags = parse.words[index], parse.tags[index]
+    if "auxiliary" in tags:
+        own = {"can": "can", "could": "can", "being": "progressive"}.get(word, "auxiliary")
+        return {own, *tags & {"auxiliary", "copula", "possibility", "intention"}}
+    if form is None and "past_form" in tags and tags & {"hedges_to", "judges"}:
+        return {"auxiliary", "copula"}
+    if form == "ing" and "intends" in tags:
+        return {"auxiliary", "intention"}
+    return {"not_yet"} if word == "yet" else set()
 
 
 def _circumstance_before(parse: Parse, index: int) -> int:
@@ -96,29 +102,22 @@ def _over_a_noun_phrase(parse: Parse, head: int) -> int:
     for index in range(head - 1, max(head - 6, -1), -1):
         if parse.has(index, "copula"):
             return max(parse.find(index + 1, head, "negator", "adverb"), default=index) + 1
-        if parse.has(index, "punctuation", "coordinator", "past_form", "third_person", "denial") and not parse.has(
-            index, "negator"
-        ):
+        if parse.has(index, "punctuation", "coordinator", "past_form") or parse.words[index] == "no":
             break
     return head
 
 
 def _is_denied_by_an_argument(parse: Parse, head: int, first: int) -> bool:
     """As in "no scan showed", "at no time did she show" and "she reports none"."""
-    if not parse.has(head, "shows"):
+    if not parse.has(head, "shows") or parse.has(parse.beside(first, -1), "determiner", "possessive"):
         return False
     if parse.words[head + 1] == "none":
         return True
     start = parse.clause(head)[0]
-    if "did" in parse.words[start:first] or parse.words[start - 1] == "did":
+    if "did" in parse.words[max(start - 1, 0) : first]:
         return any(parse.words[index : index + 2] == ["at", "no"] for index in range(first))
-    start = (
-        max(
-            parse.find(start, first, "comma"),
-            default=start - (not parse.has(start, "opens_clause", "conjunction", "punctuation")),
-        )
-        + 1
-    )
+    start = max([start, *parse.find(start, first, "comma")])
+    start += parse.has(start, "opens_clause", "conjunction", "punctuation")
     if start >= first or parse.words[start] not in ("no", "none", "neither", "nothing"):
         return False
     # In "no fever has cough", the verb is the patient's.
@@ -138,13 +137,12 @@ def _mood(is_denied: bool, signs: set[str]) -> Mood | None:
 
 def _plain_mood(parse: Parse, head: int, first: int, form: Form | None, signs: set[str]) -> Mood:
     before = parse.beside(first, -1)
-    if form == "ing" and ("copula" in signs or before < 0):
+    if "progressive" in signs or (form == "ing" and ("copula" in signs or before < 0)):
         return "under_way"
     opens = parse.has(before, "punctuation", "conjunction") or parse.words[before] == "please"
-    is_order = form == "base" and not signs and opens and parse.words[before] != "?"
-    # In "repeat biopsy showed", it is no verb.
-    is_subject = any(
-        parse.is_finite(i) or (parse.has(i, "past_form", "third_person") and not parse.is_content(i + 1))
-        for i in range(head + 2, min(head + 5, parse.clause(head)[1]))
-    )
-    return "intended" if is_order and not (is_subject and parse.has(head + 1, "particle") is False) else "asserted"
+    if form != "base" or signs or not opens or parse.words[before] == "?":
+        return "asserted"
+    # "Repeat biopsy" is an order, unless a verb follows it: "repeat biopsy showed".
+    following = range(head + 2, min(head + 5, parse.clause(head)[1]))
+    has_verb = any(parse.is_finite(i) or (parse.has(i, "past_form") and not parse.is_content(i + 1)) for i in following)
+    return "asserted" if has_verb and not parse.has(head + 1, "particle") else "intended"

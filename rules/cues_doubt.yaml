@@ -3,7 +3,7 @@ cues:
   - id: doubt.before
     means: uncertain
     phrases:
-      - (poss|possibly|prob|probably|presumptive|presumably|potential|perhaps|maybe|susp|c/f|r/o|ΔΔ)
+      - (poss|possibly|prob|probably|presumptive|presumptively|questionably|conceivably|suspiciously|presumably|potential|perhaps|maybe|susp|c/f|r/o|ΔΔ)
       - (provisional|working|tentative) diagnosis
     forward: {words: 6, lists: closed, not_between: [(and|known)], not_followed_by: [(<number>|<count>|one)]}
   # Predicates. docs/reading.md explains `frame`.
@@ -17,7 +17,7 @@ cues:
     means: uncertain
     verbs:
       - (suspect|query|question|doubt|suggest|presume|assume|favor|favour|entertain|postulate|hypothesize|hypothesise|speculate|moot|posit)
-      - (lean (to|toward|towards)|wonder (|about)|(concern|worry) (about|for|that|regarding|of|it))
+      - (hint at|lean (to|toward|towards)|wonder (|about)|(concern|worry) (about|for|that|regarding|of|it|this))
     phrases:
       - (suspicion|suspicions|suspicious|worrisome|question|suggestive|suggestion|borderline|equivocal|indeterminate) (for|of|about)
       - (possibility|possibilities) (|of)
@@ -47,7 +47,7 @@ cues:
     backward: {words: 12, lists: closed}
   - id: doubt.sought
     means: uncertain
-    verbs: [(evaluate|assess|check|investigate|look|search|examine|work up) for, (ask|enquire|inquire) about]
+    verbs: [(evaluate|assess|check|investigate|look|search|examine|work up) for, seek, (ask|enquire|inquire) about]
     phrases: [(eval|evaluation|assessment|workup|work up|w/u|investigation|investigations) for]
     frame: {denied: uncertain, unable: uncertain}
     forward: {words: 12, lists: closed, not_between: [known]}
@@ -85,7 +85,7 @@ cues:
     phrases: [vs, vs., versus]
     forward: {words: 3, not_between: [(with|for|in)]}
     backward: {words: 2, not_followed_by: [(last|prior|previous|baseline)]}
-  - {id: doubt.listed, means: uncertain, phrases: [(in|on|make up) (the|our|my|her|his) (|current|present) differential], forward: {words: 20, lists: always}, backward: {words: 20, lists: closed, not_between: [(with|but|so)]}}
+  - {id: doubt.listed, means: uncertain, phrases: [(in|on|make up) (the|our|my|her|his) (|current|present|working) differential], forward: {words: 20, lists: always}, backward: {words: 20, lists: closed, not_between: [(with|but|so)]}}
 
   - id: risk.of
     means: hypothetical
@@ -105,7 +105,7 @@ cues:
       not_between: [(due to|because of|given|2/2|secondary to|in view of|in the setting of|underlying|known|related to|in this)]
     backward: {words: 1, opens_sentence: true, not_between: [(at|high|low|increased|with|and)]}
   - id: risk.should
-    verbs: [(develop|get|occur|arise|happen|contract|become|turn into|progress to)]
+    verbs: [(develop|get|expect|occur|arise|happen|contract|become|turn into|progress to)]
     frame: {denied: negated, possible: hypothetical, intended: hypothetical, shows: true}
     forward: {words: 20, lists: always}
     backward: *subject
@@ -118,7 +118,7 @@ cues:
     verbs: [prompt, warrant, screen for]
     frame: {intended: hypothetical, of_subject: true}
     backward: {words: 12, lists: closed}
-  - {id: risk.named, means: hypothetical, phrases: [(as|are|were) (|potential|possible|recognized|recognised|known) (complications|risks|side effects)], backward: {words: 20, lists: closed, not_followed_by: [of (her|his)], not_between: [with]}}
+  - {id: risk.named, means: hypothetical, phrases: [(as|are) (|potential|possible|recognized|recognised|known|rare|common) (complications|side effects|options), (as|are|were) (|the) risks], backward: {words: 20, lists: closed, not_followed_by: [of (her|his)], not_between: [with]}}
   - id: risk.consent
     means: hypothetical
     phrases: [including, we (|have|also) discussed]
@@ -156,6 +156,7 @@ cues:
       - (call|call us|return|come back|come in|seek (care|help|attention)) (at once|immediately|right away|straight away|promptly|urgently) (for|with)
       - (warned|cautioned) (about|of|regarding)
     forward: {words: 60, lists: always, not_between: [known]}
+  - {id: risk.any, means: hypothetical, phrases: [for any], forward: {words: 40, lists: always, in_sentence: [(call|return|contact|seek|notify|phone|ring)]}}
   - id: teaching.discussed
     means: hypothetical
     phrases: [(discussed|(educated|counseled|counselled) (on|about|regarding)), (leaflet|handout|brochure|booklet) (on|about)]

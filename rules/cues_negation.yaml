@@ -23,7 +23,6 @@ cues:
       - (neg|-ve|unremarkable|unrevealing|noncontributory) for
       - (absence|lack|denial|resolution|free|clear|void|devoid) (of|from)
       - pertinent negatives
-      - (after|following) (|the) exclusion of
     forward: {words: 60, lists: always}
   - id: negation.not
     means: negated
@@ -32,6 +31,8 @@ cues:
   - {id: negation.not_taken, means: negated, phrases: [(not|never) (on|a|an|one|any|in any)], forward: {words: 5}}
   - {id: negation.non, means: negated, phrases: [non], forward: {words: 1, between: [<habit>]}}
   - {id: negation.not_that, means: negated, phrases: [rather than, instead of, in lieu of, as opposed to, inconsistent with, no further, no more], forward: {words: 8, lists: closed}}
+  - {id: negation.exclusion, means: negated, phrases: [exclusion of], forward: {words: 6, lists: closed, not_preceded_by: [(for|pending|needs|requires) (|the)]}}
+  - {id: negation.none, means: negated, phrases: ["(-|:) (none|nil)"], backward: {words: 20, lists: always, preceded_by: ["\\)"], not_followed_by: [of]}}
   - {id: negation.all, means: negated, phrases: ["(-|:|) no to all"], backward: {words: 45, lists: always}}
 
   # Predicates. docs/reading.md explains `frame`.
@@ -44,11 +45,11 @@ cues:
   - id: negation.negative
     means: negated
     only_for: [condition, drug, span]
-    phrases: [(negative|absent|lacking)]
+    phrases: [(negative|neg|absent|lacking|nonreactive)]
     frame: {}
     forward: {words: 4, not_between: [(and|including|<preposition>)]}
     backward: *subject
-  - {id: negation.negative_for, means: negated, phrases: [(negative|absent|lacking) for, (untroubled|unaffected|uninvolved) by, unaware of], frame: {}, forward: *object}
+  - {id: negation.negative_for, means: negated, phrases: [(negative|absent|lacking|nonreactive) for, (untroubled|unaffected|uninvolved) by, unaware of], frame: {}, forward: *object}
   - id: negation.ruled_out
     means: negated
     verbs: [rule out (|for), exclude, eliminate, refute, disprove, discount, dismiss, discard, cross off]

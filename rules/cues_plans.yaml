@@ -3,7 +3,7 @@ cues:
   - id: plan.procedure
     means: hypothetical
     only_for: [procedure, span]
-    verbs: [(plan|schedule|reschedule|book|slate) (|for), (await|postpone|(put|push) (back|off)), (list|consent|pencil in) for]
+    verbs: [(plan|schedule|reschedule|book|slate) (|for), (await|postpone|arrange|order|request|intend|want|wish|desire|advise|(put|push) (back|off)), (list|consent|pencil in|put down) for]
     phrases: [upcoming, overdue (|for), due for]
     frame: {denied: negated, unable: negated}
     forward: &offered {words: 8, lists: closed}
@@ -13,8 +13,8 @@ cues:
     only_for: procedure
     verbs:
       - (prepare|prep|refer|wait|evaluate|assess|work up|clear|submit) for
-      - (arrange|order|request|intend|anticipate|envisage|contemplate|consider|discuss|advise|propose|suggest|want|wish|desire|need|warrant|indicate|delay)
-      - (think|talk|counsel) about
+      - (anticipate|envisage|contemplate|consider|discuss|propose|suggest|favor|favour|need|warrant|indicate|delay)
+      - (think|talk|counsel) (about|through)
       - (agree|consent) to
     phrases:
       - (pending|due|(tomorrow|next (week|month|year)) (|for)|interested in)
@@ -23,6 +23,12 @@ cues:
     frame: {denied: negated, unable: negated}
     forward: *offered
     backward: *subject
+  - id: plan.future
+    means: hypothetical
+    only_for: procedure
+    phrases: [(will|intends|intend|intention|recommendation|authorization|auth|options), with a view, in (|the) (am|morning)]
+    forward: {words: 10, lists: closed, between: [(for|to|with|include*)], not_between: [(follow up|f/u|see|because)]}
+  - {id: plan.to_follow, means: hypothetical, only_for: procedure, phrases: [to follow], backward: {words: 0}}
   - id: plan.offered
     means: hypothetical
     only_for: [drug, procedure, span]
@@ -53,7 +59,7 @@ cues:
     means: affirmed
     only_for: procedure
     verbs:
-      - (undergo|perform|do|have|get|receive|complete|undertake|conduct|attempt|require|repeat|pursue|obtain|tolerate|administer|place|insert|carry out|take place)
+      - (undergo|perform|do|have|get|receive|complete|undertake|conduct|attempt|require|repeat|pursue|obtain|tolerate|administer|place|insert|site|give|accomplish|carry out|take place)
       - (proceed (|with|to)|go (ahead|through) (|with)|go for|submit to)
     frame: {denied: negated, unable: negated, possible: hypothetical, intended: hypothetical, under_way: affirmed}
     forward: {words: 6, lists: closed, not_between: [(with|for|in|on|at)]}

@@ -55,7 +55,7 @@ words:
   procedure_name:
     - "*(ectomy|otomy|stomy|scopy|plasty|pexy|graphy|gram|centesis|desis|rrhaphy|therapy|tripsy|pheresis|version|surgery|emulsification)"
     - (surgery|operation|procedure|therapy|biopsy|repair|replacement|transplant*|bypass|graft*|implant*|insertion|placement|excision|resection|ablation|catheteri*|cath|intubation|extraction)
-    - (dialysis|haemodialysis|hemodialysis|thrombolysis|transfusion|puncture|section|reconstruction|fixation|amputation|debridement|drainage|embolisation|embolization|revasculari*|stent*|laser|injection|creation|infusion|anesthesia|anaesthesia|removal|ligation|release|decompression|fusion)
+    - (dialysis|haemodialysis|hemodialysis|thrombolysis|transfusion|puncture|section|reconstruction|fixation|amputation|debridement|drainage|embolisation|embolization|revasculari*|stent*|laser|injection|epidural|stimulation|manipulation|nailing|cerclage|exenteration|resurfacing|creation|infusion|anesthesia|anaesthesia|removal|ligation|release|decompression|fusion)
     - (scan|mri|ct|ultrasound|echo|imaging|chemo|radiation|vaccin*|induction|circumcision|sterili*|banding|revision|exploration|reversal|pacemaker)
     - (cabg|pci|ercp|egd|ogd|orif|ect|tavr|tavi|turp|turbt|tka|tha|tkr|thr|lp|peg|iud|ivf|eus|tee|slt|yag|lpi|lasik|leep|d&c)
   condition_name:

@@ -22,8 +22,8 @@ marks:
   - {id: name.other_substance, means: excluded, written: 'smok\w+', after: ' (?:marijuana|cannabis|pot|weed|crack|cocaine|meth\w*)\b(?! and (?:cig|tob))'}
   - {id: form.yes_ticked, means: affirmed, after: '<rest>[:?]?\s*(?:(?:<unticked> ?no?\s+)?<ticked> ?y(?:es)?\b|(?:no? ?<unticked>\s+)?y(?:es)? ?<ticked>)'}
   - {id: form.no_ticked, means: negated, after: '<rest>[:?]?\s*(?:(?:<unticked> ?\w+\s+)+<ticked> ?(?:no?|absent|never)\b|<ticked> ?no?\b(?:<stop>| <unticked>)|(?:y(?:es)? ?<unticked>\s+)?no? ?<ticked>(?! ?\w{4}))'}
-  - {id: form.no_first, means: negated, before: '<ticked> ?no?\s+<unticked> ?y(?:es)?\s+|<unticked> ?y(?:es)?\s+<ticked> ?no?\s+|yes ?(?:<unticked>|_+)\s*no ?<ticked>\s+'}
-  - {id: form.unanswered, means: uncertain, after: '<rest>[:?]?\s*(?:<unticked> ?y(?:es)?\s+<unticked> ?no?\b|y(?:es)? ?/ ?no?\b|(?:<unticked> ?\w+\s+)*<ticked> ?(?:suspect|possible|unsure|unknown))'}
+  - {id: form.no_first, means: negated, before: '<ticked> ?no?\s+<unticked> ?y(?:es)?[\s–—-]+|<unticked> ?y(?:es)?\s+<ticked> ?no?\s+|yes ?(?:<unticked>|_+)\s*no ?<ticked>\s+'}
+  - {id: form.unanswered, means: uncertain, after: '<rest>[:?]?\s*(?:<unticked> ?y(?:es)?\s+<unticked> ?no?\b|y(?:es)? ?/ ?no?\b(?!\)?:? +[yn]\b)|(?:<unticked> ?\w+\s+)*<ticked> ?(?:suspect|possible|unsure|unknown))'}
   - {id: form.crossed, means: negated, after: ':? ?[✗✘]'}
   - {id: form.box_empty, means: negated, before: '<unticked>[ \t]*(?:[a-z/]+ ){0,3}(?:[a-z]+ ?/ ?)?'}
   - {id: form.box_ticked, means: affirmed, before: '<ticked>[ \t]*(?!no\b|denies|possible|suspect|r/o)(?:[a-z]+ )?'}
@@ -33,7 +33,7 @@ marks:
   - id: form.yes_to_another
     means: uncertain
     after: ' ?/ ?(?P<other>\w+) ?[?:]\s*yes(?:\W{1,4}(?P=other)\b(?!,| and|/)|(?=[ ]?[\n\r]|\s\s+[^\s-]))'
-  - {id: form.no, means: negated, after: '<rest> ?\?\s*(?:no|n|none|never|denies|denied|negative)\b(?!/)'}
+  - {id: form.no, means: negated, after: '<rest>(?: ?\?|\??\s+\(?y(?:es)? ?/ ?no?\)?:?)\s*(?:no|n|none|never|denies|denied|negative)\b(?!/)'}
   - id: form.no_after_label
     means: negated
     after: '<rest>(?: ?[:=]\s*| ?[-–—|]+ ?|[ .]*\t\s*|\.{3,} ?)(?:no|n|none|nil|never|neg|negative|absent|denies|denied|false|0(?![.,]\d)|non-?reactive|not (?:present|seen|identified|detected))<stop>'
@@ -44,7 +44,7 @@ marks:
 
   - {id: sign.minus_in_brackets, means: negated, before: '(?<!\w ?)[(\[] ?<minus> ?[)\]] ?<modifiers>|(?<!\w)[(\[][-–−][)\]]'}
   - {id: sign.plus_in_brackets, means: affirmed, before: '(?<![a-z] ?)[(\[] ?<plus> ?[)\]] ?|(?<!\w)[(\[]\+[)\]]'}
-  - {id: sign.minus_after, means: negated, after: '[(\[]<minus>[)\]]|(?::| is| was)? ?[-–−](?:i?ve\b|/[-–−])|:? ?⊖|(?: ?:? ?[(\[] ?<minus> ?[)\]]|:? ?[-–−](?=[,;])|[-–−](?=\.(?!\d)|/\w))(?=[ ]?[\n\r\t;,./]|\s\s| (?:od|os|ou|re|le)\b)|[-–−](?= (?-i:[A-Z]\w*)[-–−+])|(?<![a-z])[-–−] ?[\n\r]'}
+  - {id: sign.minus_after, means: negated, after: '[(\[]<minus>[)\]]|(?::| is| was)? ?[-–−](?:i?ve\b|/[-–−])|:? ?⊖|(?: ?:? ?[(\[] ?<minus> ?[)\]]|:? ?[-–−](?=[,;])|[-–−](?=\.(?!\d)|/\w))(?=[ ]?[\n\r\t;,./]|\s\s| (?:od|os|ou|re|le)\b)|[-–−](?= (?-i:[A-Z]\w*)[-–−+])|(?<![a-z])[-–−] ?[\n\r]| ?x0\b'}
   - {id: sign.plus_after, means: affirmed, after: '\(<plus>\)|:? ?\+(?:i?ve\b)|\++(?![\w/]-)(?!\w)|(?: ?:? ?\(<plus>\)| \++)(?=[ ]?[\n\r\t;,.]|/\w|\s\s| (?:od|os|ou|re|le)\b)'}
   - {id: sign.minus_in_list, means: negated, before: '<unowned>[(\[] ?<minus> ?[)\]] ?<modifiers>'}
   - {id: sign.plus_in_list, means: affirmed, before: '[(\[] ?\+ ?[)\]] ?'}

@@ -1,5 +1,6 @@
 # Named lists of wordings. In any rule or lexicon, <name> stands for any one of them.
 words:
+  indefinite: [(nobody|somebody|someone|everyone|everybody|anybody|anyone)]
   relative:
     - (|step|grand|grand-|great grand)(mother|father|parent|son|daughter)(|s)
     - (mom|mum|dad|sister|brother|sibling|sib|twin|aunt|auntie|uncle|cousin|niece|nephew|stepsister|stepbrother|stepmom|stepdad|relative)(|s)
@@ -8,9 +9,14 @@ words:
     - (partner|boyfriend|girlfriend|friend|pal|buddy|neighbor|neighbour|coworker|colleague|donor)(|s)
     - (room|flat|house|class|cell|team|work|school|play|bunk)mate(|s)
     - (one|another|two|three|her|his|their|both) (child|children|kids)
-    - (nobody|somebody|someone|everyone|everybody|anybody|anyone)
+    - <indefinite>
   # These are someone else only after a possessive, or a word of `another`.
-  other_person: [(child|children|kid|kids|boy|boys|girl|girls|baby|newborn|toddler|infant|youngest|eldest|oldest|boss|employer|patient|patients|resident|residents|contact|contacts|family|members|member|one|ex|pupils|students|people)]
+  other_person: [(child|children|kid|kids|boy|boys|girl|girls|baby|newborn|toddler|infant|youngest|eldest|oldest|boss|employer|patient|patients|resident|residents|contact|contacts|family|members|member|one|ex|pupils|students|people|firstborn|carer|caregiver|aide|babysitter|nanny|teacher|landlord|lodger|tenant|driver|passenger|inmate)]
+  # These also describe a noun, as in "twin pregnancy".
+  also_modifier: [(twin|twins|donor|parent)]
+  quantity: [(one|several|multiple)]
+  he: [(he|him|his|himself)]
+  she: [(she|her|herself)]
   born: [born]
   another: [(another|other|several|source|household|sick|close|no|family|fellow)]
   the_patient: [(patient|pt|proband|child|baby|infant|mr|mrs|ms|we|i)]
@@ -29,9 +35,9 @@ words:
   # What a relative does who only reports, brings or helps. These are lemmas, as are `afflicts` to `common_verb`.
   informs:
     - (say|state|report|deny|note|notice|feel|think|believe|recall|remember|mention|tell|describe|confirm|endorse|admit|explain|relate|add|relay|recount|volunteer|insist)
-    - (ask|request|call|phone|ring|wonder|want|worry|fear|suspect|observe|witness|spot|hear|film|record|understand|agree|verbalize|verbalise|discuss|consent|decline|refuse|withhold|sign|opt|choose|prefer|decide|question)
+    - (ask|request|call|phone|ring|wonder|want|worry|fear|suspect|observe|witness|spot|film|record|understand|agree|verbalize|verbalise|discuss|consent|decline|refuse|withhold|sign|choose|prefer|decide|question)
   cares:
-    - (bring|drive|accompany|interpret|translate|help|assist|give|administer|manage|provide|supervise|care|look|dress|apply|monitor|check|fill|collect|handle|oversee|learn|donate|escort|transport)
+    - (bring|drive|accompany|interpret|translate|help|assist|give|administer|manage|provide|supervise|care|look|dress|apply|instil|instill|monitor|check|fill|collect|handle|oversee|learn|donate|escort|transport)
   addressed:
     - (present|here|concerned|worried|aware|unsure|bedside|room|attendance|educated|counseled|counselled|advised|instructed|informed|taught|told|warned|reassured|updated|shown|trained|invited)
     - (concerns|questions|caregiver|carer|historian|informant|proxy|poa|agreeable|will|to)
@@ -81,16 +87,18 @@ words:
   part: [(margin*|node*|scan|symptom*|pulse*|reflex*|site)]
 
   # A test for a disease says nothing of it until its result does.
-  test: [(labs|study|studies|workup|w/u|evaluation|evaluated|investigat*|examined|checked|check|biops*|films|stain*|analys*|analyz*)]
-  assay: [(test|tests|testing|tested|serology|serologies|swab*|culture*|pcr|naat|panel|screen|screens|screening|screened|assay*|titer*|titre*|antibod*|antigen|smear*|results|ag|ab|rna|igm|igg)]
+  test: [(labs|drawn|study|studies|workup|w/u|evaluation|evaluated|investigat*|examined|checked|check|biops*|films|stain*|analys*|analyz*)]
+  assay: [(test|tests|testing|tested|serology|serologies|swab*|culture*|pcr|naat|panel|screen|screens|screening|screened|assay*|titer*|titre*|antibod*|antigen|smear*|results|ag|ab|genotyping|igm|igg)]
   specimen: [(stool|urine|blood|bloods|serum|sputum|sample*|specimen*|fluid|csf|tissue|aspirate|scraping*|washings)]
-  ordering: [(order*|send|sending|sent|request*|arrang*|schedul*|await*|pending|planned|will|drawn|draw|taken|collected|obtain|submitted|forwarded|posted|add|added|run|process|outstanding|lab|laboratory|recommend*|offered|due|check|need*)]
-  negative_result: [(negative|neg|nonreactive|nr|unremarkable|unrevealing|normal|clear|undetectable)]
+  ordering: [(order*|send|sending|sent|request*|arrang*|schedul*|await*|pending|planned|will|drawn|draw|taken|collected|obtain|submitted|forwarded|posted|add|added|run|process|outstanding|mailed|lab|laboratory|recommend*|offered|due|check|need*)]
+  negative_result: [(negative|neg|nonreactive|nr|unremarkable|unrevealing|normal|clear|undetected)]
   positive_result: [(positive|reactive|diagnostic|pos)]
   result: [<negative_result>, <positive_result>, absent]
   doubt: [(r/o|out|ddx|differential*)]
   # A procedure or a drug after one of these has been given, whatever is planned or refused.
-  done: [(after|since|following|during|from|despite|s/p|post|prior|previous|recent|last|had|underwent|received|done|because|due|history|hx|h/o|continue*)]
+  done: [(after|since|following|during|from|despite|s/p|post|prior|previous|recent|last|had|underwent|received|done|because|due|history|hx|h/o|continue*|records|results|report)]
+  # A procedure before one of these has been done.
+  record: [(result*|report*|record*|finding*|patholog*|site|scar|note*|images|follow|f/u)]
   intent: [(plan*|consent|referral|request|need|option|offer|date|appointment|trial|course|evaluation|assessment|characteri*|treatment|management|correlation)]
 
   # Time.

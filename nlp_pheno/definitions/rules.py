@@ -11,6 +11,7 @@ from nlp_pheno.definitions.site_rules import SiteCue, SiteSection
 
 Status = Literal["affirmed", "negated", "uncertain", "hypothetical", "family", "excluded"]
 Side = Literal["right", "left", "both"]
+Kind = Literal["condition", "drug", "procedure", "span"]
 Meaning = Literal["negated", "uncertain", "hypothetical", "family", "historical", "current", "patient", "affirmed"]
 
 # The ids of the rules that are code, not YAML. A lexicon can switch them off too.
@@ -111,7 +112,7 @@ class Cue(Definition):
     backward: Reach | None = None
     stops: list[Meaning] = Field(default=[])
     """Cues with these meanings do not reach past it."""
-    only_for: OneOrMore[Literal["condition", "drug", "procedure", "span"]] | None = None
+    only_for: OneOrMore[Kind] | None = None
     """The kind of concept that it applies to. `span` is a caller's span whose words do not tell its kind."""
 
     @property

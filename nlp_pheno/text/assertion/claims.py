@@ -75,7 +75,9 @@ def _comes_back(parse: Parse, found: Predicate, after: int) -> bool:
         end = next(
             (i for i in range(found.last, last) if parse.has(i, "punctuation", "circumstance", "coordinator")), last
         )
-        if parse.has(found.last, "pronoun") and parse.has(found.last + 1, "circumstance", "past_form"):
+        if parse.has(found.last, "pronoun") and (
+            parse.has(found.last + 1, "past_form") or parse.words[found.last] == "it"
+        ):
             return True
         return all(
             parse.has(index, "pronoun", "sign", "particle", "done") or parse.words[index] in ("of", "the")

@@ -1,8 +1,8 @@
 """Whether a ConText cue really reaches a mention in its scope. Lists are the hard part."""
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from nlp_pheno.definitions.rules import Cue, Reach
+from nlp_pheno.definitions.rules import Cue, Kind, Reach
 from nlp_pheno.text.assertion import scope
 from nlp_pheno.text.assertion.parsing import Parse, Range
 from nlp_pheno.text.assertion.subjects import is_subject
@@ -48,7 +48,7 @@ class CueReach:
     def __init__(self, cue: Cue) -> None:
         self._forward = _Side(cue.forward) if cue.forward else None
         self._backward = _Side(cue.backward) if cue.backward else None
-        self._cue = cue
+        self._cue, self._kinds = cue, set[str](cue.only_for or get_args(Kind))
 
     def reaches(self, parse: Parse, lists_both: bool, cue: Range, mention: Range, means: str | None, kind: str) -> bool:
         """Whether the cue at one range of words applies to the mention at another."""
@@ -56,24 +56,18 @@ class CueReach:
         side = self._forward if is_forward else self._backward
         first, last = (cue[1], mention[0]) if is_forward else (mention[1], cue[0])
         start, end = parse.ends[first - 1], parse.starts[last]
-        if (
-            not side
-            or first > last
-            or end - start > _FARTHEST
-            or (self._cue.only_for and kind not in self._cue.only_for)
-        ):
+        if not side or first > last or end - start > _FARTHEST or kind not in self._kinds:
             return False
         between = parse.outside_asides(first, last)
         words = sum(not parse.has(index, "punctuation", "compound", "genitive") for index in between)
+        if words > side.reach.words or (side.reach.opens_sentence and not _opens_sentence(parse, mention[0])):
+            return False
         commas = [index for index in between if parse.has(index, "comma")]
         own_item = parse.starts[commas[-1]] if commas and is_forward and means == "negated" else start
-        if (
-            words > side.reach.words
-            or (side.reach.opens_sentence and not _opens_sentence(parse, mention[0]))
-            or not side.allows(
-                parse.text, (parse.starts[cue[0]], parse.ends[cue[1] - 1]), (start, end), own_item, words > 0
-            )
-        ):
+        written = parse.starts[cue[0]], parse.ends[cue[1] - 1]
+        if not side.allows(parse.text, written, (start, end), own_item, words > 0):
+            return False
+        if self._cue.is_of_events and parse.has(mention[1], "record"):
             return False
         if not is_forward:
             return self._reaches_back(parse, side.reach, cue, mention, means, between)
@@ -85,9 +79,8 @@ class CueReach:
             return side.reach.lists == "always" or scope.is_closed(parse, between)
         # In "cough not typical of asthma, gout and acne", the denial is part of one item.
         is_in_item = parse.has(cue[0], "negator") and parse.is_content(cue[0] - 1)
-        return _is_in_list(
-            parse, side.reach.lists == "always" and not is_in_item, lists_both or is_in_item, cue, mention, commas
-        )
+        is_open = side.reach.lists == "always" and not is_in_item
+        return _is_in_list(parse, is_open, lists_both or is_in_item, cue, mention, commas)
 
     def _reaches_on(self, parse: Parse, cue: Range, at: int, means: str | None, kind: str, between: list[int]) -> bool:
         words = [parse.words[index] for index in between]
@@ -97,15 +90,15 @@ class CueReach:
             return True
         is_doubt = means == "uncertain"
         is_inventory = is_doubt and self._forward is not None and self._forward.reach.lists == "always"
-        if (means in ("patient", "hypothetical") or is_inventory) and not self._cue.frame:
+        if (means in ("patient", "hypothetical") or is_inventory) and not (self._cue.frame or self._cue.is_of_events):
             return not _starts_a_topic(parse, between) and not scope.is_taken_for_granted(parse, cue[1], at)
         if not scope.is_in_clause(parse, cue[1], at, is_doubt):
             return False
         if self._cue.is_of_events:
-            is_plain = kind != "span" or scope.governs(parse, cue[1], at, is_definite_known=False)
-            # In "back from her scheduled operation", the word before the noun phrase counts too.
-            first = max(cue[0] - 2, 0) if parse.has(cue[0] - 1, "determiner", "possessive", "done") else cue[1]
-            return is_plain and scope.is_still_to_come(parse, first, at)
+            is_plain = kind != "span" or (
+                "to" not in words and scope.governs(parse, cue[1], at, is_definite_known=False)
+            )
+            return is_plain and scope.is_still_to_come(parse, cue[1], at) and not _describes_the_past(parse, cue)
         # "With no ulcer and claudication" lists two things that the patient comes with.
         if parse.words[cue[0] - 1 : cue[1]] == ["with", "no"] and "and" in words and "," not in words:
             return bool(parse.find(cue[1], parse.size, "list_closer"))
@@ -123,6 +116,15 @@ class CueReach:
         if not any(parse.has(index, "comma") for index in between):
             return True
         return reach.lists == "always" or (reach.lists == "closed" and scope.is_closed(parse, between))
+
+
+def _describes_the_past(parse: Parse, cue: Range) -> bool:
+    """Whether a participle only describes something that took place: "was admitted for her planned operation"."""
+    if not (parse.has(cue[0], "past_form") and parse.has(cue[0] - 1, "determiner", "possessive", "preposition")):
+        return False
+    others = [index for index in range(parse.size) if index != cue[0] and (index == 0 or parse.is_finite(index))]
+    is_told = any(parse.has(index, "past_form") or parse.has(parse.beside(index, 1), "past_form") for index in others)
+    return is_told or not scope.is_still_to_come(parse, max(cue[0] - 2, 0), cue[0])
 
 
 def _opens_sentence(parse: Parse, at: int) -> bool:

@@ -80,7 +80,9 @@ class Frames:
                 group, last = group._replace(mood="denied"), last + 1
             has_object = _has_object(parse, head, last, entry)
             takes_subject = _takes_subject(entry, group, has_object)
-            yield Predicate(entry.cue, group.mood, head, group.first, last, has_object, takes_subject, entry.form == "ing")
+            yield Predicate(
+                entry.cue, group.mood, head, group.first, last, has_object, takes_subject, entry.form == "ing"
+            )
 
     def _is_disabled(self, words: list[str]) -> bool:
         return bool(self._disabled) and any(" ".join(words[cut:]) in self._disabled for cut in range(len(words)))
@@ -123,7 +125,9 @@ def _is_auxiliary(parse: Parse, head: int) -> bool:
         return parse.has(following, "base")
     if parse.has(head, "copula") and parse.words[following].endswith("ing"):
         return True
-    return parse.has(following, "past_form") and not parse.is_content(following + 1)
+    return parse.has(following, "past_form") and (
+        parse.has(following, "predicate") or not parse.is_content(following + 1)
+    )
 
 
 def _has_object(parse: Parse, head: int, last: int, entry: _Entry) -> bool:
@@ -136,6 +140,8 @@ def _has_object(parse: Parse, head: int, last: int, entry: _Entry) -> bool:
         return False
     if parse.words[following] in ("if", "whether") or (parse.has(following, "colon") and following + 1 < parse.size):
         return True
+    if parse.words[last] == "once":
+        return False
     if parse.words[following] in ("the", "this"):
         return not parse.has(following + 1, "occasion")
     if parse.has(following, "causal") and not parse.has(following, "circumstance"):

@@ -40,7 +40,9 @@ def _on_its_line(parse: Parse, marks: list[int], offset: int) -> ListLabel | Non
     else:
         most = 0 if len(marks) > 1 else 6 if parse.find(first, mark, "placeholder", "predicate") else 3
     start, end = parse.starts[first], parse.ends[mark - 1]
-    return ListLabel(offset + start, offset + end) if 0 < mark - first <= most and end - start <= _LONGEST_LABEL else None
+    return (
+        ListLabel(offset + start, offset + end) if 0 < mark - first <= most and end - start <= _LONGEST_LABEL else None
+    )
 
 
 def _over_its_lines(layout: Layout, start: int) -> ListLabel | None:
@@ -49,18 +51,29 @@ def _over_its_lines(layout: Layout, start: int) -> ListLabel | None:
     gaps = layout.breaks_before(start, _MOST_ITEMS * _LONGEST_ITEM // 2)
     for gap, earlier in islice(pairwise(gap for gap in gaps if not _is_numbering(text, gap)), _MOST_ITEMS):
         line = text[earlier.end : gap.start]
-        is_bulleted = gap.is_bullet if is_bulleted is None else is_bulleted
-        if gap.is_blank or gap.kind == "sentence" or len(line) > _LONGEST_ITEM or gap.is_bullet != is_bulleted:
+        is_item, is_after_item = _is_set_off(text, gap), _is_set_off(text, earlier)
+        is_bulleted = is_item if is_bulleted is None else is_bulleted
+        if gap.kind == "sentence" or len(line) > _LONGEST_ITEM or is_item != is_bulleted:
             return None
-        if line.endswith(":"):
+        if line.endswith(":") and (is_item or not gap.is_blank):
             return ListLabel(earlier.end, gap.start - 1)
-        if ":" in line or (line.endswith(".") and not (is_bulleted and earlier.is_bullet)):
+        if gap.is_blank:
+            return None
+        # A line that ends in "for" runs on into the first item.
+        if (opening := line.partition("\n")[0]) != line and opening.rstrip().endswith((" for", " of")):
+            return ListLabel(earlier.end, earlier.end + len(opening.rstrip()))
+        if ":" in line or (line.endswith(".") and not (is_bulleted and is_after_item)):
             return None
         words = line.lower().split() or [""]
-        is_title = len(words) < 6 and words[0] != "no"
-        if "following" in words or (is_bulleted and not earlier.is_bullet and (is_title or words[-1] in ("of", "for"))):
+        is_title = len(words) < 8 and words[0] != "no"
+        if "following" in words or (is_bulleted and not is_after_item and (is_title or words[-1] in ("of", "for"))):
             return ListLabel(earlier.end, gap.start)
     return None
+
+
+def _is_set_off(text: str, gap: Break) -> bool:
+    """Whether the line after a gap has a bullet or is indented."""
+    return gap.is_bullet or ("\n" in text[gap.start : gap.end] and text[gap.end - 1] in " \t")
 
 
 def _is_numbering(text: str, gap: Break) -> bool:
@@ -99,7 +112,8 @@ def _around_an_item(label: Parse) -> Iterator[tuple[str, str]]:
     if found := label.find(0, label.size, "placeholder"):
         word = found[-1] if label.words[found[-1]] in ("following", "these") else found[0]
         yield label.text[: label.starts[word - (label.words[word - 1] == "the")]], label.text[label.ends[word] :]
-        return
+        if not label.has(word + 1, "subject", "relativiser"):
+            return
     # A label that names something else is a topic, and no predicate: "Possible UTI:".
     if not label.is_content(label.size - 1) or label.has(label.size - 1, "predicate", "history", "doubt", "suffers"):
         yield f"{label.text} ", ""

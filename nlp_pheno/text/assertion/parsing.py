@@ -22,6 +22,8 @@ _TOKEN = re.compile(
 )
 _SIGNS = {",": "comma", ";": "semicolon", ":": "colon", "(": "bracket", ")": "bracket", "/": "stroke", "'s": "genitive"}
 _FORM_TAGS = {"base": "base", "s": "third_person", "past": "past_form", "ing": "ing"}
+# Rules look a few words past either end.
+_MARGIN = 8
 _EDGE: Tags = frozenset(("edge", "punctuation"))
 _VERB_LISTS = ("informs", "cares", "afflicts", "suffers", "indicates", "common_verb")
 _NOT_IN_COMPOUNDS = frozenset(("preposition", "determiner", "may_open_clause", "opens_clause", "auxiliary", "subject"))
@@ -35,6 +37,7 @@ FUNCTION_WORDS = frozenset((
 ))  # fmt: skip
 _BREAKS = frozenset(("semicolon", "colon", "dash", "opens_clause", "relativiser"))
 _OPENS_A_NOUN = frozenset(("determiner", "possessive", "object_pronoun", "denial"))
+_BESIDE_A_SHORT_VERB = frozenset(("he", "she", "it", "there", "that", "who", "been", "got"))
 _NO_VERB_AFTER = frozenset(("auxiliary", "determiner", "possessive", "preposition", "genitive"))
 
 
@@ -44,7 +47,7 @@ class Parse:
     def __init__(self, text: str, starts: list[int], ends: list[int], words: list[str], tags: list[Tags]) -> None:
         self.text, self.size = text, len(words)
         self.starts, self.ends = [*starts, len(text)], [*ends, len(text)]
-        self.words, self.tags = [*words, *[""] * 4], [*tags, *[_EDGE] * 4]
+        self.words, self.tags = [*words, *[""] * _MARGIN], [*tags, *[_EDGE] * _MARGIN]
 
     def index(self, position: int) -> int:
         """The word that holds this offset, or the last before it."""
@@ -196,7 +199,7 @@ class Parser:
         for index, word in enumerate(words):
             if text[ends[index] : ends[index] + 1] in ("-", "–") and ends[index] not in starts[index + 1 : index + 2]:
                 tags[index] = tags[index] - _NOT_IN_COMPOUNDS | {"compound"}
-            elif word == "'s" and index and (words[index - 1] in ("he", "she", "it", "there", "that", "who")):
+            elif word == "'s" and {*words[index - 1 : index + 2]} & _BESIDE_A_SHORT_VERB:
                 tags[index] = self.tags("is")
             elif word in ("ca", "wo") and words[index + 1 : index + 2] == ["n't"]:
                 words[index] = "can" if word == "ca" else "will"

@@ -5,19 +5,11 @@ from dataclasses import dataclass
 from nlp_pheno.definitions.rules import BORN_TO, RELATIVE_WHO, RELATIVES_OWN, SAME_RELATIVE, Rules
 from nlp_pheno.text.assertion.claims import Claims
 from nlp_pheno.text.assertion.parsing import Parse
-from nlp_pheno.text.assertion.roles import Role, bystander, is_relative, role_of
+from nlp_pheno.text.assertion.relatives import is_relative, sex_of
+from nlp_pheno.text.assertion.roles import Role, bystander, role_of
 from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.segmentation.layout import Layout
 
-_SEX = {
-    "he": "male",
-    "his": "male",
-    "him": "male",
-    "himself": "male",
-    "she": "female",
-    "her": "female",
-    "herself": "female",
-}
 _OPENING_PRONOUNS = ("he", "she", "his", "her", "they", "their", "both", "neither")
 _PEOPLE = frozenset(("relative", "other_person", "born"))
 _MOST_SENTENCES = 3
@@ -56,9 +48,9 @@ class Persons:
         if not any(not _PEOPLE.isdisjoint(tags) for _, each in sentences for tags in each.tags):
             return None
         for start, each in sentences[:-1]:
-            self._follow(reading, each, start, each.size)
+            _follow(reading, each, start, each.size)
             reading.is_topic, reading.is_earlier = False, True
-        self._follow(reading, parse, offset, words[0])
+        _follow(reading, parse, offset, words[0])
         role, reason = reading.role, reading.reason
         if reading.is_topic and role and (reading.is_earlier or words[0] - role.noun <= _MOST_WORDS):
             reason = None if _is_the_patients(reading, role, parse, words[0]) else reason
@@ -79,46 +71,50 @@ class Persons:
                 return None if {reason.rule, reason.cue.lower()} & self._disabled else reason
         return None
 
-    def _follow(self, reading: _Reading, parse: Parse, offset: int, last: int) -> None:
-        for index in range(last + 1):
-            word = parse.words[index]
-            if reading.is_topic and reading.role and not reading.is_earlier and _ends_topic(parse, index, reading.role):
-                reading.is_topic = False
-            if index == last:
-                break
-            if is_relative(parse, index):
-                if role := role_of(parse, index, last):
-                    rule = (
-                        BORN_TO if "born" in parse.words[:index] else RELATIVE_WHO if role.is_aside else SAME_RELATIVE
-                    )
-                    reading.role, reading.reason = role, _reason(rule, parse, index, offset)
-                    reading.is_topic, reading.is_earlier = not role.helps, False
-                    reading.patient_sex = _SEX.get(role.whose) or reading.patient_sex
-                elif not reading.is_topic and last == parse.size and (role := bystander(parse, index)):
-                    reading.role, reading.reason = role, _reason(SAME_RELATIVE, parse, index, offset)
-            elif not (role := reading.role):
-                reading.patient_sex = _SEX.get(word) or reading.patient_sex
-            elif (word in ("he", "she", "they") and not parse.has(index - 1, "relativiser")) or (
-                reading.is_earlier and index == 0
-            ):
-                reading.is_topic = _stands_for(reading, role, parse, index)
-            elif word == "own" or (word.endswith("self") and parse.has(index - 1, "subject", "comma")):
-                # It marks the person who was not expected.
-                sex = _SEX.get(parse.words[index - 1])
-                if reading.is_earlier or parse.has(index - 1, "comma"):
-                    reading.is_topic = False
-                elif sex and role.sex in (sex, None) and reading.patient_sex in (sex, None):
-                    reading.is_topic = role.helps or (word == "own" and parse.clause(index) == parse.clause(role.noun))
-            elif word in ("him", "her") and not parse.is_content(index + 1 + parse.has(index + 1, "ing")):
-                if role.sex != _SEX[word] or parse.has(index - 1, "verb_form"):
-                    reading.is_topic, reading.patient_sex = False, _SEX[word]
-            elif word in ("his", "her") and role.sex == _SEX[word] and reading.patient_sex not in (None, role.sex):
-                reading.is_topic |= not reading.is_earlier
-            elif parse.has(index, "the_patient") and not any(
-                is_relative(parse, i) for i in range(index + 1, index + 4)
-            ):
-                is_whose = parse.words[index - 2 : index] == ["of", "the"] and index - role.noun < 4
-                reading.is_topic &= is_whose or (parse.has(index - 1, "determiner") and parse.words[index - 1] != "the")
+
+def _follow(reading: _Reading, parse: Parse, offset: int, last: int) -> None:
+    """Read on to the word `last`."""
+    for index in range(last + 1):
+        if reading.is_topic and reading.role and not reading.is_earlier and _ends_topic(parse, index, reading.role):
+            reading.is_topic = False
+        if index == last:
+            break
+        if not is_relative(parse, index):
+            if not reading.role:
+                reading.patient_sex = sex_of(parse, index) or reading.patient_sex
+            elif reading.is_earlier or index > reading.role.verb:
+                _take_pronoun(reading, reading.role, parse, index)
+        elif role := role_of(parse, index, last):
+            rule = BORN_TO if "born" in parse.words[:index] else RELATIVE_WHO if role.is_aside else SAME_RELATIVE
+            reading.role, reading.reason = role, _reason(rule, parse, index, offset)
+            reading.is_topic, reading.is_earlier = not role.helps, False
+            reading.patient_sex = role.patient_sex or reading.patient_sex
+        elif not reading.is_topic and last == parse.size and (role := bystander(parse, index)):
+            reading.role, reading.reason = role, _reason(SAME_RELATIVE, parse, index, offset)
+
+
+def _take_pronoun(reading: _Reading, role: Role, parse: Parse, index: int) -> None:
+    """Let a word that refers to the patient or to the relative say whom the text is now about."""
+    word, sex = parse.words[index], sex_of(parse, index)
+    if parse.has(index - 1, "relativiser"):
+        return
+    if word in ("he", "she", "they") or (reading.is_earlier and index == 0):
+        reading.is_topic = _stands_for(reading, role, parse, index)
+    elif word == "own" or (word.endswith("self") and parse.has(index - 1, "subject", "comma")):
+        # It marks the person who was not expected.
+        sex = sex_of(parse, index - 1)
+        if reading.is_earlier or parse.has(index - 1, "comma"):
+            reading.is_topic = False
+        elif sex and role.sex in (sex, None) and reading.patient_sex in (sex, None):
+            reading.is_topic = role.helps or (word == "own" and parse.clause(index) == parse.clause(role.noun))
+    elif word in ("him", "her") and not parse.is_content(index + 1 + parse.has(index + 1, "ing")):
+        if role.sex != sex or parse.has(index - 1, "verb_form"):
+            reading.is_topic, reading.patient_sex = False, sex
+    elif word in ("his", "her") and role.sex == sex and reading.patient_sex not in (None, sex):
+        reading.is_topic |= not reading.is_earlier
+    elif parse.has(index, "the_patient") and not any(is_relative(parse, i) for i in range(index + 1, index + 4)):
+        # "A child" is not the patient, and "the child" is.
+        reading.is_topic &= parse.has(index - 1, "determiner") and parse.words[index - 1] != "the"
 
 
 def _opens_with_a_pronoun(parse: Parse) -> bool:
@@ -130,17 +126,17 @@ def _opens_with_a_pronoun(parse: Parse) -> bool:
 def _stands_for(reading: _Reading, role: Role, parse: Parse, index: int) -> bool:
     """Where a pronoun could be either's, as in "Her mother has gout. She has asthma", it is the patient's."""
     verb = parse.beside(index, 1)
-    if not (sex := _SEX.get(parse.words[index])):
+    if not (sex := sex_of(parse, index)):
         return role.is_plural and not role.helps and parse.words[index] in _OPENING_PRONOUNS
     if role.is_plural or role.sex not in (sex, None) or (parse.has(verb, "visit") and not parse.has(verb, "past_form")):
         return False
     if reading.patient_sex and reading.patient_sex != sex:
         return True
     if role.helps or not role.sex:
-        return False
+        return parse.words[index + 1] == "too"
     if reading.is_earlier and any(parse.words[i - 1 : i + 1] == ["the", "patient"] for i in range(index, parse.size)):
         return True
-    if reading.is_earlier and role.sex and not reading.patient_sex:
+    if reading.is_earlier and not reading.patient_sex:
         return True
     is_subordinate = parse.has(index - 1, "may_open_clause") or parse.words[index - 1] in ("when", "because")
     is_more = parse.has(verb, "past_form") and parse.has(verb, "perfect", "suffers") and parse.words[verb + 1] != "been"
@@ -150,9 +146,8 @@ def _stands_for(reading: _Reading, role: Role, parse: Parse, index: int) -> bool
 def _ends_topic(parse: Parse, index: int, role: Role) -> bool:
     """A clause with a subject of its own ends it, and so does the main verb after an aside about the relative."""
     if role.is_aside and index > role.verb and parse.is_finite(index):
-        return not (
-            parse.words[role.verb] not in ("with", "w/") and parse.has(parse.beside(index, -1), "conjunction")
-        ) and not parse.has(index - 1, "relativiser", "subject")
+        is_shared = parse.words[role.verb] not in ("with", "w/") and parse.has(parse.beside(index, -1), "conjunction")
+        return not is_shared and not parse.has(index - 1, "relativiser", "subject")
     if index <= role.verb or index not in parse.clause_starts or parse.has(index, "relativiser", "may_open_clause"):
         return False
     following = parse.beside(index + parse.has(index + 1, "conjunction"), 1)
@@ -161,9 +156,8 @@ def _ends_topic(parse: Parse, index: int, role: Role) -> bool:
         return not parse.has(role.verb, "colon")
     if parse.has(index, "colon", "dash") or parse.words[index] in ("because", "when"):
         return False
-    is_shared = parse.has(following, "auxiliary", "verb_form", "subject", "pronoun") and not parse.has(
-        following, "definite"
-    )
+    is_shared = parse.has(following, "auxiliary", "verb_form", "subject", "pronoun")
+    is_shared &= not parse.has(following, "definite")
     return not is_shared and (has_verb or not parse.has(following, "denial"))
 
 
@@ -176,14 +170,11 @@ def _is_the_patients(reading: _Reading, role: Role, parse: Parse, at: int) -> bo
         return False
     if parse.has(index, "genitive"):
         return not is_relative(parse, index - 1) and parse.text[parse.starts[index - 1]].isupper() and at == index + 1
-    if parse.has(index, "possessive") and (sex := _SEX.get(parse.words[index])):
+    if parse.has(index, "possessive") and (sex := sex_of(parse, index)):
         return sex != role.sex and (role.sex is not None or role.is_plural or reading.patient_sex in (sex, None))
-    is_definite = (
-        parse.words[index] == "the" and not parse.has(index + 1, "value_link") and parse.words[index + 1] != "same"
-    )
-    return (
-        is_definite and parse.has(role.verb, "verb_form") and not parse.has(role.verb, "auxiliary", "suffers", "dies")
-    )
+    is_definite = parse.words[index] == "the" and not parse.has(index + 1, "value_link", "pronoun")
+    is_acted_on = parse.has(role.verb, "verb_form") and not parse.has(role.verb, "auxiliary", "suffers", "dies")
+    return is_definite and is_acted_on
 
 
 def _owner(parse: Parse, words: tuple[int, int], offset: int) -> Reason | None:
@@ -191,9 +182,8 @@ def _owner(parse: Parse, words: tuple[int, int], offset: int) -> Reason | None:
     for index in range(words[0] - 1, max(words[0] - 6, 0), -1):
         if parse.has(index, "genitive") and is_relative(parse, index - 1):
             return _reason(RELATIVES_OWN, parse, index - 1, offset)
-        if (
-            not parse.is_content(index) and parse.words[index] != "of" and not parse.has(index - 1, "suffers")
-        ) or parse.has(index, "informs", "verb"):
+        is_link = parse.words[index] == "of" or parse.has(index - 1, "suffers")
+        if not (parse.is_content(index) or is_link) or parse.has(index, "informs", "verb"):
             break
     verb = parse.beside(words[1] - 1, 1)
     if parse.has(verb, "afflicts") and parse.has(verb + 1, "possessive", "determiner", "count", "relative"):

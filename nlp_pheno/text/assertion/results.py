@@ -12,39 +12,38 @@ _REACH = 20
 def tested(parse: Parse, mention: Range) -> Claim | None:
     """What a sentence says of a mention that a test was for. "Tests for A and B were negative" denies both."""
     test = _test_for(parse, mention[0])
-    if test is None:
-        nouns = [index for index in range(mention[1], mention[1] + 2) if parse.has(index, "assay")]
-        is_name = nouns and all(map(parse.is_content, range(mention[1], nouns[0])))
-        if not is_name or scope.is_taken_for_granted(parse, parse.clause(mention[0])[0], mention[0]):
-            return None
-        test = nouns[0]
-    elif parse.has(mention[1], "aspect"):
+    test = _test_of(parse, mention) if test is None else test
+    if test is None or parse.has(mention[1], "aspect"):
         return None
-    if before := parse.find(max(test - 2, 0), test, "negative_result") if test < mention[0] else []:
+    if test < mention[0] and (before := parse.find(max(test - 2, 0), test, "negative_result")):
         return _claim("negated", parse, before[0])
     if result := _result(parse, mention[1]):
-        if parse.has(result, "negative_result"):
+        if not parse.has(result, "positive_result"):
             return _claim("negated", parse, result)
         # Of several, a positive result does not say which.
-        is_alone = not any(
-            parse.words[i] in (",", "or") and parse.is_content(i + 1) for i in range(min(test, mention[1]), result - 1)
-        )
-        return _claim("affirmed", parse, result) if is_alone else None
+        joints = [i for i in range(min(test, mention[1]), result - 1) if parse.words[i] in (",", "or")]
+        return None if any(parse.is_content(i + 1) for i in joints) else _claim("affirmed", parse, result)
     is_ordered = parse.find(max(mention[0] - _REACH, 0), min(mention[1] + _REACH, parse.size), "ordering")
-    return (
-        _claim("hypothetical", parse, test) if is_ordered or (test < mention[0] and parse.has(test, "assay")) else None
-    )
+    is_assay_for = test < mention[0] and parse.has(test, "assay")
+    return _claim("hypothetical", parse, test) if is_ordered or is_assay_for else None
+
+
+def _test_of(parse: Parse, mention: Range) -> int | None:
+    """The word for the test in "HIV and syphilis serology"."""
+    first = mention[1] + (parse.words[mention[1]] == "and")
+    for index in range(first, first + 2 + (first > mention[1])):
+        if parse.has(index, "assay") and (index > first or first == mention[1]):
+            return None if scope.is_taken_for_granted(parse, parse.clause(mention[0])[0], mention[0]) else index
+        if not parse.is_content(index) or (first > mention[1] and parse.has(index, "specimen", "verb_form")):
+            break
+    return None
 
 
 def _test_for(parse: Parse, at: int) -> int | None:
     """The word for the test or specimen in "stool was sent for A, B or C", if the mention is one of those."""
     first = max(parse.clause(at)[0] - 2, at - _REACH, 0)
-    prepositions = [index for index in parse.find(first, at, "preposition") if parse.words[index] != "of"]
-    if (
-        not prepositions
-        or parse.words[link := prepositions[-1]] != "for"
-        or parse.has(link - 1, "result", "links", "preposition")
-    ):
+    link = max((index for index in parse.find(first, at, "preposition") if parse.words[index] != "of"), default=-1)
+    if parse.words[link] != "for" or parse.has(link - 1, "result", "links", "preposition"):
         return None
     if not scope.governs(parse, link + 1, at) or parse.find(link, at, "auxiliary", "denial", "presupposing", "grade"):
         return None
@@ -59,8 +58,10 @@ def _test_for(parse: Parse, at: int) -> int | None:
 def _result(parse: Parse, after: int) -> int | None:
     """The first word of a result, unless something else has become the subject."""
     words = parse.outside_asides(after, min(after + _REACH, parse.size))
-    result = next((index for index in words if parse.has(index, "negative_result", "positive_result")), None)
-    if result is None or parse.words[result + 1] in ("for", "except", "apart") or parse.has(result - 1, "negator"):
+    result = next((index for index in words if parse.has(index, "result") or parse.words[index] == "detected"), None)
+    if result is None or parse.words[result + 1] in ("for", "except", "apart"):
+        return None
+    if parse.has(result - 1, "negator") != (parse.words[result] == "detected"):
         return None
     if parse.is_content(result + 1) and not parse.has(result + 1, "circumstance", "assay", "value_link"):
         return None

@@ -52,7 +52,7 @@ def governs(parse: Parse, first: int, at: int, is_definite_known: bool = True, i
     if item and item[0] > first and parse.words[item[0] - 1] in ("and", ",") and _is_predicate(parse, item[0]):
         return False
     is_reached, is_known, has_sign = True, False, parse.has(first - 1, "sign")
-    has_subject = parse.has(first - 1, "opens_clause", "may_open_clause", "sign")
+    has_subject = parse.has(first - 1, "opens_clause", "may_open_clause", "sign", "pronoun", "subject")
     for index in item:
         word = parse.words[index]
         if word == "?" or (parse.is_finite(index) and not has_subject and index > first):
@@ -101,7 +101,7 @@ def _carries_on(parse: Parse, index: int, first: int, is_reached: bool, has_sign
         return (is_reached or is_sign) and not parse.has(before, "aspect", "attribute")
     if all(parse.has(each, "causal", "adverb", "auxiliary") for each in range(first, index + 1)):
         return True
-    if word in ("like", "between") or (is_doubt and parse.has(index, "causal")):
+    if word in ("like", "between") or (is_doubt and (parse.has(index, "causal") or word == "as")):
         return is_reached
     if index == first:
         return word in ("for", "with", "about") or parse.words[index + 1] == "any"

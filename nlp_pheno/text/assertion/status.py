@@ -57,6 +57,10 @@ class Verdicts:
                     is_ticked = mark[0] == "affirmed" and mark[1].rule.startswith("form.")
                     kept = ("family", "hypothetical") if is_ticked and mention.label else ("family",)
                     reasons = {means: reason for means, reason in reasons.items() if means in kept}
+                # "Laparotomy +/- stoma" is a plan.
+                mark = (
+                    ("hypothetical", mark[1]) if mark[1].cue.strip() in ("+/-", "±") and kind == "procedure" else mark
+                )
                 reasons[mark[0]] = mark[1]
             if answer and answer[0] == "negated":
                 reasons.setdefault(*answer)
@@ -99,4 +103,6 @@ class Verdicts:
         """A doubt, a plan or a refusal may be overtaken. A warning or a condition stands: "if gout is confirmed"."""
         if means == "negated":
             return rule in self._claims.of_events
-        return means == "uncertain" or (means == "hypothetical" and (rule == TEST_RESULT or rule in self._claims.framed))
+        return means == "uncertain" or (
+            means == "hypothetical" and (rule == TEST_RESULT or rule in self._claims.framed)
+        )

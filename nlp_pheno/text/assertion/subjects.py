@@ -37,9 +37,7 @@ def is_subject(parse: Parse, predicate: Range, mention: Range, is_event: bool, t
     if not is_event:
         return scope.governs(parse, first, mention[0], is_definite_known=False)
     links = (index - 1 for index in lead if index >= first and parse.has(index, "preposition") and has_verb)
-    return scope.is_still_to_come(parse, first, mention[0]) and all(
-        parse.has(i, "links", "intent") for i in links
-    )
+    return scope.is_still_to_come(parse, first, mention[0]) and all(parse.has(i, "links", "intent") for i in links)
 
 
 def _split_off_remark(parse: Parse, between: list[int]) -> tuple[list[int], list[int]]:

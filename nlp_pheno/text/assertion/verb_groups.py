@@ -109,20 +109,21 @@ def _over_a_noun_phrase(parse: Parse, head: int) -> int:
 
 def _is_denied_by_an_argument(parse: Parse, head: int, first: int) -> bool:
     """As in "no scan showed", "at no time did she show" and "she reports none"."""
-    if not parse.has(head, "shows") or parse.has(parse.beside(first, -1), "determiner", "possessive"):
-        return False
     if parse.words[head + 1] == "none":
-        return True
+        return parse.has(head, "shows", "copula")
+    is_attribute = parse.has(parse.beside(first, -1), "determiner", "possessive", "compound")
+    if is_attribute or not parse.has(head, "shows", "seen"):
+        return False
     start = parse.clause(head)[0]
     if "did" in parse.words[max(start - 1, 0) : first]:
         return any(parse.words[index : index + 2] == ["at", "no"] for index in range(first))
     start = max([start, *parse.find(start, first, "comma")])
     start += parse.has(start, "opens_clause", "conjunction", "punctuation")
-    if start >= first or parse.words[start] not in ("no", "none", "neither", "nothing"):
+    if start >= first or parse.words[start] not in ("no", "none", "neither", "nothing", "nobody"):
         return False
     # In "no fever has cough", the verb is the patient's.
     is_run_on = parse.words[start] == "no" and (parse.has(head, "perfect") or parse.find(start, first, "punctuation"))
-    return not is_run_on and (first < head or not parse.has(head, "base"))
+    return not is_run_on and (first < head or not parse.has(head, "base") or parse.words[start] == "none")
 
 
 def _mood(is_denied: bool, signs: set[str]) -> Mood | None:

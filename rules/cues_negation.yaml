@@ -49,7 +49,7 @@ cues:
     frame: {}
     forward: {words: 4, not_between: [(and|including|<preposition>)]}
     backward: *subject
-  - {id: negation.negative_for, means: negated, phrases: [(negative|absent|lacking|nonreactive) for, (untroubled|unaffected|uninvolved) by, unaware of], frame: {}, forward: *object}
+  - {id: negation.negative_for, means: negated, phrases: [(negative|absent|lacking|nonreactive) for, lacking in, (untroubled|unaffected|uninvolved) by, unaware of], frame: {}, forward: *object}
   - id: negation.ruled_out
     means: negated
     verbs: [rule out (|for), exclude, eliminate, refute, disprove, discount, dismiss, discard, cross off]

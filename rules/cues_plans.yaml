@@ -17,8 +17,8 @@ cues:
       - (think|talk|counsel) (about|through)
       - (agree|consent) to
     phrases:
-      - (pending|due|(tomorrow|next (week|month|year)) (|for)|interested in)
-      - (ready|eligible|keen|referral|appointment|preop|pre op|consultation|date|npo|nbm|preparation) (for|on)
+      - (pending|(tomorrow|next (week|month|year)) (|for)|interested in)
+      - (ready|eligible|keen|referral|appointment|preop|pre op|consultation|npo|nbm|preparation) (for|on)
       - anticipation of
     frame: {denied: negated, unable: negated}
     forward: *offered
@@ -28,7 +28,7 @@ cues:
     only_for: procedure
     phrases: [(will|intends|intend|intention|recommendation|authorization|auth|options), with a view, in (|the) (am|morning)]
     forward: {words: 10, lists: closed, between: [(for|to|with|include*)], not_between: [(follow up|f/u|see|because)]}
-  - {id: plan.to_follow, means: hypothetical, only_for: procedure, phrases: [to follow], backward: {words: 0}}
+  - {id: plan.due, means: hypothetical, only_for: procedure, phrases: [(|is) (due|to follow)], backward: {words: 0, not_followed_by: [to]}}
   - id: plan.offered
     means: hypothetical
     only_for: [drug, procedure, span]

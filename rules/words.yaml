@@ -96,7 +96,7 @@ words:
   result: [<negative_result>, <positive_result>, absent]
   doubt: [(r/o|out|ddx|differential*)]
   # A procedure or a drug after one of these has been given, whatever is planned or refused.
-  done: [(after|since|following|during|from|despite|s/p|post|prior|previous|recent|last|had|underwent|received|done|because|due|history|hx|h/o|continue*|records|results|report)]
+  done: [(after|since|following|during|from|despite|s/p|post|prior|previous|recent|last|had|underwent|received|done|because|due|history|hx|h/o|continue*|records|result*|report)]
   # A procedure before one of these has been done.
   record: [(result*|report*|record*|finding*|patholog*|site|scar|note*|images|follow|f/u)]
   intent: [(plan*|consent|referral|request|need|option|offer|date|appointment|trial|course|evaluation|assessment|characteri*|treatment|management|correlation)]

@@ -65,7 +65,7 @@ def _over_its_lines(layout: Layout, start: int) -> ListLabel | None:
         if ":" in line or (line.endswith(".") and not (is_bulleted and is_after_item)):
             return None
         words = line.lower().split() or [""]
-        is_title = len(words) < 8 and words[0] != "no"
+        is_title = len(words) < 8 and words[0] != "no" and line[:1].isupper()
         if "following" in words or (is_bulleted and not is_after_item and (is_title or words[-1] in ("of", "for"))):
             return ListLabel(earlier.end, gap.start)
     return None
@@ -97,7 +97,7 @@ def said_by_label(
     ]
     if is_bare and opening and kind != "procedure" and not label.words[opening[0] + 1].startswith("factor"):
         yield "hypothetical"
-    is_order = label.find(0, label.size, "ordering") and label.find(0, label.size, "assay", "test")
+    is_order = any(label.has(index, "verb_form", "predicate") for index in label.find(0, label.size, "ordering")) and label.find(0, label.size, "assay", "test")
     if is_bare and is_order and kind != "procedure":
         yield "hypothetical"
     for before, after in _around_an_item(label):
@@ -115,6 +115,6 @@ def _around_an_item(label: Parse) -> Iterator[tuple[str, str]]:
         if not label.has(word + 1, "subject", "relativiser"):
             return
     # A label that names something else is a topic, and no predicate: "Possible UTI:".
-    if not label.is_content(label.size - 1) or label.has(label.size - 1, "predicate", "history", "doubt", "suffers"):
+    if not label.is_content(label.size - 1) or (label.has(label.size - 1, "predicate", "history", "doubt", "suffers") and not label.has(label.size - 1, "notable")):
         yield f"{label.text} ", ""
     yield "", f" {label.text}"

@@ -55,7 +55,7 @@ def governs(parse: Parse, first: int, at: int, is_definite_known: bool = True, i
     has_subject = parse.has(first - 1, "opens_clause", "may_open_clause", "sign", "pronoun", "subject")
     for index in item:
         word = parse.words[index]
-        if word == "?" or (parse.is_finite(index) and not has_subject and index > first):
+        if word == "?" or (parse.is_finite(index) and not has_subject and (index > first or parse.has(index, "verb"))):
             return False
         has_subject |= parse.has(index, "subject", "pronoun", "opens_clause") or (
             is_doubt and parse.has(index, "placeholder")

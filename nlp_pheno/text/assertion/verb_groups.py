@@ -115,8 +115,8 @@ def _is_denied_by_an_argument(parse: Parse, head: int, first: int) -> bool:
     if is_attribute or not parse.has(head, "shows", "seen"):
         return False
     start = parse.clause(head)[0]
-    if "did" in parse.words[max(start - 1, 0) : first]:
-        return any(parse.words[index : index + 2] == ["at", "no"] for index in range(first))
+    if any(parse.words[index] == "no" and parse.has(index + 1, "occasion") for index in parse.find(1, first, "denial")):
+        return not parse.find(0, first, "opens_clause", "semicolon", "conjunction", "comma")
     start = max([start, *parse.find(start, first, "comma")])
     start += parse.has(start, "opens_clause", "conjunction", "punctuation")
     if start >= first or parse.words[start] not in ("no", "none", "neither", "nothing", "nobody"):
@@ -138,7 +138,7 @@ def _mood(is_denied: bool, signs: set[str]) -> Mood | None:
 
 def _plain_mood(parse: Parse, head: int, first: int, form: Form | None, signs: set[str]) -> Mood:
     before = parse.beside(first, -1)
-    if "progressive" in signs or (form == "ing" and ("copula" in signs or before < 0)):
+    if "progressive" in signs or (form == "ing" and ("copula" in signs or before < 0 or parse.words[before] in ("of", "the"))):
         return "under_way"
     opens = parse.has(before, "punctuation", "conjunction") or parse.words[before] == "please"
     if form != "base" or signs or not opens or parse.words[before] == "?":

@@ -4,7 +4,7 @@ cues:
     means: hypothetical
     only_for: [procedure, span]
     verbs: [(plan|schedule|reschedule|book|slate) (|for), (await|postpone|arrange|order|request|intend|want|wish|desire|advise|(put|push) (back|off)), (list|consent|pencil in|put down) for]
-    phrases: [upcoming, overdue (|for), due for]
+    phrases: [upcoming, overdue (|for), due (for|a|an|her|his|its)]
     frame: {denied: negated, unable: negated}
     forward: &offered {words: 8, lists: closed}
     backward: &subject {words: 12, lists: closed}

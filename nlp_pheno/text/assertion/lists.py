@@ -97,7 +97,9 @@ def said_by_label(
     ]
     if is_bare and opening and kind != "procedure" and not label.words[opening[0] + 1].startswith("factor"):
         yield "hypothetical"
-    is_order = any(label.has(index, "verb_form", "predicate") for index in label.find(0, label.size, "ordering")) and label.find(0, label.size, "assay", "test")
+    is_order = any(
+        label.has(index, "verb_form", "predicate") for index in label.find(0, label.size, "ordering")
+    ) and label.find(0, label.size, "assay", "test")
     if is_bare and is_order and kind != "procedure":
         yield "hypothetical"
     for before, after in _around_an_item(label):
@@ -115,6 +117,9 @@ def _around_an_item(label: Parse) -> Iterator[tuple[str, str]]:
         if not label.has(word + 1, "subject", "relativiser"):
             return
     # A label that names something else is a topic, and no predicate: "Possible UTI:".
-    if not label.is_content(label.size - 1) or (label.has(label.size - 1, "predicate", "history", "doubt", "suffers") and not label.has(label.size - 1, "notable")):
+    if not label.is_content(label.size - 1) or (
+        label.has(label.size - 1, "predicate", "history", "doubt", "suffers")
+        and not label.has(label.size - 1, "notable")
+    ):
         yield f"{label.text} ", ""
     yield "", f" {label.text}"

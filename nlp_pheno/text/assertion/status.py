@@ -2,7 +2,7 @@
 
 from nlp_pheno.definitions.rules import FORM_ANSWER, TEST_RESULT, Rules, Status
 from nlp_pheno.text.assertion.answers import Answers
-from nlp_pheno.text.assertion.claims import Claim, Claims
+from nlp_pheno.text.assertion.claims import Claims
 from nlp_pheno.text.assertion.marks import Marks
 from nlp_pheno.text.assertion.parsing import Parse, Range
 from nlp_pheno.text.assertion.persons import Persons

@@ -138,7 +138,9 @@ def _mood(is_denied: bool, signs: set[str]) -> Mood | None:
 
 def _plain_mood(parse: Parse, head: int, first: int, form: Form | None, signs: set[str]) -> Mood:
     before = parse.beside(first, -1)
-    if "progressive" in signs or (form == "ing" and ("copula" in signs or before < 0 or parse.words[before] in ("of", "the"))):
+    if "progressive" in signs or (
+        form == "ing" and ("copula" in signs or before < 0 or parse.words[before] in ("of", "the"))
+    ):
         return "under_way"
     opens = parse.has(before, "punctuation", "conjunction") or parse.words[before] == "please"
     if form != "base" or signs or not opens or parse.words[before] == "?":

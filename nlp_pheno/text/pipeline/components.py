@@ -13,7 +13,8 @@ from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.text.grammar import Grammar
 from nlp_pheno.text.medspacy_import import ConText, ConTextRule, SectionRule
 from nlp_pheno.text.mention import Mention
-from nlp_pheno.text.pipeline.context import SPANS
+from nlp_pheno.text.pipeline.context import SentenceConText
+from nlp_pheno.text.pipeline.hooks import SPANS
 from nlp_pheno.text.pipeline.modifiers import set_modifiers
 from nlp_pheno.text.pipeline.sections import joined, place, show_sections
 from nlp_pheno.text.pipeline.site.compiled import site_rules
@@ -23,6 +24,7 @@ from nlp_pheno.text.plain_text import PlainText
 from nlp_pheno.text.segmentation.layout import Layout
 
 SECTIONIZER, CONTEXT = "medspacy_sectionizer", "medspacy_context"
+Language.factory("nlp_pheno_context", func=SentenceConText)
 _VALUE = ("value", "value_high", "unit", "comparator")
 _ATTRIBUTES = ("term", "distance", "status", "historical", "laterality", "category", "rule", "cue", *_VALUE)
 _MEDSPACY_FLAGS = ("negated", "uncertain", "hypothetical", "family")

@@ -4,51 +4,37 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from nlp_pheno.definitions.loading import bundled_rules
 from nlp_pheno.definitions.rules import LIST_LABEL, Cue, Rules
+from nlp_pheno.text.assertion.claims import Claim
 from nlp_pheno.text.assertion.cue_reach import CueReach, Sentence
 from nlp_pheno.text.assertion.lists import label_of, said_by_label
-from nlp_pheno.text.assertion.parsing import Parse
 from nlp_pheno.text.grammar import Grammar
 from nlp_pheno.text.medspacy_import import CUE_MEANINGS, ConText, ConTextRule
 from nlp_pheno.text.mention import Mention, Reason
+from nlp_pheno.text.pipeline.hooks import (
+    PREDICATE,
+    SPANS,
+    SentenceReading,
+    Target,
+    is_argument,
+    keep_the_useful,
+    phrase_reaches,
+)
 from nlp_pheno.text.pipeline.site.compiled import site_rules
 from nlp_pheno.text.pipeline.tokens import WRAP, Note, words_of
 from nlp_pheno.text.segmentation.layout import Layout
 
-SPANS = "mentions"
-_SENTENCE = "nlp_pheno_sentence"
 _MOST_REMEMBERED = 50_000
-# Only a run-on sentence has more cues, and there the far ones reach nothing.
-_MOST_CUES = 24
+_DIRECTIONS = {(True, True): "BIDIRECTIONAL", (True, False): "FORWARD", (False, True): "BACKWARD"}
+_Found = tuple[Claim, ...]
 
 
-class _Target(NamedTuple):
-    start: int
-    end: int
-    concept: str
-    kind: str
-
-
-_Found = tuple[tuple[str, Reason], ...]
-
-
-class _Reading(NamedTuple):
-    """What the rules' functions need to know of the sentence in a Doc."""
-
-    parse: Parse
-    lists_both: bool
-    targets: dict[tuple[int, int, int], _Target]
-    claims: dict[tuple[int, _Target], list[tuple[str, Reason]]]
-    """By the offset of a predicate's head and its argument."""
-
-
-@Language.factory("nlp_pheno_context")
 class SentenceConText(ConText):  # type: ignore[misc]
     """medspaCy's ConText, run on one sentence at a time, since it compares every cue with every other.
 
@@ -63,20 +49,19 @@ class SentenceConText(ConText):  # type: ignore[misc]
         self._cues: list[Cue] = []
         self._waiting: dict[tuple[str, ...], list[tuple[str, dict[str, Any]]]] = defaultdict(list)
         self._openings: set[tuple[str, ...]] = set()
-        self._heads: set[str] = set()
-        self._phrases: set[str] = set()
-        self._seen: dict[tuple[Sentence, tuple[_Target, ...]], list[_Found]] = {}
+        self._literals: set[str] = set()
+        self._seen: dict[tuple[Sentence, tuple[Target, ...]], list[_Found]] = {}
 
     def use(self, rules: Rules) -> None:
         """Take the cues of our rules, each to be added when a text first holds it."""
         self._cues, bundled = rules.cues, {cue.id for cue in bundled_rules().cues}
         for cue in (cue for cue in rules.cues if not cue.frame):
-            self._phrases.update(cue.phrases)
+            self._literals.update(cue.phrases)
             settings = {
                 "category": cue.id,
                 "direction": _DIRECTIONS.get((bool(cue.forward), bool(cue.backward)), "PSEUDO"),
-                "on_match": _keep_the_nearest,
-                "on_modifies": partial(_reaches, CueReach(cue), cue.means),
+                "on_match": keep_the_useful,
+                "on_modifies": partial(phrase_reaches, CueReach(cue), cue.means),
                 "terminated_by": self._stops(cue.means),
                 "metadata": {
                     "id": cue.id,
@@ -116,14 +101,14 @@ class SentenceConText(ConText):  # type: ignore[misc]
         for (first, last), group in groupby(standing, lambda mention: mention.sentence):
             own = list(group)
             sentence = Sentence(layout.text[first:last], layout.lists_both(own[0].start))
-            targets = tuple(_Target(m.start - first, m.end - first, m.concept, grammar.kind_of(layout, m)) for m in own)
+            targets = tuple(Target(m.start - first, m.end - first, m.concept, grammar.kind_of(layout, m)) for m in own)
             for mention, target, cues in zip(own, targets, self._cues_in(grammar, sentence, targets), strict=True):
                 mention.cues += tuple((means, reason.moved(first)) for means, reason in cues)
                 if LIST_LABEL not in grammar.rules.disabled:
                     mention.cues += tuple(self._from_label(grammar, layout, mention, target))
 
     def _from_label(
-        self, grammar: Grammar, layout: Layout, mention: Mention, target: _Target
+        self, grammar: Grammar, layout: Layout, mention: Mention, target: Target
     ) -> Iterator[tuple[str, Reason]]:
         parse = grammar.claims.parse(layout.text[slice(*mention.sentence)])
         at = parse.index(target.start)
@@ -138,63 +123,37 @@ class SentenceConText(ConText):  # type: ignore[misc]
             for means in said_by_label(grammar.claims.parse(words), parse, at, target.kind, read):
                 yield means, Reason(LIST_LABEL, words, *label)
 
-    def _cues_in(self, grammar: Grammar, sentence: Sentence, targets: tuple[_Target, ...]) -> list[_Found]:
+    def _cues_in(self, grammar: Grammar, sentence: Sentence, targets: tuple[Target, ...]) -> list[_Found]:
         if (found := self._seen.get((sentence, targets))) is None:
             if len(self._seen) > _MOST_REMEMBERED:
                 self._seen.clear()
             found = self._seen[sentence, targets] = self._read(grammar, sentence, targets)
         return found
 
-    def _read(self, grammar: Grammar, sentence: Sentence, targets: tuple[_Target, ...]) -> list[_Found]:
-        parse, site = grammar.claims.parse(sentence.text), site_rules(grammar)
-        reading = _Reading(parse, sentence.lists_both, {}, defaultdict(list))
-        for target in targets:
-            for head, claim in grammar.claims.of(parse, sentence.lists_both, parse.span(*target[:2]), target.kind):
-                if claim[0] != "affirmed":
-                    reading.claims[parse.starts[head], target].append(claim)
-                    self._add_head(sentence.text[parse.starts[head] : parse.ends[head]].lower())
+    def _read(self, grammar: Grammar, sentence: Sentence, targets: tuple[Target, ...]) -> list[_Found]:
+        site = site_rules(grammar)
+        site_cues, taken = site.cues if site else None, {rule.literal.lower() for rule in self.added}
+        reading = SentenceReading(grammar.claims, sentence, targets, taken)
         words = words_of(sentence.text.lower())
         openings = [*zip(words), *pairwise(words)]
-        if not (self.added or (site and site.cues) or reading.claims) and self._openings.isdisjoint(openings):
+        if not (self.added or site_cues or reading.heads) and self._openings.isdisjoint(openings):
             return [()] * len(targets)
         self._add_waiting([opening for opening in openings if opening in self._waiting])
+        self._add_predicates({*reading.heads.values()} - self._literals)
         doc = self.nlp.tokenizer(sentence.text)
         # spaCy takes sentences as set only when some token after the first says so.
         doc[-1].is_sent_start = len(doc) == 1
-        spans = [doc.char_span(start, end, concept, alignment_mode="expand") for start, end, concept, _ in targets]
-        doc.spans[SPANS] = [span for span in spans if span]
-        reading.targets.update((_key(span), target) for span, target in zip(spans, targets, strict=True) if span)
-        doc.user_data[_SENTENCE] = reading
-        reached = defaultdict(list)
+        reading.attach(doc)
         graph = super().__call__(doc)._.context_graph
-        graph = site.cues.joined(doc, graph) if site and site.cues else graph
-        for span, modifier in graph.edges:
-            reached[_key(span)].append(modifier)
-        # Our phrases hide no predicate inside them, as "we discussed" would. A pseudo-cue or a user's rule does.
-        covers = [
-            doc[slice(*each.modifier_span)] for each in graph.modifiers if (each.rule.metadata or {}).get("is_open")
-        ]
-        inside = {head for head, _ in reading.claims if any(each.start_char <= head < each.end_char for each in covers)}
-        return [
-            (
-                *_found(span, reached[_key(span)], reading),
-                *(claim for head in sorted(inside) for claim in reading.claims.get((head, target), ())),
-            )
-            if span
-            else ()
-            for span, target in zip(spans, targets, strict=True)
-        ]
+        return reading.results(doc, site_cues.joined(doc, graph) if site_cues else graph)
 
-    def _add_head(self, word: str) -> None:
-        """Add a form of a predicate. Which way it points, and what it means, its clause has decided."""
-        if word not in self._heads and word not in self._phrases and all(r.literal.lower() != word for r in self.added):
-            self._heads.add(word)
+    def _add_predicates(self, words: set[str]) -> None:
+        """Each has a category of its own, as ConText ends a cue's scope at the next of its category."""
+        for word in words:
+            self._literals.add(word)
             stops = self._stops("negated") & self._stops("uncertain")
-            # Each has a category of its own, as ConText ends a cue's scope at the next of its category.
-            rule = ConTextRule(
-                word, word, on_modifies=_is_argument, terminated_by=stops, metadata={"is_predicate": True}
-            )
-            super().add([rule])
+            hooks = {"on_match": keep_the_useful, "on_modifies": is_argument}
+            super().add([ConTextRule(word, PREDICATE + word, terminated_by=stops, **hooks)])
 
     def _stops(self, means: str | None) -> set[str]:
         return {cue.id.upper() for cue in self._cues if means in cue.stops}
@@ -206,43 +165,8 @@ class SentenceConText(ConText):  # type: ignore[misc]
                 super().add([ConTextRule(literal, **settings) for literal in _wrapped(phrase) if phrase not in taken])
 
 
-_DIRECTIONS = {(True, True): "BIDIRECTIONAL", (True, False): "FORWARD", (False, True): "BACKWARD"}
-
-
-def _key(span: Span) -> tuple[int, int, int]:
-    return span.start, span.end, span.label
-
-
-def _reaches(reach: CueReach, means: str | None, target: Span, cue: Span, _between: Span) -> bool:
-    reading: _Reading = target.doc.user_data[_SENTENCE]
-    parse, own = reading.parse, reading.targets[_key(target)]
-    words = parse.span(cue.start_char, cue.end_char), parse.span(own.start, own.end)
-    return reach.reaches(parse, reading.lists_both, *words, means, own.kind)
-
-
-def _is_argument(target: Span, cue: Span, _between: Span) -> bool:
-    reading: _Reading = target.doc.user_data[_SENTENCE]
-    return (cue.start_char, reading.targets[_key(target)]) in reading.claims
-
-
-def _found(target: Span, modifiers: list[Any], reading: _Reading) -> Iterator[tuple[str, Reason]]:
-    for modifier in sorted(modifiers, key=lambda found: abs(found.modifier_span[0] - target.start)):
-        cue, ours = target.doc[slice(*modifier.modifier_span)], modifier.rule.metadata or {}
-        if ours.get("is_predicate"):
-            yield from reading.claims[cue.start_char, reading.targets[_key(target)]]
-        else:
-            means = ours.get("means") or CUE_MEANINGS.get(modifier.category, modifier.category)
-            yield means, Reason(ours.get("id", modifier.category), cue.text, cue.start_char, cue.end_char)
-
-
 def _wrapped(phrase: str) -> Iterator[str]:
     """The phrase, and each way in which one line break can fall inside it."""
     words = phrase.split()
     yield phrase
     yield from (" ".join(words[:cut]) + WRAP + " ".join(words[cut:]) for cut in range(1, len(words)))
-
-
-def _keep_the_nearest(_matcher: object, doc: Doc, index: int, matches: list[tuple[int, int, int]]) -> None:
-    if index == len(matches) - 1 > _MOST_CUES and len(targets := doc.spans[SPANS]) == 1:
-        start = targets[0].start
-        matches[:] = sorted(matches, key=lambda match: abs(match[1] - start))[:_MOST_CUES]

@@ -174,3 +174,47 @@ def test_values(reader, text, values):
     rows = [row for row in reader(CORPORA / "measures.yaml").read(text) if row["status"] == "affirmed"]
     columns = ("value", "value_high", "comparator", "unit", "laterality")
     assert [tuple(row[name] for name in columns) for row in rows] == values
+
+
+def with_rules(**rules):
+    return Reader(Lexicon.model_validate({"name": "x", "concepts": {"x": {"terms": ["gout"]}}, "rules": rules}))
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("The clinic cleared her of gout.", "negated"),
+        ("This clears him of gout.", "negated"),
+        ("She has not been cleared of gout.", "uncertain"),
+        ("We hope to clear her of gout.", "uncertain"),
+        ("Allopurinol cleared her gout.", "affirmed"),
+    ],
+)
+def test_a_lexicons_own_predicate_is_read_in_each_form_and_mood(text, status):
+    frame = {"denied": "uncertain", "intended": "uncertain"}
+    cue = {"id": "site.cleared", "means": "negated", "verbs": ["clear of"], "frame": frame, "forward": {"words": 6}}
+    assert [row["status"] for row in with_rules(cues=[cue]).read(text)] == [status]
+
+
+@pytest.mark.parametrize(
+    ("off", "text"),
+    [
+        ("denies", "She denies gout."),
+        ("deny", "She denied gout."),
+        ("negation.ruled_out", "We ruled gout out."),
+        ("family.subject", "Her aunt fights gout."),
+        ("neighbour", "Her neighbour fights gout."),
+        ("list.label", "Still to exclude:\n- sepsis\n- gout"),
+    ],
+)
+def test_a_clause_rule_can_be_switched_off(off, text):
+    statuses = [with_rules(disable=disable).read(text)[0]["status"] for disable in ([], [off])]
+    assert statuses[0] != "affirmed" and statuses[1] == "affirmed"
+
+
+def test_a_reading_does_not_depend_on_what_was_read_before():
+    text = "No " + ", ".join(["no rash shown"] * 20) + ", denies gout, " + ", ".join(["has no cough"] * 10)
+    reader = with_rules(disable=["doubt.versus"])
+    before = reader.read(text)
+    reader.read("Gout was not shown. She has never had gout.")
+    assert reader.read(text + " ") == before

@@ -33,6 +33,7 @@ cues:
     forward: {words: 3, lists: closed, not_between: [(for|known|to)]}
     backward: *subject
   - {id: doubt.in_question, means: uncertain, phrases: [question, doubt], frame: {}, backward: *subject}
+  - {id: doubt.unknown, means: uncertain, phrases: [(unknown|unavailable|unobtainable)], frame: {}, backward: {words: 8, lists: closed, in_sentence: [(<history>|status|information)], not_between: [(type|cause|etiology|duration|onset|date|stage)]}}
   - id: doubt.belief
     verbs: [think, believe, feel]
     frame: {denied: negated}

@@ -37,7 +37,7 @@ words:
   object_pronoun: [(him|her|them|it|us|me|you)]
   # What the preposition after one of these introduces is still the thing that is denied or doubted.
   links:
-    - (concern*|suspicio*|worrisome|criteria|recourse|need|pointing|probability|associated|suggestive|diagnostic|typical|characteristic)
+    - (concern*|suspicio*|worrisome|criteria|information|pertaining|relating|recourse|need|pointing|probability|associated|suggestive|diagnostic|typical|characteristic)
     - (diagnosed|suffer*|complicated|affected|troubled|bothered|problem*|issue*|trouble|difficult*|such|history|hx|support|basis|complain*)
   notable: [(positive|significant|notable|remarkable)]
   # These do so only after a word for a sign: "no changes consistent with".

@@ -27,7 +27,7 @@ words:
   seen: [seen, noted, found, identified, present, detected, observed, appreciated, visible, evident, visualized, visualised,
     demonstrated, elicited, apparent, reported, confirmed]
   count: [two, three, four, five, six, "2", "3", "4", "5", "6"]
-  sign: [(evidence|sign|signs|features|findings|indication|suggestion|trace|hint|symptoms|sx|diagnosis|dx|documentation|record|mention|feature|finding|stigmata|presence|proof)]
+  sign: [(evidence|sign|signs|features|findings|indication|suggestion|trace|hint|symptoms|sx|diagnosis|dx|documentation|record|mention|feature|finding|stigmata|sequelae|presence|proof)]
   does_not: [(does|did|do)(n't|nt| not)]
   cannot: [(cannot|can not|can't|cant|could not|couldn't|unable to)]
   fully: [(|entirely|completely|fully|definitively|totally)]
@@ -80,7 +80,7 @@ words:
   aspect:
     - (exacerbat*|decompensat*|complicat*|control|relapse*|recurr*|progress*|worsening|deterioration)
     - (effect*|increase|decrease|improvement|difference|relief|admission*|hospitali*|inhaler*|medication*|meds)
-    - (treatment|management|care|diet|drops|sequela*)
+    - (treatment|management|care|diet|drops)
   # So does one of these before "of".
   attribute: [(cause|causes|source|etiology|aetiology|origin|extent|severity|size|growth|enlargement|spread|extension|frequency|duration|setting|exception)]
   # A part of a finding, of which a predicate can be said: "melanoma margins are negative".

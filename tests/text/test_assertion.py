@@ -45,6 +45,7 @@ STATUSES = {
     ],
     "negated": [
         "No [glaucomatous] changes of the disc.",
+        "No sequelae of [cirrhosis] on examination.",
         "He has never had an attack of [gout].",
         "MRI ruled a [stroke] out.",
         "Holter failed to document [atrial fibrillation].",
@@ -68,7 +69,7 @@ STATUSES = {
         "There are [smokers] in the house.",
     ],
     "hypothetical": ["We could start [insulin] in spring.", "[Retinopathy] exam due.", "Leaflet on [glaucoma] given."],
-    "uncertain": ["Question small [effusion]."],
+    "uncertain": ["Question small [effusion].", "Records relating to [gout] or lupus could not be obtained."],
 }
 
 

@@ -74,7 +74,7 @@ def governs(parse: Parse, first: int, at: int, is_definite_known: bool = True, i
             is_known = not is_new or parse.words[index + 1] == "known"
         elif parse.has(index, "auxiliary", "indicates") or parse.is_finite(index):
             is_known = False
-        elif word.endswith("ing") and word != "including":
+        elif word.endswith("ing") and word != "including" and not parse.has(index, "links"):
             is_reached &= not parse.has(index - 1, "links", "aspect") and not parse.has(
                 index + 1, "determiner", "possessive"
             )
@@ -101,7 +101,11 @@ def _carries_on(parse: Parse, index: int, first: int, is_reached: bool, has_sign
         return (is_reached or is_sign) and not parse.has(before, "aspect", "attribute")
     if all(parse.has(each, "causal", "adverb", "auxiliary") for each in range(first, index + 1)):
         return True
-    if word in ("like", "between") or (is_doubt and (parse.has(index, "causal") or word == "as")):
+    if (
+        word in ("like", "between")
+        or (word == "regarding" and parse.has(before, "links", "sign", "record"))
+        or (is_doubt and (parse.has(index, "causal") or word == "as"))
+    ):
         return is_reached
     if index == first:
         return word in ("for", "with", "about") or parse.words[index + 1] == "any"

@@ -16,8 +16,10 @@ from nlp_pheno.text.matching.screen import Scan
 from nlp_pheno.text.plain_text import PlainText
 from nlp_pheno.text.reader import Reader, Row
 from nlp_pheno.text.segmentation.layout import Layout, LayoutRules
-from nlp_pheno.version import code_version
+from nlp_pheno.version import reader_version
 
+_LIBRARIES = ("medspacy", "spacy", "rapidfuzz", "regex", "ftfy")
+_WORD_LISTS = ("pyspellchecker", "english-words", "drug-named-entity-recognition")
 ROW_READINGS = pa.schema([pa.field("row", pa.int64()), *READING])
 
 
@@ -38,14 +40,14 @@ def reading_part(lexicon: Lexicon) -> str:
 
 
 def reading_hash(lexicon: Lexicon) -> str:
-    """A hash of all that decides how text is read: the lexicon, the rules, the code and its libraries."""
+    """A hash of all that decides how text is read: the lexicon, the rules, the reader and its libraries."""
     rules = bundled_rules_hash(), rules_hash(lexicon.rules)
-    return fingerprint(reading_part(lexicon), *rules, code_version(), _library_versions())
+    return fingerprint(reading_part(lexicon), *rules, reader_version(), _library_versions())
 
 
 @functools.cache
 def _library_versions() -> list[str]:
-    return [version(name) for name in ("medspacy", "pyspellchecker", "english-words", "ftfy")]
+    return [version(name) for name in (*_LIBRARIES, *_WORD_LISTS)]
 
 
 @functools.lru_cache(maxsize=128)

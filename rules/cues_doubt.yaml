@@ -151,7 +151,7 @@ cues:
   - id: risk.return
     means: hypothetical
     phrases:
-      - (call|return|rtc|come back|back|notify|seek (care|help|attention)) (|the office|us|the clinic|to clinic|to the er|to the ed|immediately|sooner) (for|with) (any|new|worsening|increased|signs)
+      - (call|return|rtc|come back|back|notify|seek (care|help|attention)) (|911|999|the office|us|the clinic|to clinic|to the er|to the ed|immediately|sooner) (for|with) (any|new|worsening|increased|signs)
       - (return|go|come back) to (|the) (ed|er|emergency department|emergency room|a&e) for
       - (call|notify) (|also|the office|us|the clinic|your doctor|your provider) for
       - (call|call us|return|come back|come in|seek (care|help|attention)) (at once|immediately|right away|straight away|promptly|urgently) (for|with)

@@ -28,7 +28,7 @@ cues:
     means: negated
     phrases: [not, never, (is|was|are|has|have|does|did|do)(n't|nt)]
     forward: {words: 2, lists: closed, not_between: [(the|<preposition>|<ended>|stop|rul*|exclud*|<cares>*|treat*|control*|improv*|reliev*|cancel*|refus*|declin*|deny)]}
-  - {id: negation.not_taken, means: negated, phrases: [(not|never) (on|a|an|one|any|in any)], forward: {words: 5}}
+  - {id: negation.not_taken, means: negated, phrases: [(not|never) (on|a|an|one|any|in any), not yet on], forward: {words: 5}}
   - {id: negation.non, means: negated, phrases: [non], forward: {words: 1, between: [<habit>]}}
   - {id: negation.not_that, means: negated, phrases: [rather than, instead of, in lieu of, as opposed to, inconsistent with, no further, no more], forward: {words: 8, lists: closed}}
   - {id: negation.exclusion, means: negated, phrases: [exclusion of], forward: {words: 6, lists: closed, not_preceded_by: [(for|pending|needs|requires) (|the)]}}

@@ -14,21 +14,41 @@ cues:
     verbs:
       - (prepare|prep|refer|wait|evaluate|assess|work up|clear|submit) for
       - (anticipate|envisage|contemplate|consider|discuss|propose|suggest|favor|favour|need|warrant|indicate|delay)
+      - head (for|toward|towards)
       - (think|talk|counsel) (about|through)
       - (agree|consent) to
     phrases:
       - (pending|(tomorrow|next (week|month|year)) (|for)|interested in)
       - (ready|eligible|keen|referral|appointment|preop|pre op|consultation|npo|nbm|preparation) (for|on)
-      - anticipation of
+      - (anticipation of|clearance for|nearing|approaching)
     frame: {denied: negated, unable: negated}
     forward: *offered
     backward: *subject
   - id: plan.future
     means: hypothetical
     only_for: procedure
-    phrases: [(will|intends|intend|intention|recommendation|authorization|auth|options), with a view, in (|the) (am|morning)]
+    phrases: [(will|intends|intend|intention|recommendation|authorization|auth|options), with a view]
     forward: {words: 10, lists: closed, between: [(for|to|with|include*)], not_between: [(follow up|f/u|see|because)]}
   - {id: plan.due, means: hypothetical, only_for: procedure, phrases: [(|is) (due|to follow)], backward: {words: 0, not_followed_by: [to]}}
+  - id: plan.later
+    means: hypothetical
+    only_for: procedure
+    phrases:
+      - in (1|5|10|12|one|a|a few|<count>|1-2|2-3|2-4|3-4|3-5|3-6|4-6|6-8|6-12) (days|week|weeks|wks|month|months|year|years|yrs)
+      - in (|the) (am|morning)
+    forward: {words: 3, between: [for], not_between: [post*]}
+    backward: {words: 1, not_between: [(<preposition>|*ed|again|check|visit)]}
+  - id: plan.work_up
+    means: hypothetical
+    only_for: procedure
+    phrases: [(evaluation|eval|workup|work up|work-up|candidate|candidacy|consult|consultation|referral|planning|listing|waitlist|(wait|waiting) list)]
+    # What is evaluated in a device is how it works.
+    backward: {words: 0, not_preceded_by: [(pacemaker|ppm|icd|aicd|defibrillator|shunt|pump|stimulator|graft|stent)], not_followed_by: [(show*|reveal*)]}
+  - id: plan.before
+    means: hypothetical
+    only_for: procedure
+    phrases: [prior to, before, ahead of]
+    forward: {words: 3, in_sentence: [(clearance|preop*|pre op*|pre-op*|must)], not_in_sentence: [(was|were|had|did|underwent|each|every)]}
   - id: plan.offered
     means: hypothetical
     only_for: [drug, procedure, span]

@@ -18,6 +18,7 @@ cues:
         - on (|<their>)
       not_followed_by: [(|who|is|was) (<informs>*|<cares>*|said|told|brought|present|here)]
       not_between: [(birth|presence|care|company|front|advice|request|home|house|death|behalf), (per|by|says|with)]
+  - {id: family.lost, means: family, phrases: [<relative> to], forward: {words: 3, preceded_by: [(lost|losing|loss of) (|<their>) (|<kin>)]}}
   - {id: family.secondhand, means: family, phrases: [second(|-| )hand, passive], forward: {words: 1, between: [<habit>]}}
   - {id: family.household, means: family, phrases: [exposure, at home, in the (home|house|household)], backward: {words: 0, preceded_by: [(smoke|smokers|smoking|tobacco)]}}
   - id: family.after

@@ -50,6 +50,8 @@ words:
     - (symptoms|signs|findings|features|procedures|operations|tests|labs|investigations|things|items|list|complications|effects|toxicities|events|options|sources)
   # A label that opens with one of these lists what may come, unless it lists risk factors.
   forewarns: [(risks|screening|counsel*|educat*|teaching|leaflet|handout|warning*|warned|precautions|prevention)]
+  # And one of these, the diseases that are warded off.
+  wards_off: [(prophylaxis|ppx|immuni(z|s)ation*|vaccin*)]
 
   # What a span is, when no lexicon says.
   procedure_name:

@@ -8,7 +8,7 @@ headings:
     phrases:
       - (|past|pertinent|relevant|significant) (family|fam) (|medical|ocular|eye|cancer|health|skin cancer|derm) <history>
       - (fh|fhx|f/h|fmh|fmhx|fohx|foh|famhx|f hx|fam med hx|pfh|pfhx)
-      - (relation|problem relation) (|age of onset|status)
+      - (relation|problem relation) (|name) (|age of onset|status) (|comments)
       - (relatives|relatives health|family members)
       - family (history of|history includes|status)
   - id: section.family_and_social

@@ -14,6 +14,9 @@ words:
   stop: ['(?=[ ]?(?:[\n\r\t;,.(|/]|-\s)|\s\s|(?: (?-i:[A-Z])[\w/]*)(?: [\w/]+){0,3}(?:[:?]| - ))']
   line: ['(?:[\n\r]|[ ]{2})[ \t]*']
   modifiers: ['(?:[a-z][a-z/]+ ){0,2}']
+  # The rest of a test's name, as in a table of results: " 1/2 Ag/Ab, serum".
+  test_name: ['(?:[ /-](?!no\b)\w+){0,3}?[ /](?:a[bg]|antibod(?:y|ies)|antigen|ig[gm]|rna|dna|pcr|naat|screen|test|serology|culture)\b(?:(?:[ /-]|, )\w+){0,4}?']
+  column: ['(?:[ ]{2,}|[ ]*(?:[\t|]|\r?\n)[ \t]*)']
 marks:
   # The term is part of the name of a clinic, a test or a leaflet.
   - id: name.of_something
@@ -37,6 +40,10 @@ marks:
   - id: form.no_after_label
     means: negated
     after: '<rest>(?: ?[:=]\s*| ?[-–—|]+ ?|[ .]*\t\s*|\.{3,} ?)(?:no|n|none|nil|never|neg|negative|absent|denies|denied|false|0(?![.,]\d)|non-?reactive|not (?:present|seen|identified|detected))<stop>'
+  # A table may give the reference value, which is negative, before the result or after it.
+  - {id: table.positive_result, means: affirmed, after: '<test_name><column>(?:(?:negative|non-? ?reactive|not detected)<column>)?(?:positive|reactive|detected)\b(?! for)'}
+  - {id: table.negative_result, means: negated, after: '<test_name><column>(?:neg|negative|non-? ?reactive|nr|not detected)\b(?! for)'}
+  - {id: score.no_points, means: negated, after: '(?:[^\n:.;,]{0,50}: ?no ?\(0| \(?0(?: points?| pts?)?)\)?(?![.,]\d)(?=[ ]?[\n\r;,)]|\s\s|\.\s| points?\b)'}
   - {id: form.no_in_column, means: negated, after: '[ ]+(?:no|n|none|nil|neg|negative|absent)(?=[ ]?[\n\r\t;,]|\s\s|\.\s)'}
   - {id: form.unknown, means: uncertain, after: '<rest> ?[?:]\s*(?:unknown|unsure|not sure|uncertain|maybe|possibly|possible|suspected|not assessed|n/a|\?)(?!\w)'}
   - {id: form.yes, means: affirmed, after: '<rest> ?(?:[?:=]\s*|[-–—]+ ?|\t\s*)(?:yes\b|y<stop>|present\b|positive\b|true\b)'}

@@ -89,6 +89,8 @@ words:
   # A test for a disease says nothing of it until its result does.
   test: [(labs|drawn|study|studies|workup|w/u|evaluation|evaluated|investigat*|examined|checked|check|biops*|films|stain*|analys*|analyz*)]
   assay: [(test|tests|testing|tested|serology|serologies|swab*|culture*|pcr|naat|panel|screen|screens|screening|screened|assay*|titer*|titre*|antibod*|antigen|smear*|results|ag|ab|genotyping|igm|igg)]
+  # A disease that is listed among these is a test too: "CBC, RPR, HIV".
+  routine_test: [(cbc|fbc|cmp|bmp|tsh|rpr|lft|lfts|ua|urinalysis|lipid|lipids|a1c|hba1c|esr|crp|b12|ana|inr|hcg|quantiferon)]
   specimen: [(stool|urine|blood|bloods|serum|sputum|sample*|specimen*|fluid|csf|tissue|aspirate|scraping*|washings)]
   ordering: [(order*|send|sending|sent|request*|arrang*|schedul*|await*|pending|planned|will|drawn|draw|taken|collected|obtain|submitted|forwarded|posted|add|added|run|process|outstanding|mailed|lab|laboratory|recommend*|offered|due|check|need*)]
   negative_result: [(negative|neg|nonreactive|nr|unremarkable|unrevealing|normal|clear|undetected)]

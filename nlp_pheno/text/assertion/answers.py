@@ -3,6 +3,7 @@
 import re
 
 from nlp_pheno.definitions.rules import FORM_ANSWER, Rules
+from nlp_pheno.text.assertion.tick_columns import ticked_no
 from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.words import WordClasses
 
@@ -27,6 +28,8 @@ class Answers:
 
     def of(self, text: str, mention: Mention) -> tuple[str, Reason] | None:
         """Negated, historical or current, by the form's answer. None if it is off topic: "Asthma: no wheeze"."""
+        if tick := ticked_no(text, mention.end):
+            return "negated", tick
         # A heading takes the answer of the label under it, as "Tobacco use" does of "Smoking status".
         under, own = _STATUS_LABEL.match(text, mention.end), text[mention.start : mention.end].partition(" ")[0]
         is_same_habit = under and self._of(under[1]) & self._of(own) & {"smoking", "drinking"}

@@ -109,6 +109,8 @@ class CueReach:
     ) -> bool:
         if self._cue.frame:
             return is_subject(parse, cue, mention, self._cue.is_of_events, reach.lists != "never")
+        if self._cue.is_of_events and means == "hypothetical" and _has_taken_place(parse, mention, cue):
+            return False
         if means not in ("family", "historical") and _starts_a_topic(parse, between):
             return False
         if between and parse.has(between[-1], "comma") and not parse.is_content(cue[1]):
@@ -125,6 +127,13 @@ def _describes_the_past(parse: Parse, cue: Range) -> bool:
     others = [index for index in range(parse.size) if index != cue[0] and (index == 0 or parse.is_finite(index))]
     is_told = any(parse.has(index, "past_form") or parse.has(parse.beside(index, 1), "past_form") for index in others)
     return is_told or not scope.is_still_to_come(parse, max(cue[0] - 2, 0), cue[0])
+
+
+def _has_taken_place(parse: Parse, mention: Range, cue: Range) -> bool:
+    """As in "underwent dialysis in the morning" and "post transplant evaluation"."""
+    first, last = parse.clause(mention[0])
+    is_told = parse.words[cue[0]] == "in" and parse.find(first, last, "past_form")
+    return bool(is_told) or not scope.is_still_to_come(parse, first, mention[0])
 
 
 def _opens_sentence(parse: Parse, at: int) -> bool:

@@ -97,6 +97,8 @@ def said_by_label(
     ]
     if is_bare and opening and kind != "procedure" and not label.words[opening[0] + 1].startswith("factor"):
         yield "hypothetical"
+    if is_bare and kind == "condition" and label.has(0, "wards_off") and not item.find(0, at, "causal"):
+        yield "hypothetical"
     is_order = any(
         label.has(index, "verb_form", "predicate") for index in label.find(0, label.size, "ordering")
     ) and label.find(0, label.size, "assay", "test")

@@ -1,5 +1,7 @@
 """A test for a disease. That it was ordered says nothing, and its result decides."""
 
+import re
+
 from nlp_pheno.definitions.rules import TEST_RESULT
 from nlp_pheno.text.assertion import scope
 from nlp_pheno.text.assertion.claims import Claim
@@ -7,12 +9,16 @@ from nlp_pheno.text.assertion.parsing import Parse, Range
 from nlp_pheno.text.mention import Reason
 
 _REACH = 20
+# As in "HIV 1/2 antibody".
+_TYPES = re.compile(r"1[/&+]2")
 
 
 def tested(parse: Parse, mention: Range) -> Claim | None:
     """What a sentence says of a mention that a test was for. "Tests for A and B were negative" denies both."""
     test = _test_for(parse, mention[0])
     test = _test_of(parse, mention) if test is None else test
+    listed = _listed_among_tests(parse, mention) if test is None else None
+    test = listed if test is None else test
     if test is None or parse.has(mention[1], "aspect"):
         return None
     if test < mention[0] and (before := parse.find(max(test - 2, 0), test, "negative_result")):
@@ -25,11 +31,45 @@ def tested(parse: Parse, mention: Range) -> Claim | None:
         return None if any(parse.is_content(i + 1) for i in joints) else _claim("affirmed", parse, result)
     is_ordered = parse.find(max(mention[0] - _REACH, 0), min(mention[1] + _REACH, parse.size), "ordering")
     is_assay_for = test < mention[0] and parse.has(test, "assay")
-    return _claim("hypothetical", parse, test) if is_ordered or is_assay_for else None
+    is_untold = is_ordered or is_assay_for or listed is not None or _is_only_named(parse, mention, test)
+    return _claim("hypothetical", parse, test) if is_untold else None
+
+
+def _ends_item(parse: Parse, index: int) -> bool:
+    return index >= parse.size or parse.words[index] in (",", ".", ";", "and")
+
+
+def _is_only_named(parse: Parse, mention: Range, test: int) -> bool:
+    """Whether a test's name is a whole line or item, as in a list of orders, with no word on what it showed."""
+    if test < mention[1] or not (mention[0] == 0 or parse.has(mention[0] - 1, "comma", "colon")):
+        return False
+    end = test
+    while parse.has(end, "assay") or parse.words[end] == "/":
+        end += 1
+    is_told = parse.find(0, parse.size, "positive_result", "notable", "history", "auxiliary", "shows")
+    return _ends_item(parse, end) and not is_told
+
+
+def _listed_among_tests(parse: Parse, mention: Range) -> int | None:
+    """The routine test in "will check HIV, RPR" or "Labs: CBC, HIV", where the mention is one more bare item."""
+    first, last = max(mention[0] - _REACH, 0), min(mention[1] + _REACH, parse.size)
+    if not (_ends_item(parse, mention[1]) and (tests := parse.find(first, last, "routine_test"))):
+        return None
+    leads = parse.find(first, mention[0], "ordering", "test")
+    if not leads or parse.find(leads[-1], mention[0], "preposition", "semicolon", "dash", "bracket", "shows", "result"):
+        return None
+
+    def opens_item(index: int) -> bool:
+        return index - 1 == leads[-1] or parse.words[index - 1] in (",", ":", "and")
+
+    items = (test for test in tests if test > leads[0] and opens_item(test) and _ends_item(parse, test + 1))
+    return next(items, None) if opens_item(mention[0]) else None
 
 
 def _test_of(parse: Parse, mention: Range) -> int | None:
     """The word for the test in "HIV and syphilis serology"."""
+    if _TYPES.fullmatch(parse.words[mention[1]]):
+        mention = mention[0], mention[1] + 1
     first = mention[1] + (parse.words[mention[1]] == "and")
     for index in range(first, first + 2 + (first > mention[1])):
         if parse.has(index, "assay") and (index > first or first == mention[1]):

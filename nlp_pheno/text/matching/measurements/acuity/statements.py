@@ -66,6 +66,9 @@ def _drop_look_alikes(tokens: list[Token]) -> None:
                 is_dropped = [each.kind for each in before] == ["comma", "word"] and before[1].text[0].isupper()
             elif token.text[0].isalpha():
                 is_loose = not (is_tied or any(each.side or each.is_name for each in after[:1]))
+                # After the acuities, "CF full" and "LP showed" open a sentence on another subject.
+                if last.kind == "break" and last.text.strip(" \t|") and [each.kind for each in after[:1]] == ["word"]:
+                    is_loose |= "." in last.text or any(each.kind == "value" for each in tokens[:index])
                 is_dropped = (is_loose or last.text in _BEFORE_A_DATE) and _ABBREVIATED.match(token.text) is not None
             else:
                 is_dropped = last.kind == "word" and not any(scale_in(each.text) for each in after[:1])

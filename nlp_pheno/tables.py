@@ -78,7 +78,7 @@ NATIVE: dict[NativeTable, pa.Schema] = {
     # The extract's names for codes that are not ICD. One from a patient's own row may be free text, so it is theirs
     # alone. One from a dictionary table has no patient.
     "code_names": pa.schema({"patient_id": _text, "system": _text, "code": _text, "name": _text}),
-    # Diagnoses, problems and procedures whose status says that they are no evidence. Only the audit reads them.
+    # Diagnoses, problems and procedures whose status says that they are no evidence. Only charts and audits read them.
     "rejected": pa.schema([*_CODED, ("text", _text), ("table", _text), ("status", _text)]),
     "encounters": pa.schema({"patient_id": _text, "encounter_id": _text, "date": _date, "specialty": _text}),
     # sex: female, male or other. race: white, black, asian, hispanic or other.

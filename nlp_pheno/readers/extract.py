@@ -1,6 +1,7 @@
 """What was read from an extract, and where its native tables are staged. It holds no password and no note text."""
 
 from pathlib import Path
+from typing import Self
 
 from pydantic import BaseModel, Field
 
@@ -51,6 +52,8 @@ class Extract(StagingResult):
     """Files, sheets and database tables that were not read, each with the reason."""
     unread: list[str] = Field(default=[])
     """Which of medications and labs it has that were not asked for."""
+    for_charts: dict[NativeTable, list[str]] | None = None
+    """The files of the `unread` tables, once they have been read for charts. No evidence comes from them."""
     duplicates: dict[NativeTable, int] = Field(default={})
     set_aside: dict[NativeTable, dict[str, int]] = Field(default={})
     """Codes that are never taken as evidence, by reason."""
@@ -63,10 +66,20 @@ class Extract(StagingResult):
     kept: list[str] = Field(default=[])
     """Other files in the staging folder, which spare the next run its work."""
 
+    @property
+    def lacking_in_charts(self) -> list[str]:
+        """Which of its medications and labs no chart can show yet."""
+        return self.unread if self.for_charts is None else []
+
+    def with_chart_tables(self) -> Self:
+        """The extract as charts show it."""
+        return self.model_copy(update={"tables": self.tables | (self.for_charts or {})})
+
     def paths(self, folder: Path) -> dict[NativeTable, list[Path]]:
         """The Parquet files of each native table, in the given staging folder."""
         return {table: [folder / name for name in names] for table, names in self.tables.items()}
 
     def files(self) -> set[str]:
         """The names of all staged files that this extract needs."""
-        return {*self.shards, *self.kept, *(name for names in self.tables.values() for name in names)}
+        tables = self.with_chart_tables().tables
+        return {*self.shards, *self.kept, *(name for names in tables.values() for name in names)}

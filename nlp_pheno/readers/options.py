@@ -25,8 +25,6 @@ class ReadOptions:
     """How to read 01/02/2020, for files whose own dates do not tell."""
     encoding: str | None = None
     """Of text files. Without it, UTF-8, UTF-16 and Windows-1252 are told apart."""
-    whole_record: bool = False
-    """Read medications and labs for the charts, even if no lexicon needs them."""
 
     def __post_init__(self) -> None:
         check_choice("dates", self.date_order, DateOrder)

@@ -13,6 +13,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from nlp_pheno.codes import system_title
 from nlp_pheno.errors import UserError
+from nlp_pheno.files import fingerprint
 from nlp_pheno.reports.pages import templates_of
 from nlp_pheno.reports.wording import plural, sentence_case
 from nlp_pheno.review.worklist import Item, Worklist
@@ -107,16 +108,23 @@ def unchanged_tables(folder: PhenotypeFolder, expected: str | None = None) -> It
 
 def require_current_chart(folder: PhenotypeFolder, version: str) -> None:
     """Refuse a label from a page that a finished run has outdated. During a run there is no newer page to ask for."""
-    record = folder.record()
-    if record.complete and record.tables_hash != version:
+    if _version_if_complete(folder) not in (None, version):
         raise Refusal(409, f"{_STALE} Your comment is kept.")
 
 
 def _tables_version(folder: PhenotypeFolder) -> str:
-    record = folder.record()
-    if not record.complete:
+    if not (version := _version_if_complete(folder)):
         raise Refusal(503, "The study is being run again. If that run has stopped, start it again. Labels are safe.")
-    return record.tables_hash
+    return version
+
+
+def _version_if_complete(folder: PhenotypeFolder) -> str | None:
+    """Changes with all that a chart shows, the tables that only charts use too."""
+    study = folder.study.record()
+    record, shown = study.phenotypes[folder.name], study.extract.for_charts
+    if not record.complete:
+        return None
+    return fingerprint(record.tables_hash, shown) if shown else record.tables_hash
 
 
 def render(template: str, status: int = 200, /, **values: object) -> HTMLResponse:

@@ -38,6 +38,7 @@ from nlp_pheno.study.modelling.scores import highest_first
 from nlp_pheno.study.results import audit_files, auditing, census, exporting, reporting
 from nlp_pheno.study.running.note_reading import Progress
 from nlp_pheno.study.running.run import RunSummary, run
+from nlp_pheno.study.running.whole_record import complete_charts
 from nlp_pheno.study.running.workers import Workers
 from nlp_pheno.study.written import check_writable, unguarded, write_table
 from nlp_pheno.validation.results import Measure, Possible, Validation
@@ -77,7 +78,6 @@ class Study:
         mapping: File = None,
         dates: DateOrder | None = None,
         encoding: str | None = None,
-        whole_record: bool = False,
         reset: bool = False,
         workers: int | None = None,
         scheduler: str | None = None,
@@ -88,15 +88,14 @@ class Study:
 
         `data` is a folder, a notes file, a database URL, a DataFrame of notes, or DataFrames by table name.
         `phenotypes` are names or lexicon files; the study's others are rerun too. `start`, `until` and `minimum_age`
-        limit the study. `mapping`, `dates` and `encoding` say how to read what is not recognised. `whole_record` reads
-        medications and labs for the charts, even if no lexicon needs them. A rerun keeps those seven, unless `reset` is
-        true. Notes are read by `workers` processes, or on the Dask cluster at `scheduler`.
-        `progress` is called with a line of text at each step.
+        limit the study. `mapping`, `dates` and `encoding` say how to read what is not recognised. A rerun keeps
+        those six, unless `reset` is true. Notes are read by `workers` processes, or on the Dask cluster at
+        `scheduler`. `progress` is called with a line of text at each step.
         """
         check_choice("dates", dates, DateOrder)
         names = [phenotypes] if isinstance(phenotypes, str | Path) else phenotypes
         limits = Limits.parse(start, until, minimum_age)
-        options = ReadOptions(_path(mapping), dates, encoding, whole_record)
+        options = ReadOptions(_path(mapping), dates, encoding)
         self.last_run = run(
             self.folder, data, names, limits, options, Workers(workers, scheduler), progress, reset=reset
         )
@@ -279,11 +278,13 @@ class Study:
         seed: int = 0,
         two_reviewers: float = 0.0,
         out: File = None,
+        progress: Progress = lambda _: None,
     ) -> DataFrame:
         """Draw charts for review, and return each with its band and its chance of being drawn.
 
         `measure` is what a validation sample should pin down, by default the PPV.
         `two_reviewers` is the share to be read twice. `out` is a new CSV file, to fill in and import.
+        Medications and labs that the run did not need are read now, for the charts, with a warning if that fails.
         """
         check_choice("purpose", purpose, Purpose)
         check_choice("design", design, Design)
@@ -294,6 +295,8 @@ class Study:
         drawn = sampling.draw_sample(folder, charts, purpose, design, seed, two_reviewers, measure)
         if sheet:
             sampling.write_worksheet(folder, drawn, sheet)
+        for note in complete_charts(self.folder, self._frames, progress):
+            warnings.warn(note, stacklevel=2)
         return late.pandas.DataFrame(drawn.charts)
 
     def samples(self, phenotype: Phenotype = None) -> list[Sample]:

@@ -220,3 +220,18 @@ def give_label(page, site, rng, standing, same=False):
     page.goto(site.chart("plain"))
     loaded(page)
     return label
+
+
+def test_an_unsaved_comment_is_saved_with_no_further_action_once_the_server_is_back(page, site, folder):
+    draw(folder, ["plain"])
+    open_chart(page, site, "plain")
+    site.stop()
+    page.keyboard.type("cunsent")
+    wait(page)
+    expect(page.locator("#error")).to_contain_text("The comment was not saved")
+    site.start(folder)
+    site.admit(page)
+    with saving(page):
+        wait(page)
+        wait(page)
+    assert [row["comment"] for row in exported(folder, history=True)] == ["unsent"]

@@ -198,7 +198,7 @@ def test_a_chart_says_what_was_not_read_and_keeps_to_the_window(tmp_path):
     draw(folder, ["a"])
     ann = Reviewer(start(folder), folder, "Ann")
     assert "lacks the extract’s labs and medications" in texts(ann.chart("a"), ".unread")[0]
-    run(tmp_path, plain, whole_record=True)
+    run(tmp_path, plain, until="2020-03-15")
     chart = ann.chart("a")
     assert texts(chart, ".unread") == []
     assert texts(chart, "#other-medication .when") == ["2020-03-01", "2020-01-01 to 2020-03-15"]

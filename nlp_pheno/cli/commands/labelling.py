@@ -1,13 +1,14 @@
 """`sample`, `labels` and `validate`, and the two views of where evidence comes from."""
 
 import shlex
+import warnings
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from nlp_pheno.cli.commands.options import Phenotype, StudyPath
-from nlp_pheno.cli.render.console import say
+from nlp_pheno.cli.render.console import say, showing_progress
 from nlp_pheno.cli.render.scores import print_label_import
 from nlp_pheno.cli.render.validation import print_overlap, print_sample, print_uncoded, print_validation
 from nlp_pheno.errors import UserError
@@ -42,19 +43,22 @@ def sample(
 ) -> None:
     """Draw charts for review and print the sample's bands."""
     opened = Study(study)
-    opened.sample(
-        phenotype,
-        charts=charts,
-        purpose=purpose,
-        design=design,
-        measure=measure,
-        seed=seed,
-        two_reviewers=two_reviewers,
-        out=output,
-    )
+    with showing_progress() as progress, warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        opened.sample(
+            phenotype,
+            charts=charts,
+            purpose=purpose,
+            design=design,
+            measure=measure,
+            seed=seed,
+            two_reviewers=two_reviewers,
+            out=output,
+            progress=progress,
+        )
     print_sample(opened.samples(phenotype)[-1], charts)
-    if unread := " and ".join(opened.extract().unread):
-        say(f"The charts lack the extract's {unread}, which no lexicon needs. To add them, run with --whole-record.")
+    for warning in caught:
+        say(str(warning.message))
     named = f"{shlex.quote(str(study))} -p {opened.scoring(phenotype).phenotype}"
     say(
         f"Next: fill in {output}, then: nlp-pheno labels {named} --import {output}"

@@ -5,9 +5,11 @@ from typing import Annotated
 import typer
 
 from nlp_pheno.cli.commands.options import StudyPath
+from nlp_pheno.cli.render.console import say, showing_progress
 from nlp_pheno.review.server import serve
 from nlp_pheno.review.session import Session
 from nlp_pheno.study.migration import open_study
+from nlp_pheno.study.running.whole_record import complete_charts
 
 
 def review(
@@ -25,6 +27,10 @@ def review(
     folder = open_study(study)
     folder.record()
     only = folder.phenotype(phenotype).name if phenotype else None
+    with showing_progress() as progress:
+        lacking = complete_charts(folder, None, progress)
+    for warning in lacking:
+        say(warning)
 
     def announce(address: str) -> None:
         typer.echo(f"Open {address}\nThe address is the key to the notes: give it to nobody else. Ctrl-C stops.")

@@ -35,13 +35,7 @@ def run(
     encoding: Annotated[
         str | None, typer.Option(help="Of text files, when it is not UTF-8, UTF-16 or Windows-1252.")
     ] = None,
-    whole_record: Annotated[
-        bool,
-        typer.Option("--whole-record", help="Read medications and labs for the charts, even if no lexicon needs them."),
-    ] = False,
-    reset: Annotated[
-        bool, typer.Option("--reset", help="Forget the seven options above, which a rerun keeps.")
-    ] = False,
+    reset: Annotated[bool, typer.Option("--reset", help="Forget the six options above, which a rerun keeps.")] = False,
     workers: Annotated[
         int | None, typer.Option(min=1, max=512, help="Processes that read notes. By default, one a core.")
     ] = None,
@@ -62,7 +56,6 @@ def run(
             mapping=mapping,
             dates=dates,
             encoding=encoding,
-            whole_record=whole_record,
             reset=reset,
             workers=workers,
             scheduler=scheduler,

@@ -50,7 +50,7 @@ def _events(chart: PatientChart) -> Iterator[tuple[str, str, datetime.date | Non
         lane = SOURCES[coded.source].short
         if coded.terms:
             yield from ((lane, _kind(term), coded.date) for term in coded.terms)
-        elif coded.is_listed:
+        elif coded.is_listed and not coded.left_out:
             yield lane, "listed", coded.date
     for note in chart.notes:
         yield "Notes", "plain", note.date

@@ -14,6 +14,7 @@ from nlp_pheno.study.records.chart import Coded, PatientChart
 
 LONGEST_SEARCH = 200
 _MOST_PASSAGES = 500
+_BETWEEN_CHOICES = re.compile(r"(?<!\d),|,(?!\d{3}(?![\d.]))")
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,8 @@ class Found:
 
 
 def _pattern(words: str) -> re.Pattern[str]:
-    """These words in any case, inside longer words and across lines. Commas separate choices."""
-    choices = "|".join(words_pattern(part) for part in words.split(",") if part.strip())
+    """These words in any case, inside longer words and across lines. Commas separate choices, except as in 250,000."""
+    choices = "|".join(words_pattern(part) for part in _BETWEEN_CHOICES.split(words) if part.strip())
     return re.compile(choices or "(?!)", re.IGNORECASE)
 
 
@@ -70,7 +71,7 @@ def _codes(chart: PatientChart, is_found: Callable[[str], object]) -> list[list[
     """A code is found with or without its dot."""
     found: dict[tuple[str | None, ...], list[Coded]] = {}
     for coded in chart.coded:
-        texts = (coded.code, (coded.code or "").replace(".", ""), coded.description, coded.wording)
+        texts = (coded.code, (coded.code or "").replace(".", ""), coded.description, coded.wording, coded.left_out)
         if any(map(is_found, filter(None, texts))):
-            found.setdefault((coded.source, coded.system, coded.code, coded.wording), []).append(coded)
+            found.setdefault((coded.source, coded.system, coded.code, coded.wording, coded.left_out), []).append(coded)
     return list(found.values())

@@ -5,6 +5,7 @@ import { say } from "./keys.js";
 import { post } from "./requests.js";
 
 const PAUSE_MS = 1000;
+const RETRY_MS = 2000;
 const box = document.getElementById("comment");
 const { storageKey, versions, stored } = box.dataset;
 const names = (list) => list.split(" ").filter(Boolean);
@@ -32,7 +33,12 @@ export async function saveComment(failure, options) {
   shown.add(edit.version);
   const standing = await send(edit, failure, options);
   hasFailed = !standing;
-  if (!standing) return false;
+  if (!standing) {
+    // A retry would replace the message that a label was not saved, and then hide it.
+    clearTimeout(timer);
+    if (!failure) timer = setTimeout(saveComment, RETRY_MS);
+    return false;
+  }
   for (const version of names(edit.typed_over)) shown.delete(version);
   if (unsaved !== edit) return true;
   unsaved = null;

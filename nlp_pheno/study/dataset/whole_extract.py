@@ -6,18 +6,14 @@ A dataset always wants both: they are records, so they bear on when a patient wa
 from __future__ import annotations
 
 from collections.abc import Collection
-from pathlib import Path
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.options import Data
-from nlp_pheno.readers.staging import stage_extract
-from nlp_pheno.sources import ON_DEMAND_TABLES
-from nlp_pheno.study.folder import StudyFolder, StudyRecord
+from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.study.running.note_reading import Progress
+from nlp_pheno.study.running.whole_record import is_same, stage_whole
 from nlp_pheno.study.running.workers import Workers
-from nlp_pheno.tables import SHOWN_TABLES
-from nlp_pheno.version import VERSION
 
 
 def whole_extract(
@@ -37,13 +33,8 @@ def whole_extract(
     if earlier and has_more and all((study.extract / name).is_file() for name in earlier.files()):
         return earlier, []
     fault = f"is not at hand ({own.origin}). Give it with `data=`"
-    # A database's address is stored without its user, and DataFrames are not stored.
-    if data is not None or (Path(own.origin).is_absolute() and Path(own.origin).exists()):
-        source = own.origin if data is None else data
-        found = stage_extract(
-            source, study.extract, record.options, progress, wanted=ON_DEMAND_TABLES, divide=workers.divide
-        )
-        if _is_same(record, found):
+    if found := stage_whole(study, record, data, workers.divide, progress):
+        if is_same(record, found):
             tables = {table: files for table, files in found.tables.items() if table in unread}
             added = {"tables": own.tables | tables, "unread": [], "fingerprint": found.fingerprint}
             return own.model_copy(update=added), []
@@ -54,12 +45,3 @@ def whole_extract(
         )
     tables_left = " and ".join(unread)
     return own, [f"Observation leaves out any {tables_left}, which the study has not read. Its extract {fault}."]
-
-
-def _is_same(record: StudyRecord, found: Extract) -> bool:
-    """Staged files are named by their content, which another release writes differently."""
-    tables = record.extract.tables.keys() - {"labels", *SHOWN_TABLES}
-    if record.version != VERSION:
-        return all(record.extract.rows.get(table) == found.rows.get(table) for table in tables)
-    added = found.tables.keys() - tables - {"labels", *SHOWN_TABLES, *ON_DEMAND_TABLES}
-    return not added and all(record.extract.tables[table] == found.tables.get(table) for table in tables)

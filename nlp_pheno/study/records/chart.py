@@ -11,8 +11,10 @@ from nlp_pheno.codes import dotted
 from nlp_pheno.definitions.code_sets import has_code
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.mentions import counts_as_evidence, source_of_mention
+from nlp_pheno.evidence.records import Window
 from nlp_pheno.readers.shards import read_notes
 from nlp_pheno.reports.timeline import Series
+from nlp_pheno.sources import SOURCES
 from nlp_pheno.sql import fetch, first_that_holds, literal, one_of, parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.records.code_names import CodeNames
@@ -83,6 +85,8 @@ class Coded:
     wording: str | None
     resolved: datetime.date | None
     times: int
+    left_out: str | None
+    """Why its status in the extract makes it no evidence, such as "ruled out"."""
     terms: list[ChartTerm]
 
 
@@ -104,7 +108,7 @@ class PatientChart:
     measurements: list[Series]
     """The lexicon's measurements as they were read, in notes too. Empty without readings."""
     unread: list[str]
-    """Which of medications and labs the extract has and the run did not read."""
+    """Which of medications and labs the extract has and could not be read."""
 
     def texts(self, notes: Sequence[Note]) -> list[str]:
         """Read the text of these notes from the study."""
@@ -114,6 +118,7 @@ class PatientChart:
 def read_chart(folder: PhenotypeFolder, patient_id: str, readings: bool) -> PatientChart:
     """Read a patient's chart. Without `readings`, no status, cue, concept, section or sentence is even fetched."""
     lexicon, own = folder.lexicon(), f"patient_id = {literal(patient_id)}"
+    limits = folder.study.record().limits
     with folder.study.connect(own) as db:
         person = db.sql(f"SELECT age, sex FROM {parquet(folder.patients)} WHERE {own}").fetchall()
         more = f", {_reading_columns(lexicon, True)}, {source_of_mention(lexicon)}, copied" if readings else ""
@@ -123,7 +128,7 @@ def read_chart(folder: PhenotypeFolder, patient_id: str, readings: bool) -> Pati
         listed = db.sql(
             f'SELECT note_id, date, note_type, shard, "row" FROM notes WHERE {own} ORDER BY date NULLS LAST, note_id'
         ).fetchall()
-        rows = fetch(db, _coded_query(lexicon, own))
+        rows = fetch(db, _coded_query(lexicon, own, Window(limits.start, limits.until)))
         names, encounters = CodeNames(db, folder.study, own), encounter_dates(db)[patient_id]
         items = read_items(db, folder, lexicon, own, readings)[patient_id]
         series = measured_series(db, folder, lexicon, own)[patient_id] if readings else []
@@ -133,9 +138,9 @@ def read_chart(folder: PhenotypeFolder, patient_id: str, readings: bool) -> Pati
         row["description"] = names.of(patient_id, row["system"], row["code"])
         row["is_listed"] = row["concept"] is not None
         row["concept"] = row["concept"] if readings else None
-    coded = [Coded(**row, terms=in_problems[row["wording"]]) for row in rows]
+    coded = [Coded(**row, terms=[] if row["left_out"] else in_problems[row["wording"]]) for row in rows]
     age, sex = person[0] if person else (None, None)
-    unread = folder.study.record().extract.unread
+    unread = folder.study.record().extract.lacking_in_charts
     return PatientChart(
         folder, patient_id, bool(person), age, sex, readings, notes, coded, encounters, items, series, unread
     )
@@ -155,14 +160,21 @@ def _terms(db: DuckDBPyConnection, key: str, more: str, source: str) -> dict[str
     return terms
 
 
-def _coded_query(lexicon: Lexicon, own: str) -> str:
+def _coded_query(lexicon: Lexicon, own: str, window: Window) -> str:
+    sources = " ".join(f"WHEN '{each.table}' THEN '{name}'" for name, each in SOURCES.items() if each.systems)
     groups = [(has_code(group.codes), literal(name)) for name, group in lexicon.all_code_groups.items()]
     return f"""
         SELECT *, {first_that_holds([(has_code(lexicon.ignore_codes), "NULL::VARCHAR"), *groups])} AS concept FROM (
             SELECT 'problem_list' AS source, min(date) AS date, system, code, text AS wording, resolved,
-                   count(*) AS times
+                   count(*) AS times, NULL::VARCHAR AS left_out
             FROM problems WHERE {own} GROUP BY system, code, text, resolved
-            UNION SELECT 'billing', date, system, code, NULL, NULL, 1 FROM diagnoses WHERE {own}
-            UNION SELECT 'procedure', date, system, code, NULL, NULL, 1 FROM procedures WHERE {own}
-        ) ORDER BY date NULLS LAST, source, system, code, wording, resolved
+            UNION SELECT 'billing', date, system, code, NULL, NULL, 1, NULL FROM diagnoses WHERE {own}
+            UNION SELECT 'procedure', date, system, code, NULL, NULL, 1, NULL FROM procedures WHERE {own}
+            UNION SELECT CASE "table" {sources} END, date, system, code, if("table" = 'problems', text, NULL), NULL, 1,
+                         status
+            FROM (
+                SELECT r.* REPLACE (coalesce(r.date, e.date) AS date)
+                FROM all_rejected r LEFT JOIN named_encounters e USING (patient_id, encounter_id)
+            ) WHERE {window.holds()}
+        ) ORDER BY date NULLS LAST, source, system, code, wording, resolved, left_out
     """

@@ -16,7 +16,7 @@ from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.records.items import Amount, Item, ItemRow
 from nlp_pheno.tables import NATIVE
 
-_AS_SUPPLIED = "date, end_date, route, status, skip, own_value, own_comparator, own_unit, result, flag"
+_AS_SUPPLIED = "date, time, end_date, route, status, skip, own_value, own_comparator, own_unit, result, flag"
 
 
 def read_items(
@@ -29,7 +29,7 @@ def read_items(
 ) -> dict[str, list[Item]]:
     """By patient, the drugs and then the tests: the lexicon's first, each by title. `db` is `connect(own)`."""
     items: dict[str, list[Item]] = defaultdict(list)
-    tables = folder.study.record().extract.tables
+    tables = folder.study.record().extract.with_chart_tables().tables
     for source in SOURCES.values():
         is_wanted = source.only_for and not (only_listed and source.name not in lexicon.sources)
         if is_wanted and tables.keys() & {source.table, f"rejected_{source.table}"}:
@@ -47,7 +47,8 @@ def read_items(
 def _create_rows(db: DuckDBPyConnection, folder: PhenotypeFolder, source: Source, own: str, only_listed: bool) -> None:
     """Make `item_rows`: those inside the window, with the columns of both tables, once for each code and concept."""
     record = folder.study.record()
-    window, paths = Window(record.limits.start, record.limits.until), record.extract.paths(folder.study.extract)
+    window = Window(record.limits.start, record.limits.until)
+    paths = record.extract.with_chart_tables().paths(folder.study.extract)
     stored = [f"FROM {native_table(paths, name)} WHERE {own}" for name in (source.table, f"rejected_{source.table}")]
     rows = " UNION ALL BY NAME ".join(
         [select_nothing(NATIVE["rejected_labs"]), select_nothing(NATIVE["medications"]), *stored]
@@ -85,7 +86,8 @@ def _items(db: DuckDBPyConnection, source: Source, rows: str, readings: bool) ->
         )
     """)
     by_item: dict[int, list[ItemRow]] = defaultdict(list)
-    for row in db.sql(f"SELECT item, {_AS_SUPPLIED}, converted FROM item_records ORDER BY ALL").fetchall():
+    order = "item, date, time NULLS FIRST, COLUMNS(*)"
+    for row in db.sql(f"FROM (SELECT item, {_AS_SUPPLIED}, converted FROM item_records) ORDER BY {order}").fetchall():
         by_item[row[0]].append(ItemRow._make((*row[1:-1], row[-1] and Amount(*row[-1]))))
     heads: list[tuple[Any, ...]] = db.sql("""
         SELECT item, min(patient_id), min(name), min(specimen), list_sort(list_distinct(flatten(list(DISTINCT codes)))),

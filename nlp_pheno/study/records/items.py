@@ -3,6 +3,7 @@
 import datetime
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import NamedTuple
 
 from nlp_pheno.codes import system_title
@@ -18,13 +19,14 @@ class Amount(NamedTuple):
 
     def written(self, digits: int = 15) -> str:
         """As in "<5 mg/dL", to this many significant digits."""
-        return f"{self.comparator or ''}{float(f'{self.value:.{digits}g}'):.15g} {self.unit or ''}".strip()
+        return f"{self.comparator or ''}{Decimal(f'{self.value:.{digits}g}'):f} {self.unit or ''}".strip()
 
 
 class ItemRow(NamedTuple):
     """One medication record or lab result. Its text is the extract's own."""
 
     date: datetime.date | None
+    time: datetime.time | None
     end_date: datetime.date | None
     """A drug's last day, cut off at the end of the study's window."""
     route: str | None

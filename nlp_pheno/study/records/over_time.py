@@ -50,10 +50,11 @@ def measured_series(
     points: dict[tuple[str, str, str | None], list[Point]] = defaultdict(list)
     if lexicon.measurements:
         for patient_id, concept, side, day, value, kind, comparator in db.sql(f"""
-            SELECT DISTINCT patient_id, concept, laterality, date, value, if(counts, 'abnormal', 'normal'), comparator
+            SELECT patient_id, concept, laterality, date, value, if(counts, 'abnormal', 'normal'), comparator
             FROM {parquet(folder.observations)}
             WHERE {own} AND measured AND in_window AND present NOT NULL AND copied IS NOT TRUE
-              AND date NOT NULL AND value NOT NULL ORDER BY ALL
+              AND date NOT NULL AND value NOT NULL
+            GROUP BY ALL ORDER BY patient_id, concept, laterality, date, max(time) NULLS FIRST, value, 6, comparator
         """).fetchall():
             points[patient_id, concept, side].append(Point(day, value, kind, comparator))
     series = defaultdict(list)

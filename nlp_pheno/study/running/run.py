@@ -16,9 +16,9 @@ from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.options import DEFAULTS, Data, ReadOptions
 from nlp_pheno.readers.staging import stage_extract
 from nlp_pheno.simulate import MARKER
-from nlp_pheno.sources import ON_DEMAND_TABLES
 from nlp_pheno.study.folder import Draft, Limits, PhenotypeFolder, PhenotypeRecord, StudyFolder, StudyRecord
 from nlp_pheno.study.labelling.label_files import ImportSummary, check_labels, import_extract_labels
+from nlp_pheno.study.labelling.samples import samples
 from nlp_pheno.study.modelling.model_files import ScoringSummary
 from nlp_pheno.study.modelling.scoring import score_after_run
 from nlp_pheno.study.results.reporting import write_report
@@ -32,6 +32,7 @@ from nlp_pheno.study.running.settings import (
     keep_limits,
     keep_options,
 )
+from nlp_pheno.study.running.whole_record import complete_charts_in_run
 from nlp_pheno.study.running.workers import Workers
 from nlp_pheno.tables import NATIVE
 from nlp_pheno.text.batch import reading_hash
@@ -74,7 +75,6 @@ def run(
             limits, options = keep_limits(limits or Limits(), kept), keep_options(options, kept, data)
             notes = NoteReading(study, list(lexicons.values()), workers)
             wanted = {table for lexicon in lexicons.values() for table in lexicon.tables_on_demand}
-            wanted.update(ON_DEMAND_TABLES * options.whole_record)
             extract = stage_extract(data, study.extract, options, progress, notes.offer, wanted, workers.divide)
             check_value_sets(lexicons, extract, study.extract)
             labels = _labels_of(study, extract)
@@ -83,6 +83,8 @@ def run(
             record = StudyRecord(
                 version=VERSION, extract=extract, limits=limits, options=options, synthetic=_is_synthetic(data)
             )
+            is_reviewed = _is_reviewed(study, earlier)
+            lacking = complete_charts_in_run(study, record, data, workers.divide, progress) if is_reviewed else []
             for name in sorted(lexicons):
                 record.phenotypes[name] = plan_phenotype(study, earlier, record, lexicons[name])
                 record.phenotypes[name].lexicon_source = chosen.sources[name]
@@ -104,8 +106,16 @@ def run(
                 progress("Writing the report")
                 write_report(folder, files=False)
     old_limits = earlier.limits if earlier and earlier.limits != limits else None
-    remarks = [*chosen.notes, *code_system_notes(lexicons, extract), *workers.notes]
+    remarks = [*chosen.notes, *code_system_notes(lexicons, extract), *workers.notes, *lacking]
     return RunSummary(record, old_limits, shards_read, imported, scoring, remarks)
+
+
+def _is_reviewed(study: StudyFolder, earlier: StudyRecord | None) -> bool:
+    """Whether the study has charts, which must be whole as soon as this run's results are in place."""
+    return earlier is not None and (
+        earlier.extract.for_charts is not None
+        or any(samples(PhenotypeFolder(study, name)) for name in earlier.phenotypes)
+    )
 
 
 def _is_synthetic(data: Data) -> bool:

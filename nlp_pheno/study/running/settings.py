@@ -143,10 +143,9 @@ def keep_options(given: ReadOptions, earlier: StudyRecord | None, data: Data) ->
     if old.mapping and not given.mapping and not old.mapping.is_file():
         raise UserError(f"The study's mapping, {old.mapping}, is gone. Give `mapping=`, or `reset=True` to use none.")
     if not Path(data).exists() or Path(earlier.extract.origin).resolve() != Path(data).resolve():
-        old = ReadOptions(old.mapping, whole_record=old.whole_record)
+        old = ReadOptions(old.mapping)
     return ReadOptions(
         given.mapping or old.mapping,
         given.date_order or old.date_order,
         given.encoding or old.encoding,
-        given.whole_record or old.whole_record,
     )

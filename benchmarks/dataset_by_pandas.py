@@ -61,14 +61,14 @@ def omop(folder: Path) -> dict:
         "death": pd.NaT,
     }
     codes = read(folder / "CONDITION_OCCURRENCE.csv", "condition_start_date")
-    drugs = read(folder / "DRUG_EXPOSURE.csv", "drug_exposure_start_date")
+    drugs = read(folder / "DRUG_EXPOSURE.csv", "drug_exposure_start_date", "drug_exposure_end_date")
     drugs["name"] = drugs["drug_concept_id"].map(names.set_index("concept_id")["concept_name"])
     labs = read(folder / "MEASUREMENT.csv", "measurement_date").astype({"value_as_number": float})
     return {
         "system": "snomed",
         "people": pd.DataFrame(people),
         "codes": events(codes, "person_id", "condition_start_date", code="condition_source_value"),
-        "drugs": events(drugs, "person_id", "drug_exposure_start_date", name="name"),
+        "drugs": events(drugs, "person_id", "drug_exposure_start_date", name="name", end="drug_exposure_end_date"),
         "labs": events(labs, "person_id", "measurement_date", code="measurement_source_value", value="value_as_number"),
         # Viral pharyngitis, with stress, anaemia and viral sinusitis.
         "phenotypes": {"cohort": "195662009", "twice": "73595000", "chronic": "271737000", "acute": "444814009"},
@@ -79,10 +79,10 @@ def omop(folder: Path) -> dict:
 
 def mimic(folder: Path) -> dict:
     person, stays = read(folder / "PATIENTS.csv", "dob", "dod"), read(folder / "ADMISSIONS.csv", "admittime")
-    person, drugs = person.set_index("subject_id"), read(folder / "PRESCRIPTIONS.csv.gz", "startdate")
+    person, drugs = person.set_index("subject_id"), read(folder / "PRESCRIPTIONS.csv.gz", "startdate", "enddate")
     codes = read(folder / "DIAGNOSES_ICD.csv").merge(stays[["hadm_id", "admittime"]], on="hadm_id")
     drugs, admitted = (
-        events(drugs, "subject_id", "startdate", name="drug"),
+        events(drugs, "subject_id", "startdate", name="drug", end="enddate"),
         stays.groupby("subject_id")["admittime"].min(),
     )
     race = stays["ethnicity"].str.lower().str.extract("^(white|black|asian|hispanic|other|american)")[0]
@@ -150,8 +150,9 @@ def expected_row(data: dict, patient: str, group: str, match: int, index: pd.Tim
     row |= {"age": age(person["birth"], index), "sex": person["sex"], "race": person["race"]}
     row["twice"] = int(sum(day <= 0 for day in days["twice"]) >= 2)
     row["recent"] = int(any(-730 <= day <= 0 for day in days["acute"]))
-    taken = drugs["day"][drugs["name"].str.contains(data["drug"][1], case=False)]
-    row |= {"drug": int((taken <= 0).any()), "drug_near": int(taken.between(-365, 30).any())}
+    orders = drugs[drugs["name"].str.contains(data["drug"][1], case=False)]
+    taken, until = orders["day"], (orders[["date", "end"]].max(axis=1) - index).dt.days
+    row |= {"drug": int((taken <= 0).any()), "drug_near": int(((taken <= 30) & (until >= -365)).any())}
     row |= {"charlson": None, "bmi": None, "pressure": None}
     if data["system"] == "icd9cm":
         has = {

@@ -3,6 +3,7 @@
 # results. Creatinine also rises between sessions of dialysis: exclude those patients if your study needs it.
 name: aki
 title: acute kidney injury
+course: acute
 
 concepts:
   aki:

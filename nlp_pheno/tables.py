@@ -67,7 +67,8 @@ NATIVE: dict[NativeTable, pa.Schema] = {
             "converted": pa.bool_(),
         }
     ),
-    "diagnoses": _CODED,
+    # onset: when the condition began, where the row says so beside its own date.
+    "diagnoses": _CODED.append(pa.field("onset", _date)),
     "procedures": _CODED,
     "problems": _CODED.append(pa.field("text", _text)).append(pa.field("resolved", _date)),
     "medications": _MEDICATIONS,

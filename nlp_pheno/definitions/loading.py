@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -58,7 +58,7 @@ def is_as_bundled(lexicon: Lexicon) -> bool:
 def load_sourced_lexicon(name: str | Path) -> tuple[Lexicon, Sourced]:
     """A checked lexicon, and its YAML with the line of each value."""
     mistakes: list[Mistake] = []
-    source = _read_with_parents(str(name).removeprefix(BUNDLED), Path(), mistakes, ())
+    source = _read_with_parents(str(name).removeprefix(BUNDLED), Path(), mistakes, (), {})
     mistakes += take_shared(source)
     _fill_in_words(source, bundled_rules().words)
     site_names = take_site_rules(source, mistakes)
@@ -69,7 +69,16 @@ def load_sourced_lexicon(name: str | Path) -> tuple[Lexicon, Sourced]:
     return lexicon, source
 
 
-def _read_with_parents(name: str, base: Path, mistakes: list[Mistake], children: tuple[Path, ...]) -> Sourced:
+def layers_of(name: str | Path) -> dict[str | Path, Any]:
+    """What each file of a lexicon says by itself, with its value sets: a user's by its path, a bundled one by name."""
+    layers: dict[str | Path, Any] = {}
+    _read_with_parents(str(name).removeprefix(BUNDLED), Path(), [], (), layers)
+    return layers
+
+
+def _read_with_parents(
+    name: str, base: Path, mistakes: list[Mistake], children: tuple[Path, ...], layers: dict[str | Path, Any]
+) -> Sourced:
     bundled = bundled_lexicons()
     path = base / name
     if name.lower() in bundled:
@@ -86,9 +95,10 @@ def _read_with_parents(name: str, base: Path, mistakes: list[Mistake], children:
         if filled := _take_value_sets(source, path.parent, (), str(source.value.get("name", source).value)):
             source.value["from_value_sets"] = Sourced(filled, source.place)
     _spell_out_categories(source)
+    layers[name.lower() if name.lower() in bundled else path] = source.plain()
     parent = source.value.get("extends")
     if parent and isinstance(parent.value, str):
-        inherited = _read_with_parents(parent.value, path.parent, mistakes, (*children, path))
+        inherited = _read_with_parents(parent.value, path.parent, mistakes, (*children, path), layers)
         if source.value.keys() & {"cohort", "rule", "minimum_age", "exclude_codes"}:
             # They tested another definition.
             inherited.value.pop("example_patients", None)

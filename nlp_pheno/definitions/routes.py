@@ -19,6 +19,7 @@ _ROUTES: dict[Route, str] = {
     "inhaled": r"inhal|\bneb(ul|s?\b)|"
     rf"\b(puffs?|ih|inh|mdi|hfa|diskus|ellipta|respimat|in{_FORM}|40486069|447694001)\b",
     "skin": r"topical|\bcutaneous|cream|\boint|lotion|shampoo|scalp|external|^ext\b|clotrimazole|protopic|"
+    r"\bfoam\b(?! dressing)|rogaine|minoxidil \(?\d ?%|"
     rf"\b(crm|gel|tp|top|ex{_FORM}|4263689|6064005)\b(?! ?cap)",
     "systemic": r"oral|mouth|\btab|\bcap|inject|intraven|intramusc|subcut|\b(po|ng|iv|im|sc|sq|per os)\b",
 }

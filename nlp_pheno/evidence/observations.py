@@ -161,6 +161,18 @@ def _matched_problems(lexicon: Lexicon) -> str:
     """
 
 
+def _with_pairs(lexicon: Lexicon, rows: str) -> str:
+    """The FROM clause `rows` of lab rows, where a result such as 140/90 gives each measurement its own `part`."""
+    pair = r"'^\s*(\d+(?:\.\d+)?)\s*/\s*(\d+(?:\.\d+)?)\s*(?i:mm ?hg)?\s*$'"
+    numbers = "".join(
+        f"WHEN {literal(name)} THEN regexp_extract(result, {pair}, {1 if own.part == 'first' else 2}) "
+        for name, own in lexicon.measurements.items()
+        if own.part in ("first", "second")
+    )
+    value = f"coalesce(value, try_cast(CASE concept {numbers}END AS DOUBLE))"
+    return f"(SELECT * REPLACE ({value} AS value) FROM {rows})" if numbers else rows
+
+
 def _matched_by_name(
     db: DuckDBPyConnection, lexicon: Lexicon, source: Source, window: Window, conversions: Conversions
 ) -> str:
@@ -176,7 +188,7 @@ def _matched_by_name(
         WHERE source = '{source.name}' AND coalesce(refused = '{UNIDENTIFIED}', true))"""
     side, is_outdone = _side_of_code(lexicon), "false"
     if source.only_for == "measurement":
-        matched, side = with_acuities(db, lexicon, matched), f"coalesce({side}, side)"
+        matched, side = with_acuities(db, lexicon, _with_pairs(lexicon, matched)), f"coalesce({side}, side)"
         is_outdone = is_not_the_best(lexicon)
         more, row = "value, coalesce(unit, named_unit) AS unit, comparator", f"{row}, value, unit, side"
         more += ", time, range_high AS upper_limit_of_normal"

@@ -47,5 +47,8 @@ def create_onset_signs(db: DuckDBPyConnection, lexicon: Lexicon, window: Window)
             UNION ALL SELECT p.patient_id, o.encounter_id, o.date, NULL, least(p.date, p.resolved)
             FROM all_problems p JOIN observations o ON {same} AND p.text IS NOT DISTINCT FROM o.wording
             WHERE source = 'problem_list' AND defining AND counts
+            UNION ALL SELECT p.patient_id, p.encounter_id, p.date, NULL, p.onset
+            FROM (FROM placed_diagnoses WHERE onset NOT NULL) p
+            SEMI JOIN (FROM observations WHERE source = 'billing' AND defining AND counts) o ON {same}
         ) WHERE NOT {window.is_over_by("date")}
     """)

@@ -25,6 +25,8 @@ _ABOUT = r"(?:(?:about|around|approximately|approx\.?|circa|over|more than|at le
 _AGO = rf"{_ABOUT}(?:{_COUNT})?{_UNIT} (?:ago|earlier|previously)"
 _JUST_NOW = r"today|yesterday|last (?:night|week)|this (?:morning|week|admission)"
 _YOUTH = r"(?:since|in|from) (?:childhood|infancy|adolescence)|since birth|as a (?:child|kid|teenager|teen)"
+# It dates the onset for an adult, and says nothing of a child.
+_OF_YOUTH = r"(?:childhood|juvenile|pa?ediatric)[ -]onset|childhood"
 _WHEN = (
     rf"(?:back )?(?:in|since|from|on) {_ABOUT}{_DATE}|(?:since )?{_AGO}|{_YOUTH}|last year|{_JUST_NOW}"
     rf"|dat(?:ing|es) (?:back to|from) {_ABOUT}{_DATE}|(?:in|since) the (?:early |late |mid[ -])?(?:19|20)\d0'?s"
@@ -55,7 +57,7 @@ _AFTER = (
 _BEFORE = (
     rf"\b(?:({_COUNT}{_UNIT})'? {_HISTORY}"
     rf"|({_WHEN}),? (?:(?:he|she|the|patient|pt|was|had|first) )*(?:had|suffered|sustained|developed|diagnosed with)"
-    rf"|diagnosed ({_WHEN}) with|({_NEW}|{_OLD}|first|new)(?: {_HISTORY}| of| with)?) {_ADJECTIVES}$"
+    rf"|diagnosed ({_WHEN}) with|({_NEW}|{_OLD}|{_OF_YOUTH}|first|new)(?: {_HISTORY}| of| with)?) {_ADJECTIVES}$"
 )
 _HAS_HAD, _FOR = rf"\b(?:has|have) (?:had|been) {_ADJECTIVES}$", rf"^ (for {_ABOUT}(?:{_COUNT})?{_UNIT})"
 _EARLIER_BEFORE = rf"\b(?:known|established|pre-?existing|recurrent|recurrence of|another|second|old) {_ADJECTIVES}$"
@@ -137,6 +139,7 @@ def _last_day() -> str:
         WHEN {year} NOT NULL THEN coalesce({_stated_day()}, last_day(make_date({year}, {month}, 1)))
         WHEN {age} NOT NULL THEN (birth_date + to_years({age} + 1))::DATE
         WHEN {_has("words", _YOUTH)} THEN least(date - 365, (birth_date + to_years(20))::DATE)
+        WHEN {_has("words", _OF_YOUTH)} THEN (birth_date + to_years(20))::DATE
         WHEN {_has("words", f"{_OLD}|decade")} THEN date - 365
         WHEN words = 'last year' THEN make_date(year(date) - 1, 12, 31)
         ELSE date - (greatest({count} - 1, {count} / 2) * {unit})::INT END"""

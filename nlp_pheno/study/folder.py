@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
+from nlp_pheno.definitions.edits import files_hash, seems_unedited
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.loading import load_lexicon
 from nlp_pheno.errors import UserError
@@ -83,6 +84,8 @@ class PhenotypeRecord(BaseModel):
     tally: Tally = Tally()
     lexicon_source: str | None = None
     """The file or bundled name that its lexicon came from."""
+    files_hash: str | None = None
+    """A hash of the user's own part of that lexicon, which no upgrade changes."""
 
 
 class StudyRecord(BaseModel):
@@ -182,7 +185,7 @@ class StudyFolder:
         elif str(name) not in known and Path(name).is_file():
             path, lexicon = name, load_lexicon(name)
             name = lexicon.name
-            if name in known and known[name].lexicon_hash != lexicon.digest:
+            if name in known and not PhenotypeFolder(self, name).is_from(path, lexicon):
                 raise UserError(
                     f"{path} has changed since {self.path} was run. Run it again, or name {name} for the old one."
                 )
@@ -281,6 +284,15 @@ class PhenotypeFolder:
     def record(self) -> PhenotypeRecord:
         """This phenotype's entry in study.json."""
         return self.study.record().phenotypes[self.name]
+
+    def is_from(self, path: str | Path, lexicon: Lexicon) -> bool:
+        """Whether the file, which now gives `lexicon`, is the one that was run. What it extends may be newer."""
+        record = self.record()
+        if record.lexicon_hash == lexicon.digest:
+            return True
+        if record.files_hash:
+            return record.files_hash == files_hash(path, lexicon)
+        return self.stored_lexicon.exists() and seems_unedited(path, self.lexicon())
 
     def lexicon(self) -> Lexicon:
         """The lexicon as it was when the tables were made."""

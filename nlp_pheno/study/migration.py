@@ -15,7 +15,9 @@ import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.cohorts.decisions import patients_query
+from nlp_pheno.definitions.edits import files_hash, seems_unedited
 from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.loading import load_lexicon
 from nlp_pheno.errors import UserError
 from nlp_pheno.evidence.names import NAMES
 from nlp_pheno.evidence.records import native_table
@@ -89,11 +91,24 @@ def _prepare(study: StudyFolder, place: Path) -> None:
                 old = PhenotypeFolder(study, phenotype)
                 if own.complete and old.patients.exists():
                     own.lexicon_hash = old.lexicon().digest
+                    own.files_hash = _files_hash(own.lexicon_source, old)
                     _prepare_tables(db, old, PhenotypeFolder(Draft(study, record, [phenotype], place), phenotype))
         write_text(place / RECORD, record.model_dump_json(indent=2))
     except BaseException:
         shutil.rmtree(place, ignore_errors=True)
         raise
+
+
+def _files_hash(source: str | None, old: PhenotypeFolder) -> str | None:
+    """That of the lexicon's files, if they are still where they were and as they were."""
+    with suppress(UserError, OSError):
+        if (
+            source
+            and Path(source).is_file()
+            and seems_unedited(source, old.lexicon(), old.stored_lexicon.stat().st_mtime)
+        ):
+            return files_hash(source, load_lexicon(source))
+    return None
 
 
 def _widen(db: DuckDBPyConnection, old: Path, schema: pa.Schema, new: Path) -> None:

@@ -85,6 +85,8 @@ IN_A_LATER_NOTE = {
     "A 12-year history of gout.": False,
     "In 2012 she was diagnosed with gout.": False,
     "Gout since childhood.": False,
+    "Childhood gout.": False,
+    "Juvenile-onset gout.": False,
     "Gout since age 40.": False,
     "Née Müller. Zoë has gout since 2001.": False,
 }

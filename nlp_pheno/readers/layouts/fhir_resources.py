@@ -99,8 +99,9 @@ def _diagnosis(condition: Resource, references: References) -> list[Row]:
     if "encounter-diagnosis" not in categories and _is_problem(condition):
         return []
     # The onset may be years before the encounter that made this diagnosis, whose own date is then the better one.
-    onset = None if "encounter" in condition else _when(condition, "onset")
-    return _coded(condition, references, condition.get("recordedDate") or onset)
+    onset = _when(condition, "onset")
+    day = condition.get("recordedDate") or (None if "encounter" in condition else onset)
+    return [row | {"onset": onset} for row in _coded(condition, references, day)]
 
 
 def _is_problem(condition: Resource) -> bool:
@@ -295,7 +296,10 @@ def contained_rows(flatten: Flatten, outer: Resource, inner: Resource, reference
 RESOURCES: dict[str, dict[str, tuple[Flatten, str]]] = {
     "Patient": {"patients": (_patient, "patient_id birth_date death_date sex race ethnicity site")},
     "Encounter": {"encounters": (_encounter, "patient_id encounter_id date specialty status")},
-    "Condition": {"diagnoses": (_diagnosis, f"{_CODED} code_name"), "problems": (_problem, f"{_CODED} text resolved")},
+    "Condition": {
+        "diagnoses": (_diagnosis, f"{_CODED} code_name onset"),
+        "problems": (_problem, f"{_CODED} text resolved"),
+    },
     "Procedure": {"procedures": (_procedure, f"{_CODED} code_name")},
     "DocumentReference": {"notes": (_note, "patient_id encounter_id date note_id note_type text replaces")},
     "DiagnosticReport": {"notes": (_report, "patient_id encounter_id date note_id note_type text status")},

@@ -205,6 +205,7 @@ TABLES = {
             "code": _code(_DIAGNOSIS),
             "code_name": Field(f"{_CODE_NAME} diagnosis_name diagnosis_description dx_name dx_description"),
             "resolved": Field(kind="date"),
+            "onset": Field("onset onset_date", "date"),
             **_MODIFIED,
             **_status(f"diagnosis_status dx_status {_CERTAINTY}", unconfirmed=True),
         },

@@ -140,7 +140,8 @@ def _rows_for(workspace: Workspace, table: NativeTable, part: Part, problem_type
     return f"""(
         SELECT patient_id, encounter_id, date, code AS written, coalesce(system, named_system) AS declared,
             status, skip, source_concept, concept,
-            {optional("text")}, {optional("topic")}, {optional("resolved", "DATE")}, {optional("code_name")}
+            {optional("text")}, {optional("topic")}, {optional("resolved", "DATE")}, {optional("code_name")},
+            {optional("onset", "DATE")}
         FROM {union(workspace, [part], which)} WHERE {condition}
     )"""
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.cohorts.decisions import create_people, patients_query
+from nlp_pheno.cohorts.episodes import days_met_query
 from nlp_pheno.cohorts.membership import VERDICT, cohort_query, paths_of
 from nlp_pheno.evidence.findings import create_findings
 from nlp_pheno.evidence.records import create_records, native_table
@@ -29,8 +30,8 @@ _RESOLVED = "CASE WHEN resolved <= cutoff THEN resolved END"
 def judge_as_of(db: DuckDBPyConnection, study: StudyFolder, days: str, phenotypes: Mapping[str, Phenotype]) -> None:
     """Make a table of each name in `phenotypes`, with the verdicts for the patient_id and cutoff of the query `days`.
 
-    Its other columns are `is_case`, which is null where that is open, `is_control`, and `case_day`. An undated row may
-    be later than the cutoff, so it is left out.
+    Its other columns are `is_case`, which is null where that is open, `is_control`, `case_day`, and `last_met`, the
+    last day on which a value met the criteria. An undated row may be later than the cutoff, so it is left out.
     """
     db.execute(f"""
         CREATE OR REPLACE TABLE cutoffs AS
@@ -38,7 +39,7 @@ def judge_as_of(db: DuckDBPyConnection, study: StudyFolder, days: str, phenotype
         FROM (SELECT DISTINCT patient_id, cutoff FROM ({days}) WHERE cutoff NOT NULL)
     """)
     for name in phenotypes:
-        columns = "patient_id VARCHAR, cutoff DATE, is_case BOOLEAN, is_control BOOLEAN, case_day DATE"
+        columns = "patient_id VARCHAR, cutoff DATE, is_case BOOLEAN, is_control BOOLEAN, case_day DATE, last_met DATE"
         db.execute(f"CREATE OR REPLACE TABLE {name} ({columns})")
     if not db.sql("FROM cutoffs LIMIT 1").fetchall():
         return
@@ -101,7 +102,10 @@ def _judge(db: DuckDBPyConnection, phenotype: Phenotype, only: str, table: str) 
     # A drug's supply runs on past the cutoff, so criteria can be met on a day that has not come yet.
     db.execute(f"""
         INSERT INTO {table}
-        SELECT own_id, cutoff, {VERDICT} AND (case_day > cutoff) IS NOT TRUE, "group" = 'control', case_day
+        SELECT own_id, cutoff, {VERDICT} AND (case_day > cutoff) IS NOT TRUE, "group" = 'control', case_day,
+               last_met
         FROM ({cohort_query(paths_of(lexicon, covered, model, pool_only=False), "judged", scores)})
         JOIN (SELECT patient_id, case_day FROM judged) USING (patient_id) JOIN cutoffs ON patient_id = key
+        LEFT JOIN (SELECT patient_id, max(date) AS last_met FROM ({days_met_query(lexicon, covered)}) GROUP BY 1)
+            USING (patient_id)
     """)

@@ -83,7 +83,7 @@ def _phenotype(db: DuckDBPyConnection, name: str, covariate: Covariate, phenotyp
     if phenotype.is_by_criteria:
         verdicts = f"as_of_{name} USING (patient_id, cutoff)"
         is_recent = "coalesce(has_evidence OR (case_day >= first_day AND NOT has_past), case_day >= first_day)"
-        holds = f"is_case AND {is_recent}" if covariate.window else "is_case"
+        holds = f"is_case AND ({is_recent} OR last_met >= first_day)" if covariate.window else "is_case"
         is_open = "has_undated"
         meaning = f"met the criteria for {phenotype.title} on the record up to "
         meaning += f"the window's end, with evidence {when(covariate)}" if covariate.window else "the index date"
@@ -102,15 +102,16 @@ def _phenotype(db: DuckDBPyConnection, name: str, covariate: Covariate, phenotyp
 
 def _rows_of(used: Phenotype) -> str:
     return f"""(
-        SELECT * REPLACE (CASE WHEN encounter_id IS NULL THEN last_day ELSE date END AS last_day),
+        SELECT * REPLACE (CASE WHEN encounter_id IS NULL THEN last_day ELSE greatest(date, end_date) END AS last_day),
                present IS NULL OR (counts AND NOT present) AS is_past
         FROM {parquet(used.folder.observations)})"""
 
 
 def _drug(db: DuckDBPyConnection, name: str, covariate: Covariate, used: Phenotype) -> tuple[Column, str]:
-    study, inside = used.folder.study, _inside(covariate)
+    # An order can outlast the patient, whose death ends the window.
+    study, inside = used.folder.study, f"{_inside(covariate)} AND first_day <= cutoff"
     can_tell = not coverage(db, study, study.record()).lacks(used.lexicon, Selection())
-    is_open = "unread AND date BETWEEN first_day AND cutoff OR date IS NULL AND (counts OR unread)"
+    is_open = "unread AND date <= cutoff AND last_day >= first_day OR date IS NULL AND (counts OR unread)"
     query = f"""
         SELECT member, CASE WHEN bool_or(counts AND {inside}) THEN 1
                             WHEN {can_tell} AND is_seen AND bool_or({is_open}) IS NOT TRUE THEN 0 END

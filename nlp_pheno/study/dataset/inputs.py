@@ -83,6 +83,9 @@ def choose_lexicons(study: StudyFolder, plan: SourcedPlan, mistakes: list[Mistak
             except UserError as error:
                 mistakes.append(plan.mistake(at, f"`{written}` cannot be used:\n{error}"))
                 continue
+            is_own = bare not in bundled_lexicons() and lexicon.name in known
+            if is_own and study.phenotype(lexicon.name).is_from(plan.folder / written, lexicon):
+                lexicon = study.phenotype(lexicon.name).lexicon()
         else:
             advice = nearest(written, {*known, *bundled_lexicons()})
             mistakes.append(plan.mistake(at, f"`{written}` is not in the study, nor bundled, nor a file; {advice}"))

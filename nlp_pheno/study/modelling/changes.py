@@ -85,7 +85,7 @@ def _with_other_rows(old: PhenotypeFolder, new: PhenotypeFolder, moved: pa.Table
     lexicon = old.lexicon()
     criteria = filter(None, (lexicon.cohort.exclude, lexicon.cohort.cases, lexicon.cohort.controls))
     reads_details = any(any(details_needed(each, lexicon)) for each in criteria)
-    is_ignored = one_of("c", ("shard", "row", *SHOWN_COLUMNS, *(() if reads_details else DETAIL_COLUMNS)))
+    is_ignored = one_of("c", ("shard", "row", "onset", *SHOWN_COLUMNS, *(() if reads_details else DETAIL_COLUMNS)))
     sides = []
     for folder, extract in zip((old, new), extracts, strict=True):
         paths = extract.paths(folder.study.extract)

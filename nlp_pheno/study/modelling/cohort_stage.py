@@ -27,7 +27,10 @@ def write_cohort(folder: PhenotypeFolder, model: str) -> dict[str, object]:
         paths = cohort_paths(db, folder, model)
         write_parquet(db, cohort_query(paths, parquet(folder.patients), parquet(folder.score_table)), folder.cohort)
         if lexicon.course == "acute":
-            write_parquet(db, episodes_query(lexicon, parquet(folder.observations), cohort), folder.episodes)
+            for name, path in (("people", folder.patients), ("observations", folder.observations)):
+                db.execute(f"CREATE TEMP VIEW {name} AS FROM {parquet(path)}")
+            covered = coverage(db, folder.study, folder.study.record())
+            write_parquet(db, episodes_query(lexicon, covered, cohort), folder.episodes)
         withdraw(folder, folder.attrition)
         write_table(folder, pa.Table.from_pylist(count_attrition(db, cohort, paths)), folder.attrition, RESULT)
         groups, undecided = (

@@ -88,6 +88,7 @@ def run(
             for name in sorted(lexicons):
                 record.phenotypes[name] = plan_phenotype(study, earlier, record, lexicons[name])
                 record.phenotypes[name].lexicon_source = chosen.sources[name]
+                record.phenotypes[name].files_hash = chosen.files_hashes[name]
             changed = [name for name, phenotype in record.phenotypes.items() if not phenotype.complete]
             draft = Draft(study, record, changed, scratch)
             if changed:

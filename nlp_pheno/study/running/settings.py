@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from nlp_pheno.codes import SYSTEMS, system_title, systems_of
 from nlp_pheno.definitions.code_sets import Codes, with_who_codes
+from nlp_pheno.definitions.edits import files_hash
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.loading import BUNDLED, bundled_lexicons, load_lexicon
 from nlp_pheno.errors import UserError
@@ -29,6 +30,7 @@ class Lexicons:
 
     by_name: dict[str, Lexicon] = field(default_factory=dict)
     sources: dict[str, str | None] = field(default_factory=dict)
+    files_hashes: dict[str, str | None] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
@@ -45,9 +47,11 @@ def choose_lexicons(study: StudyFolder, earlier: StudyRecord | None, named: Sequ
         if chosen.by_name.setdefault(lexicon.name, lexicon) != lexicon:
             raise UserError(f"Two different lexicons have the name {lexicon.name}. Change `name` in one of them.")
         chosen.sources[lexicon.name] = BUNDLED + bare if bare in bundled_lexicons() else str(Path(given).resolve())
+        chosen.files_hashes[lexicon.name] = files_hash(given, lexicon)
     differing = {}
     for name in (name for name in own if name not in chosen.by_name):
         chosen.by_name[name], chosen.sources[name] = own[name].lexicon(), known[name].lexicon_source
+        chosen.files_hashes[name] = known[name].files_hash
         source = known[name].lexicon_source or BUNDLED + name
         if _differs(source, chosen.by_name[name]):
             differing[name] = source

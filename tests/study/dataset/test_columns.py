@@ -203,3 +203,43 @@ def test_a_study_window_ends_follow_up_and_hides_no_history(tmp_path):
     found = dataset(study, {"cohort": "gout", "covariates": {"ulcer": ulcer}, "outcomes": {"u": ulcer}})
     assert cells(found, "before", "ulcer", "u_prior", "u_event") == (1, _, 0)
     assert cells(found, "after", "ulcer", "u_prior", "u_event", "u_days") == (0, 0, 0, 30)
+
+
+def test_an_order_counts_for_as_long_as_it_runs(tmp_path):
+    # Its first and last day, the day of death, and whether it is taken in the 90 days before and from day 10 to 30.
+    orders = {
+        "throughout": (-200, 200, _, (1, 1)),
+        "into the window": (-200, -90, _, (1, 0)),
+        "a day short": (-200, -91, _, (0, 0)),
+        "later": (1, 10, _, (0, 1)),
+        "past a death": (-200, 200, 5, (1, _)),
+    }
+    clinic = Clinic()
+    for name, (first, last, died, _expected) in orders.items():
+        clinic.patient(name, [(GOUT, 0)], died=died)
+        clinic.add("medications", name, first, name="atorvastatin", end_date=day(last))
+    covariates = {"before": {"use": "statins", "window": [-90, 0]}, "after": {"use": "statins", "window": [10, 30]}}
+    found = dataset(
+        clinic.study(tmp_path, lexicon(tmp_path, "gout", GOUT)), {"cohort": "gout", "covariates": covariates}
+    )
+    assert {name: cells(found, name, *covariates) for name in orders} == {name: own[3] for name, own in orders.items()}
+
+
+def test_criteria_on_values_can_be_met_again(tmp_path):
+    # The days on which creatinine has doubled overnight; the covariate for 90 days; prior, event and days.
+    rises = {
+        "once": ([11], (0, 0, 1, 11)),
+        "long before": ([-200], (0, 1, 0, 1000)),
+        "again before": ([-400, -20], (1, 1, 0, 1000)),
+        "again after": ([-200, 201], (0, 1, 1, 201)),
+        "one episode": ([-10, 10], (1, 1, 0, 1000)),
+    }
+    clinic = Clinic()
+    for name, (days, _expected) in rises.items():
+        clinic.patient(name, [(GOUT, 0), ("N17.9", 500)])
+        for when, value in (pair for each in days for pair in ((each - 1, 1), (each, 2))):
+            clinic.add("labs", name, when, name="Creatinine", value=value, unit="mg/dL")
+    plan = {"covariates": {"lately": {"phenotype": "aki", "window": [-90, 0]}}, "outcomes": {"a": {"phenotype": "aki"}}}
+    found = dataset(clinic.study(tmp_path, lexicon(tmp_path, "gout", GOUT)), {"cohort": "gout", **plan})
+    for name, (_days, expected) in rises.items():
+        assert cells(found, name, "lately", "a_prior", "a_event", "a_days") == expected, name

@@ -30,7 +30,7 @@ cues:
     verbs: [consider]
     phrases: [consideration (of|for)]
     frame: {}
-    forward: {words: 3, lists: closed, not_between: [(for|known|to)]}
+    forward: {words: 3, lists: closed, not_between: [(for|known|to|as)], not_followed_by: [(quitting|stopping|discontinuing)]}
     backward: *subject
   - {id: doubt.in_question, means: uncertain, phrases: [question, doubt], frame: {}, backward: *subject}
   - {id: doubt.unknown, means: uncertain, phrases: [(unknown|unavailable|unobtainable)], frame: {}, backward: {words: 8, lists: closed, in_sentence: [(<history>|status|information)], not_between: [(type|cause|etiology|duration|onset|date|stage)]}}
@@ -38,6 +38,12 @@ cues:
     verbs: [think, believe, feel]
     frame: {denied: negated}
     forward: {words: 9, lists: closed}
+  # What patients think that they have is no diagnosis.
+  - id: doubt.own_belief
+    means: uncertain
+    verbs: [think, believe]
+    frame: {}
+    forward: {words: 6, preceded_by: [(he|she|patient|pt)], between: [(he|she)], not_between: [(known|diagnosed|told|and)], not_in_sentence: [(since|from)]}
   - id: doubt.be
     verbs: [(be|have|represent|reflect|indicate|show|carry|suffer (|from)|sustain|experience|(associate|deal) with|(relate|point) (to|toward|towards)|cause by)]
     frame: {possible: uncertain}
@@ -105,6 +111,12 @@ cues:
       lists: always
       not_between: [(due to|because of|given|2/2|secondary to|in view of|in the setting of|underlying|known|related to|in this)]
     backward: {words: 1, opens_sentence: true, not_between: [(at|high|low|increased|with|and)]}
+  - id: risk.feared
+    means: hypothetical
+    verbs: [fear, dread]
+    phrases: [(afraid|scared|frightened|terrified|fearful|fear|fears|phobia) of (|getting|having|developing|becoming|needing|starting)]
+    frame: {denied: hypothetical}
+    forward: {words: 1, lists: never, not_between: [(known|*ing)], not_in_sentence: [(recur*|spread*|progress*|worse*|return*|coming back|again)]}
   - id: risk.should
     verbs: [(develop|get|expect|occur|arise|happen|contract|become|turn into|progress to)]
     frame: {denied: negated, possible: hypothetical, intended: hypothetical, shows: true}
@@ -134,6 +146,10 @@ cues:
       - (discussed|explained|reviewed|understands|aware of) the (possibility|potential) (of|for)
       - (educated|counseled|counselled|instructed|taught|advised) (on|about|regarding) (|the) (signs|symptoms|warning signs) of
     forward: {words: 20, lists: always, not_between: [known]}
+  - id: teaching.reviewed
+    means: hypothetical
+    phrases: [(discussed|explained|reviewed) (|the) signs of]
+    forward: {words: 3, lists: closed, not_between: [known], not_in_sentence: [(exacerbation*|flare*|worsening|recur*)]}
   - id: risk.after
     means: hypothetical
     phrases: [(risk|risks|prevention|prophylaxis|awareness|precautions|screening|screen|screenings|ppx|warning signs|risk factors|vaccine|vaccination), (|eye) (exam|check|test) (|is) (due|overdue)]

@@ -20,6 +20,7 @@ cues:
     phrases:
       - (pending|(tomorrow|next (week|month|year)) (|for)|interested in)
       - (ready|eligible|keen|referral|appointment|preop|pre op|consultation|npo|nbm|preparation) (for|on)
+      - (nervous|anxious|apprehensive|hesitant|undecided|ambivalent) about
       - (anticipation of|clearance for|nearing|approaching)
     frame: {denied: negated, unable: negated}
     forward: *offered
@@ -98,6 +99,17 @@ cues:
     frame: {}
     forward: {words: 8, lists: closed, not_between: [(on|takes|taking|and <auxiliary>)]}
     backward: *subject
+  # The loser of a choice.
+  - id: procedure.passed_over
+    means: negated
+    only_for: [drug, procedure]
+    phrases: [over]
+    forward: {words: 1, in_sentence: [(prefer*|choos*|chose|chosen|opt|opts|opted|elect|elects|elected|favor*|favour*)], not_preceded_by: [(went|go|going|gone|switch*|chang*)], not_between: [<preposition>]}
+  - id: procedure.less_liked
+    means: hypothetical
+    only_for: procedure
+    phrases: [to]
+    forward: {words: 0, preceded_by: [(prefer|prefers|preferred) (|*) *], not_preceded_by: [(go|going|come|coming|drive|driving|ride|transport*|prior|due)]}
   - id: procedure.not_done
     means: negated
     only_for: [procedure, span]

@@ -53,6 +53,14 @@ words:
   # And one of these, the diseases that are warded off.
   wards_off: [(prophylaxis|ppx|immuni(z|s)ation*|vaccin*)]
 
+  # A procedure that stands alone beside such a clause is a plan, unless it recurs.
+  conditional: [if]
+  recurs: [(mwf|tts|tths|daily|nightly|weekly|monthly|usual|routine)]
+  # A treatment that comes in sessions goes on when one of them lapses, unless it has not started.
+  in_sessions: ["*dialysis", (dialysis|chemotherapy|radiotherapy|hd|chemo|radiation|session|sessions|cycle|cycles|dose|doses)]
+  lapses: [(miss|misses|missed|missing|skip|skips|skipped|skipping|tolerat*|complete|completed|attend*)]
+  unstarted: [(first|initial|altogether|entirely|start*|initiation|education|class|consult*|planning|access)]
+
   # What a span is, when no lexicon says.
   procedure_name:
     - "*(ectomy|otomy|stomy|scopy|plasty|pexy|graphy|gram|centesis|desis|rrhaphy|therapy|tripsy|pheresis|version|surgery|emulsification)"

@@ -26,6 +26,7 @@ LIST_LABEL = "list.label"
 OTHER_SPECIMEN = "measurement.other_specimen"
 OTHER_ROUTE = "drug.other_route"
 TEST_RESULT = "test.result"
+PLAN_CONDITION = "plan.condition"
 TIME_WORDS = "history.after"
 CODED_RULES = (
     SPELLED_OTHERWISE,
@@ -39,6 +40,7 @@ CODED_RULES = (
     OTHER_SPECIMEN,
     OTHER_ROUTE,
     TEST_RESULT,
+    PLAN_CONDITION,
     TIME_WORDS,
 )
 

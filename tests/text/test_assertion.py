@@ -20,6 +20,34 @@ def qualify():
 
 STATUSES = {
     "affirmed": [
+        "Never missed [dialysis].",
+        "Denies missing [dialysis].",
+        "Fear of hypoglycemia limits [diabetes] control.",
+        "He believes he got [hepatitis C] from a transfusion.",
+        "Consider increasing lisinopril as [hypertension] uncontrolled.",
+        "[Appendectomy] if I recall correctly.",
+        "Missed [dialysis] on Monday.",
+        "[Hemodialysis] was skipped twice last week.",
+        "Did not tolerate [chemotherapy].",
+        "If febrile, draw cultures at [dialysis].",
+        "S/p [colectomy], if pain recurs will image.",
+        "If you recall, [colectomy] in 2019.",
+        "If stable, continue [dialysis].",
+        "[Dialysis] MWF if pressure allows.",
+        "Afraid that her [cancer] is back.",
+        "Fear of [cancer] recurrence.",
+        "Afraid of needles, has [diabetes].",
+        "Fear of falling due to [neuropathy].",
+        "Fear of flying, [asthma], gout.",
+        "She thinks her [asthma] is worse.",
+        "I think she has [gout].",
+        "She is considering quitting [smoking].",
+        "Suspected pneumonia, [hypertension] and gout.",
+        "Considered sepsis, [asthma] is stable and gout is quiet.",
+        "Consider CT given [cirrhosis].",
+        "Consider adding a statin in light of [diabetes].",
+        "Prefers a ride to [dialysis].",
+        "Anxious about [biopsy] results.",
         "No [gout] flares this winter.",
         "No further [migraine] attacks.",
         "No attacks of [angina] since the stent.",
@@ -44,6 +72,11 @@ STATUSES = {
         "Discussed [diabetes] management.",
     ],
     "negated": [
+        "Prefers FIT over [colonoscopy].",
+        "Stenting was chosen over [CABG].",
+        "Missed her [colonoscopy].",
+        "Would not tolerate [chemotherapy].",
+        "Chose to skip [chemotherapy].",
         "No [glaucomatous] changes of the disc.",
         "No sequelae of [cirrhosis] on examination.",
         "He has never had an attack of [gout].",
@@ -68,8 +101,27 @@ STATUSES = {
         "Grandfather went deaf from [otosclerosis].",
         "There are [smokers] in the house.",
     ],
-    "hypothetical": ["We could start [insulin] in spring.", "[Retinopathy] exam due.", "Leaflet on [glaucoma] given."],
-    "uncertain": ["Question small [effusion].", "Records relating to [gout] or lupus could not be obtained."],
+    "hypothetical": [
+        "If IOP remains high, [trabeculectomy] OS.",
+        "[Arthroscopy] left knee if therapy fails.",
+        "She is afraid of [cancer].",
+        "He fears [dementia].",
+        "Terrified of getting [diabetes].",
+        "Prefers stool testing to [colonoscopy].",
+        "Nervous about [colonoscopy].",
+        "Reviewed signs of [stroke].",
+        "We could start [insulin] in spring.",
+        "[Retinopathy] exam due.",
+        "Leaflet on [glaucoma] given.",
+    ],
+    "uncertain": [
+        "Considered myocardial infarction, pulmonary embolism and aortic [dissection].",
+        "Considered MI, [PE] and dissection.",
+        "We considered MI, PE and [dissection].",
+        "He thought he was having a [stroke].",
+        "Question small [effusion].",
+        "Records relating to [gout] or lupus could not be obtained.",
+    ],
 }
 
 
@@ -211,6 +263,12 @@ def test_a_lexicons_own_predicate_is_read_in_each_form_and_mood(text, status):
 def test_a_clause_rule_can_be_switched_off(off, text):
     statuses = [with_rules(disable=disable).read(text)[0]["status"] for disable in ([], [off])]
     assert statuses[0] != "affirmed" and statuses[1] == "affirmed"
+
+
+def test_the_rule_for_a_conditional_plan_can_be_switched_off():
+    readers = [with_rules(disable=disable) for disable in ([], ["plan.condition"])]
+    statuses = [each.qualify("Biopsy if it grows.", [(0, 6)])[0]["status"] for each in readers]
+    assert statuses == ["hypothetical", "affirmed"]
 
 
 def test_a_reading_does_not_depend_on_what_was_read_before():

@@ -21,16 +21,16 @@ MISREAD = {
         clause512 clause514 clause516 clause655 clause682 clause696 clause727 clause813 clause831 clause848 clause861
         clause868 clause901 clause908 clause913 clause915 clause929 clause934 clause962 clause977 clause992 clause993
         clause1003 clause1016 clause1076 clause1096 clause1110 clause1127 clause1129 clause1133 clause1141 clause1309
-        clause1332 clause1445 clause1453 clause1455 clause1468 clause1498 clause1545 clause1548 clause1749 clause1760
-        clause1764 clause1831 clause1860 clause1882 clause1894 clause1904 clause1907 clause2005 clause2013 clause2023
-        clause2036 clause2041 clause2047 clause2082 clause2091 clause2106 clause2108 clause2127 clause2187 clause2189
-        clause2196 clause2199 clause2204 clause2208 clause2217 clause2221 clause2240 clause2249 clause2270 clause2300
-        clause2303 clause2305 clause2309 clause2334 clause2336 clause2353 clause2358 clause2364 clause2371 clause2374
-        clause2418 clause2481 clause2482 clause2514 clause2536 clause2568 clause2591 clause2634 clause2657 clause2678
-        clause2706 clause2769 clause2775 clause2829 clause2845 clause2882 clause2888 clause2952 fresh49
-        measurements-058 measurements-122 measurements-150 third-212 fourth-019 fourth-031 fourth-048 fourth-061
-        fourth-067 fourth-138 fourth-186 status-014 status-125 status-126 status-181 status-192 time-079 time-166
-        wording17 wording32 wording89 wording102 wording129 wording136 wording153 wording161
+        clause1332 clause1445 clause1453 clause1455 clause1468 clause1498 clause1545 clause1749 clause1760 clause1764
+        clause1831 clause1860 clause1882 clause1894 clause1904 clause1907 clause2005 clause2013 clause2023 clause2036
+        clause2041 clause2047 clause2082 clause2091 clause2106 clause2108 clause2127 clause2187 clause2189 clause2196
+        clause2199 clause2204 clause2208 clause2217 clause2221 clause2240 clause2249 clause2270 clause2300 clause2303
+        clause2305 clause2309 clause2334 clause2336 clause2353 clause2358 clause2364 clause2371 clause2374 clause2418
+        clause2481 clause2482 clause2514 clause2536 clause2568 clause2591 clause2634 clause2657 clause2678 clause2706
+        clause2769 clause2775 clause2829 clause2845 clause2882 clause2888 clause2952 fresh49 measurements-058
+        measurements-122 measurements-150 third-212 fourth-019 fourth-031 fourth-048 fourth-061 fourth-067 fourth-138
+        fourth-186 status-014 status-125 status-126 status-181 status-192 time-079 time-166 wording17 wording32
+        wording89 wording102 wording129 wording136 wording153 wording161
     """,
     "laterality": """
         later53 later155 later193 a318 spans-065 third-037 third-050 third-086 third-099 third-119 third-148 third-189

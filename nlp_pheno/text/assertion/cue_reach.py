@@ -5,6 +5,7 @@ from typing import NamedTuple, get_args
 from nlp_pheno.definitions.rules import Cue, Kind, Reach
 from nlp_pheno.text.assertion import scope
 from nlp_pheno.text.assertion.parsing import Parse, Range
+from nlp_pheno.text.assertion.procedures import is_lapse
 from nlp_pheno.text.assertion.subjects import is_subject
 from nlp_pheno.text.neighbours import Phrases
 from nlp_pheno.text.segmentation.layout import SENTENCE_REACH
@@ -60,14 +61,19 @@ class CueReach:
             return False
         between = parse.outside_asides(first, last)
         words = sum(not parse.has(index, "punctuation", "compound", "genitive") for index in between)
-        if words > side.reach.words or (side.reach.opens_sentence and not _opens_sentence(parse, mention[0])):
-            return False
         commas = [index for index in between if parse.has(index, "comma")]
+        is_doubted_list = bool(commas and is_forward and means == "uncertain" and self._cue.frame)
+        is_object = is_doubted_list and _is_a_verbs_list(parse, cue, mention, commas)
+        limit = side.reach.words * (len(commas) + 1 if is_object else 1)
+        if words > limit or (side.reach.opens_sentence and not _opens_sentence(parse, mention[0])):
+            return False
         own_item = parse.starts[commas[-1]] if commas and is_forward and means == "negated" else start
         written = parse.starts[cue[0]], parse.ends[cue[1] - 1]
         if not side.allows(parse.text, written, (start, end), own_item, words > 0):
             return False
         if self._cue.is_of_events and parse.has(mention[1], "record"):
+            return False
+        if means == "negated" and is_lapse(parse, cue, mention):
             return False
         if not is_forward:
             return self._reaches_back(parse, side.reach, cue, mention, means, between)
@@ -77,6 +83,8 @@ class CueReach:
             return not commas
         if means in ("family", "historical"):
             return side.reach.lists == "always" or scope.is_closed(parse, between)
+        if is_object:
+            return True
         # In "cough not typical of asthma, gout and acne", the denial is part of one item.
         is_in_item = parse.has(cue[0], "negator") and parse.is_content(cue[0] - 1)
         is_open = side.reach.lists == "always" and not is_in_item
@@ -163,6 +171,18 @@ def _main_clause_resumes(parse: Parse, cue: Range, at: int) -> bool:
             if parse.has(index - 1, "comma") or parse.has(verb, "visit"):
                 return True
     return False
+
+
+def _is_a_verbs_list(parse: Parse, cue: Range, mention: Range, commas: list[int]) -> bool:
+    """Whether bare items that "and" closes are all the object of a verb: "we considered gout, sepsis and lupus"."""
+    is_verb = parse.has(cue[1] - 1, "past_form", "ing") and (
+        parse.has(parse.beside(cue[0], -1), "subject")
+        or parse.has(cue[0], "auxiliary")
+        or parse.has(cue[1] - 1, "judges")
+    )
+    end = min(parse.find(mention[1], parse.size, "semicolon"), default=parse.clause(mention[0])[1])
+    items = parse.outside_asides(commas[0], end)
+    return is_verb and scope.is_closed(parse, items) and not any(parse.has(i, "own_statement") for i in items)
 
 
 def _is_in_list(parse: Parse, is_open: bool, lists_both: bool, cue: Range, mention: Range, commas: list[int]) -> bool:

@@ -1,11 +1,12 @@
 """From a mention's section, marks and cues to its status and time."""
 
-from nlp_pheno.definitions.rules import FORM_ANSWER, TEST_RESULT, Rules, Status
+from nlp_pheno.definitions.rules import FORM_ANSWER, PLAN_CONDITION, TEST_RESULT, Rules, Status
 from nlp_pheno.text.assertion.answers import Answers
 from nlp_pheno.text.assertion.claims import Claims
 from nlp_pheno.text.assertion.marks import Marks
 from nlp_pheno.text.assertion.parsing import Parse, Range
 from nlp_pheno.text.assertion.persons import Persons
+from nlp_pheno.text.assertion.procedures import condition_of
 from nlp_pheno.text.assertion.results import tested
 from nlp_pheno.text.assertion.scope import is_presupposed
 from nlp_pheno.text.assertion.timing import Timing
@@ -22,6 +23,7 @@ class Verdicts:
         self._marks, self._claims, self._timing = Marks(rules.marks), claims, Timing(rules)
         self._answers = None if FORM_ANSWER in rules.disabled else Answers(rules)
         self._persons, self._reads_tests = Persons(rules, claims), TEST_RESULT not in rules.disabled
+        self._reads_conditions = PLAN_CONDITION not in rules.disabled
 
     def decide(self, layout: Layout, mention: Mention, kind: str) -> None:
         """Set a mention's `status`, `reason` and `past`."""
@@ -87,6 +89,8 @@ class Verdicts:
                 reasons.pop("hypothetical", None)
             else:
                 reasons.setdefault(result[0], result[1].moved(offset))
+        if kind == "procedure" and self._reads_conditions and (condition := condition_of(parse, words)):
+            reasons.setdefault("hypothetical", condition.moved(offset))
         open_ones = [means for means, reason in reasons.items() if self._is_open(means, reason.rule)]
         if not open_ones:
             return

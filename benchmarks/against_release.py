@@ -1,6 +1,6 @@
 """CPU seconds of the released commit over those of this checkout, in one run and on one core. Linux only.
 
-GENERAL and EYE are CSV files of notes, with patient_id and text columns.
+GENERAL and EYE are CSV files of notes, with patient_id and text columns. CODES is an extract with no notes.
 """
 
 import argparse
@@ -12,14 +12,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import yaml
-
-from nlp_pheno.definitions.loading import bundled_lexicons, load_lexicon
-
-RELEASE = "3cc13e5"
+RELEASE = "1673a96"
 ROOT = Path(__file__).resolve().parents[1]
-FOUR = ["xfs", "pad", "asthma", "melanoma"]
-ROWS = ["general", "four", "eye", "simulated", "forty", "edit"]
+ROWS = ["library", "codes", "eye", "simulated", "large", "edit"]
 
 
 def cost(source: Path, *arguments: object) -> tuple[float, float]:
@@ -38,18 +33,6 @@ def cost(source: Path, *arguments: object) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e9
 
 
-def write_lexicon(folder: Path, name: str, terms: list[str]) -> Path:
-    (folder / f"{name}.yaml").write_text(yaml.safe_dump({"name": name, "concepts": {name: {"terms": terms}}}))
-    return folder / f"{name}.yaml"
-
-
-def simple_lexicons(folder: Path) -> list[Path]:
-    """Forty conditions of the library, each with no more than its first three terms."""
-    lexicons = [load_lexicon(name) for name in bundled_lexicons() if name not in FOUR]
-    first = {each.name: next(iter(each.concepts.values())) for each in lexicons if not each.cohort.cases}
-    return [write_lexicon(folder, f"my_{name}", concept.terms[:3]) for name, concept in first.items()][:40]
-
-
 def commands(row: str, args: argparse.Namespace, release: Path, place: Path) -> Iterator[tuple[str, list[object]]]:
     """Each with its title. One with none only prepares the next."""
 
@@ -57,18 +40,19 @@ def commands(row: str, args: argparse.Namespace, release: Path, place: Path) -> 
         named = [part for each in lexicons for part in ("-p", each)]
         return ["run", data, *named, "-o", place / "study", "--workers", 1]
 
-    if row == "general":
-        yield "general notes, xfs", run(args.general, "xfs")
-    elif row == "four":
-        yield "general notes, four lexicons", run(args.general, *FOUR)
+    library = sorted(path.stem for path in (release / "nlp_pheno/lexicons").glob("*.yaml"))
+    if row == "library":
+        yield f"general notes, {len(library)} lexicons", run(args.general, *library)
+    elif row == "codes":
+        yield f"no notes, {len(library)} lexicons", run(args.codes, *library)
     elif row == "eye":
-        yield "eye notes, xfs", run(args.eye, "xfs")
+        yield "eye notes, xfs and glaucoma", run(args.eye, "xfs", "glaucoma")
     elif row == "simulated":
         if not (release / "simulated").exists():
             cost(release, "simulate", "--patients", 30_000, release / "simulated")
         yield "30,000 simulated patients, xfs", run(release / "simulated", "xfs")
-    elif row == "forty":
-        yield "forty simple lexicons", run(args.forty or args.general, *simple_lexicons(place))
+    elif row == "large":
+        yield "many general notes, xfs", run(args.large or args.general, "xfs")
     else:
         lexicon = place / "mine.yaml"
         lexicon.write_text("name: mine\nextends: asthma\n")
@@ -82,7 +66,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("general", type=lambda path: Path(path).resolve())
     parser.add_argument("eye", type=lambda path: Path(path).resolve())
-    parser.add_argument("--forty", type=lambda path: Path(path).resolve(), help="fewer notes for the forty lexicons")
+    parser.add_argument("codes", type=lambda path: Path(path).resolve())
+    parser.add_argument("--large", type=lambda path: Path(path).resolve(), help="more general notes, for one lexicon")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

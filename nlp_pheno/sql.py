@@ -4,6 +4,7 @@ import glob
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,6 +22,7 @@ _TYPES = {"string": "VARCHAR", "int64": "BIGINT", "double": "DOUBLE", "bool": "B
 _TYPES |= {"list<item: string>": "VARCHAR[]", "list<item: date32[day]>": "DATE[]", "time64[us]": "TIME"}
 
 T = TypeVar("T")
+_shared: ContextVar[duckdb.DuckDBPyConnection | None] = ContextVar("database", default=None)
 
 
 def threads() -> int:
@@ -30,6 +32,8 @@ def threads() -> int:
 
 def open_database(work: Path) -> duckdb.DuckDBPyConnection:
     """An empty database that spills beside `work`, inside the private study, and never reaches for the network."""
+    if shared := _shared.get():
+        return shared.cursor()
     config = {
         "memory_limit": MEMORY_LIMIT,
         "threads": threads(),
@@ -39,6 +43,20 @@ def open_database(work: Path) -> duckdb.DuckDBPyConnection:
     db = duckdb.connect(config=config)  # type: ignore[arg-type]
     db.execute("SET enable_progress_bar = false")
     return db
+
+
+@contextmanager
+def one_database(work: Path) -> Iterator[None]:
+    """Within this, `open_database` connects to one database, as starting one takes longer than most small queries.
+
+    Each connection has its own temporary tables, and must make no others.
+    """
+    with open_database(work) as db:
+        token = _shared.set(db)
+        try:
+            yield
+        finally:
+            _shared.reset(token)
 
 
 def with_low_memory(db: duckdb.DuckDBPyConnection, step: Callable[[], T]) -> T:

@@ -1,6 +1,7 @@
 """A lexicon: the terms, codes and features of one condition."""
 
 from collections.abc import Collection
+from functools import cached_property
 from typing import Annotated, Literal, cast
 
 from pydantic import Field
@@ -129,7 +130,7 @@ class Lexicon(Definition):
         wordings = (wording for term in terms for wording in expand(term))
         return next((wording for wording in wordings if wording.lower() == words), words)
 
-    @property
+    @cached_property
     def all_code_groups(self) -> dict[str, CodeGroup]:
         """The codes under each name: a concept's own, the top-level `codes`, and the code groups."""
         groups: dict[str, CodeGroup] = {}

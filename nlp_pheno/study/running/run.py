@@ -16,6 +16,7 @@ from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.options import DEFAULTS, Data, ReadOptions
 from nlp_pheno.readers.staging import stage_extract
 from nlp_pheno.simulate import MARKER
+from nlp_pheno.sql import one_database
 from nlp_pheno.study.folder import Draft, Limits, PhenotypeFolder, PhenotypeRecord, StudyFolder, StudyRecord
 from nlp_pheno.study.labelling.label_files import ImportSummary, check_labels, import_extract_labels
 from nlp_pheno.study.labelling.samples import samples
@@ -97,15 +98,17 @@ def run(
             workers.close()
             imported = import_extract_labels(draft, labels, list(lexicons))
             progress("Scoring")
-            scoring = {name: score_after_run(draft.phenotype(name)) for name in lexicons}
+            with one_database(study.work):
+                scoring = {name: score_after_run(draft.phenotype(name)) for name in lexicons}
             put_in_place(study, draft, changed)
         remove_unused(
             study, extract, [path for each in lexicons.values() for path in notes.files(each, extract.shards)]
         )
-        for folder in map(study.phenotype, lexicons):
-            if with_reports and not folder.report.exists():
-                progress("Writing the report")
-                write_report(folder, files=False)
+        with one_database(study.work):
+            for folder in map(study.phenotype, lexicons):
+                if with_reports and not folder.report.exists():
+                    progress("Writing the report")
+                    write_report(folder, files=False)
     old_limits = earlier.limits if earlier and earlier.limits != limits else None
     remarks = [*chosen.notes, *code_system_notes(lexicons, extract), *workers.notes, *lacking]
     return RunSummary(record, old_limits, shards_read, imported, scoring, remarks)

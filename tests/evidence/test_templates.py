@@ -43,8 +43,8 @@ def test_a_template_in_every_note_makes_nobody_a_case(tmp_path, template):
     ("notes", "coded", "cases"),
     [
         pytest.param(["Water helps against gout."] * 30, 0, 0, id="nobody has the condition"),
-        pytest.param(["Ask us about gout."] * 4 + ["Well."] * 20, 0, 0, id="few have the advice"),
-        pytest.param(["Gout, stable. Ask us about gout."] * 27 + ["Ask us about gout."] * 3, 27, 27, id="most have it"),
+        pytest.param(["Ask your doctor about gout."] * 4 + ["Well."] * 20, 0, 0, id="few have the advice"),
+        pytest.param([f"Gout, stable. {TEMPLATES[2]}"] * 27 + [TEMPLATES[2]] * 3, 27, 27, id="most have it"),
         pytest.param(["Assessment: gout"] * 38 + ["Well."] * 2, 0, 38, id="a diagnosis of nearly everyone"),
         pytest.param(["Gout."] * 30 + ["Well."] * 2, 3, 30, id="a bare name"),
         pytest.param(["Gout flare."] * 8 + ["Gout woke him twice."] * 12 + ["Well."] * 20, 8, 20, id="statements"),
@@ -58,11 +58,11 @@ def test_what_is_common_is_judged_by_its_wording_and_its_patients(tmp_path, note
 
 
 def test_the_summary_names_a_template_and_the_lexicon_can_overrule_it(tmp_path):
-    notes = ["Ask us about gout."] * 12 + ["Gout, stable."] + ["Well."] * 20
+    notes = ["Ask your doctor about gout."] * 12 + ["Gout, stable."] + ["Well."] * 20
     assert sum(run(tmp_path, notes, 0)[1]) == 1
-    study, cases = run(tmp_path, notes, 0, "templates: {count: ask us about, ignore: 'Gout, stable'}")
+    study, cases = run(tmp_path, notes, 0, "templates: {count: ask your doctor about, ignore: 'Gout, stable'}")
     assert cases == [True] * 12 + [False] * 21
     pd.DataFrame({"patient_id": range(33), "text": notes}).to_csv(tmp_path / "notes.csv", index=False)
     said = command("run", tmp_path / "notes.csv", "-p", write_lexicon(tmp_path, GOUT), "-o", study.folder.path).stdout
-    assert '12 patients: "ask us about gout."' in said
-    assert "ask us" not in study.report().read_text().lower()
+    assert '12 patients: "ask your doctor about gout."' in said
+    assert "ask your doctor" not in study.report().read_text().lower()

@@ -61,7 +61,7 @@ def test_only_a_queue_for_the_same_condition_withholds_a_patient(folder, tmp_pat
 
 def test_an_audit_names_its_patient_and_leads_back(ann):
     page = ann.audit(ODD_ID)
-    assert texts(page, "title") == [f"Patient {ODD_ID}: gout audit"]
+    assert texts(page, "head > title") == [f"Patient {ODD_ID}: gout audit"]
     assert attributes(page, ".on-screen a")[0]["href"] == "/gout/cohort"
     assert "@top-left" in page.text
     assert "<img" not in page.text

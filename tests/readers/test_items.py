@@ -188,3 +188,20 @@ def test_a_drug_that_was_not_taken_is_left_out(stage):
         for patient, cell in [(column, kept), *(("never", cell) for cell in left_out)]:
             rows.append(f"{patient},lithium,{',' * number}{cell}{',' * (len(columns) - number - 1)}")
     assert stage({"medications.csv": "\n".join(rows)}, wanted=BOTH).rows("medications", "patient_id") == sorted(columns)
+
+
+def test_a_drug_on_hold_is_left_out_but_a_diagnosis_is_not(stage):
+    held = ["on hold", "On-Hold", "HOLD", "Hold for surgery", "Temporarily on hold"]
+    drugs = ["patient_id,name,status", "resumed,lithium,MAR Unhold", *(f"held,lithium,{cell}" for cell in held)]
+    files = {"medications.csv": "\n".join(drugs), "diagnoses.csv": "patient_id,code,status\nbilled,F31.9,on hold"}
+    staged = stage(files, wanted=BOTH)
+    assert staged.rows("medications", "patient_id") == ["resumed"]
+    assert staged.rows("diagnoses", "patient_id") == ["billed"]
+
+
+def test_a_fhir_order_on_hold_is_left_out(stage):
+    orders = [
+        {"status": status, "medicationCodeableConcept": {"text": name}}
+        for name, status in [("lithium", "on-hold"), ("valproate", "active")]
+    ]
+    assert stage(ndjson("MedicationRequest", *orders), wanted=BOTH).rows("medications", "name") == ["valproate"]

@@ -27,7 +27,7 @@ READERS: dict[str, tuple[Callable[[str], object], str | None]] = {
     "age": (words.age, "An age is a number of years, such as 71. To do without it, say `age: []` in a mapping file."),
     "age_unit": (words.years_in, "Use years, months, weeks or days."),
     "number": (words.number, "It should be a number."),
-    **{kind: (getattr(statuses, kind), None) for kind in ("status", "stop_reason", "answer")},
+    **{kind: (getattr(statuses, kind), None) for kind in ("status", "drug_status", "stop_reason", "answer")},
     **{kind: (getattr(words, kind), None) for kind in ("sex", "race", "ethnicity", "specialty", "comparator")},
 }
 
@@ -114,6 +114,8 @@ class Cells:
             return f"{self._date(f'day_part({value})', index, field)}::DATE"
         if kind == "flag":
             return f"is_set({value})"
+        if kind == "status" and self.plan.table == "medications":
+            kind = "drug_status"
         if kind in READERS:
             read, advice = READERS[kind]
             return self._translated(value, index, lambda text, _: read(text), advice)

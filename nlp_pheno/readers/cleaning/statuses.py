@@ -28,8 +28,11 @@ _IN_FORCE = re.compile(
     r"|(patient)?tak(en|ing).*|given.*|newbag|(re)?started|ratechange|rateverify|bolus|push|applied"
     r"|ordered|resulted|registered|superseded|unknown|(primary|secondary|principal|admitting|admission|discharge).*"
 )
+_DRUG_ON_HOLD = re.compile(
+    r"(active|med|medication|order|provider|pharmacy|placed|temporar(y|ily))?(on)?hold(ing)?((for|per|by|until|due).*)?"
+)
 # An order that was in force, and was cut short. RE2.
-STOPPED = r"(?i)stop|discontinu|on.?hold"
+STOPPED = r"(?i)stop|discontinu"
 # Why a row with each status is left out.
 REASONS = {
     "deleted": "deleted or entered in error",
@@ -50,6 +53,11 @@ def status(text: str) -> str | None:
     if found or _IN_FORCE.fullmatch(word):
         return found
     raise ValueError
+
+
+def drug_status(text: str) -> str | None:
+    """As `status`, but a drug on hold is not being taken. A claim or a visit on hold still took place."""
+    return "cancelled" if _DRUG_ON_HOLD.fullmatch(plain(text)) else status(text)
 
 
 def stop_reason(text: str) -> str | None:

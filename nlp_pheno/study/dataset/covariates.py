@@ -124,14 +124,20 @@ def _drug(db: DuckDBPyConnection, name: str, covariate: Covariate, used: Phenoty
 
 def _measurement(name: str, covariate: Covariate, used: Phenotype) -> tuple[Column, str]:
     ((concept, measurement),) = used.lexicon.measurements.items()
-    query = f"""
-        SELECT member, {summary_of(covariate.take)}
+    rows = f"""
         FROM {_windows(covariate.window)} JOIN {_rows_of(used)} USING (patient_id)
-        WHERE measured AND NOT is_past AND date BETWEEN first_day AND cutoff GROUP BY 1"""
+        WHERE measured AND NOT is_past AND date BETWEEN first_day AND cutoff"""
     meaning = (
         f"The {_TAKES[covariate.take]} {used.lexicon.title_of(concept)} in lab results and notes {when(covariate)}"
     )
-    meaning += "; of several on that day, their mean" * (covariate.take in ("first", "last"))
+    if end := {"first": "min", "last": "max"}.get(covariate.take):
+        # A note has no time, and may quote any of the day's results.
+        rows += f"""
+            WINDOW same_day AS (PARTITION BY member, date)
+            QUALIFY time = {end}(time) OVER same_day
+                 OR bool_and(time NOT NULL) FILTER (source <> 'text') OVER same_day IS NOT TRUE"""
+        meaning += "; of several on that day, by time if each lab result has one, and otherwise their mean"
+    query = f"SELECT member, {summary_of(covariate.take)} FROM ({rows}) GROUP BY 1"
     return Column(name, "number", meaning, "there is no dated value that can be read", measurement.unit or ""), query
 
 

@@ -15,6 +15,14 @@ codes: {{icd10cm: ["W19.*", "{OLD_FALL}"]}}
 history_codes: {{icd10cm: ["{OLD_FALL}"]}}
 cohort: {{cases: {{at_least: 1}}}}
 """
+# Results by day, time and value; the first, the last and the mean.
+TIMED = {
+    "times": ([(-9, "19:00", 5), (-9, "08:00", 6), (0, "18:00", 8), (0, "06:00", 9), (1, "23:00", 12)], (6, 8, 7)),
+    "one time twice": ([(0, "06:00", 5), (0, "18:00", 7), (0, "18:00", 9)], (5, 8, 7)),
+    "a time missing": ([(0, "06:00", 5), (0, "18:00", 6), (0, _, 10)], (7, 7, 7)),
+    "a time missing on another day": ([(-9, _, 4), (0, "06:00", 9), (0, "18:00", 8)], (4, 8, 7)),
+    "times and a note": ([(0, "06:00", 9), (0, "18:00", 6)], (9, 6, 8)),
+}
 # An ulcer needs two codes. Its days; as a covariate, and within 90 days; as an outcome, prior, event and days.
 ULCERS = {
     "never": ([], (0, 0, 0, 0, 1000)),
@@ -95,6 +103,11 @@ def frame(tmp_path_factory):
     case("values")
     for when, value, unit in [(-366, 12, "%"), (-365, 6, "%"), (-9, 53, "mmol/mol"), (0, 8, "%"), (1, 14, "%")]:
         clinic.add("labs", "values", when, code="4548-4", value=value, unit=unit)
+    for name, (results, _expected) in TIMED.items():
+        case(name)
+        for when, time, value in results:
+            clinic.add("labs", name, when, code="4548-4", value=value, unit="%", time=time)
+    clinic.add("notes", "times and a note", 0, text="HbA1c 9.0% today.")
     (folder / "fall.yaml").write_text(FALLS)
     ulcer, fall = lexicon(folder, "ulcer", ULCER, "cohort: {cases: {at_least: 2}}"), str(folder / "fall.yaml")
     year = {"use": "hba1c", "window": [-365, 0]}
@@ -133,6 +146,11 @@ def test_a_mention_of_the_past_is_no_event(frame):
 @pytest.mark.parametrize("name", CHARLSON)
 def test_charlson(frame, name):
     assert cells(frame, name, "charlson") == (CHARLSON[name][1],)
+
+
+@pytest.mark.parametrize("name", TIMED)
+def test_the_time_of_day_orders_results(frame, name):
+    assert cells(frame, name, "first", "last", "mean") == TIMED[name][1]
 
 
 def test_charlson_in_other_code_systems(frame):

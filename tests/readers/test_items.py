@@ -191,7 +191,7 @@ def test_a_drug_that_was_not_taken_is_left_out(stage):
 
 
 def test_a_drug_on_hold_is_left_out_but_a_diagnosis_is_not(stage):
-    held = ["on hold", "On-Hold", "HOLD", "Hold for surgery", "Temporarily on hold"]
+    held = ["on hold", "On-Hold", "HOLD", "Hold for surgery", "Temporarily on hold", "Suspended", "paused"]
     drugs = ["patient_id,name,status", "resumed,lithium,MAR Unhold", *(f"held,lithium,{cell}" for cell in held)]
     files = {"medications.csv": "\n".join(drugs), "diagnoses.csv": "patient_id,code,status\nbilled,F31.9,on hold"}
     staged = stage(files, wanted=BOTH)

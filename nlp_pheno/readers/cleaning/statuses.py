@@ -29,7 +29,8 @@ _IN_FORCE = re.compile(
     r"|ordered|resulted|registered|superseded|unknown|(primary|secondary|principal|admitting|admission|discharge).*"
 )
 _DRUG_ON_HOLD = re.compile(
-    r"(active|med|medication|order|provider|pharmacy|placed|temporar(y|ily))?(on)?hold(ing)?((for|per|by|until|due).*)?"
+    r"(active|med|medication|order|provider|pharmacy|placed|temporar(y|ily))?"
+    r"((on)?hold(ing)?|suspended|paused)((for|per|by|until|due).*)?"
 )
 # An order that was in force, and was cut short. RE2.
 STOPPED = r"(?i)stop|discontinu"

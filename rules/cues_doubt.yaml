@@ -21,6 +21,7 @@ cues:
     phrases:
       - (suspicion|suspicions|suspicious|worrisome|question|suggestive|suggestion|borderline|equivocal|indeterminate) (for|of|about)
       - (possibility|possibilities) (|of)
+      - probability (of|for)
       - (considerations|consideration|candidate|candidates)
     frame: {denied: negated}
     forward: {words: 9, lists: closed, not_between: [(known|reason|why)]}

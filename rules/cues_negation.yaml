@@ -31,6 +31,10 @@ cues:
   - {id: negation.not_taken, means: negated, phrases: [(not|never) (on|a|an|one|any|in any), not yet on], forward: {words: 5}}
   - {id: negation.non, means: negated, phrases: [non], forward: {words: 1, between: [<habit>]}}
   - {id: negation.not_that, means: negated, phrases: [rather than, instead of, in lieu of, as opposed to, inconsistent with, no further, no more], forward: {words: 8, lists: closed}}
+  - id: negation.look_alike
+    means: negated
+    phrases: [(misdiagnosed|(wrongly|incorrectly|mistakenly|erroneously) diagnosed) (with|as|as having), mistaken for, mimicking, masquerading as]
+    forward: {words: 2, not_between: [(<possessive>|<preposition>|prior|previous|known|and)], not_preceded_by: [(not|never) (|been)]}
   - {id: negation.exclusion, means: negated, phrases: [exclusion of], forward: {words: 6, lists: closed, not_preceded_by: [(for|pending|needs|requires) (|the)]}}
   - {id: negation.none, means: negated, phrases: ["(-|:) (none|nil)"], backward: {words: 20, lists: always, preceded_by: ["\\)"], not_followed_by: [of]}}
   - {id: negation.all, means: negated, phrases: ["(-|:|) no to all"], backward: {words: 45, lists: always}}

@@ -38,6 +38,20 @@ def test_an_acuity_is_read_as_marked(acuity, expected):
     assert marked(text, acuity.read(text)) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "statuses"),
+    [
+        ("Her mother's vision is 20/400.", ["family"]),
+        ("His father's visual acuity was 20/200 OD and 20/80 OS.", ["family", "family"]),
+        ("Her mother's vision is 20/400 OD and hers is 20/20 OS.", ["family", "affirmed"]),
+        ("Per mother's report vision is 20/40.", ["affirmed"]),
+        ("The patient's vision is 20/400.", ["affirmed"]),
+    ],
+)
+def test_a_value_belongs_to_the_owner_of_its_name(acuity, text, statuses):
+    assert [row["status"] for row in acuity.read(text)] == statuses
+
+
 def test_screening_changes_no_acuity(acuity):
     texts = [MARK.sub(r"\1", text) for text in CASES.values()]
     texts += ["\n\n".join(texts), "    ".join(reversed(texts))]

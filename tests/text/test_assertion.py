@@ -20,6 +20,9 @@ def qualify():
 
 STATUSES = {
     "affirmed": [
+        "Her [lupus] was misdiagnosed as rosacea.",
+        "Symptoms mimicking her prior [stroke].",
+        "Misdiagnosed with asthma before [sarcoidosis] was found.",
         "Never missed [dialysis].",
         "Denies missing [dialysis].",
         "Fear of hypoglycemia limits [diabetes] control.",
@@ -72,6 +75,9 @@ STATUSES = {
         "Discussed [diabetes] management.",
     ],
     "negated": [
+        "Previously misdiagnosed with [epilepsy].",
+        "Hemiplegic migraine mimicking [stroke].",
+        "Her lupus was mistaken for [rosacea].",
         "Prefers FIT over [colonoscopy].",
         "Stenting was chosen over [CABG].",
         "Missed her [colonoscopy].",
@@ -115,6 +121,7 @@ STATUSES = {
         "Leaflet on [glaucoma] given.",
     ],
     "uncertain": [
+        "Low pretest probability of [pulmonary embolism].",
         "Considered myocardial infarction, pulmonary embolism and aortic [dissection].",
         "Considered MI, [PE] and dissection.",
         "We considered MI, PE and [dissection].",

@@ -56,7 +56,7 @@ class Persons:
             reason = None if _is_the_patients(reading, role, parse, words[0]) else reason
         else:
             reason = None
-        reason = reason or _owner(parse, words, offset)
+        reason = reason or _owner(parse, words, offset) or _owner_of_name(parse, mention, words[0])
         return None if reason and {reason.rule, reason.cue.lower()} & self._disabled else reason
 
     def _in_label(self, layout: Layout, label: tuple[int, int]) -> Reason | None:
@@ -190,6 +190,17 @@ def _owner(parse: Parse, words: tuple[int, int], offset: int) -> Reason | None:
         victims = [index for index in range(verb + 1, verb + 5) if is_relative(parse, index)]
         return _reason(SAME_RELATIVE, parse, victims[0], offset) if victims else None
     return None
+
+
+def _owner_of_name(parse: Parse, mention: Mention, value: int) -> Reason | None:
+    """The relative in "her mother's vision is 20/400", unless another person comes before the value."""
+    offset = mention.sentence[0]
+    if not mention.name or not offset <= mention.name[0] < mention.start:
+        return None
+    name = parse.span(mention.name[0] - offset, mention.name[1] - offset)
+    if parse.find(name[1], value, "subject", "possessive", "the_patient", "semicolon"):
+        return None
+    return _owner(parse, name, offset) if {"hers", "mine"}.isdisjoint(parse.words[name[1] : value]) else None
 
 
 def _reason(rule: str, parse: Parse, index: int, offset: int) -> Reason:

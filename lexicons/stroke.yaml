@@ -23,7 +23,7 @@ concepts:
       - id: stroke.other_meaning
         terms: [stroke]
         when:
-          before: [heat, sun, breast, back, brush, heart and]
+          before: [heat, sun, breast, back, brush, heart and, code]
           after: [volume, index, work, scale, protocol, code, alert, team, prevention, prophylaxis, work up, workup,
             risk, like]
       - id: stroke.costovertebral_angle

@@ -35,6 +35,7 @@ cues:
     means: negated
     phrases: [(misdiagnosed|(wrongly|incorrectly|mistakenly|erroneously) diagnosed) (with|as|as having), mistaken for, mimicking, masquerading as]
     forward: {words: 2, not_between: [(<possessive>|<preposition>|prior|previous|known|and)], not_preceded_by: [(not|never) (|been)]}
+  - {id: negation.withdrawn, means: negated, verbs: [withdraw, retract, overturn], frame: {}, backward: {words: 0, in_sentence: [(diagnosis|dx|label) of]}}
   - {id: negation.exclusion, means: negated, phrases: [exclusion of], forward: {words: 6, lists: closed, not_preceded_by: [(for|pending|needs|requires) (|the)]}}
   - {id: negation.none, means: negated, phrases: ["(-|:) (none|nil)"], backward: {words: 20, lists: always, preceded_by: ["\\)"], not_followed_by: [of]}}
   - {id: negation.all, means: negated, phrases: ["(-|:|) no to all"], backward: {words: 45, lists: always}}

@@ -60,7 +60,10 @@ def governs(parse: Parse, first: int, at: int, is_definite_known: bool = True, i
         has_subject |= parse.has(index, "subject", "pronoun", "opens_clause") or (
             is_doubt and parse.has(index, "placeholder")
         )
-        if word == "to" and parse.has(index + 1, "shows", "indicates", "copula"):
+        if word == "to" and index > first + 1 and parse.words[index - 1] in ("out", "proved", "proven", "found"):
+            # What a doubted thing "turned out to be" is in no doubt.
+            is_reached &= not is_doubt
+        elif word == "to" and parse.has(index + 1, "shows", "indicates", "copula"):
             is_reached, is_known = is_reached or parse.has(index + 1, "indicates"), False
         elif parse.has(index, "indicates") and parse.has(index, "ing"):
             is_reached, is_known = is_reached or parse.words[first - 1] == "nothing", False

@@ -93,16 +93,18 @@ def test_a_change_of_terms_does_not_read_the_source_files_again(job, monkeypatch
     assert job.with_evidence() == ["a", "b"]
 
 
-def test_any_change_of_the_code_redoes_every_step(job, tmp_path):
+@pytest.mark.parametrize(("module", "rereads"), [("features/matrix.py", False), ("text/reader.py", True)])
+def test_a_change_of_the_code_redoes_the_tables_and_only_the_readers_rereads(job, tmp_path, module, rereads):
     job.run()
     copy = shutil.copytree(files("nlp_pheno"), tmp_path / "nlp_pheno")
     for data in ("lexicons", "rules"):
         shutil.copytree(CORPORA.parent / data, copy / data, dirs_exist_ok=True)
-    with (copy / "features/matrix.py").open("a") as source:
+    with (copy / module).open("a") as source:
         source.write("# edited")
     arguments = [sys.executable, "-m", "nlp_pheno", "run", job.data, "-p", "lexicon.yaml", "-o", job.path]
     progress = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
-    assert all(step in progress for step in ("notes.csv", "Reading notes:", "Building"))
+    assert "notes.csv" in progress and "Building" in progress
+    assert ("Reading notes:" in progress) == rereads
 
 
 def test_removed_input_leaves_nothing_behind(job):

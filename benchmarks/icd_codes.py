@@ -1,6 +1,7 @@
-"""Check that every ICD code of the bundled lexicons is in the CMS code lists."""
+"""Check that every ICD code of the bundled lexicons is in the CMS code lists, or was before it was retired."""
 
 import argparse
+import csv
 import gzip
 import re
 import sys
@@ -30,6 +31,11 @@ def main() -> None:
         system: gzip.decompress(next(args.folder.glob(name)).read_bytes()).decode("latin-1")
         for system, name in LISTS.items()
     }
+    # Old records hold codes that were since split, such as E88.81. The General Equivalence Mappings still list those.
+    mapped = gzip.decompress(next(args.folder.glob("icd10cmtoicd9gem*.gz")).read_bytes()).decode("latin-1")
+    current = {line.partition(" ")[0] for line in lists["icd10cm"].splitlines()}
+    retired = {row[0] for row in csv.reader(mapped.splitlines()[1:])} - current
+    lists["icd10cm"] += "".join(f"\n{code} (retired)" for code in sorted(retired))
     checked, unknown = 0, []
     for name in args.phenotype or bundled_lexicons():
         lexicon = load_lexicon(name)

@@ -16,30 +16,24 @@ class Claims:
     """Applies the cues of one set of rules. Offsets in its reasons index the sentence."""
 
     def __init__(self, rules: Rules) -> None:
-        self._rules = rules
         self.parse = Parser(rules).parse
         self._predicates = functools.lru_cache(maxsize=256)(Frames(rules).predicates)
         self.framed = {cue.id for cue in rules.cues if cue.frame}
         """The ids of the cues that are predicates."""
         self.of_events = {cue.id for cue in rules.cues if cue.is_of_events}
-        self.reach = {id(cue): CueReach(cue) for cue in rules.cues}
-
-    def __reduce__(self) -> tuple[type, tuple[Rules]]:
-        return Claims, (self._rules,)
+        self._reach = {id(cue): CueReach(cue) for cue in rules.cues if cue.frame}
 
     def of(self, parse: Parse, lists_both: bool, mention: Range, kind: str) -> Iterator[tuple[int, Claim]]:
         """For each predicate that has the mention as its argument, the index of its head and what it says."""
         for found in self._predicates(parse):
             if not (means := found.means) or mention[0] <= found.head < mention[1]:
                 continue
-            is_after = found.head < mention[0]
-            if found.has_object if is_after else found.takes_subject:
-                cue = (
-                    max(found.first, mention[1]) if not is_after else found.first,
-                    min(found.last, mention[0]) if is_after else found.last,
-                )
-                if self.reach[id(found.cue)].reaches(parse, lists_both, cue, mention, means, kind):
-                    yield found.head, (means, _reason(parse, found))
+            if found.head < mention[0]:
+                is_argument, cue = found.has_object, (found.first, min(found.last, mention[0]))
+            else:
+                is_argument, cue = found.takes_subject, (max(found.first, mention[1]), found.last)
+            if is_argument and self._reach[id(found.cue)].reaches(parse, lists_both, cue, mention, means, kind):
+                yield found.head, (means, _reason(parse, found))
 
     def outcome(self, parse: Parse, mention: Range, kind: str) -> Claim | None:
         """How a doubt or a plan ended: "suspected gout was confirmed", "offered dialysis, but declined it"."""

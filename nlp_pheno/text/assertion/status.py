@@ -96,11 +96,14 @@ class Verdicts:
             return
         # What was offered or refused is a procedure, whatever its name.
         is_event = kind == "span" and any(reasons[means].rule in self._claims.of_events for means in open_ones)
-        outcome = self._claims.outcome(parse, words, "procedure" if is_event else kind)
-        if outcome and outcome[0] != "affirmed":
-            reasons.setdefault(outcome[0], outcome[1].moved(offset))
-        for means in open_ones if outcome and outcome[0] == "affirmed" else ():
-            if means != "negated" or (outcome and outcome[1].start + offset > reasons[means].end):
+        if not (outcome := self._claims.outcome(parse, words, "procedure" if is_event else kind)):
+            return
+        ending, reason = outcome[0], outcome[1].moved(offset)
+        if ending != "affirmed":
+            reasons.setdefault(ending, reason)
+            return
+        for means in open_ones:
+            if means != "negated" or reason.start > reasons[means].end:
                 del reasons[means]
 
     def _is_open(self, means: str, rule: str) -> bool:

@@ -135,11 +135,17 @@ class Method(ABC, Generic[P, OptionsT]):
         """What `train` prints. Figures are exact."""
         return []
 
-    def least_sure(self, folder: PhenotypeFolder, ids: Array, score: Array, free: Array, charts: int) -> Array:
-        """Which of these patients `sample` may draw as uncertain. `free` marks those not yet drawn or labelled."""
+    def margin(self, folder: PhenotypeFolder, ids: Array, score: Array) -> Array:
+        """How far each of these patients' scores is above their threshold."""
         if self.model.threshold is None:
-            raise UserError('A plain rule is never unsure. Draw with `design="bands"`.')
-        return nearest(score - math.log(self.model.threshold / (1 - self.model.threshold)), free, charts)
+            raise UserError("A plain rule is never unsure. Draw from the score bands instead.")
+        return score - math.log(self.model.threshold / (1 - self.model.threshold))
+
+    def least_sure(self, folder: PhenotypeFolder, ids: Array, score: Array, free: Array, charts: int) -> Array:
+        """The patients nearest the threshold: half as many again as are wanted from those who are `free`."""
+        distance = np.abs(self.margin(folder, ids, score))
+        candidates = np.sort(distance[free & np.isfinite(distance)])[: math.ceil(1.5 * charts)]
+        return np.asarray(distance <= candidates.max(initial=-1))
 
     @classmethod
     def new_model(
@@ -178,12 +184,6 @@ class Method(ABC, Generic[P, OptionsT]):
             limit=limit,
             library=library,
         )
-
-
-def nearest(distance: Array, free: Array, charts: int) -> Array:
-    """The patients nearest the threshold: half as many again as are wanted."""
-    candidates = np.sort(np.abs(distance[free & np.isfinite(distance)]))[: math.ceil(1.5 * charts)]
-    return np.asarray(np.abs(distance) <= candidates.max(initial=-1))
 
 
 def require_labels(charts: Charts, fewest: int = FEWEST_LABELS) -> None:

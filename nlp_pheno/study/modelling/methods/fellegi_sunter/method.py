@@ -19,7 +19,7 @@ from nlp_pheno.reports.wording import listed, sentence_case, signed
 from nlp_pheno.sql import one_of, parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import Charts
-from nlp_pheno.study.modelling.methods.base import Breakdown, Fitted, Method, Scores, nearest
+from nlp_pheno.study.modelling.methods.base import Breakdown, Fitted, Method, Scores
 from nlp_pheno.study.modelling.methods.fellegi_sunter.fitting import fit_code_weights
 from nlp_pheno.study.modelling.methods.fellegi_sunter.parameters import WEIGHTS_FILE, CodeWeights, FellegiSunterOptions
 from nlp_pheno.study.modelling.methods.fellegi_sunter.terms import (
@@ -94,14 +94,15 @@ class FellegiSunter(Method[CodeWeights, FellegiSunterOptions]):
         for baseline, threshold, terms, weights in rows:
             yield Breakdown(baseline, list(map(term_contribution, terms, weights)), threshold)
 
-    def least_sure(self, folder: PhenotypeFolder, ids: Array, score: Array, free: Array, charts: int) -> Array:
+    def margin(self, folder: PhenotypeFolder, ids: Array, score: Array) -> Array:
         thresholds = read_columns(folder.score_terms, ["threshold"])
-        rows = np.searchsorted(thresholds["patient_id"], ids)
+        return np.asarray(score - thresholds["threshold"][np.searchsorted(thresholds["patient_id"], ids)])
+
+    def least_sure(self, folder: PhenotypeFolder, ids: Array, score: Array, free: Array, charts: int) -> Array:
         if not self.parameters.marks_review_band:
-            return nearest(score - thresholds["threshold"][rows], free, charts)
-        return np.asarray(
-            (read_columns(folder.score_table, texts=["reason"])["reason"][rows] != "") & np.isfinite(score)
-        )
+            return super().least_sure(folder, ids, score, free, charts)
+        reasons = read_columns(folder.score_table, texts=["reason"])
+        return np.asarray((reasons["reason"][np.searchsorted(reasons["patient_id"], ids)] != "") & np.isfinite(score))
 
     def describe(self, folder: PhenotypeFolder, training: Training | None, painter: Painter) -> ModelDescription:
         parameters, by_site = self.parameters, self.parameters.sites and training

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -14,9 +15,19 @@ ROW_LIMIT = 6 * NOTE_LIMIT
 """Bytes in one row: the longest note in any encoding."""
 TOO_LONG = f"is over the limit of {NOTE_LIMIT:,} characters for one note. Remove it or split it."
 BATCH_BYTES = 2 << 20
+PORTION_BYTES = 64 << 20
 
 Record = tuple[int, Sequence[object]]
 """A row's number, as an editor or a spreadsheet shows it, and its cells."""
+
+
+class Bookmark(NamedTuple):
+    """Where a portion of a table starts, with what the portions before it showed."""
+
+    portion: int = 0
+    rows: int = 0
+    encoding: str | None = None
+    """None for as long as all was ASCII."""
 
 
 @dataclass
@@ -34,8 +45,9 @@ class Rows:
     known_as: str | None = None
     """The table that it holds, when the format says so."""
     layout: str | None = None
-    portions: Sequence[Callable[[], "Rows"]] = ()
-    """For a large table, openers of consecutive runs of its rows, which other processes can call."""
+    portions: int = 1
+    open_portion: Callable[[Bookmark], "Rows"] | None = None
+    """For a large table, opens a run of its rows, in any process. It may take in the portions that follow."""
     paths: Sequence[Path] = ()
     """The files that such a process must see."""
     # These fill up as the batches are read.
@@ -45,6 +57,8 @@ class Rows:
     """Columns with values stored as numbers, which cannot keep a leading zero."""
     records: int | None = None
     """How many records were read, when one record may give several rows or none."""
+    end: Bookmark = field(default_factory=Bookmark)
+    """For a portion, where the next one starts."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +81,7 @@ def subset(rows: Rows, title: str, read: Callable[[Rows, list[int]], Iterator[pa
         return (batch.select(["row", *(f"c{index}" for index in wanted)]) for batch in read(own, wanted) if len(batch))
 
     return replace(
-        rows, titles=[title], read=only_wanted, portions=(), skipped=Counter(), notices=Counter(), numeric=set()
+        rows, titles=[title], read=only_wanted, portions=1, skipped=Counter(), notices=Counter(), numeric=set()
     )
 
 

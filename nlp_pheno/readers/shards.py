@@ -4,7 +4,7 @@ import hashlib
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -60,7 +60,7 @@ class ShardWriter:
             if pc.utf8_length(texts[int(row)]).as_py() > NOTE_LIMIT:
                 raise UserError(f"{self.place(table.slice(row, 1))}: the note {TOO_LONG}")
         is_marked_up = pc.match_substring_regex(texts, MARKED_UP).to_numpy(zero_copy_only=False)
-        is_damaged = [bool(_DAMAGE.find_matches_as_indexes(text)) for text in texts.cast(pa.binary()).to_pylist()]
+        is_damaged = _damaged(texts)
         changed, repaired = np.zeros(len(texts), dtype=bool), []
         for row in np.flatnonzero(is_marked_up | is_damaged):
             if (plain := to_text(text := texts[row].as_py())) != text:
@@ -74,9 +74,7 @@ class ShardWriter:
     def _write(self, groups: list[pa.Table]) -> pa.Table:
         table = pa.concat_tables(groups)
         # hashlib uses the processor's SHA instructions, which makes this loop faster than DuckDB's md5.
-        digests = [
-            hashlib.sha256(text).digest()[:_DIGEST_BYTES] for text in table["note"].cast(pa.binary()).to_pylist()
-        ]
+        digests = [hashlib.sha256(text).digest()[:_DIGEST_BYTES] for text in _views(table["note"].chunks)]
         name = f"text-{hashlib.sha256(b''.join(digests)).hexdigest()[:24]}.parquet"
         written = pc.match_substring_regex(table["note"], r"[^\s\pZ]")
         if not (self.workspace.folder / name).exists():
@@ -95,6 +93,29 @@ class ShardWriter:
             .append_column("shard_row", pa.array(np.arange(len(table))))
             .append_column("digest", pc.if_else(written, pa.array(digests, pa.binary(_DIGEST_BYTES)), None))
         )
+
+
+def _stored(texts: pa.Array) -> tuple[memoryview, Array]:
+    """The bytes of an array of strings, not copied, and the offsets at which its texts start and end."""
+    _, offsets, data = texts.buffers()
+    return memoryview(data).cast("B"), np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+
+
+def _views(chunks: Iterable[pa.Array]) -> Iterator[memoryview]:
+    for data, offsets in map(_stored, chunks):
+        yield from (data[start:end] for start, end in pairwise(offsets.tolist()))
+
+
+def _damaged(texts: pa.Array) -> Array:
+    """Which texts hold a sign of damage. All are searched at once, so a match may run from one into the next."""
+    data, offsets = _stored(texts)
+    matches = np.array(_DAMAGE.find_matches_as_indexes(data[offsets[0] : offsets[-1]]), np.int64).reshape(-1, 3)
+    first, last = (offsets.searchsorted(offsets[0] + byte, "right") - 1 for byte in (matches[:, 1], matches[:, 2] - 1))
+    found = np.zeros(len(texts), dtype=bool)
+    found[first[first == last]] = True
+    for row in {row for ends in zip(first[first < last], last[first < last] + 1, strict=True) for row in range(*ends)}:
+        found[row] = bool(_DAMAGE.find_matches_as_indexes(data[offsets[row] : offsets[row + 1]]))
+    return found
 
 
 def _weights(table: pa.Table) -> Array:

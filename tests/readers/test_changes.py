@@ -108,6 +108,16 @@ def test_a_rerun_hashes_only_what_was_written_to_and_reads_only_what_differs(sta
     assert (hashed, steps) == (["diagnoses.csv", "notes.csv", "notes.csv"], [])
 
 
+def test_a_large_file_is_not_hashed_and_a_write_to_it_is_seen(stage, settled, hashed, monkeypatch):
+    monkeypatch.setattr(hashing, "_UNHASHED_FROM", 10)
+    stage({"notes.csv": "patient_id,text\n1,a\n"})
+    steps = []
+    stage(progress=steps.append)
+    assert steps == []
+    assert stage({"notes.csv": "patient_id,text\n1,b\n"}).rows("notes", "text") == ["b"]
+    assert hashed == []
+
+
 def test_the_hash_of_a_file_just_written_is_not_kept(stage, hashed, monkeypatch):
     monkeypatch.setattr(hashing, "_SETTLED_SECONDS", 3600)
     stage({"notes.csv": "mrn,text\n1,a\n"})

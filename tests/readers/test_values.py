@@ -228,3 +228,9 @@ def test_a_birth_after_all_the_records_was_a_century_earlier(stage):
         "notes.csv": "mrn,date,text\n1,2015-01-01,a\n2,2015-01-01,a\n",
     }
     assert stage(files).rows("patients", "birth_date") == ["1921-12-25", "2001-12-25"]
+
+
+def test_a_sign_of_damage_that_runs_across_two_notes_is_none_and_hides_none(stage):
+    texts = ["&copy; 1 <", "/ &copy; 2 \\", "n &copy; 3 <b", "&copy; 4 _x00", "0 &amp; 5 \\", "", "r \\.br\\6"]
+    staged = stage({"notes.csv": "patient_id,text\n" + "".join(f"{n},{text}\n" for n, text in enumerate(texts))})
+    assert [text for _, text in staged.rows("notes", "patient_id", "text")] == [*texts[:4], "0 & 5 \\", "r \n6"]

@@ -85,7 +85,7 @@ def copy_rows(workspace: Workspace, rows: Rows, plans: list[Plan], mapping: Mapp
     parts = []
     if spooled.files:
         workspace.run(MACROS + RESULT_MACROS)
-        source, size = workspace.scan(*spooled.files), group_rows(spooled.files[0], is_index)
+        source, size = spooled.scan(workspace), group_rows(spooled.files[0], is_index)
         given = next((plan.settings.dates for plan in plans if plan.settings.dates), order)
         order = date_order(workspace, rows, plans, source, given)
         for plan, use in zip(plans, uses, strict=True):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +11,9 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from nlp_pheno.errors import UserError
 from nlp_pheno.readers.cleaning.cells import MACROS
-from nlp_pheno.readers.rows import BATCH_BYTES, Rows
+from nlp_pheno.readers.rows import BATCH_BYTES, Bookmark, Rows
 from nlp_pheno.readers.shards import ShardWriter
 from nlp_pheno.readers.workspace import UNINDEXED, Workspace
 
@@ -38,6 +39,24 @@ class Spooled(NamedTuple):
     files: list[Path]
     rows: int
     shards: list[str]
+    offsets: list[int]
+    """What each file's row numbers lack, since a worker does not know how many rows come before its portion."""
+
+    def scan(self, workspace: Workspace) -> str:
+        """SQL that reads the files as one table."""
+        files = workspace.scan(*self.files)
+        if not any(self.offsets):
+            return files
+        return f"(SELECT * REPLACE (row + {self.offsets}[file_index::BIGINT + 1] AS row) FROM {files})"
+
+
+class _Portion(NamedTuple):
+    spooled: Spooled
+    notices: Counter[str]
+    skipped: Counter[str]
+    numeric: set[int]
+    format: str
+    end: Bookmark
 
 
 def spool(path: Path, tables: Iterable[pa.Table]) -> Path | None:
@@ -52,32 +71,45 @@ def spool(path: Path, tables: Iterable[pa.Table]) -> Path | None:
 
 def spool_table(workspace: Workspace, rows: Rows, columns: Columns) -> Spooled:
     """Write a source's trimmed cells to scratch files, in workers if it comes in portions."""
-    if not rows.portions:
+    if rows.portions < 2 or not rows.open_portion:
         return _spool_whole(workspace, rows, columns, workspace.scratch())
-    tasks = [partial(_spool_portion, workspace.folder, each, columns, workspace.scratch()) for each in rows.portions]
-    files: list[Path] = []
-    shards: list[str] = []
-    count = 0
-    needs = [workspace.folder, *rows.paths]
-    for task, done in zip(tasks, workspace.divide([(task, needs) for task in tasks]), strict=True):
-        portion, notices, skipped, numeric = done or task()
-        rows.notices.update(notices)
-        rows.skipped.update(skipped)
-        rows.numeric |= numeric
-        files += portion.files
-        count += portion.rows
-        shards += portion.shards
-        for shard in portion.shards:
+    task, needs = partial(_in_worker, workspace.folder, rows.open_portion, columns), [workspace.folder, *rows.paths]
+    tasks = [(partial(task, number, workspace.scratch()), needs) for number in range(rows.portions)]
+    whole, at = Spooled([], 0, [], []), Bookmark()
+    for number, done in enumerate(workspace.divide(tasks)):
+        if number < at.portion:
+            continue
+        # A worker's reading stands only if it is what reading on from here would give.
+        if done and (not at.encoding or done.end.encoding in (None, at.encoding)):
+            offset = at.rows
+        else:
+            offset, done = 0, _spool_portion(workspace, rows.open_portion(at), columns, workspace.scratch())
+        rows.notices.update(done.notices)
+        rows.skipped.update(done.skipped)
+        rows.numeric |= done.numeric
+        rows.format = rows.format if at.encoding else done.format
+        files, count, shards, _ = done.spooled
+        whole = Spooled(
+            whole.files + files, whole.rows + count, whole.shards + shards, whole.offsets + [offset] * len(files)
+        )
+        at = Bookmark(done.end.portion, offset + done.end.rows, at.encoding or done.end.encoding)
+        for shard in shards:
             workspace.on_shard(shard)
-    return Spooled(files, count, shards)
+    return whole
 
 
-def _spool_portion(
-    folder: Path, portion: Callable[[], Rows], columns: Columns, path: Path
-) -> tuple[Spooled, Counter[str], Counter[str], set[int]]:
-    rows = portion()
-    with closing(Workspace(folder)) as workspace:
-        return _spool_whole(workspace, rows, columns, path), rows.notices, rows.skipped, rows.numeric
+def _in_worker(
+    folder: Path, open_portion: Callable[[Bookmark], Rows], columns: Columns, number: int, path: Path
+) -> _Portion | None:
+    """A mistake is left for the caller to meet again. Only it knows the row's number, and that the portion is real."""
+    with closing(Workspace(folder)) as workspace, suppress(UserError):
+        return _spool_portion(workspace, open_portion(Bookmark(number)), columns, path)
+    return None
+
+
+def _spool_portion(workspace: Workspace, rows: Rows, columns: Columns, path: Path) -> _Portion:
+    spooled = _spool_whole(workspace, rows, columns, path)
+    return _Portion(spooled, rows.notices, rows.skipped, rows.numeric, rows.format, rows.end)
 
 
 def _spool_whole(workspace: Workspace, rows: Rows, columns: Columns, path: Path) -> Spooled:
@@ -87,8 +119,8 @@ def _spool_whole(workspace: Workspace, rows: Rows, columns: Columns, path: Path)
         tables = _joined_texts(tables, {index: rows.columns[index] for index in columns.texts})
     raw = spool(workspace.scratch(), shards.store(tables, f"c{columns.texts[0]}") if columns.is_index else tables)
     if not raw:
-        return Spooled([], 0, [])
-    return Spooled([path], _tidy(workspace, rows, raw, columns, path), shards.names)
+        return Spooled([], 0, [], [])
+    return Spooled([path], _tidy(workspace, rows, raw, columns, path), shards.names, [0])
 
 
 def _tidy(workspace: Workspace, rows: Rows, raw: Path, chosen: Columns, path: Path) -> int:

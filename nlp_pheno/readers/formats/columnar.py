@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,17 +13,14 @@ import pyarrow.parquet as pq
 
 from nlp_pheno.errors import UserError
 from nlp_pheno.readers.formats.listing import File
-from nlp_pheno.readers.rows import BATCH_BYTES, Rows, Source, as_text, valid_utf8
+from nlp_pheno.readers.rows import BATCH_BYTES, PORTION_BYTES, Bookmark, Rows, Source, as_text, valid_utf8
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-PORTION_BYTES = 64 << 20
-
-
-def open_parquet(file: File, groups: range | None = None) -> Rows:
-    """Open a Parquet file, or only these row groups of it."""
+def open_parquet(file: File, at: Bookmark | None = None) -> Rows:
+    """Open a Parquet file, or only one portion of whole row groups."""
     damaged = UserError(f"{file.name} is cut off, damaged or not Parquet. Copy or export it again.")
     try:
         stored = pq.ParquetFile(file.path, buffer_size=1 << 20, pre_buffer=False)
@@ -33,23 +29,26 @@ def open_parquet(file: File, groups: range | None = None) -> Rows:
 
     metadata = [stored.metadata.row_group(number) for number in range(stored.num_row_groups)]
     lengths = [group.num_rows for group in metadata]
+    starts = np.cumsum([0, *(group.total_byte_size for group in metadata)])[:-1]
+    cuts = [*np.unique(starts // PORTION_BYTES, return_index=True)[1].tolist(), len(metadata)]
+    groups = list(range(cuts[at.portion], cuts[at.portion + 1])) if at else None
 
     def read(rows: Rows, wanted: list[int]) -> Iterator[pa.Table]:
         names = [rows.columns[index] for index in wanted]
         try:
             with stored:
                 size = _batch_rows(next(stored.iter_batches(64, columns=names, use_threads=False), None))
-                batches = stored.iter_batches(size, groups and list(groups), names, use_threads=False)
-                yield from _from_arrow(batches, rows, wanted, 1 + sum(lengths[: groups.start if groups else 0]))
+                batches = stored.iter_batches(size, groups, names, use_threads=False)
+                yield from _from_arrow(batches, rows, wanted, 1 + (at.rows if at else 0))
         except (pa.ArrowException, OSError):
             raise damaged from None
 
-    starts = np.cumsum([0, *(group.total_byte_size for group in metadata)])[:-1]
-    cuts = [*np.unique(starts // PORTION_BYTES, return_index=True)[1].tolist(), len(metadata)]
-    portions = [partial(open_parquet, file, range(*ends)) for ends in pairwise(cuts)] if len(cuts) > 2 else []
-    return Rows(
-        file.name, file.titles, "Parquet", stored.schema_arrow.names, read, portions=portions, paths=[file.path]
-    )
+    rows = Rows(file.name, file.titles, "Parquet", stored.schema_arrow.names, read, paths=[file.path])
+    if at and groups:
+        rows.end = Bookmark(at.portion + 1, at.rows + sum(lengths[group] for group in groups))
+    else:
+        rows.portions, rows.open_portion = len(cuts) - 1, partial(open_parquet, file)
+    return rows
 
 
 def frame_source(name: str, frame: "pd.DataFrame") -> Source:

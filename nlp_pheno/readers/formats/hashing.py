@@ -15,10 +15,16 @@ from nlp_pheno.readers.formats.listing import File
 KNOWN_HASHES = "file-hashes.json"
 # Two writes within one tick of a file system's clock leave the same change time.
 _SETTLED_SECONDS = 2
+# Hashing takes a quarter as long as staging, and no worker shares it. A copy of such a file is staged again, but gives
+# the same shards, so no note is read again.
+_UNHASHED_FROM = 64 << 20
 
 
 def with_hashes(files: Sequence[File], staging: Path) -> list[File]:
-    """The files with a hash of their content, reused from the last run where no write can have happened."""
+    """The files with a hash of their content, reused from the last run where no write can have happened.
+
+    A large file is known by its state alone, where every write changes that.
+    """
     store = staging / KNOWN_HASHES
     try:
         known = json.loads(store.read_bytes())
@@ -26,6 +32,7 @@ def with_hashes(files: Sequence[File], staging: Path) -> list[File]:
         known = {}
     states = {file: _state(file.path) for file in files if os.access(file.path, os.R_OK) and file.path.is_file()}
     digests = {file: known[state] for file, state in states.items() if state in known}
+    digests |= {file: state for file, state in states.items() if state and file.size >= _UNHASHED_FROM}
     new = [file for file in states if file not in digests]
     # Threads repay their cost only on large files.
     large = [file for file in new if file.size > 1 << 20]

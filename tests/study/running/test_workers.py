@@ -33,13 +33,14 @@ SCRIPT = """
 import sys
 from nlp_pheno.cli.app import main
 from nlp_pheno.readers import shards
-from nlp_pheno.readers.formats import columnar
+from nlp_pheno.readers.formats import columnar, delimited
 from nlp_pheno.readers.staging import copying
 from nlp_pheno.study.running import building, slices
 
 shards.SHARD_BYTES = shards._GROUP_BYTES = int(sys.argv.pop(1))
 if "--scheduler" in sys.argv or "parquet" in sys.argv[2]:
     columnar.PORTION_BYTES = copying.DIVIDED_FROM = 20_000
+    delimited.PORTION_BYTES = 200_000
     slices.SLICE_NOTES, building.threads = 1000, lambda: 1
 main()
 """

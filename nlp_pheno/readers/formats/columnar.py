@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def open_parquet(file: File, at: Bookmark | None = None) -> Rows:
-    """Open a Parquet file, or only one portion of whole row groups."""
+def open_parquet(file: File, cuts: list[int] | None = None, at: Bookmark | None = None) -> Rows:
+    """Open a Parquet file, or only one portion of it, given the row groups at which portions start."""
     damaged = UserError(f"{file.name} is cut off, damaged or not Parquet. Copy or export it again.")
     try:
         stored = pq.ParquetFile(file.path, buffer_size=1 << 20, pre_buffer=False)
@@ -30,7 +30,7 @@ def open_parquet(file: File, at: Bookmark | None = None) -> Rows:
     metadata = [stored.metadata.row_group(number) for number in range(stored.num_row_groups)]
     lengths = [group.num_rows for group in metadata]
     starts = np.cumsum([0, *(group.total_byte_size for group in metadata)])[:-1]
-    cuts = [*np.unique(starts // PORTION_BYTES, return_index=True)[1].tolist(), len(metadata)]
+    cuts = cuts or [*np.unique(starts // PORTION_BYTES, return_index=True)[1].tolist(), len(metadata)]
     groups = list(range(cuts[at.portion], cuts[at.portion + 1])) if at else None
 
     def read(rows: Rows, wanted: list[int]) -> Iterator[pa.Table]:
@@ -47,7 +47,7 @@ def open_parquet(file: File, at: Bookmark | None = None) -> Rows:
     if at and groups:
         rows.end = Bookmark(at.portion + 1, at.rows + sum(lengths[group] for group in groups))
     else:
-        rows.portions, rows.open_portion = len(cuts) - 1, partial(open_parquet, file)
+        rows.portions, rows.open_portion = len(cuts) - 1, partial(open_parquet, file, cuts)
     return rows
 
 

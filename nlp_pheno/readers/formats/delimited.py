@@ -56,21 +56,22 @@ def open_delimited(file: TextFile, familiar: Familiar, quoted: bool | None) -> R
         # OMOP vocabularies come tab-separated and unquoted, with names that start with a quote.
         quoted = not (header.separator == "\t" and "concept_name" in map(str.lower, header.columns))
 
-    rows = _open(file, header, quoted, None)
+    rows = _open(file, header, quoted, PORTION_BYTES, None)
     rows.skipped["above the header"] = header.line - 1
     if file.size > PORTION_BYTES and header.columns and file.can_start_at_any_line():
-        rows.portions, rows.open_portion = ceil(file.size / PORTION_BYTES), partial(_open, file, header, quoted)
+        rows.portions = ceil(file.size / PORTION_BYTES)
+        rows.open_portion = partial(_open, file, header, quoted, PORTION_BYTES)
     return rows
 
 
-def _open(file: TextFile, header: _Header, quoted: bool, at: Bookmark | None) -> Rows:
-    """The whole file, or one portion."""
+def _open(file: TextFile, header: _Header, quoted: bool, size: int, at: Bookmark | None) -> Rows:
+    """The whole file, or one portion of about `size` bytes."""
     file = copy(file)
     file.encoding = file.encoding or (at.encoding if at else None)
 
     def read(rows: Rows, wanted: list[int]) -> Iterator[pa.Table]:
         parser = _Parser(rows, header, quoted, wanted, at.rows if at else 0)
-        cuts = _cuts(file, header, parser.ends, at.portion) if at else iter([(0, 0), (1, None)])
+        cuts = _cuts(file, header, parser.ends, size, at.portion) if at else iter([(0, 0), (1, None)])
         portion, start = next(cuts)
         if at and portion != at.portion:
             return
@@ -89,16 +90,16 @@ def _open(file: TextFile, header: _Header, quoted: bool, at: Bookmark | None) ->
     return Rows(file.name, file.titles, form, header.columns, read, paths=[file.path])
 
 
-def _cuts(file: TextFile, header: _Header, ends: RowEnds, first: int) -> Iterator[tuple[int, int | None]]:
+def _cuts(file: TextFile, header: _Header, ends: RowEnds, size: int, first: int) -> Iterator[tuple[int, int | None]]:
     """The portions from `first` on that seem to have a row to start at, each with its byte. Last comes the end."""
-    count = ceil(file.size / PORTION_BYTES)
+    count = ceil(file.size / size)
     for portion in range(first, count):
-        start = portion * PORTION_BYTES
+        start = portion * size
         if not portion:
             yield 0, 0
         elif start > header.end + len(codecs.BOM_UTF8):
             found = ends.guess(next(file.stored_blocks(_LOOK_AHEAD, start), b""))
-            if found and found <= PORTION_BYTES:
+            if found and found <= size:
                 yield portion, start + found
     yield count, None
 

@@ -73,20 +73,27 @@ class Grammar:
 
     def kind_of(self, layout: Layout, mention: Mention) -> str:
         """Its concept's kind, or else what its last word shows. In "[cataract] surgery" the noun after it does."""
+        mention.kind = mention.kind or self._kind(layout, mention)
+        return mention.kind
+
+    def _kind(self, layout: Layout, mention: Mention) -> str:
         concept = self.lexicon.concepts.get(mention.concept)
         if concept and concept.kind != "condition":
             return concept.kind
         parse = self.claims.parse(layout.text[slice(*mention.sentence)])
         first, after = parse.span(mention.start - mention.sentence[0], mention.end - mention.sentence[0])
-        head = next((index for index in range(first + 1, after) if parse.has(index, "preposition")), after) - 1
+        head = (parse.find(first + 1, after, "preposition") or [after])[0] - 1
         if parse.has(head, "procedure_name"):
             return "procedure"
+        if concept:
+            return "condition"
         is_modifier = parse.is_content(after) and not parse.has(after, "verb_form", "circumstance", "seen")
-        return "condition" if concept or is_modifier or parse.has(head, "condition_name") else "span"
+        return "condition" if is_modifier or parse.has(head, "condition_name") else "span"
 
     def place(self, layout: Layout, mention: Mention, section: Section | None) -> None:
         """Set a mention's section, and what that means for it."""
-        self._placing.place(layout, mention, section, self.kind_of(layout, mention))
+        only_for = section.heading.only_for if section else None
+        self._placing.place(layout, mention, section, not only_for or self.kind_of(layout, mention) in only_for)
 
     def decide(self, layout: Layout, mentions: list[Mention]) -> None:
         """Fill in status, time, side and category, once sections and cues are known."""

@@ -30,6 +30,8 @@ class Mention:
     term: str | None
     distance: int
     sentence: tuple[int, int]
+    kind: str | None = None
+    """See `Grammar.kind_of`, which sets it when it is first needed."""
     section: str | None = None
     heading: tuple[str, Reason] | None = None
     """What its section means for it, if anything."""

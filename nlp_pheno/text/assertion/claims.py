@@ -25,24 +25,20 @@ class Claims:
 
     def of(self, parse: Parse, lists_both: bool, mention: Range, kind: str) -> Iterator[tuple[int, Claim]]:
         """For each predicate that has the mention as its argument, the index of its head and what it says."""
-        for found in self._predicates(parse):
-            if not (means := found.means) or mention[0] <= found.head < mention[1]:
+        for found in self._predicates(parse, kind):
+            if mention[0] <= found.head < mention[1]:
                 continue
             if found.head < mention[0]:
                 is_argument, cue = found.has_object, (found.first, min(found.last, mention[0]))
             else:
                 is_argument, cue = found.takes_subject, (max(found.first, mention[1]), found.last)
-            if is_argument and self._reach[id(found.cue)].reaches(parse, lists_both, cue, mention, means, kind):
-                yield found.head, (means, _reason(parse, found))
+            if is_argument and self._reach[id(found.cue)].reaches(parse, lists_both, cue, mention, found.means, kind):
+                yield found.head, (found.means, _reason(parse, found))
 
     def outcome(self, parse: Parse, mention: Range, kind: str) -> Claim | None:
         """How a doubt or a plan ended: "suspected gout was confirmed", "offered dialysis, but declined it"."""
         outcome = next((claim for _, claim in self.of(parse, False, mention, kind) if claim[0] == "affirmed"), None)
-        later = [found for found in self._predicates(parse) if found.head >= mention[1]]
-        for found in later:
-            is_for_it = not found.cue.only_for or kind in found.cue.only_for
-            if not (found.means and is_for_it):
-                continue
+        for found in (found for found in self._predicates(parse, kind) if found.head >= mention[1]):
             if _comes_back(parse, found, mention[1]):
                 outcome = found.means, _reason(parse, found)
             elif found.has_object and parse.clause(found.head) != parse.clause(mention[0]):

@@ -1,14 +1,16 @@
 """Cues that are predicates. What one means, and which way it points, follows from its verb group."""
 
+import functools
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from nlp_pheno.definitions.rules import Cue, Meaning, Rules
 from nlp_pheno.text.assertion.inflection import Form, forms
 from nlp_pheno.text.assertion.parsing import Parse
-from nlp_pheno.text.assertion.verb_groups import Group, Mood, is_denial, verb_group
+from nlp_pheno.text.assertion.verb_groups import Group, Mood, is_denial, may_deny, verb_group
 
 _LONGEST_OBJECT = 6
+_DENYING = ("denied", "unable")
 _AFTER_STRANDED = ("at", "with", "on", "by")
 
 
@@ -24,27 +26,24 @@ class Predicate(NamedTuple):
     """A framed cue in a sentence: words `first` to `last`, around its `head`."""
 
     cue: Cue
-    mood: Mood
+    means: Meaning
+    """What it says of its argument."""
     head: int
     first: int
     last: int
     has_object: bool
     """It is said of its object, and not of its subject."""
     takes_subject: bool
-    is_progressive: bool
 
-    @property
-    def means(self) -> Meaning | None:
-        """What it says of its argument."""
-        if self.mood == "possible" and self.is_progressive and not self.cue.is_of_events:
-            # What "may be developing" is in doubt now, and no risk.
-            return "uncertain" if self.cue.frame and self.cue.frame.possible else self.cue.means
-        own: Meaning | None = getattr(self.cue.frame, self.mood, None)
-        if self.mood in ("denied", "unable") or (
-            own is None and self.cue.means == "affirmed" and self.mood != "asserted"
-        ):
-            return own
-        return own or self.cue.means
+
+def _meaning(cue: Cue, mood: Mood, is_progressive: bool) -> Meaning | None:
+    if mood == "possible" and is_progressive and not cue.is_of_events:
+        # What "may be developing" is in doubt now, and no risk.
+        return "uncertain" if cue.frame and cue.frame.possible else cue.means
+    if mood == "asserted":
+        return cue.means
+    own: Meaning | None = getattr(cue.frame, mood)
+    return own if mood in _DENYING or cue.means == "affirmed" else own or cue.means
 
 
 class Frames:
@@ -58,34 +57,51 @@ class Frames:
                 head, *rest = phrase.split()
                 for word, form in (forms(head) if is_verb else {head: None}).items():
                     self._entries.setdefault(word, []).append(_Entry(cue, form, tuple(rest)))
+        self._heads = functools.cache(self._meaningful)
 
-    def predicates(self, parse: Parse) -> list[Predicate]:
-        """Each predicate, once for each cue that lists it. Of a word's entries, those with the most words count."""
+    def predicates(self, parse: Parse, kind: str) -> list[Predicate]:
+        """Each predicate that says something of this kind of concept, once for each cue that lists it."""
+        heads = self._heads(kind, may_deny(parse))
+        if heads.isdisjoint(parse.words):
+            return []
         return [
-            found for head, word in enumerate(parse.words) if word in self._entries for found in self._at(parse, head)
+            found for head, word in enumerate(parse.words) if word in heads for found in self._at(parse, head, kind)
         ]
 
-    def _at(self, parse: Parse, head: int) -> Iterator[Predicate]:
+    def _meaningful(self, kind: str, can_be_denied: bool) -> set[str]:
+        """The words that may say something. The commonest, such as "is" and "shows", do only when they are denied."""
+        moods = [mood for mood in get_args(Mood) if can_be_denied or mood not in _DENYING]
+        cues = {id(entry.cue): entry.cue for entries in self._entries.values() for entry in entries}
+        ids = {key for key, cue in cues.items() if _is_for(cue, kind) and any(_meaning(cue, m, False) for m in moods)}
+        return {word for word, entries in self._entries.items() if any(id(entry.cue) in ids for entry in entries)}
+
+    def _at(self, parse: Parse, head: int, kind: str) -> Iterator[Predicate]:
+        """Of a word's entries, those with the most words count."""
         if parse.has(head, "auxiliary") and _is_auxiliary(parse, head):
             return
         fitting = [(entry, last) for entry in self._entries[parse.words[head]] if (last := _end(parse, head, entry))]
         longest = max((len(entry.rest) for entry, _ in fitting), default=0)
-        groups = {form: verb_group(parse, head, form) for form in {entry.form for entry, _ in fitting}}
+        groups: dict[Form | None, Group] = {}
         for entry, last in fitting:
-            group = groups[entry.form]
-            if len(entry.rest) < longest or self._is_disabled(parse.words[group.first : last]):
+            if len(entry.rest) < longest or not _is_for(entry.cue, kind):
+                continue
+            group = groups.get(entry.form) or groups.setdefault(entry.form, verb_group(parse, head, entry.form))
+            if self._is_disabled(parse.words[group.first : last]):
                 continue
             # The denial of a copula follows it.
             if parse.has(head, "copula") and is_denial(parse, last):
                 group, last = group._replace(mood="denied"), last + 1
-            has_object = _has_object(parse, head, last, entry)
-            takes_subject = _takes_subject(entry, group, has_object)
-            yield Predicate(
-                entry.cue, group.mood, head, group.first, last, has_object, takes_subject, entry.form == "ing"
-            )
+            if means := _meaning(entry.cue, group.mood, entry.form == "ing"):
+                has_object = _has_object(parse, head, last, entry)
+                takes_subject = _takes_subject(entry, group, has_object)
+                yield Predicate(entry.cue, means, head, group.first, last, has_object, takes_subject)
 
     def _is_disabled(self, words: list[str]) -> bool:
         return bool(self._disabled) and any(" ".join(words[cut:]) in self._disabled for cut in range(len(words)))
+
+
+def _is_for(cue: Cue, kind: str) -> bool:
+    return not cue.only_for or kind in cue.only_for
 
 
 def _end(parse: Parse, head: int, entry: _Entry) -> int | None:

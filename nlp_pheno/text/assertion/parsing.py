@@ -4,6 +4,7 @@ import functools
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 
 from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.rules import Rules
@@ -14,12 +15,15 @@ Tags = frozenset[str]
 Range = tuple[int, int]
 """A range of words."""
 
+# The first choice only spares most words the tests for a contraction.
 _TOKEN = re.compile(
-    r"(?:does|did|do|is|was|are|were|has|have|had|[cw]ould|should)(?=n['’]?t\b)|(?:ca|wo)(?=n['’]t)|can(?=not\b|t\b)"
-    r"|n['’]t\b|['’](?:s|d|ll|ve|re|m)\b|[a-z]/[a-z]\b|w/(?:out)?|\d+(?:[.,:/]\d+)+|\w+"
-    r"|(?-i:(?<=[a-z]{3})-(?=[A-Z]{2}))|(?<!\w)[-–—]+|[-–—]+(?!\w)|[-–—]{2,}|[^\s–-]",
+    r"(?=\S)([^\W\d]\w++(?<!t)(?!')"
+    r"|(?:does|did|do|is|was|are|were|has|have|had|[cw]ould|should)(?=n'?t\b)|(?:ca|wo)(?=n't)|can(?=not\b|t\b)"
+    r"|n't\b|'(?:s|d|ll|ve|re|m)\b|[a-z]/[a-z]\b|w/(?:out)?|\d+(?:[.,:/]\d+)+|\w+"
+    r"|(?-i:(?<=[a-z]{3})-(?=[A-Z]{2}))|(?<!\w)[-–—]+|[-–—]+(?!\w)|[-–—]{2,}|[^\s–-])",
     re.IGNORECASE,
 )
+_CLITICS = frozenset(("'s", "n't", "t"))
 _SIGNS = {",": "comma", ";": "semicolon", ":": "colon", "(": "bracket", ")": "bracket", "/": "stroke", "'s": "genitive"}
 _FORM_TAGS = {"base": "base", "s": "third_person", "past": "past_form", "ing": "ing"}
 # Rules look a few words past either end.
@@ -45,17 +49,20 @@ class Parse:
     """One sentence's words and classes. The index before the first word and those after the last read as an edge."""
 
     def __init__(self, text: str, starts: list[int], ends: list[int], words: list[str], tags: list[Tags]) -> None:
-        self.text, self.size = text, len(words)
-        self.starts, self.ends = [*starts, len(text)], [*ends, len(text)]
-        self.words, self.tags = [*words, *[""] * _MARGIN], [*tags, *[_EDGE] * _MARGIN]
+        """`starts` and `ends` have the end of the text after the last word's."""
+        self.text, self.size, self.starts, self.ends = text, len(words), starts, ends
+        self.words, self.tags = words + [""] * _MARGIN, tags + [_EDGE] * _MARGIN
+        self._classes = _EDGE.union(*tags)
+        self._clauses: list[int] | None = None
 
-    def index(self, position: int) -> int:
-        """The word that holds this offset, or the last before it."""
-        return max(bisect_right(self.starts, position, 0, self.size) - 1, 0)
+    def span(self, start: int, end: int) -> Range:
+        """The range of words that covers a span of the text. An offset between words counts to the one before."""
+        starts, size = self.starts, self.size
+        return (bisect_right(starts, start, 0, size) or 1) - 1, bisect_right(starts, end - 1, 0, size) or 1
 
-    def span(self, start: int, end: int) -> tuple[int, int]:
-        """The range of words that covers a span of the text."""
-        return self.index(start), self.index(end - 1) + 1
+    def holds(self, *classes: str) -> bool:
+        """Whether any word is of any of these classes. Most sentences have no word that a given rule needs."""
+        return not self._classes.isdisjoint(classes)
 
     def has(self, index: int, *classes: str) -> bool:
         """Whether a word is of any of these classes."""
@@ -63,6 +70,8 @@ class Parse:
 
     def find(self, first: int, last: int, *classes: str) -> list[int]:
         """The words in a range that are of any of these classes."""
+        if self._classes.isdisjoint(classes):
+            return []
         return [index for index in range(first, last) if not self.tags[index].isdisjoint(classes)]
 
     def is_content(self, index: int) -> bool:
@@ -78,6 +87,8 @@ class Parse:
 
     def outside_asides(self, first: int, last: int) -> list[int]:
         """The words of a range, without those in brackets that open and close inside it."""
+        if "bracket" not in self._classes:
+            return list(range(first, last))
         kept: list[int] = []
         opened: list[int] = []
         for index in range(first, last):
@@ -107,10 +118,12 @@ class Parse:
             return "base" not in tags or self.words[before] in ("i", "we", "they")
         return "verb" in tags or ("base" not in tags and bool(self.tags[index + 1] & _OPENS_A_NOUN))
 
-    @functools.cached_property
+    @property
     def clause_starts(self) -> list[int]:
         """The first word of each clause but the first. What stands in brackets starts none."""
-        return sorted(set(self._clause_starts()))
+        if self._clauses is None:
+            self._clauses = sorted(set(self._clause_starts()))
+        return self._clauses
 
     def clause(self, index: int) -> tuple[int, int]:
         """The range of the clause that holds a word."""
@@ -177,7 +190,7 @@ class Parser:
         for head in heads:
             self._verbs.setdefault(head, set()).add("predicate")
         self.tags = functools.lru_cache(maxsize=50_000)(self._tags)
-        self.parse = functools.lru_cache(maxsize=256)(self._parse)
+        self.parse = functools.lru_cache(maxsize=1024)(self._parse)
 
     def _tags(self, word: str) -> Tags:
         tags = set(self._classes.of(word)).difference(_VERB_LISTS) | self._verbs.get(word, set())
@@ -193,10 +206,11 @@ class Parser:
         )
 
     def _parse(self, text: str) -> Parse:
-        found = list(_TOKEN.finditer(text))
-        words = [each[0].lower().replace("’", "'") for each in found]
-        starts, ends, tags = [each.start() for each in found], [each.end() for each in found], [*map(self.tags, words)]
-        for index, word in enumerate(words):
+        pieces = _TOKEN.split(text.replace("’", "'"))
+        edges, words = list(accumulate(map(len, pieces))), list(map(str.lower, pieces[1::2]))
+        starts, ends, tags = edges[::2], [*edges[1::2], len(text)], list(map(self.tags, words))
+        has_joined_words = "-" in text or "–" in text or not _CLITICS.isdisjoint(words)
+        for index, word in enumerate(words) if has_joined_words else ():
             if text[ends[index] : ends[index] + 1] in ("-", "–") and ends[index] not in starts[index + 1 : index + 2]:
                 tags[index] = tags[index] - _NOT_IN_COMPOUNDS | {"compound"}
             elif word == "'s" and {*words[index - 1 : index + 2]} & _BESIDE_A_SHORT_VERB:

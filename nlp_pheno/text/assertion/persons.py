@@ -11,7 +11,6 @@ from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.segmentation.layout import Layout
 
 _OPENING_PRONOUNS = ("he", "she", "his", "her", "they", "their", "both", "neither")
-_PEOPLE = frozenset(("relative", "other_person", "born"))
 _MOST_SENTENCES = 3
 _MOST_WORDS = 35
 
@@ -37,16 +36,18 @@ class Persons:
 
     def relative(self, layout: Layout, mention: Mention, parse: Parse, words: tuple[int, int]) -> Reason | None:
         """The relative whom a mention is about, if any."""
-        reading, offset = _Reading(), mention.sentence[0]
-        sentences = [(offset, parse)]
+        offset = mention.sentence[0]
+        sentences, has_people = [(offset, parse)], _has_people(parse)
         while _opens_with_a_pronoun(sentences[0][1]) and len(sentences) <= _MOST_SENTENCES:
             if not (earlier := layout.sentence_before(sentences[0][0])):
                 break
             sentences.insert(0, (earlier[0], self._parse(layout.text[slice(*earlier)])))
+            has_people |= _has_people(sentences[0][1])
         if mention.label and (named := self._in_label(layout, mention.label)):
             return named
-        if not any(not _PEOPLE.isdisjoint(tags) for _, each in sentences for tags in each.tags):
+        if not has_people:
             return None
+        reading = _Reading()
         for start, each in sentences[:-1]:
             _follow(reading, each, start, each.size)
             reading.is_topic, reading.is_earlier = False, True
@@ -70,6 +71,10 @@ class Persons:
                 reason = _reason(SAME_RELATIVE, parse, index, label[0])
                 return None if {reason.rule, reason.cue.lower()} & self._disabled else reason
         return None
+
+
+def _has_people(parse: Parse) -> bool:
+    return parse.holds("relative", "other_person", "born")
 
 
 def _follow(reading: _Reading, parse: Parse, offset: int, last: int) -> None:

@@ -26,7 +26,7 @@ class Placing:
         self._short = rules.wording.short_labels
         self._prose = ProseExam(rules)
 
-    def place(self, layout: Layout, mention: Mention, section: Section | None, kind: str) -> None:
+    def place(self, layout: Layout, mention: Mention, section: Section | None, is_for_its_kind: bool) -> None:
         """Set a mention's `section`, and its `heading` if that affects its status or time."""
         text = layout.text
         mention.section = section.heading.section if section else None
@@ -35,7 +35,7 @@ class Placing:
             first = section.label.end if is_row and section else 0
             part = self._labelled(layout, mention, first) or self._described(layout, mention, section, first)
             mention.section = part if part in _PROSE_SECTIONS else mention.section
-        if section and (heading := section.heading).means and (not heading.only_for or kind in heading.only_for):
+        if section and (heading := section.heading).means and is_for_its_kind:
             unless = self._unless[heading.id]
             if not (unless and unless.within(text, *_item(text, mention, section.label.end))):
                 mention.heading = heading.means, Reason(heading.id, text[section.start : section.label.end])

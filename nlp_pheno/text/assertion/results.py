@@ -15,6 +15,8 @@ _TYPES = re.compile(r"1[/&+]2")
 
 def tested(parse: Parse, mention: Range) -> Claim | None:
     """What a sentence says of a mention that a test was for. "Tests for A and B were negative" denies both."""
+    if not (parse.holds("test", "assay", "specimen", "routine_test") or "work" in parse.words):
+        return None
     test = _test_for(parse, mention[0])
     test = _test_of(parse, mention) if test is None else test
     listed = _listed_among_tests(parse, mention) if test is None else None

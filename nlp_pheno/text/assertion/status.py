@@ -47,9 +47,10 @@ class Verdicts:
         if mention.value is None:
             self._settle(reasons, parse, words, kind, offset)
             in_exam_row = section is not None and section.heading.extent == "row"
-            answer = self._answers.of(text, mention) if self._answers and not (section and section.cells) else None
+            in_cell = section is not None and bool(section.cells)
+            answer = self._answers.of(text, mention) if self._answers and not in_cell else None
             # In a table, what follows the cell is the other side's.
-            end = mention.sentence[1] if section and section.cells else len(text)
+            end = mention.sentence[1] if in_cell else len(text)
             mark = self._marks.first(text, mention.start, mention.end, end, in_exam_row)
             # A question about "my gout" does not put the gout in doubt.
             mark = None if mark and mark[0] == "uncertain" and parse.has(words[0] - 1, "possessive") else mark
@@ -69,7 +70,9 @@ class Verdicts:
                 answer = None
             elif answer and mark and mark[0] in ("negated", "uncertain"):
                 del reasons[mark[0]]
-        if mention.value is not None or is_presupposed(parse, *words):
+        if ("negated" in reasons or "uncertain" in reasons) and (
+            mention.value is not None or is_presupposed(parse, *words)
+        ):
             # A number that was measured stands, whatever is denied or doubted beside it. So does a disease's flare.
             reasons.pop("negated", None)
             reasons.pop("uncertain", None)

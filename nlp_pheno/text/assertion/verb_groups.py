@@ -7,6 +7,7 @@ from nlp_pheno.text.assertion.parsing import Parse
 
 Mood = Literal["asserted", "denied", "unable", "possible", "intended", "under_way"]
 _GOVERNORS = frozenset(("fails_to", "succeeds_to", "hedges_to"))
+_DENYING_WORDS = frozenset(("no", "none", "neither", "nothing", "nobody", "without", "from"))
 
 
 class Group(NamedTuple):
@@ -54,6 +55,11 @@ def verb_group(parse: Parse, head: int, form: Form | None) -> Group:
     denials += denials and parse.words[head + 1] == "until" and parse.has(head, "shows")
     mood = _mood(denials % 2 == 1, signs) or _plain_mood(parse, head, first, form, signs)
     return Group(first, mood, "auxiliary" in signs, "copula" in signs)
+
+
+def may_deny(parse: Parse) -> bool:
+    """Whether a sentence has any word by which a verb group can be `denied` or `unable`."""
+    return parse.holds("negator", "fails_to") or not _DENYING_WORDS.isdisjoint(parse.words)
 
 
 def is_denial(parse: Parse, index: int) -> bool:

@@ -111,7 +111,7 @@ class SentenceConText(ConText):  # type: ignore[misc]
         self, grammar: Grammar, layout: Layout, mention: Mention, target: Target
     ) -> Iterator[tuple[str, Reason]]:
         parse = grammar.claims.parse(layout.text[slice(*mention.sentence)])
-        at = parse.index(target.start)
+        at, _ = parse.span(target.start, target.end)
 
         def read(text: str, start: int, end: int) -> list[tuple[str, bool]]:
             (cues,) = self._cues_in(grammar, Sentence(text, False), (target._replace(start=start, end=end),))

@@ -1,5 +1,6 @@
 """Where lines, cells and sentences end. Each gap is judged by the text close to it, and by nothing else."""
 
+import functools
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -14,13 +15,15 @@ Kind = Literal["sentence", "spaces", "wide", "tab", "line"]
 _BULLETS = "•·▪●◦‣►➢"
 _SEPARATOR = rf"[\s,|{_BULLETS}]"
 _LISTED = re.compile(r"[-–*#>](?![\d)])|\(?\d\d?[.)] {0,2}[A-Za-z]|[a-zA-Z][.)]\s|[☐☒☑□■✓✔]|\[[ xX]?\]")
-_LAST_WORD = re.compile(r"[\w/.'’]*")
-_FIRST_WORD = re.compile(r"[\w/]*")
+_LAST_WORD = re.compile(r"[\w/.'’]+")
+_FIRST_WORD = re.compile(r"[\w/]+")
+_NO_GAP = re.compile("")
 _QUESTION = re.compile(r"[A-Z](?:[\w/*'-]| (?! )){1,50}\?")
 _CAPITALISED = re.compile(r"[A-Z][a-z]")
 _ANSWER = re.compile(r"(?i:yes|no)\b")
 _PROSE = re.compile(r"\b(?:[Hh]e|[Ss]he|[Tt]here|[Pp]atient) (?:is|was|has|had|did|does|denie[sd])\b[^.]*$")
 _WIDE_GAP = re.compile(r"[^\s.]\s\s+(?=\S)")
+_TO_LAST_WIDE_GAP = re.compile(rf".*{_WIDE_GAP.pattern}")
 # A line at least this long that ends in mid-sentence was probably wrapped.
 _WRAPPED_LINE = 50
 
@@ -41,43 +44,43 @@ class BreakFinder:
     """Finds the gaps at which lines, cells and sentences end."""
 
     def __init__(self, rules: Rules, sides: SideWords) -> None:
-        self._labels = Labels(rules, sides)
+        self.labels = Labels(rules, sides)
         wording = rules.wording
         self._abbreviations, self._titles = set(wordings(wording.abbreviations)), set(wordings(wording.titles))
         self._run_on_after = set(wordings(wording.run_on_after))
         self._run_on_before = set(wordings(wording.run_on_before))
-        rows = "|".join(sorted(word.title() for word in self._labels.row_starts if len(word) > 3))
-        label = rf"(?=[A-Z*])(?:[A-Z][A-Za-z/&]*(?: [A-Za-z/&]+){{0,3}}:|(?:{rows})\b)"
+        rows = "|".join(sorted(word.title() for word in self.labels.row_starts if len(word) > 3))
+        label = rf"[A-Z][A-Za-z/&]*+(?: [A-Za-z/&]++){{0,3}}+:|(?:{rows})\b"
         # Every run of separators, but for a plain space or comma and space inside a sentence.
         self._gap = re.compile(
-            rf"{_SEPARATOR}(?<!{_SEPARATOR}.)"
-            rf"(?!(?<=[^.!?][ ])(?!{_SEPARATOR}|{label}))(?!(?<=[^.!?:],) (?!{_SEPARATOR}|{label})){_SEPARATOR}*",
+            rf"{_SEPARATOR}(?!(?<=[^.!?] )(?!{_SEPARATOR}|{label}))"
+            rf"(?<!{_SEPARATOR}.)(?!(?<=[^.!?:],) (?!{_SEPARATOR}|{label})){_SEPARATOR}*",
             re.DOTALL,
         )
 
-    def between(self, text: str, start: int, end: int) -> list[Break]:
-        """The breaks that start in this range. One at the start of the note carries its first label."""
-        breaks = []
-        if start == 0 and not self._gap.match(text):
-            breaks.append(Break(0, 0, "line", self._labels.at(text, 0), is_bullet=bool(_LISTED.match(text))))
+    def gaps(self, text: str, start: int, end: int) -> list[re.Match[str]]:
+        """The gaps that start in this range and may be breaks. One at the start of the note carries its first label."""
+        gaps = [opening] if start == 0 and not self._gap.match(text) and (opening := _NO_GAP.match(text)) else []
         for gap in self._gap.finditer(text, start, end + 120):
             if gap.start() >= end:
                 break
-            if found := self._judge(text, gap[0], *gap.span()):
-                breaks.append(found)
-        return breaks
+            gaps.append(gap)
+        return gaps
 
-    def _judge(self, text: str, gap: str, start: int, end: int) -> Break | None:
+    def judge(self, candidate: re.Match[str]) -> Break | None:
+        """The break at one of the `gaps`, if it is one."""
+        text, gap, (start, end) = candidate.string, candidate[0], candidate.span()
         last = text[start - 1] if start else "\n"
-        word = _leading(_LAST_WORD, text[max(start - 50, 0) : start][::-1])[::-1]
+        backwards = _LAST_WORD.match(text[start - 50 if start > 50 else 0 : start][::-1])
+        word = backwards[0][::-1] if backwards else ""
         if gap in (" ", ", ") and start and last not in ".!?" and not (last == ":" and gap == ", "):
-            label = self._labels.inside_line(text, end, word)
+            label = self.labels.inside_line(text, end, word)
             return Break(start, end, "spaces", label) if label and (last != ":" or label.has_colon) else None
 
-        kind = _kind(gap, last) if start else "line"
-        is_blank = gap.count("\n") > 1 or gap.count("\r") > 1 or ("\n" not in gap and len(gap) > 3 and gap.isspace())
-        is_bullet = bool(gap.strip(" ,|\t\r\n")) or (kind != "sentence" and bool(_LISTED.match(text, end)))
-        found = Break(start, end, kind, self._labels.at(text, end), is_blank and not is_bullet, is_bullet)
+        kind, is_blank, is_bullet = _traits(gap, last)
+        kind = kind if start else "line"
+        is_bullet = is_bullet or (kind != "sentence" and _LISTED.match(text, end) is not None)
+        found = Break(start, end, kind, self.labels.at(text, end), is_blank and not is_bullet, is_bullet)
         if is_bullet or not start or gap.count("\n") > 1:
             return found
         runs_on = word.lower() in self._run_on_after and word != "A" and not self._is_answer(text, start, word)
@@ -85,11 +88,11 @@ class BreakFinder:
             if _is_heading(text, found, found.label, runs_on):
                 return found
             found.label = None
-        return found if self._ends_here(text, found, word, runs_on) else None
+        return found if self._ends_here(text, found, gap, word, runs_on) else None
 
-    def _ends_here(self, text: str, found: Break, word: str, runs_on: bool) -> bool:
+    def _ends_here(self, text: str, found: Break, gap: str, word: str, runs_on: bool) -> bool:
         """For a gap with no bullet or heading after it. `runs_on`: the word before it cannot end a sentence."""
-        gap, last = text[found.start : found.end], text[found.start - 1]
+        last = text[found.start - 1]
         if last in ".!?":
             return self._ends_sentence(text, found, word)
         if last == ":":
@@ -128,15 +131,16 @@ class BreakFinder:
         return word == "No" or len(re.split(r"[\n\t:?-]|  ", before)[-1].split()) < 2
 
     def _is_wrap(self, text: str, gap: Break) -> bool:
-        following = _leading(_FIRST_WORD, text[gap.end : gap.end + 30])
-        if following in self._run_on_before:
+        if not (first := _FIRST_WORD.match(text, gap.end, gap.end + 30)):
+            return False
+        if (following := first[0]) in self._run_on_before:
             return True
-        if not following or following.istitle():
+        if following.istitle():
             return False
         before = text[max(gap.start - 100, 0) : gap.start]
         line = before.rpartition("\n")[2]
-        if gap.kind != "line":
-            line = _WIDE_GAP.split(line)[-1]
+        if gap.kind != "line" and (earlier := _TO_LAST_WIDE_GAP.match(line)):
+            line = line[earlier.end() :]
         if following.islower() and following not in ("no", "not"):
             return len(line) >= _WRAPPED_LINE - 10 or bool(_PROSE.search(line))
         return len(line) >= _WRAPPED_LINE + 5 and not _LISTED.match(line.lstrip()) and not _WIDE_GAP.search(line)
@@ -150,9 +154,11 @@ def _is_heading(text: str, gap: Break, label: Label, runs_on: bool) -> bool:
     return gap.kind == "line" or not (label.needs_table and (runs_on or is_small or text[gap.start] == ","))
 
 
-def _leading(pattern: re.Pattern[str], text: str) -> str:
-    found = pattern.match(text)
-    return found[0] if found else ""
+@functools.lru_cache(maxsize=4096)
+def _traits(gap: str, last: str) -> tuple[Kind, bool, bool]:
+    """A gap's kind after the sign `last`, whether it holds a blank line, and whether a bullet."""
+    is_blank = gap.count("\n") > 1 or gap.count("\r") > 1 or ("\n" not in gap and len(gap) > 3 and gap.isspace())
+    return _kind(gap, last), is_blank, bool(gap.strip(" ,|\t\r\n"))
 
 
 def _kind(gap: str, last: str) -> Kind:

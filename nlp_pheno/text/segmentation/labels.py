@@ -10,9 +10,9 @@ from nlp_pheno.text.segmentation.side_words import SideWords
 from nlp_pheno.text.segmentation.titles import Titles
 
 _WORD = r"[\w/&'’.]+(?:-\w+)*"
+_LEAD = r"(?:[#*=_\[]{1,3} ?|\d\d?[.)] ?|[-+] ?)?"
 _LABEL = re.compile(
-    r"(?:[#*=_\[]{1,3} ?|\d\d?[.)] ?|[-+] ?)?"
-    rf"(?P<name>[A-Za-z][\w/&'’.]*(?:-\w+)*(?:,? (?:{_WORD}|\({_WORD}\))){{0,6}})"
+    rf"{_LEAD}(?P<name>[A-Za-z][\w/&'’.]*(?:-\w+)*(?:,? (?:{_WORD}|\({_WORD}\))){{0,6}})"
     r"[*=_\]]{0,3}(?:(?P<colon> ?:)|(?P<dash> ?[-–—=](?=\s))|(?P<alone>(?=[ ]?(?:[\t\n\r]|$)|\s\s|,\S)))?"
 )
 _KEY = re.compile(r"[a-z]+")
@@ -49,27 +49,42 @@ class Labels:
         self._side_headings = {"", *map(key, wordings(rules.wording.side_headings))}
         self._no_heading_after = set(wordings(rules.wording.no_heading_after))
         masked = rules.wording.masked_row
-        self._mask = re.compile(masked.pattern)
+        self._opening = re.compile(rf"(?P<mask>{masked.pattern})|{_LEAD}(?P<word>[A-Za-z]+)")
+        titles = (*headings, *self._side_headings, *map(key, sides.wordings))
+        self._first_words = {title.partition(" ")[0] for title in titles}
         self._masked_heading = next((rule for rule in rules.headings if rule.section == masked.section), None)
         self._first_word = re.compile(r"[A-Za-z]+")
         self._row_name = re.compile(r"[A-Za-z]+(?:(?: ?/ ?| )[A-Za-z]+){0,2}")
         self._named = functools.lru_cache(maxsize=50_000)(self._name)
         self._row = functools.lru_cache(maxsize=50_000)(self._longest_row)
 
+    def may_title(self, text: str, start: int) -> bool:
+        """Whether the word at this offset can open a heading or a side's label. Few can."""
+        opening = self._opening.match(text, start, start + _LONGEST)
+        return opening is not None and (not (word := opening["word"]) or word.lower() in self._first_words)
+
     def at(self, text: str, start: int) -> Label | None:
         """The label that starts at this offset, if any."""
-        if mask := self._mask.match(text, start, start + _LONGEST):
-            return Label(self._masked_heading, mask.end(), ":" in mask[0], needs_table=True, is_masked=True)
-        found = _LABEL.match(text, start, start + _LONGEST)
+        if not (opening := self._opening.match(text, start, start + _LONGEST)):
+            return None
+        if mask := opening["mask"]:
+            return Label(self._masked_heading, opening.end(), ":" in mask, needs_table=True, is_masked=True)
+        word = opening["word"].lower()
+        is_known = word in self._first_words
+        found = (
+            _LABEL.match(text, start, start + _LONGEST) if is_known or ":" in text[start : start + _LONGEST] else None
+        )
         if not found:
             return None
-        if found.lastgroup != "name" and (label := self._whole(text, found)):
+        if is_known and found.lastgroup != "name" and (label := self._whole(text, found)):
             return label
-        return self._bare_row(text, start) or (Label(None, found.end(), True) if found["colon"] else None)
+        if word in self.row_starts and (label := self._bare_row(text, start)):
+            return label
+        return Label(None, found.end(), True) if found["colon"] else None
 
     def inside_line(self, text: str, start: int, word_before: str) -> Label | None:
         """A known heading after a single space, as when line breaks were flattened."""
-        if word_before.lower() in self._no_heading_after:
+        if word_before.lower() in self._no_heading_after or not self.may_title(text, start):
             return None
         label = self.at(text, start)
         if not (label and label.heading) or self._heading(key(f"{word_before} {text[start : label.end]}")):
@@ -102,10 +117,8 @@ class Labels:
         return heading, side if heading or rest in self._side_headings else None
 
     def _bare_row(self, text: str, start: int) -> Label | None:
-        first = self._first_word.match(text, start, start + _LONGEST)
-        if not first or first[0].lower() not in self.row_starts:
-            return None
-        row = self._row((self._row_name.match(text, start, start + _LONGEST) or first)[0])
+        words = self._row_name.match(text, start, start + _LONGEST)
+        row = self._row(words[0]) if words else None
         return Label(row[0], start + row[1], False, needs_table=True) if row else None
 
     def _longest_row(self, words: str) -> tuple[Heading, int] | None:

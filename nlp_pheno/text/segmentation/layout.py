@@ -4,11 +4,12 @@ Breaks are found in fixed blocks of the note, and every search has a bounded rea
 same whether the whole note is read or one passage of it, and screening changes no result.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from nlp_pheno.definitions.rules import Heading, Rules, Side
+from nlp_pheno.text.memo import Memo
 from nlp_pheno.text.segmentation.breaks import Break, BreakFinder
 from nlp_pheno.text.segmentation.cells import Cell, CellFinder, Header
 from nlp_pheno.text.segmentation.exam_table import ROW_REACH, TABLE_REACH, Row, Table, TableFinder
@@ -19,7 +20,6 @@ from nlp_pheno.text.segmentation.side_words import SideWords
 BLOCK = 128
 SENTENCE_REACH = 500
 SECTION_REACH = 1200
-_TABLE_BLOCK = 1024
 _ROWS_APART = 250
 _NO_EXAM = ("assessment", "procedure")
 _LISTS = (*_NO_EXAM, "problems", "past_history", "medications")
@@ -64,51 +64,60 @@ class Layout:
     def __init__(self, text: str, rules: LayoutRules) -> None:
         self.text = text
         self.rules = rules
-        self._blocks: dict[int, list[Break]] = {}
+        breaks = rules.breaks
+        self._gaps = gaps = Memo(lambda block: breaks.gaps(text, block * BLOCK, (block + 1) * BLOCK))
+        self._judged = judged = Memo(breaks.judge)
+
+        def titles(block: int) -> list[Break]:
+            found = [judged[gap] for gap in gaps[block] if breaks.labels.may_title(text, gap.end())]
+            return [each for each in found if each and each.label and (each.label.heading or each.label.side)]
+
+        self._titles = Memo(titles)
+        self._headers = list(rules.cells.headers(text, 0, len(text)))
+        self._header_starts = [header.start for header in self._headers]
+        self._tables = Memo[Header, list[Table]](lambda header: rules.tables.under(text, header))
         self._sections: dict[int, Section | None] = {}
         self._at: dict[int, Section | None] = {}
-        self._headers: dict[int, list[Header]] = {}
-        self._tables: dict[int, list[Table]] = {}
-
-    def _block(self, number: int) -> list[Break]:
-        if (breaks := self._blocks.get(number)) is None:
-            breaks = self._blocks[number] = self.rules.breaks.between(self.text, number * BLOCK, (number + 1) * BLOCK)
-        return breaks
 
     def tables(self, start: int, end: int) -> list[Table]:
         """The two-column tables that reach into this range, in order."""
-        headers: list[Header] = []
-        for number in range(end // _TABLE_BLOCK, max(start - TABLE_REACH, 0) // _TABLE_BLOCK - 1, -1):
-            if number not in self._headers:
-                block = number * _TABLE_BLOCK, (number + 1) * _TABLE_BLOCK
-                self._headers[number] = list(self.rules.cells.headers(self.text, *block))
-            headers[:0] = self._headers[number]
-            if headers and headers[0].start <= start:
-                break
-        found = []
-        for header, following in zip_longest(headers, headers[1:]):
+        headers, starts, found = self._headers, self._header_starts, list[Table]()
+        for number in range(bisect_left(starts, start - TABLE_REACH), bisect_right(starts, end)):
             # A table ends by the next header.
-            if header.start <= end and not (following and header.end <= following.start <= start):
-                if header.start not in self._tables:
-                    self._tables[header.start] = self.rules.tables.under(self.text, header)
-                found += self._tables[header.start]
-        return [table for table in found if table.start <= end and start < table.end]
+            if not (number + 1 < len(headers) and headers[number].end <= starts[number + 1] <= start):
+                found += [table for table in self._tables[headers[number]] if table.start <= end and start < table.end]
+        return found
 
     def _exam_rows(self, start: int, end: int) -> list[Row]:
-        rows = (row for table in self.tables(start, end) if table.is_exam for row in table.rows)
-        return [row for row in rows if row.name_end > row.start]
+        if not (self._headers and (tables := self.tables(start, end))):
+            return []
+        return [row for table in tables if table.is_exam for row in table.rows if row.name_end > row.start]
 
     def breaks_from(self, start: int, end: int) -> Iterator[Break]:
         """The breaks that start in this range, in order."""
-        for number in range(start // BLOCK, min(end, len(self.text)) // BLOCK + 1):
-            for found in self._block(number):
-                if start <= found.start < end:
+        for block in range(start // BLOCK, min(end, len(self.text)) // BLOCK + 1):
+            for gap in self._gaps[block]:
+                if start <= gap.start() < end and (found := self._judged[gap]):
                     yield found
 
     def breaks_before(self, position: int, reach: int) -> Iterator[Break]:
         """The breaks that end by this position, nearest first."""
-        for number in range(position // BLOCK, max(position - reach, 0) // BLOCK - 1, -1):
-            for found in reversed(self._block(number)):
+        for block in _blocks_before(position, reach):
+            for gap in reversed(self._gaps[block]):
+                if gap.end() <= position and (found := self._judged[gap]):
+                    yield found
+
+    def _titles_from(self, start: int, end: int) -> Iterator[Break]:
+        """Those of `breaks_from` whose label is a heading or a side."""
+        for block in range(start // BLOCK, min(end, len(self.text)) // BLOCK + 1):
+            for found in self._titles[block]:
+                if start <= found.start < end:
+                    yield found
+
+    def _titles_before(self, position: int, reach: int) -> Iterator[Break]:
+        """Those of `breaks_before` whose label is a heading or a side."""
+        for block in _blocks_before(position, reach):
+            for found in reversed(self._titles[block]):
                 if found.end <= position:
                     yield found
 
@@ -129,7 +138,7 @@ class Layout:
 
     def sections(self) -> list[Section]:
         """All the note's sections, in order."""
-        opened = (self._opened_by(found) for found in self.breaks_from(0, len(self.text)) if found.label)
+        opened = map(self._opened_by, self._titles_from(0, len(self.text)))
         rows = map(self._of_row, self._exam_rows(0, len(self.text)))
         return sorted([*filter(None, opened), *rows], key=lambda section: section.start)
 
@@ -144,8 +153,8 @@ class Layout:
             if rows := [row for row in self._exam_rows(position, position) if row.start <= position]:
                 section: Section | None = self._of_row(rows[-1])
             else:
-                labelled = (found for found in self.breaks_before(position, SECTION_REACH + BLOCK) if found.label)
-                section = next(filter(None, map(self._opened_by, labelled)), None)
+                titles = self._titles_before(position, SECTION_REACH + BLOCK)
+                section = next(filter(None, map(self._opened_by, titles)), None)
             self._at[position] = section if section and position < section.end else None
         return self._at[position]
 
@@ -158,7 +167,7 @@ class Layout:
 
     def side_of_block(self, position: int) -> Side | None:
         """The side of the nearest label such as OD: or RIGHT LEG, when only rows of an exam lie between."""
-        for found in self.breaks_before(position, 2 * ROW_REACH):
+        for found in self._titles_before(position, 2 * ROW_REACH):
             if label := found.label:
                 is_row = label.heading is not None and label.heading.extent == "row"
                 if label.side and not is_row:
@@ -185,10 +194,10 @@ class Layout:
             return None
         if not label.needs_table:
             return label.heading
-        before = next(self._parts(self.breaks_before(found.start, _ROWS_APART), label), None)
+        before = next(self._parts(self._titles_before(found.start, _ROWS_APART), label), None)
         if before and not label.is_masked:
             return label.heading
-        after = next(self._parts(self.breaks_from(found.end, found.end + _ROWS_APART), label), None)
+        after = next(self._parts(self._titles_from(found.end, found.end + _ROWS_APART), label), None)
         if label.is_masked:
             masked = self.rules.masked_row
             fits = (before, after) == (masked.after, masked.before) and (found.kind != "spaces" or label.has_colon)
@@ -197,12 +206,12 @@ class Layout:
 
     def _is_remark(self, found: Break, label: Label) -> bool:
         """Whether too few parts are named for an exam, under a heading whose items can open with a part's name."""
-        above = (each.label.heading for each in self.breaks_before(found.start, SECTION_REACH) if each.label)
+        above = (each.label.heading for each in self._titles_before(found.start, SECTION_REACH) if each.label)
         opened = next((heading for heading in above if heading and heading.extent != "row"), None)
         if not opened or opened.section not in (_LISTS if label.needs_table else _NO_EXAM):
             return False
-        before = self._parts(self.breaks_before(found.start, ROW_REACH))
-        parts = {*before, *self._parts(self.breaks_from(found.start, found.end + ROW_REACH))}
+        before = self._parts(self._titles_before(found.start, ROW_REACH))
+        parts = {*before, *self._parts(self._titles_from(found.start, found.end + ROW_REACH))}
         return len(parts) < (4 if label.needs_table else 2)
 
     def _parts(self, breaks: Iterator[Break], own: Label | None = None) -> Iterator[str]:
@@ -227,3 +236,7 @@ class Layout:
                 section = Section(heading, label, opening, end)
             self._sections[opening.end] = section
         return self._sections[opening.end]
+
+
+def _blocks_before(position: int, reach: int) -> range:
+    return range(position // BLOCK, (position - reach) // BLOCK - 1 if position > reach else -1, -1)

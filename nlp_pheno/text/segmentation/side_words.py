@@ -1,9 +1,9 @@
 """Words for right, left and both."""
 
 import re
-from typing import cast
+from typing import Any
 
-from nlp_pheno.definitions.phrases import as_regex
+from nlp_pheno.definitions.phrases import as_regex, wordings
 from nlp_pheno.definitions.rules import Side, Wording
 
 
@@ -15,17 +15,22 @@ class SideWords:
             return f"(?i:{as_regex(wording.sides[side])})|{as_regex(wording.cased_sides[side])}"
 
         named = "|".join(f"(?P<{side}>{group(side)})" for side in ("both", "right", "left"))
-        self._pattern = re.compile(rf"(?<![^\W\d_])(?=\w)(?:(?i:{as_regex(wording.not_sides)})|{named})")
+        self._pattern: Any = re.compile(rf"(?<![^\W\d_])(?=\w)(?:(?i:{as_regex(wording.not_sides)})|{named})")
+        listed = wordings(
+            each for sides in (wording.sides, wording.cased_sides) for own in sides.values() for each in own
+        )
+        self.wordings = {*listed, *(each.replace(" ", "") for each in listed)}
+        """Every way to name a side."""
 
     def within(self, text: str, start: int, end: int) -> list[tuple[Side, int, int]]:
         """Each side word between two offsets, as its side, start and end."""
         found = self._pattern.finditer(text, max(start, 0), end)
-        return [(cast(Side, word.lastgroup), *word.span()) for word in found if word.lastgroup]
+        return [(word.lastgroup, *word.span()) for word in found if word.lastgroup]
 
     def match(self, text: str, position: int) -> tuple[Side, int, int] | None:
         """The side word that starts at this offset, as its side, start and end."""
         word = self._pattern.match(text, position, position + 40)
-        return (cast(Side, word.lastgroup), *word.span()) if word and word.lastgroup else None
+        return (word.lastgroup, *word.span()) if word and word.lastgroup else None
 
     def at(self, text: str, position: int) -> Side | None:
         """The side that a word at this offset names, if any."""

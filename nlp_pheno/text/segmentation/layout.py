@@ -4,6 +4,7 @@ Breaks are found in fixed blocks of the note, and every search has a bounded rea
 same whether the whole note is read or one passage of it, and screening changes no result.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -65,7 +66,8 @@ class Layout:
         self.text = text
         self.rules = rules
         breaks = rules.breaks
-        self._gaps = gaps = Memo(lambda block: breaks.gaps(text, block * BLOCK, (block + 1) * BLOCK))
+        gaps = Memo[int, list[re.Match[str]]](lambda block: breaks.gaps(text, block * BLOCK, (block + 1) * BLOCK))
+        self._gaps = gaps
         self._judged = judged = Memo(breaks.judge)
 
         def titles(block: int) -> list[Break]:

@@ -117,33 +117,52 @@ class PatientChart:
 
 def read_chart(folder: PhenotypeFolder, patient_id: str, readings: bool) -> PatientChart:
     """Read a patient's chart. Without `readings`, no status, cue, concept, section or sentence is even fetched."""
-    lexicon, own = folder.lexicon(), f"patient_id = {literal(patient_id)}"
-    limits = folder.study.record().limits
+    return read_charts(folder, [patient_id], readings)[0]
+
+
+def read_charts(folder: PhenotypeFolder, patients: Sequence[str], readings: bool) -> list[PatientChart]:
+    """These patients' charts, in that order. A few dozen take hardly longer than one."""
+    lexicon, own, record = folder.lexicon(), one_of("patient_id", patients), folder.study.record()
+    notes, coded = defaultdict(list), defaultdict(list)
     with folder.study.connect(own) as db:
-        person = db.sql(f"SELECT age, sex FROM {parquet(folder.patients)} WHERE {own}").fetchall()
+        found = db.sql(f"SELECT patient_id, age, sex FROM {parquet(folder.patients)} WHERE {own}").fetchall()
+        people = {patient: (age, sex) for patient, age, sex in found}
         more = f", {_reading_columns(lexicon, True)}, {source_of_mention(lexicon)}, copied" if readings else ""
         in_notes = _terms(db, "note_id", more, f"{parquet(folder.mentions)} WHERE {own}")
         more = f", {_reading_columns(lexicon, False)}, 'problem_list', false" if readings else ""
         in_problems = _terms(db, "wording", more, f"{parquet(folder.problem_mentions)} WHERE {own}")
-        listed = db.sql(
-            f'SELECT note_id, date, note_type, shard, "row" FROM notes WHERE {own} ORDER BY date NULLS LAST, note_id'
-        ).fetchall()
-        rows = fetch(db, _coded_query(lexicon, own, Window(limits.start, limits.until)))
-        names, encounters = CodeNames(db, folder.study, own), encounter_dates(db)[patient_id]
-        items = read_items(db, folder, lexicon, own, readings)[patient_id]
-        series = measured_series(db, folder, lexicon, own)[patient_id] if readings else []
-    notes = [Note(name, day, kind, (shard, row), in_notes[name]) for name, day, kind, shard, row in listed]
+        for patient, name, day, kind, shard, row in db.sql(f"""
+            SELECT patient_id, note_id, date, note_type, shard, "row" FROM notes WHERE {own}
+            ORDER BY date NULLS LAST, note_id
+        """).fetchall():
+            notes[patient].append(Note(name, day, kind, (shard, row), in_notes[patient, name]))
+        rows = fetch(db, _coded_query(lexicon, own, Window(record.limits.start, record.limits.until)))
+        names, encounters = CodeNames(db, folder.study, own), encounter_dates(db)
+        items = read_items(db, folder, lexicon, own, readings)
+        series = measured_series(db, folder, lexicon, own) if readings else {}
     for row in rows:
+        patient = row.pop("patient_id")
         row["code"] = row["code"] and dotted(row["code"], row["system"])
-        row["description"] = names.of(patient_id, row["system"], row["code"])
+        row["description"] = names.of(patient, row["system"], row["code"])
         row["is_listed"] = row["concept"] is not None
         row["concept"] = row["concept"] if readings else None
-    coded = [Coded(**row, terms=[] if row["left_out"] else in_problems[row["wording"]]) for row in rows]
-    age, sex = person[0] if person else (None, None)
-    unread = folder.study.record().extract.lacking_in_charts
-    return PatientChart(
-        folder, patient_id, bool(person), age, sex, readings, notes, coded, encounters, items, series, unread
-    )
+        coded[patient].append(Coded(**row, terms=[] if row["left_out"] else in_problems[patient, row["wording"]]))
+    return [
+        PatientChart(
+            folder,
+            patient,
+            patient in people,
+            *people.get(patient, (None, None)),
+            readings,
+            notes[patient],
+            coded[patient],
+            encounters[patient],
+            items[patient],
+            series.get(patient, []),
+            record.extract.lacking_in_charts,
+        )
+        for patient in patients
+    ]
 
 
 def _reading_columns(lexicon: Lexicon, of_note: bool) -> str:
@@ -152,11 +171,11 @@ def _reading_columns(lexicon: Lexicon, of_note: bool) -> str:
     return f"{read}, {counts}, {defining}, sentence, sentence_start"
 
 
-def _terms(db: DuckDBPyConnection, key: str, more: str, source: str) -> dict[str, list[ChartTerm]]:
+def _terms(db: DuckDBPyConnection, key: str, more: str, source: str) -> dict[tuple[str, str], list[ChartTerm]]:
     terms = defaultdict(list)
-    query = f'SELECT DISTINCT {key}, start, "end"{more} FROM {source} ORDER BY ALL'
-    for name, start, end, *reading in db.sql(query).fetchall():
-        terms[name].append(ChartTerm(start, end, Reading(*reading) if reading else None))
+    query = f'SELECT DISTINCT patient_id, {key}, start, "end"{more} FROM {source} ORDER BY ALL'
+    for patient, name, start, end, *reading in db.sql(query).fetchall():
+        terms[patient, name].append(ChartTerm(start, end, Reading(*reading) if reading else None))
     return terms
 
 
@@ -165,13 +184,13 @@ def _coded_query(lexicon: Lexicon, own: str, window: Window) -> str:
     groups = [(has_code(group.codes), literal(name)) for name, group in lexicon.all_code_groups.items()]
     return f"""
         SELECT *, {first_that_holds([(has_code(lexicon.ignore_codes), "NULL::VARCHAR"), *groups])} AS concept FROM (
-            SELECT 'problem_list' AS source, min(date) AS date, system, code, text AS wording, resolved,
+            SELECT patient_id, 'problem_list' AS source, min(date) AS date, system, code, text AS wording, resolved,
                    count(*) AS times, NULL::VARCHAR AS left_out
-            FROM problems WHERE {own} GROUP BY system, code, text, resolved
-            UNION SELECT 'billing', date, system, code, NULL, NULL, 1, NULL FROM diagnoses WHERE {own}
-            UNION SELECT 'procedure', date, system, code, NULL, NULL, 1, NULL FROM procedures WHERE {own}
-            UNION SELECT CASE "table" {sources} END, date, system, code, if("table" = 'problems', text, NULL), NULL, 1,
-                         status
+            FROM problems WHERE {own} GROUP BY patient_id, system, code, text, resolved
+            UNION SELECT patient_id, 'billing', date, system, code, NULL, NULL, 1, NULL FROM diagnoses WHERE {own}
+            UNION SELECT patient_id, 'procedure', date, system, code, NULL, NULL, 1, NULL FROM procedures WHERE {own}
+            UNION SELECT patient_id, CASE "table" {sources} END, date, system, code,
+                         if("table" = 'problems', text, NULL), NULL, 1, status
             FROM (
                 SELECT r.* REPLACE (coalesce(r.date, e.date) AS date)
                 FROM all_rejected r LEFT JOIN named_encounters e USING (patient_id, encounter_id)

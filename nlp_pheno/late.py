@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import ftfy as ftfy
+    import httpx2 as httpx2
     import matplotlib as matplotlib
+    import openai as openai
     import pandas as pandas
     import pint as pint
     import psycopg as psycopg
     import pyreadstat as pyreadstat
+    from anyio import from_thread as from_thread
     from distributed import Client as Client
     from matplotlib.backends.backend_svg import FigureCanvasSVG as FigureCanvasSVG
     from matplotlib.figure import Figure as Figure
@@ -40,7 +43,10 @@ def on_first_use(places: Mapping[str, str]) -> Callable[[str], Any]:
 __getattr__ = on_first_use(
     {
         "ftfy": "ftfy",
+        "from_thread": "anyio.from_thread:",
+        "httpx2": "httpx2",
         "matplotlib": "matplotlib",
+        "openai": "openai",
         "pyreadstat": "pyreadstat",
         "pandas": "pandas",
         "pint": "pint",

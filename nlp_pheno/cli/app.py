@@ -27,6 +27,7 @@ _COMMANDS = {
     "audit": ("results:audit", "One patient's score, with every code, problem entry and sentence behind it."),
     "train": ("run:train", "Fit a model, and score the study with it."),
     "score": ("run:score", "Apply the study's model, or one from another site."),
+    "assist": ("assist:assist", "Have a language model read charts, as a second reader whom people check."),
     "sample": ("labelling:sample", "Draw charts for review."),
     "review": ("review:review", "Label the sampled charts in a browser, and look through the cohort."),
     "labels": ("labelling:labels", "Count, import or export labels."),

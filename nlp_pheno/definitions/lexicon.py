@@ -58,6 +58,8 @@ class Lexicon(Definition):
     name: Name
     title: str | None = None
     """The condition in words, for reports."""
+    guidance: str | None = None
+    """How to label a chart, for reviewers and for the language model of `assist`. It changes no result."""
     extends: str | None = None
     """A bundled lexicon's name, or a path from this file. Lists here add to its lists; other values replace."""
     words: dict[Name, list[str]] = Field(default={})

@@ -20,6 +20,7 @@ from nlp_pheno.readers.single_files import read_patient_list
 from nlp_pheno.reports.audit.trail import Audit
 from nlp_pheno.reports.document import Block
 from nlp_pheno.sql import parquet
+from nlp_pheno.study import assisting
 from nlp_pheno.study.cohort_files import cases_by_phenotype
 from nlp_pheno.study.dataset.making import make_dataset
 from nlp_pheno.study.folder import Limits, PhenotypeFolder, Tally
@@ -28,6 +29,7 @@ from nlp_pheno.study.labelling.label_database import Purpose
 from nlp_pheno.study.labelling.label_export import label_table
 from nlp_pheno.study.labelling.label_files import ImportSummary
 from nlp_pheno.study.labelling.labels import verdicts
+from nlp_pheno.study.labelling.model_labels import Selection
 from nlp_pheno.study.labelling.samples import Design, Sample, samples
 from nlp_pheno.study.migration import open_study
 from nlp_pheno.study.modelling import sampling, scoring, training, validating
@@ -60,6 +62,8 @@ class Study:
         """What this object's last `run` did, as the command prints it."""
         self.last_import: ImportSummary | None = None
         """What this object's last `import_labels` added and passed over."""
+        self.last_assist: assisting.AssistSummary | None = None
+        """What this object's last `assist` did or, in a dry run, would do."""
         self._frames: Data | None = None
 
     @property
@@ -298,6 +302,35 @@ class Study:
         for note in complete_charts(self.folder, self._frames, progress):
             warnings.warn(note, stacklevel=2)
         return late.pandas.DataFrame(drawn.charts)
+
+    def assist(
+        self,
+        phenotype: Phenotype = None,
+        *,
+        endpoint: str,
+        model: str,
+        charts: int = 200,
+        design: Selection = "bands",
+        allow_host: str | None = None,
+        max_chars: int = 8000,
+        max_tokens: int = 512,
+        concurrency: int = 4,
+        timeout: float = 300,
+        dry_run: bool = False,
+        progress: Progress = lambda _: None,
+    ) -> DataFrame:
+        """Have the language `model` at `endpoint` read charts, and return its answers (see docs/assist.md).
+
+        Charts go only to the loopback address or to `allow_host`. A `dry_run` sends nothing, and fills `last_assist`.
+        """
+        check_choice("design", design, Selection)
+        address = assisting.checked_endpoint(endpoint, allow_host)
+        settings = assisting.Settings(address, model, max_chars, max_tokens, concurrency, timeout)
+        asked = self._scored(phenotype), charts, design, settings
+        self.last_assist = assisting.preview(*asked) if dry_run else assisting.assist(*asked, self._frames, progress)
+        for warning in self.last_assist.warnings:
+            warnings.warn(warning, stacklevel=2)
+        return self.last_assist.frame()
 
     def samples(self, phenotype: Phenotype = None) -> list[Sample]:
         """Every sample drawn so far, oldest first, with its purpose and bands."""

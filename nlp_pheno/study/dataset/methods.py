@@ -20,7 +20,7 @@ from nlp_pheno.study.modelling.model_files import read_training
 from nlp_pheno.study.modelling.validations import current_validation
 from nlp_pheno.version import VERSION
 
-_NOT_PART_OF_THE_DEFINITION = {"extends", "words", "from_value_sets", "examples", "example_patients"}
+_NOT_PART_OF_THE_DEFINITION = {"guidance", "extends", "words", "from_value_sets", "examples", "example_patients"}
 
 
 def design_in_words(plan: Plan, cohort: Phenotype) -> str:

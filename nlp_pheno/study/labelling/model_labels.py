@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from filelock import FileLock
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.files import replacing
+from nlp_pheno.files import fingerprint, replacing
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.history import Label
 from nlp_pheno.study.labelling.label_database import now
@@ -29,6 +29,8 @@ _SCHEMA = pa.schema(
         "was_cut": pa.bool_(),
         "chosen_from": pa.string(),
         "time": pa.string(),
+        "chart_hash": pa.string(),
+        "study_hash": pa.string(),
     }
 )
 
@@ -47,6 +49,8 @@ class ModelLabel:
     was_cut: bool = False
     chosen_from: Selection = "bands"
     time: str = field(default_factory=now)
+    chart_hash: str = ""
+    """Of the patient's whole chart, as the model could have been sent it."""
 
     @property
     def says_case(self) -> bool | None:
@@ -60,19 +64,38 @@ def model_labels_path(folder: PhenotypeFolder) -> Path:
 
 
 def model_labels(folder: PhenotypeFolder) -> dict[str, ModelLabel]:
-    """Each patient's latest answer, by id."""
+    """Each patient's latest answer, by id. None that is outdated is among them."""
+    return _read(folder, current=True)
+
+
+def outdated_model_labels(folder: PhenotypeFolder) -> dict[str, ModelLabel]:
+    """The answers from before the extract, the limits or the lexicon changed. `assist` finds which still hold."""
+    return _read(folder, current=False)
+
+
+def _read(folder: PhenotypeFolder, current: bool) -> dict[str, ModelLabel]:
     path = model_labels_path(folder)
+    if not path.exists():
+        return {}
+    own = _study_hash(folder)
     try:
-        rows = pq.read_table(path).to_pylist() if path.exists() else []
+        rows = [row for row in pq.read_table(path).to_pylist() if (row.pop("study_hash", own) == own) == current]
         return {row["patient_id"]: ModelLabel(**row) for row in rows}
     except (pa.ArrowException, OSError, KeyError, TypeError):
         raise UserError(f"{path} is damaged. Delete it, and make it again with `assist`.") from None
 
 
+def _study_hash(folder: PhenotypeFolder) -> str:
+    record = folder.study.record()
+    lexicon_hash = record.phenotypes[folder.name].lexicon_hash
+    return fingerprint(record.extract.fingerprint, record.limits.model_dump(), lexicon_hash)
+
+
 def store_model_labels(folder: PhenotypeFolder, answers: Iterable[ModelLabel]) -> None:
-    """Add answers, each replacing its patient's earlier one. The file is rewritten whole, so give many at a time."""
-    path = model_labels_path(folder)
+    """Add answers, each replacing its patient's earlier one, and drop the outdated. Give many at a time."""
+    path, stamp = model_labels_path(folder), {"study_hash": _study_hash(folder)}
     with FileLock(path.with_name(".assistant.lock")):
         latest = model_labels(folder) | {answer.patient_id: answer for answer in answers}
+        rows = [asdict(latest[each]) | stamp for each in sorted(latest)]
         with replacing(path) as partial:
-            pq.write_table(pa.Table.from_pylist([asdict(latest[each]) for each in sorted(latest)], _SCHEMA), partial)
+            pq.write_table(pa.Table.from_pylist(rows, _SCHEMA), partial)

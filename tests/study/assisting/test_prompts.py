@@ -1,0 +1,129 @@
+"""What is sent of a chart, and which answers count."""
+
+import json
+
+import pytest
+
+from nlp_pheno.study.assisting.answers import checked_answer
+from nlp_pheno.study.assisting.instructions import instructions
+from nlp_pheno.study.assisting.prompts import ChartText
+from nlp_pheno.study.records.chart import read_charts
+from tests.study.assisting.clinic import DENIED, HOSTILE, LONG, QUIET, RICH
+
+
+@pytest.fixture(scope="module")
+def charts(finished_clinic):
+    found = read_charts(finished_clinic.folder.phenotype(), [RICH, DENIED, QUIET, LONG, HOSTILE], readings=False)
+    return {chart.patient_id: ChartText(chart, "gout") for chart in found}
+
+
+def test_the_definition_has_the_title_and_the_guidance(finished_clinic):
+    told = instructions(finished_clinic.folder.phenotype().lexicon())
+    assert "Condition: gouty arthritis.\nGuidance for reviewers: One attack is enough.\n" in told
+
+
+def test_a_chart_is_dated_entries_with_no_id_and_no_reading(charts):
+    assert charts[RICH].prompt(8000).text.splitlines() == [
+        "<chart>",
+        "The record has 2 notes. Only parts of notes are shown.",
+        "",
+        "Passages from notes:",
+        "- 2020-01-05:",
+        "  Record [id]. Has gout in the left toe. Her mother had podagra.",
+        "- 2021-03-01:",
+        "  It’s “much better” –  no pain",
+        "  since the podagra eased.",
+        "",
+        "Codes and problems:",
+        "- 2020-01-05, 2020-02-05, Billing code (ICD-10-CM): M10.9 Gout, unspecified",
+        "",
+        "Drugs:",
+        "- 2020-01-06: Allopurinol 100 mg",
+        "",
+        "Lab results:",
+        "- 2020-01-05: Urate 9.1 mg/dL",
+        "</chart>",
+        "Does this patient have gout?",
+    ]
+
+
+def test_a_rejected_mention_is_sent_and_so_is_text_with_no_term(charts):
+    assert "\n  Denies gout.\n" in charts[DENIED].prompt(8000).text
+    assert "\n  Sore throat for two days.\n" in charts[QUIET].prompt(8000).text
+
+
+def test_a_cut_is_stated_and_keeps_the_latest_and_the_unusual(charts):
+    whole, cut = charts[LONG].prompt(8000), charts[LONG].prompt(1500)
+    assert not whole.was_cut and "cut to fit" not in whole.text and len(whole.entries) == 9
+    assert cut.was_cut and "Passages from notes (cut to fit: 3 of 9 are shown):" in cut.text
+    assert len(cut.chart.partition("shown):\n")[2]) <= 1500
+    assert all(words in cut.text for words in ("week 0", "week 7", "podagra was a mistake"))
+
+
+def test_a_note_cannot_close_the_chart_or_forge_an_entry(charts):
+    text = charts[HOSTILE].prompt(8000).text
+    assert text.count("</chart>") == 1 and "</s>" not in text and "[INST]" not in text
+    assert [line for line in text.splitlines() if line.startswith(("-", "Codes"))] == ["- 2020-04-04:"]
+
+
+def checked(charts, label, quotes, patient=RICH, budget=8000):
+    reply = json.dumps({"label": label, "quotes": quotes, "reason": "Plain\x1b[2J\nenough."})
+    return checked_answer(reply, charts[patient].prompt(budget))
+
+
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "Has gout in the left toe.",
+        "has GOUT",
+        'It\'s "much better" - no pain since',
+        "M10.9",
+        "Allopurinol 100 mg",
+        "2020-01-05: Urate 9.1 mg/dL",
+    ],
+)
+def test_a_quote_may_differ_only_as_copying_makes_it(charts, quote):
+    answer = checked(charts, "definite", [quote])
+    assert (answer.label, answer.quotes, answer.reason) == ("definite", [quote], "Plain?[2J enough.")
+
+
+@pytest.mark.parametrize("label", ["definite", "no"])
+@pytest.mark.parametrize(
+    "quote", ["Has gout in the right toe", "Denies gout", "Has gout ... left toe", "Does this patient have gout?"]
+)
+def test_one_quote_that_is_not_in_the_chart_voids_the_answer(charts, label, quote):
+    answer = checked(charts, label, ["Has gout", quote])
+    assert (answer.label, answer.quotes, answer.reason) == ("", [], "A quote is not in the chart.")
+
+
+def test_a_quote_from_what_was_cut_is_not_in_the_chart(charts):
+    assert checked(charts, "definite", ["Has gout, week 2"], LONG).label == "definite"
+    assert checked(charts, "definite", ["Has gout, week 2"], LONG, 1500).label == ""
+
+
+@pytest.mark.parametrize("quotes", [[], [""], ["the"], ["Passages from notes"], ["2020-01-05"]])
+def test_definite_needs_a_quote_of_the_record_itself(charts, quotes):
+    assert checked(charts, "definite", quotes).label == ""
+    assert checked(charts, "no", quotes).label == "no"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "",
+        "Yes, gout.",
+        '{"label": "no", "quotes": [], "reason": "cut',
+        '{"label": "yes", "quotes": [], "reason": ""}',
+        '{"label": "no", "quotes": "Has gout", "reason": ""}',
+        '{"label": "no"}',
+        "[]",
+    ],
+)
+def test_malformed(charts, content):
+    answer = checked_answer(content, charts[RICH].prompt(8000))
+    assert answer.label == "" and "malformed" in answer.reason
+
+
+def test_a_code_fence_is_no_fault(charts):
+    content = '```json\n{"label": "no", "quotes": [], "reason": ""}\n```'
+    assert checked_answer(content, charts[QUIET].prompt(8000)).label == "no"

@@ -11,7 +11,8 @@ from nlp_pheno.readers.extract import SourceReading, Use
 from nlp_pheno.readers.layouts.mapping import Mapping
 from nlp_pheno.readers.layouts.names import layout_of
 from nlp_pheno.readers.layouts.recognising import Plan, missing_column
-from nlp_pheno.readers.layouts.tables import HISTORY_FIELDS, TABLES
+from nlp_pheno.readers.layouts.tables import TABLES
+from nlp_pheno.readers.layouts.tables.labels import HISTORY_FIELDS
 from nlp_pheno.readers.options import DateOrder
 from nlp_pheno.readers.rows import Rows
 from nlp_pheno.readers.workspace import StagingResult, Workspace

@@ -18,7 +18,8 @@ from nlp_pheno.readers.layouts.names import (
     split,
     table_named,
 )
-from nlp_pheno.readers.layouts.tables import HISTORY_FIELDS, TABLES
+from nlp_pheno.readers.layouts.tables import TABLES
+from nlp_pheno.readers.layouts.tables.labels import HISTORY_FIELDS
 from nlp_pheno.readers.rows import Rows
 from nlp_pheno.tables import NATIVE
 from nlp_pheno.vocabulary.names import plain

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,7 @@ from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from nlp_pheno.arrays import Array
 from nlp_pheno.errors import UserError
+from nlp_pheno.readers.buffers import string_bytes
 from nlp_pheno.readers.formats.markup import MARKED_UP, SIGNS_OF_DAMAGE, to_text
 from nlp_pheno.readers.rows import NOTE_LIMIT, TOO_LONG, valid_utf8
 from nlp_pheno.readers.workspace import UNINDEXED, Workspace
@@ -24,6 +26,7 @@ _GROUP_BYTES = 1 << 20
 # What a note's other columns weigh, so that a shard of very short notes is not endless.
 _ROW_BYTES = 100
 _DIGEST_BYTES = 16
+_QUICKEST, _SAMPLE_BYTES, _WORTH_COMPRESSING = -50, 64 << 10, 0.8
 # Only a leftmost search uses the processor's vector instructions.
 _DAMAGE = BytesAhoCorasick([sign.encode() for sign in SIGNS_OF_DAMAGE], MatchKind.LeftmostFirst)
 
@@ -80,8 +83,7 @@ class ShardWriter:
         if not (self.workspace.folder / name).exists():
             path = self.workspace.scratch()
             schema = pa.schema({"text": pa.string()})
-            # This level still folds up templates and padding, at several times the speed of lz4.
-            with pq.ParquetWriter(path, schema, compression="zstd", compression_level=-50, **UNINDEXED) as file:
+            with pq.ParquetWriter(path, schema, **_compression(table["note"].chunks), **UNINDEXED) as file:
                 for group in groups:
                     file.write_table(pa.table({"text": group["note"]}))
             self.workspace.keep(path, name)
@@ -95,20 +97,21 @@ class ShardWriter:
         )
 
 
-def _stored(texts: pa.Array) -> tuple[memoryview, Array]:
-    """The bytes of an array of strings, not copied, and the offsets at which its texts start and end."""
-    _, offsets, data = texts.buffers()
-    return memoryview(data).cast("B"), np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+def _compression(chunks: Iterable[pa.Array]) -> dict[str, Any]:
+    """Templates and padding are folded up. Plain prose barely shrinks, and is written twice as fast as it is."""
+    sample = b"".join(data[at[0] : at[-1]][:_SAMPLE_BYTES] for data, at in map(string_bytes, chunks))
+    shrinks = len(pa.Codec("zstd", _QUICKEST).compress(sample)) < _WORTH_COMPRESSING * len(sample)
+    return {"compression": "zstd", "compression_level": _QUICKEST} if shrinks else {"compression": "none"}
 
 
 def _views(chunks: Iterable[pa.Array]) -> Iterator[memoryview]:
-    for data, offsets in map(_stored, chunks):
+    for data, offsets in map(string_bytes, chunks):
         yield from (data[start:end] for start, end in pairwise(offsets.tolist()))
 
 
 def _damaged(texts: pa.Array) -> Array:
     """Which texts hold a sign of damage. All are searched at once, so a match may run from one into the next."""
-    data, offsets = _stored(texts)
+    data, offsets = string_bytes(texts)
     matches = np.array(_DAMAGE.find_matches_as_indexes(data[offsets[0] : offsets[-1]]), np.int64).reshape(-1, 3)
     first, last = (offsets.searchsorted(offsets[0] + byte, "right") - 1 for byte in (matches[:, 1], matches[:, 2] - 1))
     found = np.zeros(len(texts), dtype=bool)

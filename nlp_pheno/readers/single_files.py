@@ -35,7 +35,7 @@ def read_labels(path: Path, scratch: Path | None = None) -> pa.Table:
         for rows in sheets:
             for part in copy_rows(workspace, rows, [plan_for(rows, "labels", mapping)], mapping, None).parts:
                 parts.append(part)
-                unowned = f"FROM {workspace.scan(part.file)} WHERE patient_id IS NULL AND label NOT NULL"
+                unowned = f"FROM {workspace.scan(*part.files)} WHERE patient_id IS NULL AND label NOT NULL"
                 if (row := workspace.one(f"SELECT min(row) {unowned}")[0]) is not None:
                     raise UserError(f"{part.place(row)}: a label has no patient id. Add it, or remove the row.")
         merged = merge_labels(workspace, parts)

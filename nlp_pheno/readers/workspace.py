@@ -40,6 +40,12 @@ def undivided(tasks: Sequence[object]) -> list[None]:
     return [None] * len(tasks)
 
 
+def text_table(columns: Sequence[str], rows: Iterable[Sequence[str | None]]) -> pa.Table:
+    """A small table whose columns are all text."""
+    records = [dict(zip(columns, row, strict=True)) for row in rows]
+    return pa.Table.from_pylist(records, pa.schema(dict.fromkeys(columns, pa.string())))
+
+
 @contextmanager
 def hiding_cells(name: str | Path) -> Iterator[None]:
     """Replace a library's error, whose message may quote a cell, by its type and place."""
@@ -59,6 +65,7 @@ class Workspace:
         self.on_shard, self.divide = on_shard, divide
         self.folder = folder = folder.absolute()
         self.used: set[str] = set()
+        self._macros: set[str] = set()
         self._scratch = folder / f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}"
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
@@ -128,6 +135,12 @@ class Workspace:
         """Execute SQL with `values` bound to its `$names`, and return all its rows."""
         return self.db.execute(query, values).fetchall()
 
+    def define(self, macros: str) -> None:
+        """Execute SQL that defines macros, unless that was done."""
+        if macros not in self._macros:
+            self.run(macros)
+            self._macros.add(macros)
+
     def one(self, query: str, **values: object) -> Any:
         """The first row of a query, or None if it has no rows."""
         return next(iter(self.run(query, **values)), None)
@@ -135,6 +148,5 @@ class Workspace:
     def lookup(self, columns: Sequence[str], rows: Iterable[Sequence[str | None]]) -> str:
         """Create a small table of text for SQL to join with, and return its name."""
         name = f"lookup_{uuid.uuid4().hex}"
-        records = [dict(zip(columns, row, strict=True)) for row in rows]
-        self.db.from_arrow(pa.Table.from_pylist(records, pa.schema(dict.fromkeys(columns, pa.string())))).create(name)
+        self.db.from_arrow(text_table(columns, rows)).create(name)
         return name

@@ -84,8 +84,8 @@ def test_portions_give_the_rows_that_were_written(three_ways, seed, separator, l
         assert staged.rows("notes", "patient_id", "note_id", "text") == sorted(notes, key=str)
         (source,) = staged.extract.sources
         assert (source.skipped["empty"], source.uses[0].skipped) == (6, {"no patient id": 3})
-        parts = [pq.read_table(path, columns=["note_id", "row"]) for path in staged.folder.glob("part-*")]
-        numbers = next(dict(zip(*part.to_pydict().values(), strict=True)) for part in parts if len(part) > 150)
+        parts = pq.read_table(list(staged.folder.glob("part-*")), columns=["note_id", "row"])
+        numbers = dict(zip(*parts.to_pydict().values(), strict=True))
         for _, note, _ in notes:
             assert note in lines[numbers[note] - 1]
     assert whole.extract.sources == here.extract.sources

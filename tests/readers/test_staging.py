@@ -141,3 +141,9 @@ def test_a_dataframe_is_read_again_only_when_its_content_changes(stage):
 def test_a_table_must_be_a_dataframe(stage):
     with pytest.raises(UserError, match="The table notes is a list"):
         stage(source={"notes": ["a"]})
+
+
+def test_padded_notes_take_little_disk(stage, data):
+    (data / "notes.csv").write_text("patient_id,text\n" + "".join(f"p{n},note {n}{' ' * 4000}.\n" for n in range(200)))
+    staged = stage()
+    assert sum((staged.folder / shard).stat().st_size for shard in staged.extract.shards) < 80_000

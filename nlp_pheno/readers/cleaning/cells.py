@@ -7,18 +7,20 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+import pyarrow as pa
+
 from nlp_pheno.errors import UserError, shown
 from nlp_pheno.readers.cleaning import dates, statuses, words
+from nlp_pheno.readers.cleaning.trimming import MISSING
 from nlp_pheno.readers.layouts.names import layout_of, values_of
 from nlp_pheno.readers.layouts.recognising import Plan
 from nlp_pheno.readers.layouts.tables import TABLES
 from nlp_pheno.readers.options import DateOrder
 from nlp_pheno.readers.rows import Rows
-from nlp_pheno.readers.workspace import Workspace
+from nlp_pheno.readers.workspace import Workspace, text_table
 from nlp_pheno.sql import literal
 from nlp_pheno.vocabulary.names import plain
 
-_MISSING = r",NULL,null,Null,(null),NA,N/A,n/a,#N/A,<NA>,NaN,nan,NaT,None,\N,-,.".split(",")  # noqa: SIM905
 # For each kind of field, its reader and what to tell the user of a value that it refuses. With no advice, such a value
 # is counted and left empty.
 READERS: dict[str, tuple[Callable[[str], object], str | None]] = {
@@ -31,14 +33,8 @@ READERS: dict[str, tuple[Callable[[str], object], str | None]] = {
     **{kind: (getattr(words, kind), None) for kind in ("sex", "race", "ethnicity", "specialty", "comparator")},
 }
 
-# Padding, and the ="007" or '007 with which people keep a spreadsheet from eating zeros.
 MACROS = rf"""
-    CREATE OR REPLACE TEMP MACRO trimmed(x) AS CASE
-        WHEN regexp_matches(x, '^[\s\pZ\x{{feff}}\x{{200b}}"=\x27]|[\s\pZ\x{{200b}}]$') THEN regexp_replace(
-            regexp_replace(x, '^[\s\pZ\x{{feff}}\x{{200b}}]+|[\s\pZ\x{{200b}}]+$', '', 'g'),
-            '^=?"(.*)"$|^\x27(\w+|[=+@-].*)$', '\1\2'
-        ) ELSE x END;
-    CREATE OR REPLACE TEMP MACRO present(x) AS CASE WHEN x NOT IN ({", ".join(map(literal, _MISSING))}) THEN x END;
+    CREATE OR REPLACE TEMP MACRO present(x) AS CASE WHEN x NOT IN ({", ".join(map(literal, MISSING))}) THEN x END;
     CREATE OR REPLACE TEMP MACRO whole(x) AS CASE
         WHEN contains(x, '.0') THEN regexp_replace(x, '^(-?\d+)\.0+$', '\1') ELSE x END;
     CREATE OR REPLACE TEMP MACRO is_set(x) AS CASE
@@ -52,11 +48,12 @@ MACROS = rf"""
 
 
 class Cells:
-    """Builds the SQL expression for each field of a plan, and collects the `joins` that those need."""
+    """Builds the SQL expression for each field of a plan, and collects the `joins` and `lookups` that those need."""
 
     def __init__(self, workspace: Workspace, rows: Rows, plan: Plan, source: str, order: DateOrder | None) -> None:
         self.workspace, self.rows, self.plan, self.source, self.order = workspace, rows, plan, source, order
         self.joins: list[str] = []
+        self.lookups: dict[str, pa.Table] = {}
         self.short_years = False
 
     def field(self, field: str) -> str:
@@ -160,7 +157,8 @@ class Cells:
                 if advice and self.plan.table != "demographics":
                     raise UserError(f"{self._place(row, index)}: {shown(text)} is not understood. {advice}") from None
                 self._notice(index, "values not understood, and left empty (see `values` in a mapping file)", count)
-        table = self.workspace.lookup(["written", "reading"], readings)
+        table = f"readings_{len(self.lookups)}"
+        self.lookups[table] = text_table(["written", "reading"], readings)
         self.joins.append(f"LEFT JOIN {table} ON {table}.written = {value}")
         return f"{table}.reading"
 
@@ -173,9 +171,7 @@ class Cells:
 
 def distinct(workspace: Workspace, source: str, value: str) -> list[tuple[str, int, int]]:
     """The distinct values of an SQL expression, each with its first row and its count, in file order."""
-    return workspace.run(
-        f"SELECT {value} v, min(row) r, count(*) FROM {source} WHERE noise IS NULL AND v NOT NULL GROUP BY v ORDER BY r"
-    )
+    return workspace.run(f"SELECT {value} v, min(row) r, count(*) FROM {source} WHERE v NOT NULL GROUP BY v ORDER BY r")
 
 
 def date_order(

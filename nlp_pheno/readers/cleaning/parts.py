@@ -4,9 +4,10 @@ from pydantic import BaseModel, Field
 
 from nlp_pheno.readers.cleaning.cells import MACROS, Cells, date_order
 from nlp_pheno.readers.cleaning.results import RESULT_MACROS, result_fields
-from nlp_pheno.readers.cleaning.spooling import Columns, group_rows, spool_table
+from nlp_pheno.readers.cleaning.spooling import Columns, spool_table
 from nlp_pheno.readers.cleaning.statuses import REASONS, STOPPED
 from nlp_pheno.readers.cleaning.systems import named_by_column
+from nlp_pheno.readers.cleaning.writing import PORTION, Cleaning, write_cleaned
 from nlp_pheno.readers.extract import SourceReading, Use
 from nlp_pheno.readers.layouts.mapping import Mapping
 from nlp_pheno.readers.layouts.names import layout_of
@@ -22,10 +23,10 @@ IGNORED_TYPE = "of an ignored type, such as derived by NLP"
 
 
 class Part(BaseModel):
-    """A Parquet file with `row`, the fields of `table`, and `skip`, the reason why a row is left out."""
+    """Parquet files with `row`, the fields of `table`, and `skip`, the reason why a row is left out."""
 
     table: str
-    file: str
+    files: list[str]
     source: str
     unit: str
     fields: dict[str, str]
@@ -62,7 +63,7 @@ class Copied(StagingResult):
 
     def files(self) -> set[str]:
         """The names of all parts and their shards."""
-        return {name for part in self.parts for name in (part.file, *part.shards)}
+        return {name for part in self.parts for name in (*part.files, *part.shards)}
 
     def add(self, other: "Copied") -> None:
         """Append the result of copying another source."""
@@ -85,16 +86,18 @@ def copy_rows(workspace: Workspace, rows: Rows, plans: list[Plan], mapping: Mapp
     uses = [Use(table=plan.table, columns=plan.names()) for plan in plans]
     parts = []
     if spooled.files:
-        workspace.run(MACROS + RESULT_MACROS)
-        source, size = spooled.scan(workspace), group_rows(spooled.files[0], is_index)
+        macros = MACROS + RESULT_MACROS * any(plan.table == "labs" for plan in plans)
+        workspace.define(macros)
+        source = spooled.scan(workspace)
         given = next((plan.settings.dates for plan in plans if plan.settings.dates), order)
         order = date_order(workspace, rows, plans, source, given)
         for plan, use in zip(plans, uses, strict=True):
             query = _select(cells := Cells(workspace, rows, plan, source, order), mapping)
+            files, skipped = write_cleaned(workspace, spooled, Cleaning(query, macros, cells.lookups, is_index))
             part = Part(
                 table=plan.table,
                 in_pieces=plan.in_pieces(),
-                file=workspace.keep_by_content(workspace.copy(query, size, is_index)),
+                files=files,
                 source=rows.name,
                 unit=rows.unit,
                 fields={field: "+".join(names) for field, names in use.columns.items()},
@@ -106,9 +109,8 @@ def copy_rows(workspace: Workspace, rows: Rows, plans: list[Plan], mapping: Mapp
                 joins_texts=len(texts) > 1,
                 if_unlinked=missing_column(rows, plan, ["patient_id"], mapping) if plan.needs_linking() else None,
             )
-            skipped = f"FROM {workspace.scan(part.file)} WHERE skip NOT NULL"
             if plan.table != "demographics":
-                use.skipped = dict(workspace.run(f"SELECT skip, count(DISTINCT row) {skipped} GROUP BY 1 ORDER BY 1"))
+                use.skipped = skipped
             parts.append(part)
         for file in spooled.files:
             file.unlink()
@@ -173,7 +175,7 @@ def _select(cells: Cells, mapping: Mapping) -> str:
     tests = " ".join(f"WHEN {test} THEN {literal(reason)}" for test, reason in reasons.items())
     skip = "NULL::VARCHAR" if plan.in_pieces() else f"CASE {tests} END"
     columns = ", ".join(f'{value} AS "{field}"' for field, value in selected.items())
-    rows = f"SELECT row, {columns} FROM {cells.source} {' '.join(cells.joins)} WHERE noise IS NULL"
+    rows = f"SELECT row, {columns} FROM {PORTION} {' '.join(cells.joins)}"
     filled = "WHERE code NOT NULL OR is_empty" if "is_empty" in selected else ""
     return f"SELECT *, {skip} AS skip FROM ({rows}) {filled}"
 

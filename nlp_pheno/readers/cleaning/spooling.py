@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nlp_pheno.errors import UserError
-from nlp_pheno.readers.cleaning.cells import MACROS
+from nlp_pheno.readers.cleaning.trimming import drop_noise, trim_cells
 from nlp_pheno.readers.rows import BATCH_BYTES, Bookmark, Rows
 from nlp_pheno.readers.shards import ShardWriter
 from nlp_pheno.readers.workspace import UNINDEXED, Workspace
@@ -117,36 +117,31 @@ def _spool_whole(workspace: Workspace, rows: Rows, columns: Columns, path: Path)
     tables = rows.read(rows, columns.wanted)
     if len(columns.texts) > 1:
         tables = _joined_texts(tables, {index: rows.columns[index] for index in columns.texts})
-    raw = spool(workspace.scratch(), shards.store(tables, f"c{columns.texts[0]}") if columns.is_index else tables)
-    if not raw:
+    noise, sizes = Counter[str](), list[int]()
+
+    def tidied(table: pa.Table) -> pa.Table:
+        table = trim_cells(table, [f"c{index}" for index in columns.trimmed])
+        table = drop_noise(table, f"c{columns.key}", rows.columns[columns.key], noise)
+        sizes.append(len(table))
+        return table
+
+    tables = shards.store(tables, f"c{columns.texts[0]}") if columns.is_index else tables
+    if not spool(path, map(tidied, _gathered(tables))):
         return Spooled([], 0, [], [])
-    return Spooled([path], _tidy(workspace, rows, raw, columns, path), shards.names, [0])
+    rows.skipped.update(dict(sorted(noise.items())))
+    return Spooled([path], sum(sizes), shards.names, [0])
 
 
-def _tidy(workspace: Workspace, rows: Rows, raw: Path, chosen: Columns, path: Path) -> int:
-    """Write the trimmed cells to `path`, and count the rows. Empty rows, totals and repeated headers are `noise`."""
-    workspace.run(MACROS)
-    columns, key, is_index = chosen.trimmed, chosen.key, chosen.is_index
-    stored = pq.read_schema(raw).names
-    trimmed = ", ".join(f"trimmed(c{index}) AS c{index}" for index in columns)
-    nulled = ", ".join(f"present(c{index}) AS c{index}" for index in columns)
-    texts = [f"nullif({name}, '')" for name in stored if name[1:].isdigit() and int(name[1:]) not in columns]
-    cells = [*(f"c{index}" for index in columns), *texts, *(["hex(digest)"] if is_index else [])]
-    query = f"""
-        SELECT *, CASE
-            WHEN coalesce({", ".join(cells)}) IS NULL THEN 'empty'
-            WHEN starts_with(c{key}, '--') AND trim(c{key}, '-') = '' THEN 'empty'
-            WHEN c{key} IN ('Total', 'TOTAL', 'Totals', 'Grand Total', 'Grand total') THEN 'a total'
-            WHEN c{key} = $header THEN 'the header again'
-        END AS noise
-        FROM (SELECT * REPLACE ({nulled}) FROM (SELECT * REPLACE ({trimmed}) FROM {workspace.scan(raw)}))
-    """
-    workspace.copy(query, group_rows(raw, is_index), is_index, header=rows.columns[key]).replace(path)
-    raw.unlink()
-    counts = dict(workspace.run(f"SELECT noise, count(*) FROM {workspace.scan(path)} GROUP BY 1"))
-    count: int = counts.pop(None, 0)
-    rows.skipped.update(dict(sorted(counts.items())))
-    return count
+def _gathered(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    """Small batches joined, since every later query pays for each row group."""
+    held, size = [], 0
+    for table in tables:
+        held.append(table)
+        if (size := size + table.nbytes) >= BATCH_BYTES:
+            yield pa.concat_tables(held)
+            held, size = [], 0
+    if held:
+        yield pa.concat_tables(held)
 
 
 def group_rows(path: Path, is_index: bool) -> int:

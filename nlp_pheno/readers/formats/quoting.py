@@ -7,6 +7,8 @@ _QUOTE = ord('"')
 _QUOTED = rb'"[^"]*+(?:""[^"]*+)*+'
 # So many lines inside a note seldom look like rows.
 _ROWS_TO_TRUST = 8
+# The comparison's result then stays in the processor's cache.
+_SEARCHED_AT_ONCE = 128 << 10
 
 
 class RowEnds:
@@ -31,7 +33,8 @@ class RowEnds:
     def _plainly_quoted(self, data: bytes) -> int:
         """The end of a row up to which each quote opens a cell, closes one or is doubled. The pattern is slower."""
         values = np.frombuffer(data, np.uint8)
-        quotes = np.flatnonzero(values == _QUOTE)
+        starts = range(0, len(data), _SEARCHED_AT_ONCE)
+        quotes = np.concatenate([np.flatnonzero(values[at : at + _SEARCHED_AT_ONCE] == _QUOTE) + at for at in starts])
         outside = quotes + 1
         outside[::2] -= 2
         is_odd = ~self._may_touch_quote[values.take(outside, mode="clip")]

@@ -64,7 +64,7 @@ def check_ids(workspace: Workspace, parts: Sequence[Part], accept_losses: bool) 
 def _list_ids(workspace: Workspace, parts: Sequence[Part], field: str, limit: str = "") -> None:
     workspace.run("CREATE OR REPLACE TEMP TABLE ids (source VARCHAR, kind VARCHAR, id_column VARCHAR, id VARCHAR)")
     for part in parts:
-        rows = f"SELECT {field} FROM {workspace.scan(part.file)} WHERE {field} NOT NULL {limit}"
+        rows = f"SELECT {field} FROM {workspace.scan(*part.files)} WHERE {field} NOT NULL {limit}"
         own = {"source": part.source, "kind": part.table, "id_column": plain(part.fields["patient_id"])}
         workspace.run(f"INSERT INTO ids SELECT DISTINCT $source, $kind, $id_column, {field} FROM ({rows})", **own)
 

@@ -43,9 +43,10 @@ def of(parts: Sequence[Part], *tables: str) -> list[Part]:
 
 def union(workspace: Workspace, parts: Sequence[Part], which: str = "skip IS NULL") -> str:
     """SQL for the rows that these parts kept, each with its `place`."""
+    numbers = [number for number, part in enumerate(parts) for _ in part.files]
     return f"""(
-        SELECT *, file_index::BIGINT * {ROWS_IN_PART} + row AS place
-        FROM {workspace.scan(*(part.file for part in parts))} WHERE {which}
+        SELECT *, {numbers}[file_index::BIGINT + 1]::BIGINT * {ROWS_IN_PART} + row AS place
+        FROM {workspace.scan(*(file for part in parts for file in part.files))} WHERE {which}
     )"""
 
 

@@ -162,9 +162,11 @@ def link_patients(workspace: Workspace, copied: Copied) -> None:
         key, owners = ('"order"', by_order) if by_order else ("encounter_id", of(copied.parts, "encounters"))
         if not owners or key.strip('"') not in part.fields:
             raise UserError(part.if_unlinked)
-        step = fingerprint("link", code_version(), [each.file for each in (part, *owners)])
+        step = fingerprint("link", code_version(), [each.files for each in (part, *owners)])
         linked = workspace.once(step, Merged, partial(_link, workspace, part, owners, key))
-        copied.parts[number] = part.model_copy(update={"file": linked.file, "fields": part.fields | {"patient_id": ""}})
+        copied.parts[number] = part.model_copy(
+            update={"files": [linked.file], "fields": part.fields | {"patient_id": ""}}
+        )
         uses = (use for reading in copied.readings if reading.name == part.source for use in reading.uses)
         next(use for use in uses if use.table == part.table).skipped |= linked.set_aside
 
@@ -176,7 +178,7 @@ def _link(workspace: Workspace, part: Part, owners: Sequence[Part], key: str) ->
                 o.patient_id AS patient_id, coalesce(r.encounter_id, o.encounter) AS encounter_id,
                 coalesce(skip, if(o.patient_id IS NULL, '{NO_PATIENT}', NULL)) AS skip
             )
-            FROM {workspace.scan(part.file)} r LEFT JOIN (
+            FROM {workspace.scan(*part.files)} r LEFT JOIN (
                 SELECT {key} AS key, min(patient_id) AS patient_id, min(encounter_id) AS encounter
                 FROM {union(workspace, owners, "patient_id NOT NULL")} GROUP BY 1
             ) o ON r.{key} = o.key

@@ -27,10 +27,10 @@ def qualify_rows(workspace: Workspace, copied: Copied, mapping: Mapping) -> None
             rewrite, dictionaries = _with_modifiers, of(copied.parts, "modifiers")
         else:
             continue
-        step = fingerprint(rewrite.__name__, code_version(), [each.file for each in (part, *dictionaries)])
+        step = fingerprint(rewrite.__name__, code_version(), [each.files for each in (part, *dictionaries)])
         done = workspace.once(step, Merged, partial(rewrite, workspace, part, dictionaries))
         if done.file:
-            copied.parts[number] = part.model_copy(update={"file": done.file})
+            copied.parts[number] = part.model_copy(update={"files": [done.file]})
             uses = (use for reading in copied.readings if reading.name == part.source for use in reading.uses)
             next(use for use in uses if use.table == part.table).skipped = done.set_aside
 
@@ -48,7 +48,7 @@ def _without_nlp(workspace: Workspace, part: Part, dictionaries: Sequence[Part])
     if not derived:
         return Merged()
     skip = f"coalesce(skip, if({one_of('type_concept', derived)}, {literal(IGNORED_TYPE)}, NULL))"
-    return _rewritten(workspace, f"SELECT * REPLACE ({skip} AS skip) FROM {workspace.scan(part.file)}")
+    return _rewritten(workspace, f"SELECT * REPLACE ({skip} AS skip) FROM {workspace.scan(*part.files)}")
 
 
 def _with_modifiers(workspace: Workspace, part: Part, dictionaries: Sequence[Part]) -> Merged:
@@ -57,7 +57,7 @@ def _with_modifiers(workspace: Workspace, part: Part, dictionaries: Sequence[Par
     if dictionaries:
         entries = f"SELECT modifier, min(concat_ws('\\', name, path)) FROM {union(workspace, dictionaries)} GROUP BY 1"
         names = dict(workspace.run(entries))
-    rows, value = workspace.scan(part.file), "result" if part.table == "labs" else "modifier_value"
+    rows, value = workspace.scan(*part.files), "result" if part.table == "labs" else "modifier_value"
     detail = {"medications": "route", "labs": "specimen"}.get(part.table)
     meanings = []
     for modifier, said in workspace.run(f"SELECT DISTINCT modifier, {value} FROM {rows} WHERE modifier NOT NULL"):

@@ -23,6 +23,7 @@ MARKUP = '<img src=x onerror="document.title=1">'
 ODD_ID = f"a/b&c {MARKUP}"
 LEXICON = """
 name: gout
+guidance: One attack is enough, at any age <18 too.
 concepts:
   gout:
     terms: [gout, podagra]

@@ -10,10 +10,11 @@ from pydantic import BaseModel, Field
 
 from nlp_pheno.files import fingerprint
 from nlp_pheno.review.chart.exam_tables import exam_tables
-from nlp_pheno.review.chart.highlighting import term_marks
+from nlp_pheno.review.chart.highlighting import Mark, term_marks
 from nlp_pheno.review.chart.items import item_views
 from nlp_pheno.review.chart.note import whole_note
 from nlp_pheno.review.chart.overview import overview_of
+from nlp_pheno.review.chart.quotes import quotes_of
 from nlp_pheno.review.chart.search import LONGEST_SEARCH, highlighter, matches, search
 from nlp_pheno.review.chart.timeline import days_of
 from nlp_pheno.review.session import Context, CurrentContext, Refusal, render, unchanged_tables
@@ -45,6 +46,8 @@ class _Search(BaseModel):
 class _Place(_Search):
     note: int
     at: int = -1
+    until: int = -1
+    """Where a quote that starts `at` ends."""
 
 
 class _Correction(_Place):
@@ -57,7 +60,7 @@ def chart_page(context: Context, item: Item, settling: bool) -> Response:
     folder, reviewer = context.folder, context.reviewer
     with unchanged_tables(folder) as version:
         chart = context.session.chart(folder, item, version)
-        days = days_of(chart)
+        days, quotes = days_of(chart), quotes_of(chart)
         marks, outdated_marks = _marks(context, chart)
     if chart.has_readings:
         record_seen(folder, reviewer, "readings", [item.patient_id])
@@ -73,6 +76,8 @@ def chart_page(context: Context, item: Item, settling: bool) -> Response:
         chart=chart,
         version=version,
         days=days,
+        quotes=quotes,
+        guidance=folder.lexicon().guidance,
         marks=marks,
         outdated_marks=outdated_marks,
         overview=overview_of(chart),
@@ -143,7 +148,8 @@ def open_note(context: CurrentContext, key: str, place: Annotated[_Place, Form()
         if here and reading.sentence_start == here.sentence_start
     ]
     tables = exam_tables(text, context.folder.lexicon())
-    html = whole_note(text, [*term_marks(note.terms), *matches(text, place.words)], tables)
+    quoted = Mark(place.at, place.until, "found")
+    html = whole_note(text, [*term_marks(note.terms), *matches(text, place.words), quoted], tables)
     return render(
         "note.html", note=note, place=place, notes=len(chart.notes), html=html, mentions=mentions, rights=RIGHT_STATUSES
     )

@@ -12,7 +12,7 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, BeforeValidator, Field, FiniteFloat
 
-from nlp_pheno.cohorts.membership import IS_CASE
+from nlp_pheno.cohorts.membership import IS_CASE, VERDICT
 from nlp_pheno.reports.audit.page import audit_html
 from nlp_pheno.reports.study_report import report_html, study_report
 from nlp_pheno.review.guard import REPORT_POLICY, standalone_policy
@@ -23,6 +23,7 @@ from nlp_pheno.sql import fetch, holds_any, literal, parquet
 from nlp_pheno.study.cohort_files import cohort_details
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.history import Label
+from nlp_pheno.study.labelling.model_labels import ModelLabel, model_labels
 from nlp_pheno.study.labelling.review_state import record_seen
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.modelling.validations import accuracy_note
@@ -44,6 +45,13 @@ GROUPS = {
     "undecided": ("Undecided", "undecided"),
     "excluded": ("Excluded", "\"group\" = 'excluded'"),
 }
+# The same for the filter on a language model's answers.
+ANSWERS = {
+    "disagrees": ("Disagrees with the cohort", "assistant_disagrees"),
+    "agrees": ("Agrees with the cohort", "NOT assistant_disagrees"),
+    "void": ("Answer is void", "assistant_label = 'void'"),
+}
+_ANSWER_SCHEMA = pa.schema({"patient_id": pa.string(), "assistant_label": pa.string(), "says_case": pa.bool_()})
 _Bound = Annotated[FiniteFloat | None, BeforeValidator(lambda typed: None if typed == "" else typed)]
 _SORTS = ("patient_id", "age", "sex", "site", "score", "threshold", "predicted", "group", "first_evidence", "label")
 router = APIRouter(prefix="/{phenotype}")
@@ -56,6 +64,7 @@ class Filters(BaseModel):
     predicted: Literal["", "yes", "no"] = ""
     evidence: list[Annotated[str, Field(pattern=f"^(|with(out)? ({'|'.join(EVIDENCE)}))$")]] = []
     label: Label | Literal["", "unlabelled"] = ""
+    assistant: str = Field(default="", pattern=f"^(|{'|'.join(ANSWERS)})$")
     site: str = ""
     least: _Bound = None
     most: _Bound = None
@@ -86,6 +95,8 @@ class Filters(BaseModel):
     def results_condition(self) -> str:
         """In SQL, the filters on what the software made of the record."""
         tests = [GROUPS[self.group][1]] if self.group else []
+        if self.assistant:
+            tests.append(ANSWERS[self.assistant][1])
         if self.predicted:
             tests.append(f"coalesce(predicted, false) = {self.predicted == 'yes'}")
         for word, name in (choice.split() for choice in self.evidence if choice):
@@ -118,7 +129,7 @@ class _Listing:
 
 
 @contextmanager
-def _scored_patients(context: Context) -> Iterator[DuckDBPyConnection]:
+def _scored_patients(context: Context, answers: dict[str, ModelLabel]) -> Iterator[DuckDBPyConnection]:
     """A database with the view `scored`, of tables that no run changes meanwhile."""
     folder, verdicts = context.folder, context.worklist.verdicts
     labels = {"patient_id": list(verdicts), "label": [found.label or "in dispute" for found in verdicts.values()]}
@@ -127,15 +138,18 @@ def _scored_patients(context: Context) -> Iterator[DuckDBPyConnection]:
         if not folder.score_terms.exists():
             thresholds = "SELECT '' AS patient_id, NULL::DOUBLE AS threshold WHERE false"
         db.register("labels", pa.table(labels, pa.schema(dict.fromkeys(labels, pa.string()))))
+        said = [[each.label or "void" for each in answers.values()], [each.says_case for each in answers.values()]]
+        db.register("answers", pa.table([list(answers), *said], schema=_ANSWER_SCHEMA))
         db.register("withheld", pa.table({"patient_id": pa.array(withheld(folder), pa.string())}))
         db.execute(f"""
             CREATE TEMP VIEW scored AS
             SELECT patient_id, age, sex, site, score, probability, threshold, predicted, "group", reason, undecided,
                 {", ".join(SOURCES)}, has_evidence, uncoded AND {IS_CASE} AS uncoded,
-                first_evidence, index_date, label,
+                first_evidence, index_date, label, assistant_label, says_case <> {VERDICT} AS assistant_disagrees,
                 patient_id IN (FROM withheld) AS waits
             FROM {cohort_details(folder)}
             LEFT JOIN ({thresholds}) USING (patient_id) LEFT JOIN labels USING (patient_id)
+            LEFT JOIN answers USING (patient_id)
         """)
         yield db
 
@@ -159,8 +173,8 @@ def _list_cohort(db: DuckDBPyConnection, folder: PhenotypeFolder, filters: Filte
 @router.get("/cohort")
 def cohort(context: CurrentContext, filters: Annotated[Filters, Query()]) -> Response:
     """One page of the patients who fit the filters. Those who wait for review are counted, and never listed."""
-    folder = context.folder
-    with _scored_patients(context) as db:
+    folder, answers = context.folder, model_labels(context.folder)
+    with _scored_patients(context, answers) as db:
         _, summary = ModelFiles(folder).current()
         listing, accuracy = _list_cohort(db, folder, filters), accuracy_note(folder)
     record_seen(folder, context.reviewer, "score", [row["patient_id"] for row in listing.rows])
@@ -175,6 +189,8 @@ def cohort(context: CurrentContext, filters: Annotated[Filters, Query()]) -> Res
         summary=summary,
         sources=sources,
         groups=GROUPS,
+        answers=answers,
+        answer_filters=ANSWERS,
         accuracy=accuracy,
     )
 
@@ -182,10 +198,11 @@ def cohort(context: CurrentContext, filters: Annotated[Filters, Query()]) -> Res
 @router.get("/cohort.csv")
 def download(context: CurrentContext, filters: Annotated[Filters, Query()]) -> Response:
     """All the patients who fit the filters, as CSV."""
-    folder = context.folder
-    with _scored_patients(context) as db, folder.study.scratch() as scratch:
+    folder, answers = context.folder, model_labels(context.folder)
+    unused = "" if answers else "EXCLUDE (assistant_label, assistant_disagrees)"
+    with _scored_patients(context, answers) as db, folder.study.scratch() as scratch:
         db.execute(f"CREATE TEMP TABLE chosen AS {filters.selection()}")
-        write_csv(db, "FROM chosen", scratch / "cohort.csv")
+        write_csv(db, f"SELECT * {unused} FROM chosen", scratch / "cohort.csv")
         patients = db.sql("SELECT patient_id FROM chosen").to_arrow_table()["patient_id"].to_pylist()
         record_seen(folder, context.reviewer, "score", patients)
         headers = {"Content-Disposition": f'attachment; filename="{folder.name}-selection.csv"'}

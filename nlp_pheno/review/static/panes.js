@@ -39,7 +39,15 @@ function choose(stop) {
   current = stop;
   stop.setAttribute("aria-current", "true");
   stop.scrollIntoView({ block: "nearest" });
-  showNote("note", { note: stop.dataset.note, at: stop.dataset.at ?? -1 }, "The note cannot be opened.");
+  const { at = -1, until = -1 } = stop.dataset;
+  showNote("note", { note: stop.dataset.note, at, until }, "The note cannot be opened.");
+}
+
+function nextQuote() {
+  const all = [...chart.querySelectorAll("#quotes a")];
+  const next = all[(all.indexOf(document.activeElement) + 1) % all.length];
+  next?.focus();
+  next?.click();
 }
 
 function stops() {
@@ -94,7 +102,7 @@ function goToDay(date) {
 }
 
 chart.addEventListener("click", (event) => {
-  const [stop, link, more] = [".stop", ".overview a, #items a", ".more"].map((kind) => event.target.closest(kind));
+  const [stop, link, more] = [".stop", ".overview a, #items a, #quotes a", ".more"].map((kind) => event.target.closest(kind));
   if (stop || link) event.preventDefault();
   const id = link?.getAttribute("href").slice(1);
   if (stop) choose(stop);
@@ -145,6 +153,7 @@ document.addEventListener("keydown", (event) => {
   else if (!isShortcut(event)) return;
   else if (arrow || key === "j" || key === "k") step(arrow ?? (key === "j" ? 1 : -1));
   else if (key === "d") toggleItems();
+  else if (key === "q") nextQuote();
   else if (key === " " && !event.target.matches("button, summary:not(#items *), input")) scroll(event.shiftKey ? -1 : 1);
   else return;
   event.preventDefault();

@@ -7,10 +7,11 @@ from itertools import chain
 
 from nlp_pheno import late
 from nlp_pheno.errors import RunError, UserError
-from nlp_pheno.study.assisting.answers import SCHEMA, Answer, checked_answer, void
+from nlp_pheno.study.assisting.answers import Answer, checked_answer, void
 from nlp_pheno.study.assisting.cache import Exchange, Slot
 from nlp_pheno.study.assisting.client import Client, Completion, Failure
 from nlp_pheno.study.assisting.endpoint import Endpoint, record_sending
+from nlp_pheno.study.assisting.instructions import Task
 from nlp_pheno.study.assisting.prompts import LEAST_CHARS, ChartText
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.label_database import now
@@ -59,10 +60,10 @@ class Outcome:
 class Question:
     """One chart, to be put to the model."""
 
-    def __init__(self, folder: PhenotypeFolder, instructions: str, chart: ChartText, settings: Settings) -> None:
-        self._folder, self._instructions, self._chart, self._settings = folder, instructions, chart, settings
+    def __init__(self, folder: PhenotypeFolder, task: Task, chart: ChartText, settings: Settings) -> None:
+        self._folder, self._task, self._chart, self._settings = folder, task, chart, settings
         self.prompt = chart.prompt(settings.max_chars)
-        self._slot = Slot(folder, chart, settings.model, instructions, SCHEMA, self.prompt.text)
+        self._slot = Slot(folder, chart, settings.model, task.digest, self.prompt.chart)
         self._earlier = self._slot.read()
 
     @property
@@ -81,7 +82,10 @@ class Question:
         """Send the chart, halving it while it is too long for the model, and store the answer at once."""
         settings, prompt, budget = self._settings, self.prompt, self._settings.max_chars
         record_sending(self._folder, settings.endpoint, settings.model, self._chart.patient_id)
-        while not isinstance(reply := await client.complete(self._instructions, prompt.text), Completion):
+        while True:
+            reply = await client.complete(self._task.instructions, prompt.message(self._task.condition))
+            if isinstance(reply, Completion):
+                break
             budget = max(min(budget, len(prompt.chart)) // 2, LEAST_CHARS)
             shorter = self._chart.prompt(budget)
             if not reply.is_too_long or shorter == prompt:

@@ -37,8 +37,8 @@ class Entry:
     is_listed: bool = True
     """The lexicon names it, so it has the first claim on the budget."""
     note: int | None = None
-    """For a passage: its note's number in the chart, and below, where it starts in that note."""
-    start: int = 0
+    """For a passage: its note's number in the chart, and below, where it stands in that note."""
+    span: tuple[int, int] = (0, 0)
     item: int | None = None
     """For a drug or result: its number among the chart's items."""
 
@@ -108,7 +108,7 @@ def _passage(
     if end < len(text) and (space := re.search(r"\s\S*\Z", text[kept[1] : end + 1])):
         end = kept[1] + space.start()
     head = ", ".join(filter(None, [_dates([note.date]), (note.note_type or "")[:_LONGEST_TYPE]]))
-    return Entry("passages", head, text[start:end], names, note.date, note=number, start=start)
+    return Entry("passages", head, text[start:end], names, note.date, note=number, span=(start, min(end, len(text))))
 
 
 def _openings(chart: PatientChart) -> list[Entry]:

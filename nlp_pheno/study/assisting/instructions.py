@@ -1,9 +1,13 @@
 """The system message: the task and the phenotype's definition in words. It is the same for every chart."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from nlp_pheno.cohorts.titles import finding_in_words, title_of
 from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.files import fingerprint
+from nlp_pheno.study.assisting.answers import SCHEMA
+from nlp_pheno.study.assisting.prompts import Prompt
 
 _TASK = """\
 You review a patient's chart for a research study, and decide whether the patient has this condition.
@@ -26,20 +30,29 @@ Two examples of the form, for a condition X:
 {{"quotes": [], "reason": "The chart does not mention X.", "label": "no"}}"""
 
 
-def instructions(lexicon: Lexicon) -> str:
-    """What the model is told before each chart."""
-    return _TASK.format(definition="\n".join(_definition(lexicon)))
+@dataclass(frozen=True)
+class Task:
+    """What the model is told before each chart, and the condition in words."""
+
+    instructions: str
+    condition: str
+
+    @property
+    def digest(self) -> str:
+        """The prompt's hash: of all that a request holds besides the chart."""
+        return fingerprint(self.instructions, Prompt("", [], False).message(self.condition), SCHEMA)
 
 
-def condition_of(lexicon: Lexicon) -> str:
-    """The condition in words."""
-    return lexicon.title or lexicon.name.replace("_", " ")
+def task_of(lexicon: Lexicon) -> Task:
+    """The task of reading charts for this phenotype."""
+    condition = lexicon.title or lexicon.name.replace("_", " ")
+    return Task(_TASK.format(definition="\n".join(_definition(lexicon, condition))), condition)
 
 
-def _definition(lexicon: Lexicon) -> Iterator[str]:
-    yield f"Condition: {condition_of(lexicon)}."
+def _definition(lexicon: Lexicon, condition: str) -> Iterator[str]:
+    yield f"Condition: {condition}."
     findings = list(dict.fromkeys(finding_in_words(name, lexicon) for name in lexicon.defining))
-    if findings and findings != [condition_of(lexicon)]:
+    if findings and findings != [condition]:
         yield f"It is shown by: {'; '.join(findings)}."
     # A lexicon's `rule` is left out: it counts records, and a model that applied it would repeat its mistakes.
     if cases := lexicon.cohort.cases:

@@ -30,22 +30,19 @@ class Prompt:
     """What is sent of a chart."""
 
     chart: str
-    question: str
     entries: list[Entry]
     was_cut: bool
 
-    @property
-    def text(self) -> str:
-        """The whole message."""
-        return f"<chart>\n{self.chart}\n</chart>\n{self.question}"
+    def message(self, condition: str) -> str:
+        """The whole message. The question comes last, since a small model follows what it has just read."""
+        return f"<chart>\n{self.chart}\n</chart>\nDoes this patient have {condition}?"
 
 
 class ChartText:
     """A patient's entries as they may be sent, ranked for cutting."""
 
-    def __init__(self, chart: PatientChart, condition: str) -> None:
+    def __init__(self, chart: PatientChart) -> None:
         self.patient_id = chart.patient_id
-        self._question = f"Does this patient have {condition}?"
         self._ids = {name for name in (chart.patient_id, *(note.note_id for note in chart.notes)) if _is_telling(name)}
         self.entries = _ranked([self._as_data(entry) for entry in entries_of(chart)])
         person = ", ".join(filter(None, [chart.sex, None if chart.age is None else f"age {int(chart.age)}"]))
@@ -62,13 +59,13 @@ class ChartText:
             if (size := len(written(entry)) + 1) <= room:
                 kept.append(entry)
                 room -= size
-        kept.sort(key=lambda entry: (entry.date or datetime.date.max, entry.note or 0, entry.start, entry.text))
+        kept.sort(key=lambda entry: (entry.date or datetime.date.max, entry.note or 0, entry.span, entry.text))
         totals, lines = Counter(entry.section for entry in self.entries), [self._about]
         for section, title in _TITLES.items():
             if total := totals[section]:
                 own = [written(entry) for entry in kept if entry.section == section]
                 lines += ["", f"{title}{f' (cut to fit: {len(own)} of {total} are shown)' * (len(own) < total)}:", *own]
-        return Prompt("\n".join(lines), self._question, kept, len(kept) < len(self.entries))
+        return Prompt("\n".join(lines), kept, len(kept) < len(self.entries))
 
     def _as_data(self, entry: Entry) -> Entry:
         text = "\n".join(filter(None, map(str.strip, self._defused(entry.text).split("\n"))))

@@ -8,13 +8,11 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import TYPE_CHECKING
 
 from nlp_pheno import late
-from nlp_pheno.files import fingerprint
 from nlp_pheno.readers.options import Data
 from nlp_pheno.reports.wording import plural
-from nlp_pheno.study.assisting.answers import SCHEMA
 from nlp_pheno.study.assisting.asking import Outcome, Question, Settings, ask_all, stopped
 from nlp_pheno.study.assisting.cache import forget_other_charts
-from nlp_pheno.study.assisting.instructions import condition_of, instructions
+from nlp_pheno.study.assisting.instructions import task_of
 from nlp_pheno.study.assisting.prompts import ChartText
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.model_labels import (
@@ -72,17 +70,18 @@ class AssistSummary:
 
 def preview(folder: PhenotypeFolder, charts: int, selection: Selection, settings: Settings) -> AssistSummary:
     """Count what would be sent. It connects nowhere and writes nothing."""
-    told = instructions(folder.lexicon())
-    summary = AssistSummary(folder.name, fingerprint(told, SCHEMA), notes=_cautions(settings))
+    task = task_of(folder.lexicon())
+    summary = AssistSummary(folder.name, task.digest, notes=_cautions(settings))
     for chart in _chart_texts(folder, choose_for_model(folder, charts, selection, dry_run=True)):
-        question = Question(folder, told, chart, settings)
+        question = Question(folder, task, chart, settings)
         is_new = not question.cached()
+        whole = f"{task.instructions}\n\n{question.prompt.message(task.condition)}"
         if not summary.prompt or (is_new and not summary.requests):
-            summary.prompt = f"{told}\n\n{question.prompt.text}"
+            summary.prompt = whole
         summary.charts += 1
         summary.cut += question.prompt.was_cut
         summary.requests += is_new
-        summary.tokens += is_new * round((len(told) + len(question.prompt.text)) / _CHARS_PER_TOKEN)
+        summary.tokens += is_new * round(len(whole) / _CHARS_PER_TOKEN)
     if unread := folder.study.record().extract.lacking_in_charts:
         summary.notes.append(f"The extract's {' and '.join(unread)} are not read yet. A real run adds them to charts.")
     return summary
@@ -98,12 +97,12 @@ def assist(
 ) -> AssistSummary:
     """Have the model read the chosen charts. If it is stopped, the answers so far are stored."""
     with folder.study.writing():
-        told = instructions(folder.lexicon())
-        summary = AssistSummary(folder.name, fingerprint(told, SCHEMA), notes=_cautions(settings))
+        task = task_of(folder.lexicon())
+        summary = AssistSummary(folder.name, task.digest, notes=_cautions(settings))
         patients = choose_for_model(folder, charts, selection)
         summary.notes += complete_charts(folder.study, data, progress)
         summary.notes += _recheck(folder, summary.prompt_hash, progress)
-        questions = (Question(folder, told, chart, settings) for chart in _chart_texts(folder, patients))
+        questions = (Question(folder, task, chart, settings) for chart in _chart_texts(folder, patients))
         outcomes: list[Outcome] = []
 
         def labelled(outcome: Outcome) -> ModelLabel:
@@ -145,10 +144,8 @@ def assist(
 
 
 def _chart_texts(folder: PhenotypeFolder, patients: Sequence[str]) -> Iterator[ChartText]:
-    condition = condition_of(folder.lexicon())
     for start in range(0, len(patients), _CHARTS_AT_ONCE):
-        for chart in read_charts(folder, patients[start : start + _CHARTS_AT_ONCE], readings=False):
-            yield ChartText(chart, condition)
+        yield from map(ChartText, read_charts(folder, patients[start : start + _CHARTS_AT_ONCE], readings=False))
 
 
 def _recheck(folder: PhenotypeFolder, prompt_hash: str, progress: Callable[[str], None]) -> list[str]:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from nlp_pheno.study.assisting.answers import checked_answer
-from nlp_pheno.study.assisting.instructions import instructions
+from nlp_pheno.study.assisting.instructions import task_of
 from nlp_pheno.study.assisting.prompts import ChartText
 from nlp_pheno.study.records.chart import read_charts
 from tests.study.assisting.clinic import DENIED, HOSTILE, LONG, QUIET, RICH
@@ -14,16 +14,16 @@ from tests.study.assisting.clinic import DENIED, HOSTILE, LONG, QUIET, RICH
 @pytest.fixture(scope="module")
 def charts(finished_clinic):
     found = read_charts(finished_clinic.folder.phenotype(), [RICH, DENIED, QUIET, LONG, HOSTILE], readings=False)
-    return {chart.patient_id: ChartText(chart, "gout") for chart in found}
+    return {chart.patient_id: ChartText(chart) for chart in found}
 
 
 def test_the_definition_has_the_title_and_the_guidance(finished_clinic):
-    told = instructions(finished_clinic.folder.phenotype().lexicon())
+    told = task_of(finished_clinic.folder.phenotype().lexicon()).instructions
     assert "Condition: gouty arthritis.\nGuidance for reviewers: One attack is enough.\n" in told
 
 
 def test_a_chart_is_dated_entries_with_no_id_and_no_reading(charts):
-    assert charts[RICH].prompt(8000).text.splitlines() == [
+    assert charts[RICH].prompt(8000).message("gout").splitlines() == [
         "<chart>",
         "The record has 2 notes. Only parts of notes are shown.",
         "",
@@ -48,20 +48,20 @@ def test_a_chart_is_dated_entries_with_no_id_and_no_reading(charts):
 
 
 def test_a_rejected_mention_is_sent_and_so_is_text_with_no_term(charts):
-    assert "\n  Denies gout.\n" in charts[DENIED].prompt(8000).text
-    assert "\n  Sore throat for two days.\n" in charts[QUIET].prompt(8000).text
+    assert "\n  Denies gout.\n" in charts[DENIED].prompt(8000).message("gout")
+    assert "\n  Sore throat for two days.\n" in charts[QUIET].prompt(8000).message("gout")
 
 
 def test_a_cut_is_stated_and_keeps_the_latest_and_the_unusual(charts):
     whole, cut = charts[LONG].prompt(8000), charts[LONG].prompt(1500)
-    assert not whole.was_cut and "cut to fit" not in whole.text and len(whole.entries) == 9
-    assert cut.was_cut and "Passages from notes (cut to fit: 3 of 9 are shown):" in cut.text
+    assert not whole.was_cut and "cut to fit" not in whole.chart and len(whole.entries) == 9
+    assert cut.was_cut and "Passages from notes (cut to fit: 3 of 9 are shown):" in cut.chart
     assert len(cut.chart.partition("shown):\n")[2]) <= 1500
-    assert all(words in cut.text for words in ("week 0", "week 7", "podagra was a mistake"))
+    assert all(words in cut.chart for words in ("week 0", "week 7", "podagra was a mistake"))
 
 
 def test_a_note_cannot_close_the_chart_or_forge_an_entry(charts):
-    text = charts[HOSTILE].prompt(8000).text
+    text = charts[HOSTILE].prompt(8000).message("gout")
     assert text.count("</chart>") == 1 and "</s>" not in text and "[INST]" not in text
     assert [line for line in text.splitlines() if line.startswith(("-", "Codes"))] == ["- 2020-04-04:"]
 

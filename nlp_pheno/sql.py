@@ -18,6 +18,8 @@ from nlp_pheno.machine import usable_cores
 
 MEMORY_LIMIT = "1GB"
 _LOW_MEMORY_LIMIT = "80MB"
+# Small row groups let one patient be read from a sorted table at once.
+ROW_GROUP_ROWS = 30_000
 _TYPES = {"string": "VARCHAR", "int64": "BIGINT", "double": "DOUBLE", "bool": "BOOLEAN", "date32[day]": "DATE"}
 _TYPES |= {"list<item: string>": "VARCHAR[]", "list<item: date32[day]>": "DATE[]", "time64[us]": "TIME"}
 
@@ -135,8 +137,9 @@ def write_parquet(db: duckdb.DuckDBPyConnection, query: str, path: Path) -> None
 
 
 def write_scratch(db: duckdb.DuckDBPyConnection, query: str, path: Path) -> None:
-    """Parquet that no one else reads yet. Small row groups let one patient be read from a sorted table at once."""
-    db.execute(f"COPY ({query}) TO {literal(path)} (FORMAT parquet, ROW_GROUP_SIZE 30000, USE_TMP_FILE false)")
+    """Parquet that no one else reads yet."""
+    options = f"FORMAT parquet, ROW_GROUP_SIZE {ROW_GROUP_ROWS}, USE_TMP_FILE false"
+    db.execute(f"COPY ({query}) TO {literal(path)} ({options})")
 
 
 def fetch(db: duckdb.DuckDBPyConnection, query: str, *parameters: object) -> list[dict[str, Any]]:

@@ -1,5 +1,7 @@
 """A lexicon's criteria applied to each patient, before any model scores them."""
 
+from typing import NamedTuple
+
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.cohorts.coverage import Coverage
@@ -8,34 +10,64 @@ from nlp_pheno.cohorts.incidence import is_incident, is_present_at_index, onsets
 from nlp_pheno.cohorts.index_dates import age_on, calendar_day
 from nlp_pheno.cohorts.plain_rules import plain_rules
 from nlp_pheno.cohorts.steps import CohortSteps
+from nlp_pheno.definitions.batch import Batch, alike, by_phenotype, subject_columns
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.sources import SOURCES
-from nlp_pheno.sql import columns_of, first_that_holds, literal
+from nlp_pheno.sql import first_that_holds, literal
 from nlp_pheno.tables import PATIENTS
 
 
-def create_people(db: DuckDBPyConnection, summary: str, lexicon: Lexicon, coverage: Coverage) -> None:
+class _Judged(NamedTuple):
+    """One lexicon's added columns, as SQL on `source`."""
+
+    source: str
+    columns: dict[str, str]
+
+
+def _people_with(batch: Batch, judged: list[_Judged]) -> str:
+    """The rows of `people` with the added columns. Lexicons whose criteria count alike share a query."""
+    queries = []
+    for source, places in alike({place: own.source for place, own in enumerate(judged)}).items():
+        added = ", ".join(
+            f"{by_phenotype({place: judged[place].columns[name] for place in places})} AS {name}"
+            for name in judged[0].columns
+        )
+        queries.append(f"SELECT people.*, {added} FROM {source} WHERE {batch.among(places)}")
+    return " UNION ALL ".join(queries)
+
+
+def create_people(db: DuckDBPyConnection, summary: str, batch: Batch, coverage: Coverage) -> None:
     """Make the table `people`: the rows of `summary` with each one's index date, age on it and incidence.
 
     It needs `observations` and `onset_signs`.
     """
     db.execute(f"CREATE OR REPLACE TEMP TABLE people AS {summary}")
+    dated = _people_with(batch, [_case_day(lexicon, coverage) for lexicon in batch])
+    db.execute(f"CREATE OR REPLACE TEMP TABLE people AS {dated}")
+    db.execute(f"""
+        CREATE OR REPLACE TEMP TABLE people AS
+        SELECT people.*, coalesce(own_index_date, case_day) AS index_date, {age_on("case_day")} AS index_age,
+               {batch.each(lambda lexicon: is_incident(lexicon, coverage.start))} AS incident,
+               {batch.each(is_present_at_index)} AS present_at_index, began_by, began_earlier
+        FROM people JOIN ({onsets_query(batch)}) USING (patient_id)
+    """)
+
+
+def _case_day(lexicon: Lexicon, coverage: Coverage) -> _Judged:
     compiler, day = Compiler(lexicon, coverage), "first_evidence"
     if lexicon.cohort.cases:
         cases = compiler.compile(lexicon.cohort.cases, DATING)
         day = f"CASE WHEN {cases.met} THEN {calendar_day(cases.day)} END"
-    db.execute(f"CREATE OR REPLACE TEMP TABLE people AS SELECT people.*, {day} AS case_day FROM {compiler.source}")
-    db.execute(f"""
-        CREATE OR REPLACE TEMP TABLE people AS
-        SELECT people.*, coalesce(own_index_date, case_day) AS index_date, {age_on("case_day")} AS index_age,
-               {is_incident(lexicon, coverage.start)} AS incident, {is_present_at_index(lexicon)} AS present_at_index,
-               began_by, began_earlier
-        FROM people JOIN ({onsets_query(lexicon)}) USING (patient_id)
-    """)
+    return _Judged(compiler.source, {"case_day": day})
 
 
-def patients_query(lexicon: Lexicon, coverage: Coverage) -> str:
+def patients_query(batch: Batch, coverage: Coverage) -> str:
     """The rows of `people`, completed to `tables.PATIENTS`. It also needs `observations` and `findings`."""
+    judged = _people_with(batch, [_verdicts(lexicon, coverage) for lexicon in batch])
+    return f"SELECT {subject_columns(PATIENTS)} FROM ({judged}) ORDER BY patient_id"
+
+
+def _verdicts(lexicon: Lexicon, coverage: Coverage) -> _Judged:
     steps, defined = CohortSteps(lexicon, coverage), lexicon.cohort.cases
     columns = {
         "ineligible": first_that_holds((step.holds, literal(step.words)) for step in steps.eligibility()),
@@ -55,9 +87,7 @@ def patients_query(lexicon: Lexicon, coverage: Coverage) -> str:
         relevant = f"CASE WHEN people.{source} NOT NULL THEN coalesce(sought.{source}, 0) END"
         columns[f"relevant_{source}"] = relevant if defined else source
     sought = f"LEFT JOIN ({_sought_query(lexicon)}) sought USING (patient_id)" if defined else ""
-    added = ", ".join(f"{value} AS {name}" for name, value in columns.items())
-    return f"""SELECT {columns_of(PATIENTS)} FROM (SELECT people.*, {added} FROM {steps.compiler.source} {sought})
-               ORDER BY patient_id"""
+    return _Judged(f"{steps.compiler.source} {sought}", columns)
 
 
 def _sought_query(lexicon: Lexicon) -> str:

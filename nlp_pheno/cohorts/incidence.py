@@ -2,12 +2,13 @@
 
 from datetime import date
 
+from nlp_pheno.definitions.batch import Batch
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.sql import literal
 from nlp_pheno.tables import RECENT_DAYS
 
 
-def onsets_query(lexicon: Lexicon) -> str:
+def onsets_query(batch: Batch) -> str:
     """A row for each patient of `people`, which has `case_day`, from `observations` and `onset_signs`.
 
     `first_seen` is when the record first shows the condition. A sign with no date of its own says nothing after that
@@ -17,10 +18,10 @@ def onsets_query(lexicon: Lexicon) -> str:
     # A stay's codes often bear its first day, and its notes later ones.
     at_first = f"({by_then} OR s.encounter_id = first_encounter)"
     # A new episode need not be the first, but a chronic condition is new only once.
-    is_new = f"bool_or(sign = 'new' AND {at_first})" if lexicon.course == "chronic" else "false"
+    is_new = f"bool_or(sign = 'new' AND {at_first} AND {batch.where(lambda lexicon: lexicon.course == 'chronic')})"
     return f"""
         WITH firsts AS (
-            SELECT patient_id, earliest, has_undated, first_encounter,
+            SELECT patient_id, phenotype, earliest, has_undated, first_encounter,
                    least(at_encounter, first_evidence, case_day) AS first_seen
             FROM people LEFT JOIN (
                 SELECT patient_id, min(date) AS earliest, bool_or(date IS NULL) AS has_undated,

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from nlp_pheno.definitions import acuity
 from nlp_pheno.definitions.acuity_testing import NOT_DISTANCE, TEST_WORDS, how_tested
+from nlp_pheno.definitions.batch import Batch
 from nlp_pheno.definitions.code_sets import has_code
 from nlp_pheno.definitions.concepts import Measurement
 from nlp_pheno.definitions.lexicon import Lexicon
@@ -21,9 +22,11 @@ _SIDES = {
     "left": r"\b(?:(?i:left|lt|os)|LE?)\b",
     "both": r"(?i)\b(?:both|bilateral|ou)\b",
 }
-_KEYS = ("concept", "name", "result", "value", "unit", "comparator")
+_KEYS = ("is_acuity", "concept", "name", "result", "value", "unit", "comparator")
 _RESULTS = pa.schema(
-    dict.fromkeys((*_KEYS, "bound", "side"), pa.string()) | dict.fromkeys(("value", "logmar"), pa.float64())
+    dict.fromkeys((*_KEYS, "bound", "side"), pa.string())
+    | dict.fromkeys(("value", "logmar"), pa.float64())
+    | {"is_acuity": pa.bool_()}
 )
 
 
@@ -37,35 +40,43 @@ def why_no_acuity(measurement: Measurement, name: str) -> str | None:
     return f"its name has “{tests[0].strip().lower()}”" if tests else None
 
 
-def with_acuities(db: DuckDBPyConnection, lexicon: Lexicon, rows: str) -> str:
+def with_acuities(db: DuckDBPyConnection, batch: Batch, rows: str) -> str:
     """The FROM clause `rows` of matched lab rows, with acuities in logMAR, and the column `side` for their eye."""
-    measurements = {name: own for name, own in lexicon.measurements.items() if own.notation}
-    if not measurements:
+    if not any(map(_acuities, batch)):
         return f"(SELECT *, NULL::VARCHAR AS side FROM {rows})"
-    kinds = fetch(db, f"SELECT DISTINCT {', '.join(_KEYS)} FROM {rows} WHERE {one_of('concept', measurements)}")
+    rows = f"(SELECT *, {batch.each(lambda lexicon: one_of('concept', _acuities(lexicon)))} AS is_acuity FROM {rows})"
+    kinds = fetch(db, f"SELECT DISTINCT {', '.join(_KEYS)} FROM {rows} WHERE is_acuity")
     db.register("acuity_results", pa.Table.from_pylist([kind | _read(kind) for kind in kinds], _RESULTS))
-    by_code = "".join(
-        f"WHEN a.concept = {literal(name)} AND {has_code(codes)} THEN '{side}' "
-        for name, measurement in measurements.items()
-        for side, codes in measurement.code_sides.items()
-    )
     return f"""(
-        SELECT r.* REPLACE (if(a.concept NOT NULL, logmar, r.value) AS value,
+        SELECT r.* EXCLUDE (is_acuity)
+                   REPLACE (if(a.concept NOT NULL, logmar, r.value) AS value,
                             if(a.concept NOT NULL, '{acuity.UNIT}', r.unit) AS unit,
                             if(a.concept NOT NULL, bound, r.comparator) AS comparator),
-               {f"CASE {by_code} ELSE a.side END" if by_code else "a.side"} AS side
+               {batch.each(_side)} AS side
         FROM {rows} r LEFT JOIN acuity_results a
         ON {" AND ".join(f"r.{key} IS NOT DISTINCT FROM a.{key}" for key in _KEYS)})"""
 
 
+def _acuities(lexicon: Lexicon) -> dict[str, Measurement]:
+    return {name: own for name, own in lexicon.measurements.items() if own.notation}
+
+
+def _side(lexicon: Lexicon) -> str:
+    by_code = "".join(
+        f"WHEN a.concept = {literal(name)} AND {has_code(codes)} THEN '{side}' "
+        for name, measurement in _acuities(lexicon).items()
+        for side, codes in measurement.code_sides.items()
+    )
+    return f"CASE {by_code} ELSE a.side END" if by_code else "a.side"
+
+
 def is_not_the_best(lexicon: Lexicon) -> str:
     """SQL for whether a row of `with_acuities` has a better one beside it. Rows of no known eye may be of either."""
-    names = [name for name, own in lexicon.measurements.items() if own.notation]
-    if not names:
+    if not (names := _acuities(lexicon)):
         return "false"
     best = "min(value) FILTER (refused IS NULL AND coalesce(comparator, '') NOT LIKE '>%')"
     return f"""({one_of("concept", names)} AND side NOT NULL AND date NOT NULL
-                AND value > {best} OVER (PARTITION BY patient_id, date, concept, side))"""
+                AND value > {best} OVER (PARTITION BY phenotype, patient_id, date, concept, side))"""
 
 
 def _read(row: dict[str, Any]) -> dict[str, Any]:

@@ -2,27 +2,33 @@
 
 from duckdb import DuckDBPyConnection
 
+from nlp_pheno.definitions.batch import Batch, subject_columns
 from nlp_pheno.definitions.formulas import Derived, input_column
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.values import IS_RESTATED
 from nlp_pheno.evidence.mentions import NO_INPUT, NORMAL_VALUE, upper_limit_of_normal, why_not_counted
-from nlp_pheno.sql import columns_of, literal, one_of
+from nlp_pheno.sql import literal, one_of
 from nlp_pheno.tables import OBSERVATIONS
 
 _SAME_DAY = "patient_id, date"
-_LAST_SEEN = """SELECT patient_id, max(date) AS date
-    FROM (SELECT patient_id, date FROM encounters UNION ALL SELECT patient_id, date FROM observations WHERE in_window)
-    GROUP BY 1"""
+_LAST_SEEN = """SELECT patient_id, max(date) AS date FROM (
+        SELECT s.patient_id, date FROM encounters e JOIN subjects s ON e.patient_id = own_id
+        UNION ALL SELECT patient_id, date FROM observations WHERE in_window
+    ) GROUP BY 1"""
 # An age that comes with no birth date is that at the last encounter.
 _AGE = """coalesce(year(age(r.date::TIMESTAMP, p.birth_date::TIMESTAMP)),
                    p.age - round((seen.date - r.date) / 365.25))"""
 
 
-def add_derived(db: DuckDBPyConnection, lexicon: Lexicon) -> None:
+def add_derived(db: DuckDBPyConnection, batch: Batch) -> None:
     """Add them to the table `observations`. Each takes its place in the record from one of its inputs."""
-    rows = [_judged(lexicon, name, _calculated(lexicon, name, own)) for name, own in lexicon.derived.items()]
+    rows = [
+        _judged(lexicon, name, f"FROM ({_calculated(lexicon, name, own)}) WHERE {batch.among([place])}")
+        for place, lexicon in enumerate(batch)
+        for name, own in lexicon.derived.items()
+    ]
     if rows:
-        added = " UNION ALL ".join(f"SELECT {columns_of(OBSERVATIONS)} FROM ({each})" for each in rows)
+        added = " UNION ALL ".join(f"SELECT {subject_columns(OBSERVATIONS)} FROM ({each})" for each in rows)
         db.execute(f"CREATE OR REPLACE TEMP TABLE observations AS FROM observations UNION ALL {added} ORDER BY ALL")
 
 
@@ -62,7 +68,7 @@ def _calculated(lexicon: Lexicon, name: str, derived: Derived) -> str:
         SELECT r.* REPLACE (CASE WHEN r.sex IN ('female', 'male') THEN r.sex END AS sex), {", ".join(columns)},
                {_AGE} AS age
         FROM ({" UNION ALL ".join([f"FROM {_values(first)}", *rows])}) r {" ".join(joins)}
-        LEFT JOIN all_patients p ON r.patient_id = p.patient_id
+        JOIN subjects s ON r.patient_id = s.patient_id LEFT JOIN all_patients p ON own_id = p.patient_id
         LEFT JOIN ({_LAST_SEEN}) seen ON r.patient_id = seen.patient_id
         WHERE {" AND ".join(needs)} AND NOT EXISTS (
             FROM observations o WHERE o.concept = {literal(name)} AND o.present NOT NULL

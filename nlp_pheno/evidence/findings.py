@@ -4,20 +4,22 @@ from datetime import date
 
 from duckdb import DuckDBPyConnection
 
+from nlp_pheno.definitions.batch import Batch, subject_columns
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.records import FORMED_PREFIX
-from nlp_pheno.sql import columns_of, holds_any, literal
+from nlp_pheno.sql import holds_any, literal
 from nlp_pheno.tables import FINDINGS
 
 EVIDENCE = """
-    SELECT patient_id, encounter_id, any_value(e.date) AS date, source, concept, count(*) AS count
+    SELECT patient_id, encounter_id, any_value(e.date) AS date, source, concept, count(*) AS count, phenotype
     FROM findings JOIN counted_encounters e USING (patient_id, encounter_id)
-    GROUP BY patient_id, encounter_id, source, concept ORDER BY patient_id, date, encounter_id, source, concept
+    GROUP BY phenotype, patient_id, encounter_id, source, concept
+    ORDER BY patient_id, date, encounter_id, source, concept
 """
 
 
-def create_findings(db: DuckDBPyConnection, lexicon: Lexicon, window_start: date | None) -> None:
-    """Make the tables `findings` and `counted_encounters` from `observations` and the native views.
+def create_findings(db: DuckDBPyConnection, batch: Batch, window_start: date | None) -> None:
+    """Make the tables `findings` and `counted_encounters` from `observations`, `subjects` and the native views.
 
     The encounters that count for a lexicon are those of its specialties or of none, and those with evidence or with
     one of its lab results.
@@ -26,28 +28,35 @@ def create_findings(db: DuckDBPyConnection, lexicon: Lexicon, window_start: date
         "CREATE OR REPLACE TEMP TABLE findings AS "
         "FROM observations WHERE counts AND in_window AND encounter_id NOT NULL"
     )
-    is_counted = (
-        f"specialty IS NULL OR {holds_any('specialty', lexicon.specialties)}" if lexicon.specialties else "true"
-    )
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE counted_encounters AS
-        SELECT * FROM encounters e WHERE {is_counted}
+        WITH listed AS (
+            SELECT s.patient_id, encounter_id, date, specialty, has_note, {batch.each(_is_of_specialties)} AS is_counted
+            FROM (SELECT *, (patient_id, encounter_id) IN (SELECT patient_id, encounter_id FROM notes) AS has_note
+                  FROM encounters) e
+            JOIN subjects s ON e.patient_id = own_id
+        )
+        SELECT * EXCLUDE (is_counted) FROM listed e WHERE is_counted
            OR EXISTS (FROM findings f WHERE f.patient_id = e.patient_id AND f.encounter_id = e.encounter_id)
         UNION ALL
-        SELECT patient_id, encounter_id, min(date), any_value(specialty)
-        FROM observations ANTI JOIN encounters USING (patient_id, encounter_id)
+        SELECT patient_id, encounter_id, min(date), any_value(specialty), false
+        FROM observations ANTI JOIN listed USING (patient_id, encounter_id)
         WHERE in_window AND encounter_id NOT NULL AND (counts OR measured) GROUP BY ALL
     """)
     _spread_standing_problems(db, window_start)
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE findings AS
-        SELECT {columns_of(FINDINGS)} FROM (
+        SELECT {subject_columns(FINDINGS)} FROM (
             SELECT findings.* REPLACE (e.specialty AS specialty)
             FROM findings LEFT JOIN counted_encounters e USING (patient_id, encounter_id)
         )
         ORDER BY patient_id, date, encounter_id, source, concept, system, code, wording, note_id, start, laterality,
                  category, value, unit, comparator
     """)
+
+
+def _is_of_specialties(lexicon: Lexicon) -> str:
+    return f"specialty IS NULL OR {holds_any('specialty', lexicon.specialties)}" if lexicon.specialties else "true"
 
 
 def _spread_standing_problems(db: DuckDBPyConnection, window_start: date | None) -> None:
@@ -61,7 +70,7 @@ def _spread_standing_problems(db: DuckDBPyConnection, window_start: date | None)
         if window_start
         else "date"
     )
-    columns = "source, concept, defining, system, code, wording, laterality, category"
+    columns = "phenotype, source, concept, defining, system, code, wording, laterality, category"
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE standing AS
         WITH p AS (FROM observations WHERE counts AND in_window AND encounter_id IS NULL)

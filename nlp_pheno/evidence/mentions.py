@@ -1,5 +1,6 @@
 """Readings of notes, joined to their patients and encounters, with what counts as evidence."""
 
+from nlp_pheno.definitions.batch import Batch
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.values import is_at_least, is_at_most
 from nlp_pheno.evidence.templates import WORDING
@@ -57,29 +58,31 @@ def counts_as_evidence(lexicon: Lexicon, of_note: bool = False) -> str:
     return f"({why_not_counted(lexicon, of_note)} IS NULL)"
 
 
-def mentions_query(lexicon: Lexicon, readings: str, notes: str = "notes") -> str:
-    """`readings` is a FROM clause with `shard`, `row` and the columns of a reading. It needs `templates`.
+def mentions_query(batch: Batch, readings: str, notes: str = "notes") -> str:
+    """`readings` is a FROM clause with `phenotype`, `shard`, `row` and the columns of a reading. It needs `templates`.
 
     A sentence is copied when the patient has it, in the same section, in a note of an earlier day. Without a date
     that cannot be told, and `copied` is null.
     """
     return f"""
-        SELECT {columns_of(MENTIONS)} FROM (
-            SELECT *, {counts_as_evidence(lexicon, of_note=True)} AS counts FROM (
-                SELECT *, date > min(date) OVER (PARTITION BY patient_id, section, md5_number({WORDING})) AS copied,
+        SELECT {columns_of(MENTIONS)}, phenotype FROM (
+            SELECT *, {batch.each(why_not_counted)} IS NULL AS counts FROM (
+                SELECT *, date > min(date) OVER (PARTITION BY phenotype, patient_id, section, md5_number(wording))
+                           AS copied,
                        status = 'affirmed'
-                           AND (concept, {WORDING}) IN (SELECT concept, wording FROM templates) AS template
-                FROM {readings} JOIN {notes} USING (shard, "row")
+                           AND (phenotype, concept, wording) IN (SELECT phenotype, concept, wording FROM templates)
+                           AS template
+                FROM (SELECT *, {WORDING} AS wording FROM {readings} JOIN {notes} USING (shard, "row"))
             )
-        ) ORDER BY patient_id, date, note_id, start, "end", concept, laterality
+        ) ORDER BY phenotype, patient_id, date, note_id, start, "end", concept, laterality
     """
 
 
-def problem_mentions_query(lexicon: Lexicon) -> str:
+def problem_mentions_query(batch: Batch) -> str:
     """How the wording of each problem entry was read, so that an audit can show the rejected ones."""
     return f"""
-        SELECT patient_id, encounter_id, date, system, code, wording, {columns_of(READING)},
-               {counts_as_evidence(lexicon)} AS counts
+        SELECT phenotype, patient_id, encounter_id, date, system, code, wording, {columns_of(READING)},
+               {batch.each(counts_as_evidence)} AS counts
         FROM (SELECT * EXCLUDE (text), text AS wording FROM problems) JOIN problem_readings USING (wording) ORDER BY ALL
     """
 

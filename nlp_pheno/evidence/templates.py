@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from nlp_pheno.definitions.batch import Batch
 from nlp_pheno.definitions.code_sets import has_code
-from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.sql import first_that_holds, holds_any, literal, one_of
 
 # SQL for a sentence as it is compared.
@@ -87,16 +87,20 @@ def why_boilerplate(style: Style, spread: Spread) -> str | None:
     )
 
 
-def find_templates(db: DuckDBPyConnection, lexicon: Lexicon, readings: str, notes: str, codes: str) -> pa.Table:
-    """The whole study's templates, commonest first. The last three are FROM clauses, and `codes` has every code row."""
+def find_templates(db: DuckDBPyConnection, batch: Batch, readings: str, notes: str, codes: str) -> list[pa.Table]:
+    """Each phenotype's templates in the whole study, commonest first.
+
+    The last three are FROM clauses, and `codes` has every code row.
+    """
+    is_ignored = batch.each(lambda lexicon: holds_any("wording", lexicon.templates.ignore))
     forms, sentences = (
         [(f"regexp_matches(shape, {literal(pattern)})", f"'{style}'") for style, pattern in styles]
         for styles in (_FORMS, _SENTENCES)
     )
     style = first_that_holds(
         [
-            (holds_any("wording", lexicon.templates.ignore), "'ignored'"),
-            (holds_any("wording", lexicon.templates.count), "'statement'"),
+            (is_ignored, "'ignored'"),
+            (batch.each(lambda lexicon: holds_any("wording", lexicon.templates.count)), "'statement'"),
             *forms,
             ("is_finding", "'statement'"),
             *sentences,
@@ -107,48 +111,55 @@ def find_templates(db: DuckDBPyConnection, lexicon: Lexicon, readings: str, note
     fewest = first_that_holds(
         (f"style = '{name}'", str(count)) for name, count in (_FEWEST_PATIENTS | {"ignored": 1}).items()
     )
-    in_exam = f"section = 'exam' OR {one_of('section', lexicon.exam_sections)}"
+    in_exam = batch.each(lambda lexicon: one_of("section", ["exam", *lexicon.exam_sections]))
     db.execute(f"""
         CREATE OR REPLACE TEMP VIEW affirmed AS
         SELECT *, {WORDING} AS wording FROM {readings} WHERE status = 'affirmed';
         CREATE OR REPLACE TEMP TABLE suspects AS
-        SELECT concept, wording, {style} AS style FROM (
-            SELECT concept, wording, replace(wording, min(lower(text)), '@') AS shape,
+        SELECT phenotype, concept, wording, {style} AS style FROM (
+            SELECT phenotype, concept, wording, replace(wording, min(lower(text)), '@') AS shape,
                    bool_or({one_of("section", _LISTS_OF_DIAGNOSES)}) AS is_listed,
                    bool_or(laterality NOT NULL OR value NOT NULL OR {in_exam}) AS is_finding
-            FROM affirmed GROUP BY concept, wording
-            HAVING count(*) >= {min(_FEWEST_PATIENTS.values())} OR {holds_any("wording", lexicon.templates.ignore)}
+            FROM affirmed GROUP BY phenotype, concept, wording
+            HAVING count(*) >= {min(_FEWEST_PATIENTS.values())} OR {is_ignored}
         ) WHERE style <> 'statement'
     """)
-    if not db.sql("SELECT 1 FROM suspects LIMIT 1").fetchall():
-        return TEMPLATES.empty_table()
-    coded = "".join(
-        f" UNION ALL SELECT patient_id, {literal(name)}, false FROM {codes} WHERE {has_code(group.codes)}"
-        for name, group in lexicon.all_code_groups.items()
+    suspected = db.sql("SELECT DISTINCT phenotype, concept FROM suspects ORDER BY ALL").fetchall()
+    if not suspected:
+        return [TEMPLATES.empty_table()] * len(batch)
+    of_code = ", ".join(
+        f"CASE WHEN {has_code(group.codes)} THEN {{'phenotype': {place}, 'concept': {literal(name)}}} END"
+        for place, name in suspected
+        if (group := batch.lexicons[place].all_code_groups.get(name))
     )
+    coded = f"""UNION ALL SELECT patient_id, hit.phenotype, hit.concept, false FROM {codes} JOIN (
+        SELECT system, code, unnest([{of_code}]) AS hit FROM (SELECT DISTINCT system, code FROM {codes})
+    ) USING (system, code) WHERE hit NOT NULL"""
+    same = "o.phenotype = said.phenotype AND o.concept = said.concept"
     rows = db.sql(f"""
         WITH noted AS (SELECT DISTINCT patient_id FROM {notes}),
         said AS MATERIALIZED (
-            SELECT DISTINCT patient_id, concept, s.wording, style
-            FROM affirmed JOIN {notes} USING (shard, "row") LEFT JOIN suspects s USING (concept, wording)
+            SELECT DISTINCT patient_id, phenotype, concept, s.wording, style
+            FROM (FROM affirmed SEMI JOIN suspects USING (phenotype, concept)) JOIN {notes} USING (shard, "row")
+            LEFT JOIN suspects s USING (phenotype, concept, wording)
         ), common AS MATERIALIZED (
-            SELECT concept, wording, style FROM said GROUP BY ALL HAVING count(*) >= {fewest}
+            SELECT phenotype, concept, wording, style FROM said GROUP BY ALL HAVING count(*) >= {fewest}
         ), others AS MATERIALIZED (
-            SELECT patient_id, concept, bool_or(is_written) AS is_written FROM (
-                SELECT patient_id, concept, true AS is_written FROM said ANTI JOIN common USING (concept, wording)
-                {coded}
+            SELECT patient_id, phenotype, concept, bool_or(is_written) AS is_written FROM (
+                SELECT patient_id, phenotype, concept, true AS is_written
+                FROM said ANTI JOIN common USING (phenotype, concept, wording) {coded if of_code else ""}
             ) SEMI JOIN noted USING (patient_id) GROUP BY ALL
         )
-        SELECT concept, wording, style, (SELECT count(*) FROM noted), count(*) AS holders,
-               (SELECT count(*) FROM others o WHERE o.concept = said.concept), count(is_written),
-               (SELECT count(*) FROM others o WHERE o.concept = said.concept AND is_written)
-        FROM said SEMI JOIN common USING (concept, wording) LEFT JOIN others USING (patient_id, concept)
-        GROUP BY concept, wording, style ORDER BY holders DESC, concept, wording
+        SELECT phenotype, concept, wording, style, (SELECT count(*) FROM noted), count(*) AS holders,
+               (SELECT count(*) FROM others o WHERE {same}), count(is_written),
+               (SELECT count(*) FROM others o WHERE {same} AND is_written)
+        FROM said SEMI JOIN common USING (phenotype, concept, wording)
+        LEFT JOIN others USING (patient_id, phenotype, concept)
+        GROUP BY phenotype, concept, wording, style ORDER BY holders DESC, concept, wording
     """).fetchall()
-    found = [
-        {"concept": concept, "wording": wording, "patients": spread.holders, "why": why}
-        for concept, wording, kind, *counts in rows
-        for spread in [Spread(*counts)]
-        if (why := "the lexicon says so" if kind == "ignored" else why_boilerplate(kind, spread))
-    ]
-    return pa.Table.from_pylist(found, TEMPLATES)
+    found: list[list[dict[str, object]]] = [[] for _ in batch]
+    for place, concept, wording, kind, *counts in rows:
+        spread = Spread(*counts)
+        if why := "the lexicon says so" if kind == "ignored" else why_boilerplate(kind, spread):
+            found[place].append({"concept": concept, "wording": wording, "patients": spread.holders, "why": why})
+    return [pa.Table.from_pylist(own, TEMPLATES) for own in found]

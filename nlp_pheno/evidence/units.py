@@ -15,7 +15,6 @@ from nlp_pheno.definitions.loading import rules_with
 from nlp_pheno.definitions.phrases import as_regex
 from nlp_pheno.definitions.unit_spellings import Unit, is_count, parse, spelled
 from nlp_pheno.errors import UserError
-from nlp_pheno.sql import literal
 
 # conversions.parquet: a value in `unit`, `times` one number and `plus` another, is in the unit `wanted`.
 CONVERSIONS = pa.schema(
@@ -130,41 +129,32 @@ def _needs_charge(unit: str, measurement: Measurement) -> bool:
     return not measurement.molar_mass and conversion(unit, charged) is not None
 
 
-class Conversions:
-    """For a lexicon's measurements, how to convert each unit that the study has."""
-
-    def __init__(self, lexicon: Lexicon, units: Iterable[tuple[str, str]]) -> None:
-        """`units` are pairs of concept and unit as written."""
-        self._rows: list[tuple[str | float, ...]] = []
-        measurements: dict[str, Measurement] = {}
-        for name, unit in units:
-            if name not in lexicon.measurements or not (wanted := lexicon.measurements[name].unit):
-                continue
-            if name not in measurements:
-                measurements[name] = _with_charge(lexicon, name)
-            if found := conversion(unit, measurements[name]):
-                self._rows.append((name, unit, wanted, found.times, found.plus))
-            elif _needs_charge(unit, measurements[name]):
-                raise UserError(
-                    f"{lexicon.name}: {name} is in {wanted}, and some results are in {unit}. To convert them, give its "
-                    "measurement the ion's charge, as in charge: 1, or a factor, "
-                    f"as in convert: {{{unit}: {{times: 1}}}}."
-                )
-
-    def table(self) -> pa.Table:
-        """The rows of `CONVERSIONS`."""
-        return pa.Table.from_pylist([dict(zip(CONVERSIONS.names, row, strict=True)) for row in self._rows], CONVERSIONS)
-
-    def applied_to(self, rows: str, *more: str) -> str:
-        """The FROM clause `rows` with `value`, `unit` and `more` converted. An unconvertible unit stays."""
-        if not self._rows:
-            return rows
-        listed = ", ".join(f"({', '.join(map(literal, row))})" for row in self._rows)
-        return converted(rows, f"(FROM (VALUES {listed}) c({', '.join(CONVERSIONS.names)}))", *more)
+def conversions_of(lexicon: Lexicon, units: Iterable[tuple[str, str]]) -> pa.Table:
+    """The rows of `CONVERSIONS` for a lexicon's measurements. `units` are pairs of concept and unit as written."""
+    rows: list[tuple[str | float, ...]] = []
+    measurements: dict[str, Measurement] = {}
+    for name, unit in units:
+        if name not in lexicon.measurements or not (wanted := lexicon.measurements[name].unit):
+            continue
+        if name not in measurements:
+            measurements[name] = _with_charge(lexicon, name)
+        if found := conversion(unit, measurements[name]):
+            rows.append((name, unit, wanted, found.times, found.plus))
+        elif _needs_charge(unit, measurements[name]):
+            raise UserError(
+                f"{lexicon.name}: {name} is in {wanted}, and some results are in {unit}. To convert them, give its "
+                "measurement the ion's charge, as in charge: 1, or a factor, "
+                f"as in convert: {{{unit}: {{times: 1}}}}."
+            )
+    return pa.Table.from_pylist([dict(zip(CONVERSIONS.names, row, strict=True)) for row in rows], CONVERSIONS)
 
 
-def converted(rows: str, conversions: str, *more: str) -> str:
-    """The FROM clause `rows`, converted by a FROM clause with the columns of `CONVERSIONS`."""
+def converted(rows: str, conversions: str, *more: str, by_phenotype: bool = False) -> str:
+    """The FROM clause `rows`, with `value`, `unit` and `more` converted. An unconvertible unit stays.
+
+    `conversions` is a FROM clause with the columns of `CONVERSIONS`.
+    """
+    same = " AND ".join(f"r.{key} = c.{key}" for key in ("concept", "unit", *["phenotype"] * by_phenotype))
     # Rounded, so that a value on a threshold does not fall just short of it.
     numbers = ", ".join(
         f"coalesce(round(r.{name} * c.times::DOUBLE + c.plus::DOUBLE, 9), r.{name}) AS {name}"
@@ -172,4 +162,4 @@ def converted(rows: str, conversions: str, *more: str) -> str:
     )
     return f"""(
         SELECT r.* REPLACE ({numbers}, coalesce(c.wanted, r.unit) AS unit)
-        FROM {rows} r LEFT JOIN {conversions} c ON r.concept = c.concept AND r.unit = c.unit)"""
+        FROM {rows} r LEFT JOIN {conversions} c ON {same})"""

@@ -1,14 +1,17 @@
 """The feature matrix: one row for each patient, one column for each feature."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.codes import dotted, normalise
+from nlp_pheno.definitions.batch import Batch, by_phenotype, own_columns
 from nlp_pheno.definitions.features import VALUE_MEASURES, Feature
 from nlp_pheno.definitions.lexicon import Lexicon
-from nlp_pheno.definitions.selections import BY_INDEX_DATE, Selection
-from nlp_pheno.sql import identifier, literal
+from nlp_pheno.features.selecting import findings_of, summary_of
+from nlp_pheno.sql import literal
 
 _OF_PATIENT = {
     "age": "if(p.as_of IS NULL, p.age, p.index_age)",
@@ -23,56 +26,121 @@ _COUNTS = {
     "WHEN count(date) = count(*) THEN count(DISTINCT date) END",
     "mentions": "count(*)",
 }
-_MAY_FIT = "fits IS NOT FALSE"
-# A range such as 55-60% stands for its middle, and "<5" for its limit.
-_NUMBER = "(value + coalesce(value_high, value)) / 2"
 
 
-def features_query(db: DuckDBPyConnection, lexicon: Lexicon, sources: Collection[str], has_specialties: bool) -> str:
-    """SQL for the feature matrix, from the tables `findings`, `observations` and `summary` (`tables.PATIENTS`).
+class Seen(NamedTuple):
+    """What decides a phenotype's columns. It is of the whole study, since all slices must have the same."""
 
-    `db` holds the whole study's, which decide the columns. The query may be run on any of its patients.
+    has_specialties: bool = False
+    codes: frozenset[tuple[str, str, str]] = frozenset()
+    """Each `flag_per_code` feature's name, with a system and a code that it has."""
+
+    def __or__(self, other: "Seen") -> "Seen":
+        return Seen(self.has_specialties or other.has_specialties, self.codes | other.codes)
+
+
+def take_seen(db: DuckDBPyConnection, batch: Batch) -> list[Seen]:
+    """One slice's part of it. It needs `counted_encounters`, and the tables of `features_query`."""
+    specialised = db.sql("""
+        SELECT DISTINCT phenotype FROM subjects
+        SEMI JOIN (FROM counted_encounters WHERE specialty NOT NULL) USING (patient_id)
+    """).fetchall()
+    seen = []
+    for place, lexicon in enumerate(batch):
+        codes = frozenset(
+            (name, system, code)
+            for name, feature in lexicon.features.items()
+            if feature.measure == "flag_per_code"
+            for system, code in db.sql(f"""
+                SELECT DISTINCT system, code FROM ({findings_of(feature, lexicon)})
+                WHERE code IS NOT NULL AND {batch.among([place])}""").fetchall()
+        )
+        seen.append(Seen((place,) in specialised, codes))
+    return seen
+
+
+def features_query(batch: Batch, sources: Collection[str], seen: Sequence[Seen]) -> tuple[str, list[list[str]]]:
+    """SQL for the feature matrices, and each one's column names.
+
+    It needs the tables `findings`, `observations` and `summary` (`tables.PATIENTS`).
     """
+    counts = _Counts(batch)
+    columns = [_columns(counts, place, lexicon, sources, seen[place]) for place, lexicon in enumerate(batch)]
+    query = f"""
+        SELECT phenotype, patient_id{own_columns([own.values() for own in columns])} FROM summary p LEFT JOIN (
+            SELECT patient_id, list(name) AS names, list(n) AS counts FROM ({counts.query()}) GROUP BY 1
+        ) c USING (patient_id) ORDER BY patient_id
+    """
+    return query, [list(own) for own in columns]
+
+
+class _Counts:
+    """The numbers behind features. Those of several lexicons that differ only in their selection share a query."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._names: dict[int, dict[tuple[str, str], str]] = defaultdict(dict)
+        self._alike: dict[tuple[str, str], dict[int, Feature]] = defaultdict(dict)
+        self._flags: list[str] = []
+
+    def name_of(self, place: int, feature: Feature) -> str:
+        """SQL for the name under which the feature's number is found."""
+        own, shape = self._names[place], _counted(feature, self._batch.lexicons[place], "''", "true")
+        name = own.setdefault((shape, feature.condition()), f"'{len(own)}'")
+        self._alike[name, shape][place] = feature
+        return name
+
+    def add_flags(self, place: int, feature: Feature, flags: dict[tuple[str, str], str]) -> None:
+        listed = ", ".join(f"({', '.join(map(literal, (*code, flag)))})" for code, flag in flags.items())
+        self._flags.append(f"""
+            SELECT DISTINCT patient_id, flag, 1 FROM ({findings_of(feature, self._batch.lexicons[place])})
+            JOIN (VALUES {listed}) flags(system, code, flag) USING (system, code)
+            WHERE fits AND {self._batch.among([place])}""")
+
+    def query(self) -> str:
+        queries = ["SELECT NULL::BIGINT AS patient_id, NULL::VARCHAR AS name, NULL::DOUBLE AS n WHERE false"]
+        for (name, _), features in self._alike.items():
+            selected = by_phenotype({place: feature.condition() for place, feature in features.items()})
+            place, feature = next(iter(features.items()))
+            selected = f"{self._batch.among(features)} AND {selected}"
+            queries.append(_counted(feature, self._batch.lexicons[place], name, selected))
+        return " UNION ALL ".join([*queries, *self._flags])
+
+
+def _counted(feature: Feature, lexicon: Lexicon, name: str, selected: str) -> str:
+    rows = findings_of(feature, lexicon, selected)
+    number = summary_of(feature.measure) if feature.measure in VALUE_MEASURES else _COUNTS[feature.of]
+    query = f"SELECT patient_id, {name}, {number} FROM ({rows}) WHERE fits GROUP BY 1"
+    if feature.window or feature.category:
+        # With only undated rows, or only ones that state no category, it is not known, which is not zero.
+        query += f" UNION ALL SELECT patient_id, {name}, NULL FROM ({rows}) GROUP BY 1 HAVING count(fits) = 0"
+    return query
+
+
+def _columns(counts: _Counts, place: int, lexicon: Lexicon, sources: Collection[str], seen: Seen) -> dict[str, str]:
     columns: dict[str, str] = {}
-    counted = ["SELECT NULL::VARCHAR AS patient_id, NULL::VARCHAR AS name, NULL::DOUBLE AS n WHERE false"]
     for name, feature in lexicon.all_features.items():
         is_known = "p.index_date NOT NULL" if feature.has_window else "true"
         if not feature.reads_findings:
             columns[name] = _OF_PATIENT[feature.measure]
-        elif not _is_available(lexicon, feature, sources, has_specialties):
+        elif not _is_available(lexicon, feature, sources, seen.has_specialties):
             columns[name] = "NULL"
         elif feature.measure == "flag_per_code":
-            flags = _code_flags(db, name, feature, lexicon)
+            flags = _code_flags(name, feature, seen)
             columns |= {
                 flag: f"CASE WHEN {is_known} THEN coalesce(list_contains(c.names, {literal(flag)}), false) END"
                 for flag in sorted(set(flags.values()))
             }
             if flags:
-                rows = ", ".join(
-                    f"({literal(system)}, {literal(code)}, {literal(flag)})" for (system, code), flag in flags.items()
-                )
-                counted.append(
-                    f"SELECT DISTINCT patient_id, flag, 1 FROM ({findings_of(feature, lexicon)}) "
-                    f"JOIN (VALUES {rows}) flags(system, code, flag) USING (system, code) WHERE fits"
-                )
+                counts.add_flags(place, feature, flags)
         else:
-            rows, is_value = findings_of(feature, lexicon), feature.measure in VALUE_MEASURES
-            number = summary_of(feature.measure) if is_value else _COUNTS[feature.of]
-            counted.append(f"SELECT patient_id, {literal(name)}, {number} FROM ({rows}) WHERE fits GROUP BY 1")
-            if feature.window or feature.category:
-                # With only undated rows, or only ones that state no category, it is not known, which is not zero.
-                counted.append(
-                    f"SELECT patient_id, {literal(name)}, NULL FROM ({rows}) GROUP BY 1 HAVING count(fits) = 0"
-                )
-            place = f"list_position(c.names, {literal(name)})"
-            count = f"(CASE WHEN {place} NOT NULL THEN c.counts[{place}] WHEN {is_known} AND {not is_value} THEN 0 END)"
+            at, is_value = (
+                f"list_position(c.names, {counts.name_of(place, feature)})",
+                feature.measure in VALUE_MEASURES,
+            )
+            count = f"(CASE WHEN {at} NOT NULL THEN c.counts[{at}] WHEN {is_known} AND {not is_value} THEN 0 END)"
             columns[name] = count if is_value else _measure(feature, count)
-    selected = "".join(f", ({value})::DOUBLE AS {identifier(name)}" for name, value in columns.items())
-    return f"""
-        SELECT patient_id{selected} FROM summary p LEFT JOIN (
-            SELECT patient_id, list(name) AS names, list(n) AS counts FROM ({" UNION ALL ".join(counted)}) GROUP BY 1
-        ) c USING (patient_id) ORDER BY patient_id
-    """
+    return columns
 
 
 def _is_available(lexicon: Lexicon, feature: Feature, sources: Collection[str], has_specialties: bool) -> bool:
@@ -92,46 +160,8 @@ def _measure(feature: Feature, count: str) -> str:
     }[feature.measure]
 
 
-def _code_flags(db: DuckDBPyConnection, name: str, feature: Feature, lexicon: Lexicon) -> dict[tuple[str, str], str]:
+def _code_flags(name: str, feature: Feature, seen: Seen) -> dict[tuple[str, str], str]:
     """The column of each code that the study has."""
     merged = {normalise(code): "+".join(codes) for codes in feature.merge for code in codes}
-    rows = findings_of(feature, lexicon)
-    seen = db.sql(f"SELECT DISTINCT system, code FROM ({rows}) WHERE code IS NOT NULL ORDER BY ALL")
-    return {(system, code): f"{name}:{merged.get(code) or dotted(code, system)}" for system, code in seen.fetchall()}
-
-
-def findings_of(feature: Feature, lexicon: Lexicon) -> str:
-    """A query for the rows behind a feature. Needs the tables `findings`, `observations` and `summary`.
-
-    `fits` is null for a row that may or may not lie in the feature's `window`, or be of its `category`.
-    """
-    query = _rows(feature, lexicon, is_of_values=feature.measure in VALUE_MEASURES)
-    if other := feature.same_encounter_as:
-        query = f"FROM ({query}) SEMI JOIN ({_rows(other, lexicon)} AND fits) USING (patient_id, encounter_id)"
-    return query
-
-
-def _rows(selection: Selection, lexicon: Lexicon, is_of_values: bool = False) -> str:
-    of_category = lexicon.category_choice(selection).fits(counts="true")
-    if not (selection.window or selection.value or is_of_values):
-        return f"FROM (SELECT *, {of_category} AS fits FROM findings WHERE {selection.condition()}) WHERE {_MAY_FIT}"
-    is_taken = "measured" if is_of_values and not selection.value else selection.counts()
-    # A window around the index date looks back past the start of the study's window.
-    scope = "NOT after_window" if selection.window else "in_window"
-    is_last = isinstance(selection, Feature) and selection.measure == "last" and not selection.window
-    return f"""FROM (
-        SELECT observations.*, {BY_INDEX_DATE if is_last else selection.in_window()} AND {of_category} AS fits
-        FROM observations JOIN (SELECT patient_id, index_date, as_of FROM summary) USING (patient_id)
-        WHERE {selection.condition()} AND {is_taken} AND {scope}) WHERE {_MAY_FIT}"""
-
-
-def summary_of(measure: str, among: str = "true") -> str:
-    """SQL for a summary of measured values. One day's have no order, so `first` and `last` are their mean."""
-    if measure in ("min", "max"):
-        return f"{measure}({_NUMBER}) FILTER ({among})"
-    if measure == "mean":
-        return f"round(avg({_NUMBER}) FILTER ({among}), 9)"
-    end = f"{'min' if measure == 'first' else 'max'}(date) FILTER ({among})"
-    of_day = f"list_filter(list((date, {_NUMBER})) FILTER ({among}), lambda pair: pair[1] IS NOT DISTINCT FROM {end})"
-    is_ordered = f"count(*) FILTER ({among} AND date IS NULL) = 0 OR count(DISTINCT encounter_id) FILTER ({among}) = 1"
-    return f"CASE WHEN {is_ordered} THEN round(list_avg(list_transform({of_day}, lambda pair: pair[2])), 9) END"
+    own = sorted((system, code) for of, system, code in seen.codes if of == name)
+    return {(system, code): f"{name}:{merged.get(code) or dotted(code, system)}" for system, code in own}

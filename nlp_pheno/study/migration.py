@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
 from nlp_pheno.cohorts.decisions import patients_query
+from nlp_pheno.definitions.batch import Batch
 from nlp_pheno.definitions.edits import files_hash, seems_unedited
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.definitions.loading import load_lexicon
@@ -22,8 +23,8 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.evidence.names import NAMES
 from nlp_pheno.evidence.records import native_table
 from nlp_pheno.evidence.templates import TEMPLATES
-from nlp_pheno.evidence.units import CONVERSIONS, Conversions
-from nlp_pheno.features.patients import sides_query
+from nlp_pheno.evidence.units import CONVERSIONS, conversions_of
+from nlp_pheno.features.patients import side_summaries, sides_query
 from nlp_pheno.files import fingerprint, write_text
 from nlp_pheno.readers.staging.copying import NOT_WANTED
 from nlp_pheno.sources import ON_DEMAND_TABLES, SOURCES
@@ -123,7 +124,7 @@ def _prepare_tables(db: DuckDBPyConnection, old: PhenotypeFolder, new: Phenotype
 
     def view(name: str, schema: pa.Schema, rows: str, columns: str = "*") -> None:
         rows = f"{select_nothing(schema)} UNION ALL BY NAME {rows}"
-        db.execute(f"CREATE OR REPLACE TEMP VIEW {name} AS SELECT {columns} FROM ({rows})")
+        db.execute(f"CREATE OR REPLACE TEMP VIEW {name} AS SELECT {columns}, 0 AS phenotype FROM ({rows})")
 
     new.path.mkdir()
     lexicon, patients = old.lexicon(), parquet(old.patients)
@@ -147,18 +148,22 @@ def _prepare_tables(db: DuckDBPyConnection, old: PhenotypeFolder, new: Phenotype
             UNION ALL BY NAME SELECT patient_id, '{EXCLUDED_CODE}' AS concept, true AS counts, false AS in_window
             FROM {patients} WHERE ineligible = 'has an excluded code'"""
         view("observations", OBSERVATIONS, observations)
-        write_parquet(db, "FROM observations ORDER BY ALL", new.observations)
+        write_parquet(db, "SELECT * EXCLUDE (phenotype) FROM observations ORDER BY ALL", new.observations)
         added = """encounters > 0 OR last_encounter NOT NULL AS has_record, encounters AS encounters_with_notes,
                    first_evidence AS index_date"""
     added += ", age AS index_age, true AS present_at_index"
     _write_names(db, old, new, lexicon)
+    batch = Batch([lexicon])
     view("people", PATIENTS, f"SELECT *, {added} FROM {patients}", ", ".join(_KEPT))
     if not has_criteria:
-        write_parquet(db, sides_query(lexicon), new.sides)
+        sides = db.sql(sides_query(batch)).to_arrow_table().drop_columns("phenotype")
+        own = list(side_summaries(lexicon))
+        pq.write_table(sides.rename_columns(sides.column_names[: sides.num_columns - len(own)] + own), new.sides)
     covered = replace(coverage(db, old.study, old.study.record()), systems=())
     # Earlier releases kept a patient whose `exclude_codes` could not be checked.
     verdicts = "list_filter(verdicts, lambda id: NOT ends_with(id, 'excluded-code.undecided')) AS verdicts"
-    write_parquet(db, f"SELECT * REPLACE ({verdicts}) FROM ({patients_query(lexicon, covered)})", new.patients)
+    judged = f"SELECT * EXCLUDE (phenotype) REPLACE ({verdicts}) FROM ({patients_query(batch, covered)})"
+    write_parquet(db, judged, new.patients)
 
 
 def _write_names(db: DuckDBPyConnection, old: PhenotypeFolder, new: PhenotypeFolder, lexicon: Lexicon) -> None:
@@ -173,7 +178,7 @@ def _write_names(db: DuckDBPyConnection, old: PhenotypeFolder, new: PhenotypeFol
     for pair in db.sql(units).fetchall():
         # Earlier releases did not ask for an ion's charge.
         with suppress(UserError):
-            tables.append(Conversions(lexicon, [pair]).table())
+            tables.append(conversions_of(lexicon, [pair]))
     pq.write_table(pa.concat_tables(tables), new.conversions)
 
 

@@ -13,6 +13,7 @@ from duckdb import DuckDBPyConnection
 from nlp_pheno.cohorts.decisions import create_people, patients_query
 from nlp_pheno.cohorts.episodes import days_met_query
 from nlp_pheno.cohorts.membership import VERDICT, cohort_query, paths_of
+from nlp_pheno.definitions.batch import Batch
 from nlp_pheno.evidence.findings import create_findings
 from nlp_pheno.evidence.records import create_records, native_table
 from nlp_pheno.features.patients import summary_query
@@ -24,6 +25,7 @@ from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.study.running.slices import slices_of
 from nlp_pheno.tables import EXCLUDED_CODE, NativeTable
 
+_SUBJECTS = "SELECT patient_id, 0 AS phenotype, patient_id AS own_id FROM patients"
 _RESOLVED = "CASE WHEN resolved <= cutoff THEN resolved END"
 
 
@@ -48,6 +50,7 @@ def judge_as_of(db: DuckDBPyConnection, study: StudyFolder, days: str, phenotype
         for only in slices_of(db, tables, 1):
             with db.cursor() as part:
                 create_records(part, tables, None, None, only)
+                part.execute(f"CREATE TEMP TABLE subjects AS {_SUBJECTS}")
                 for name, phenotype in phenotypes.items():
                     _judge(part, phenotype, only, name)
 
@@ -80,12 +83,14 @@ def _judge(db: DuckDBPyConnection, phenotype: Phenotype, only: str, table: str) 
         CREATE OR REPLACE TEMP TABLE observations AS
         SELECT o.* REPLACE (
             c.patient_id AS patient_id, concept <> '{EXCLUDED_CODE}' AS in_window, false AS after_window,
-            {_RESOLVED} AS resolved, CASE WHEN resolved > cutoff THEN DATE '9999-12-31' ELSE last_day END AS last_day)
+            {_RESOLVED} AS resolved, CASE WHEN resolved > cutoff THEN DATE '9999-12-31' ELSE last_day END AS last_day),
+            0 AS phenotype
         FROM {parquet(phenotype.folder.observations)} o
         JOIN (FROM (SELECT key AS patient_id, own_id, cutoff FROM cutoffs) WHERE {only}) c ON o.patient_id = own_id
         WHERE date <= cutoff
     """)
-    create_findings(db, lexicon, None)
+    batch = Batch([lexicon])
+    create_findings(db, batch, None)
     # The signs of an earlier onset decide no group.
     signs = "patient_id TEXT, encounter_id TEXT, date DATE, sign TEXT, began_by DATE"
     db.execute(f"CREATE OR REPLACE TEMP TABLE onset_signs ({signs})")
@@ -93,9 +98,9 @@ def _judge(db: DuckDBPyConnection, phenotype: Phenotype, only: str, table: str) 
     own = "own_index_date" if any(each.window for _, each in lexicon.cohort.selections()) else "NULL::DATE"
     # Whether the patient was in the record by then is the caller's to say: an observation period shows it too.
     summary = f"""SELECT * REPLACE (true AS has_record, NULL::DATE AS as_of, {own} AS own_index_date)
-                  FROM ({summary_query(lexicon, covered.sources)})"""
-    create_people(db, summary, lexicon, covered)
-    db.execute(f"CREATE OR REPLACE TEMP TABLE judged AS {patients_query(lexicon, covered)}")
+                  FROM ({summary_query(batch, covered.sources)})"""
+    create_people(db, summary, batch, covered)
+    db.execute(f"CREATE OR REPLACE TEMP TABLE judged AS {patients_query(batch, covered)}")
     # No model can be run on part of a record. Under one, only those who are no case yet are judged.
     predicted = "meets_default_rule" if model == "default-rule" else "false"
     scores = f"(SELECT patient_id, {predicted} AS predicted, predicted::INT AS score, NULL::TEXT AS reason FROM judged)"

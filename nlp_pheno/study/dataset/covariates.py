@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from nlp_pheno.definitions.plan import Covariate, Plan
 from nlp_pheno.definitions.selections import Selection
-from nlp_pheno.features.matrix import summary_of
+from nlp_pheno.features.selecting import summary_of
 from nlp_pheno.reports.table1 import Column
 from nlp_pheno.reports.wording import listed, plural
 from nlp_pheno.sql import parquet

@@ -5,6 +5,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from nlp_pheno.definitions.batch import Batch
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.acuity import with_acuities
 from nlp_pheno.evidence.names import UNIDENTIFIED, detail_of
@@ -36,7 +37,7 @@ def read_items(
             _create_rows(db, folder, source, own, only_listed)
             rows = "item_rows"
             if source.only_for == "measurement":
-                rows = converted(with_acuities(db, lexicon, rows), parquet(folder.conversions))
+                rows = converted(with_acuities(db, Batch([lexicon]), rows), parquet(folder.conversions))
             for patient_id, item in _items(db, source, rows, readings):
                 items[patient_id].append(item)
     for found in items.values():

@@ -15,7 +15,7 @@ from nlp_pheno.cohorts.titles import title_of
 from nlp_pheno.definitions.lexicon import Lexicon
 from nlp_pheno.evidence.mentions import source_of_mention, why_not_counted
 from nlp_pheno.evidence.observations import rejected_query
-from nlp_pheno.features.matrix import findings_of
+from nlp_pheno.features.selecting import findings_of
 from nlp_pheno.models.explanation import Contribution
 from nlp_pheno.readers.cleaning.statuses import REASONS
 from nlp_pheno.reports.audit.trail import Audit, Entry, Verdict

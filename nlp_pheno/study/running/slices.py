@@ -16,8 +16,15 @@ SLICE_NOTES = 100_000
 # only the rows that match are held.
 _ROWS_LIKE_A_NOTE = {SOURCES[name].table: 20 if SOURCES[name].only_for else 5 for name in CODED}
 _SAMPLES_IN_SLICE = 50
+_FULL_SLICES_AT_ONCE = 4
 # A slice smaller than this is not worth a core of its own.
 _FEWEST_SAMPLES = 10
+
+
+def phenotypes_at_once(rows: Mapping[NativeTable, int], slices: int) -> int:
+    """How many may share a slice's queries, given the extract's rows. Their tables are held at the same time."""
+    like_notes = sum(count / _ROWS_LIKE_A_NOTE.get(name, 1) for name, count in rows.items() if name not in SHOWN_TABLES)
+    return max(1, int(_FULL_SLICES_AT_ONCE * SLICE_NOTES * slices / max(like_notes, 1)))
 
 
 def slices_of(db: DuckDBPyConnection, tables: Mapping[NativeTable, Sequence[Path]], cores: int) -> list[str]:

@@ -13,7 +13,7 @@ import pytest
 
 from nlp_pheno import RunError, Study, UserError
 from nlp_pheno.study.folder import StudyFolder
-from nlp_pheno.study.running import phenotype_tables, run
+from nlp_pheno.study.running import batch_tables, run
 from nlp_pheno.text.reader import Reader
 from tests.extracts import CORPORA, GOUT, SAMPLE, command, contents, write_extract, write_lexicon
 
@@ -206,7 +206,7 @@ def test_a_run_that_stopped_resumes_without_redoing_the_text(job, monkeypatch, f
         raise failure
 
     with monkeypatch.context() as patch:
-        patch.setattr(phenotype_tables, "features_query", fail)
+        patch.setattr(batch_tables, "features_query", fail)
         assert job.command().exit_code in (1, 130)
     assert job.run().shards_read == 0
     assert job.with_evidence() == ["a"]

@@ -13,7 +13,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from nlp_pheno.cli.flags import with_flags
 from nlp_pheno.errors import RunError, UserError, fault_report, printable
-from nlp_pheno.machine import collect_garbage_seldom
+from nlp_pheno.machine import ONE_THREAD, collect_garbage_seldom
 from nlp_pheno.version import VERSION
 
 _USERS_OWN = (errno.EACCES, errno.EPERM, errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EROFS, errno.ENAMETOOLONG)
@@ -130,6 +130,8 @@ def main() -> None:
     os.umask(0o077)
     sys.excepthook = lambda _kind, error, _trace: sys.stderr.write(fault_report(error))
     collect_garbage_seldom()
+    for name, value in ONE_THREAD.items():
+        os.environ.setdefault(name, value)
     # Frozen objects are not collected one by one at exit, which with spaCy loaded takes half a second.
     atexit.register(gc.freeze)
     typer.main.get_command(app)()

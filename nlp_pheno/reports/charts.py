@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import re
 import textwrap
 import warnings
@@ -12,6 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 from nlp_pheno import late
 from nlp_pheno.reports.masking.counts import MASKED, Count
+from nlp_pheno.reports.pages import render
+from nlp_pheno.reports.wording import round_numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,7 +33,7 @@ _STYLE: dict[str, Any] = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
 }
 _WIDE, _NARROW = 8.4, 4.1
-_LETTERS_PER_INCH, _LONGEST_LINE = 14, 52
+_PIXELS, _LETTERS_PER_INCH, _LONGEST_LINE = 96, 14, 52
 Points = Sequence[tuple[float, float]]
 
 
@@ -41,27 +44,35 @@ class Painter:
     synthetic: bool
 
     def counts(self, bars: Sequence[tuple[str, Count, bool]], label: str, log: bool = False) -> str:
-        """A bar for each name, count, and whether it stands out. A masked count has none, unless it is large."""
+        """A bar for each name, count, and whether it stands out. A masked count has none, unless it is large.
+
+        Every run draws these, and matplotlib takes longer to load than a small study takes to score.
+        """
         most = max(count.value or count.about or 1 for _, count, _ in bars)
+        lines = _wrapped([name for name, _, _ in bars])
+        left, width = _margin(lines) * _PIXELS, (_WIDE - 0.2) * _PIXELS
 
-        def draw(axes: Axes) -> None:
-            if log:
-                axes.set_xscale("log")
-                axes.minorticks_off()
-                powers = [10**power for power in range(len(str(most)))]
-                axes.set_xticks(powers, [f"{power:,}" for power in powers])
-            else:
-                axes.xaxis.set_major_formatter("{x:,.0f}")
-                axes.locator_params(axis="x", integer=True, nbins=6)
-            for row, (_, count, stands_out) in enumerate(bars):
-                if size := count.value or count.about:
-                    axes.barh(row, size - log, 0.66, left=int(log), color=ORANGE if stands_out else BLUE)
-                words = f"about {count.about:,}" if count.about else str(count)
-                end, color = (size or int(log), row), SOFT if str(count) == MASKED else INK
-                axes.annotate(words, end, (4, 0), textcoords="offset points", va="center", color=color)
-            axes.set_xlim((1, most**1.2) if log else (0, most * 1.2))
+        def across(value: float) -> float:
+            share = math.log(value, max(most, 2)) if log and value else value / most
+            return round(left + (width - left) * share / 1.2, 1)
 
-        return self._rows([name for name, _, _ in bars], label, draw)
+        rows = [
+            {"lines": name, "end": across(count.value or count.about or 0), "color": ORANGE if stands_out else BLUE}
+            | {"words": f"about {count.about:,}" if count.about else str(count)}
+            for name, (_, count, stands_out) in zip(lines, bars, strict=True)
+        ]
+        ticks = [10**power for power in range(len(str(most)))] if log else round_numbers(0, max(most * 1.2, 6), 6)
+        return render(
+            "counts.svg",
+            rows=rows,
+            ticks={f"{tick:,.0f}": across(tick) for tick in ticks if tick <= most * 1.2},
+            axis=(across(0), round(width)),
+            pitch=round(_pitch(lines) * _PIXELS),
+            width=round(_WIDE * _PIXELS),
+            label=label,
+            masked=MASKED,
+            synthetic=self.synthetic,
+        )
 
     def weights(self, weights: Sequence[tuple[str, float]], label: str) -> str:
         """A bar chart of named weights on either side of zero."""
@@ -113,8 +124,7 @@ class Painter:
         return self._svg(draw, (_NARROW, 3.7), left=0.62, top=0.32)
 
     def _rows(self, names: list[str], label: str, draw_rows: Callable[[Axes], None]) -> str:
-        printable = ("".join(sign if sign.isprintable() else " " for sign in name) for name in names)
-        lines = [textwrap.wrap(name, _LONGEST_LINE, max_lines=2, placeholder="…") or [""] for name in printable]
+        lines = _wrapped(names)
 
         def draw(axes: Axes) -> None:
             draw_rows(axes)
@@ -123,9 +133,7 @@ class Painter:
             axes.spines["left"].set_visible(False)
             axes.set(xlabel=label, ylim=(len(lines) - 0.4, -0.6))
 
-        height = 0.75 + len(lines) * (0.17 + 0.08 * max(map(len, lines)))
-        widest = max(len(line) for name in lines for line in name)
-        return self._svg(draw, (_WIDE, height), left=0.25 + widest / _LETTERS_PER_INCH, top=0.08)
+        return self._svg(draw, (_WIDE, 0.75 + len(lines) * _pitch(lines)), left=_margin(lines), top=0.08)
 
     def _svg(self, draw: Callable[[Axes], None], size: tuple[float, float], left: float, top: float) -> str:
         """Margins are given in inches, since a layout engine would draw everything twice."""
@@ -142,6 +150,21 @@ class Painter:
             canvas: Any = late.FigureCanvasSVG(figure)
             canvas.print_svg(text, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
         return text.getvalue()
+
+
+def _wrapped(names: list[str]) -> list[list[str]]:
+    printable = ("".join(sign if sign.isprintable() else " " for sign in name) for name in names)
+    return [textwrap.wrap(name, _LONGEST_LINE, max_lines=2, placeholder="…") or [""] for name in printable]
+
+
+def _margin(names: list[list[str]]) -> float:
+    """The inches that the names of the rows need beside them."""
+    return 0.25 + max(len(line) for name in names for line in name) / _LETTERS_PER_INCH
+
+
+def _pitch(names: list[list[str]]) -> float:
+    """The inches from one row to the next."""
+    return 0.17 + 0.08 * max(map(len, names))
 
 
 def inline(svg: str, name: str) -> str:

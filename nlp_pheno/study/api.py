@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nlp_pheno import late
-from nlp_pheno.cohorts.attrition import count_attrition
 from nlp_pheno.cohorts.membership import CohortKind
 from nlp_pheno.errors import UserError, check_choice
 from nlp_pheno.readers.extract import Extract
@@ -34,7 +33,7 @@ from nlp_pheno.study.labelling.samples import Design, Sample, samples
 from nlp_pheno.study.migration import open_study
 from nlp_pheno.study.modelling import sampling, scoring, training, validating
 from nlp_pheno.study.modelling.changes import CHANGES
-from nlp_pheno.study.modelling.cohort_stage import cohort_paths
+from nlp_pheno.study.modelling.cohort_stage import read_attrition
 from nlp_pheno.study.modelling.model_files import ModelFiles, ScoringSummary
 from nlp_pheno.study.modelling.scores import highest_first
 from nlp_pheno.study.results import audit_files, auditing, census, exporting, reporting
@@ -176,9 +175,7 @@ class Study:
 
     def attrition(self, phenotype: Phenotype = None) -> DataFrame:
         """How many patients are left after each step from the extract to cases and controls."""
-        folder = self.folder.phenotype(phenotype)
-        with self.folder.database() as db:
-            rows = count_attrition(db, parquet(folder.cohort), cohort_paths(db, folder, self.scoring(phenotype).model))
+        rows = read_attrition(self.folder.phenotype(phenotype), self.scoring(phenotype).model)
         return late.pandas.DataFrame(rows).astype({"removed": "Int64"})
 
     def episodes(self, phenotype: Phenotype = None) -> DataFrame:

@@ -1,22 +1,29 @@
 """Reading cohort.parquet, as everything does that says who is a case."""
 
+from pathlib import Path
+
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
+import pyarrow.parquet as pq
 
 from nlp_pheno.cohorts.coverage import Coverage
 from nlp_pheno.cohorts.membership import IS_CASE, VERDICT
-from nlp_pheno.evidence.records import native_table
 from nlp_pheno.sources import SOURCES, available_sources
 from nlp_pheno.sql import identifier, parquet
-from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder, StudyRecord
+from nlp_pheno.study.folder import PhenotypeFolder, StudyFolder
 
 
-def coverage(db: DuckDBPyConnection, study: StudyFolder, record: StudyRecord) -> Coverage:
+def coverage(study: StudyFolder) -> Coverage:
     """What the study's extract holds, and its limits."""
+    record = study.record()
     extract = record.extract
-    encounters = native_table(extract.paths(study.extract), "encounters")
-    has_specialties = bool(db.sql(f"SELECT 1 FROM {encounters} WHERE specialty NOT NULL LIMIT 1").fetchall())
+    has_specialties = any(map(_has_specialties, extract.paths(study.extract).get("encounters", [])))
     return Coverage(available_sources(extract.tables), has_specialties, systems=extract.systems, **dict(record.limits))
+
+
+def _has_specialties(encounters: Path) -> bool:
+    with pq.ParquetFile(encounters) as file:
+        batches = file.iter_batches(columns=["specialty"], use_threads=False)
+        return any(rows["specialty"].null_count < len(rows) for rows in batches)
 
 
 def cohort_details(folder: PhenotypeFolder, only: str = "true") -> str:

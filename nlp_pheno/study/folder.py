@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -296,4 +297,9 @@ class PhenotypeFolder:
 
     def lexicon(self) -> Lexicon:
         """The lexicon as it was when the tables were made."""
-        return Lexicon.model_validate_json(self.stored_lexicon.read_bytes())
+        return _parsed(self.stored_lexicon.read_bytes())
+
+
+@lru_cache(256)
+def _parsed(lexicon: bytes) -> Lexicon:
+    return Lexicon.model_validate_json(lexicon)

@@ -159,7 +159,7 @@ def _prepare_tables(db: DuckDBPyConnection, old: PhenotypeFolder, new: Phenotype
         sides = db.sql(sides_query(batch)).to_arrow_table().drop_columns("phenotype")
         own = list(side_summaries(lexicon))
         pq.write_table(sides.rename_columns(sides.column_names[: sides.num_columns - len(own)] + own), new.sides)
-    covered = replace(coverage(db, old.study, old.study.record()), systems=())
+    covered = replace(coverage(old.study), systems=())
     # Earlier releases kept a patient whose `exclude_codes` could not be checked.
     verdicts = "list_filter(verdicts, lambda id: NOT ends_with(id, 'excluded-code.undecided')) AS verdicts"
     judged = f"SELECT * EXCLUDE (phenotype) REPLACE ({verdicts}) FROM ({patients_query(batch, covered)})"

@@ -6,10 +6,12 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nlp_pheno.arrays import Array
 from nlp_pheno.cohorts.plain_rules import BASELINES
+from nlp_pheno.columns import read_by_patient
 from nlp_pheno.sources import CODED, SOURCES, WRITTEN
 from nlp_pheno.sql import identifier, open_database, parquet
 from nlp_pheno.study.folder import PhenotypeFolder
@@ -21,18 +23,24 @@ def column_names(path: Path) -> list[str]:
 
 
 def read_columns(
-    path: Path, numbers: Iterable[str] = (), texts: Iterable[str] = (), only: Sequence[str] | None = None
+    path: Path, numbers: Sequence[str] = (), texts: Sequence[str] = (), only: Sequence[str] | None = None
 ) -> dict[str, Array]:
     """patient_id and these columns, for all patients or `only` some. Null is NaN in numbers and "" in texts."""
-    selected = [f"coalesce({identifier(name)}::DOUBLE, 'NaN') AS {identifier(name)}" for name in numbers]
-    selected += [f"coalesce({identifier(name)}::VARCHAR, '') AS {identifier(name)}" for name in texts]
+    rows = read_by_patient(path, [*numbers, *texts]) if only is None else _read_some(path, [*numbers, *texts], only)
+    return {
+        "patient_id": np.asarray(rows["patient_id"]),
+        **{name: np.array(rows[name].cast(pa.float64())) for name in numbers},
+        **{name: np.asarray(rows[name].fill_null("")) for name in texts},
+    }
+
+
+def _read_some(path: Path, columns: list[str], ids: Sequence[str]) -> pa.Table:
     # The range lets DuckDB pass over the rest of a sorted table.
-    wanted = "true" if only is None else "patient_id BETWEEN ? AND ? AND patient_id IN (SELECT unnest(?::VARCHAR[]))"
-    ids = [] if only is None else [min(only, default=""), max(only, default=""), list(only)]
+    query = f"""SELECT {", ".join(map(identifier, ["patient_id", *columns]))} FROM {parquet(path)}
+        WHERE patient_id BETWEEN ? AND ? AND patient_id IN (SELECT unnest(?::VARCHAR[])) ORDER BY patient_id"""
     # What it spills stays in the private study, where the next run clears up after a kill.
     with open_database(path.parent.with_name(".work")) as db:
-        query = f"SELECT {', '.join(['patient_id', *selected])} FROM {parquet(path)} WHERE {wanted} ORDER BY patient_id"
-        return {name: np.asarray(values) for name, values in db.execute(query, ids).fetchnumpy().items()}
+        return db.execute(query, [min(ids, default=""), max(ids, default=""), list(ids)]).to_arrow_table()
 
 
 def known_patients(folder: PhenotypeFolder, ids: Sequence[str]) -> set[str]:

@@ -129,7 +129,7 @@ def _score_trial(folder: PhenotypeFolder, trial: PhenotypeFolder) -> dict[str, C
     choice = choose_model(new, ModelFiles(folder).model(), earlier)
     if choice.fitted:
         ModelFiles(trial).save_training(choice.fitted)
-    write_scores(trial, new.population.ids, apply_model(choice.model, new), choice.model.name)
+    write_scores(trial, apply_model(choice.model, new), choice.model.name)
     write_cohort(trial, choice.model.name)
     ModelFiles(folder).remove_unused_models()
     cases = f"Predicted cases, as a rerun would give them ({choice.model.name}, {choice.action})"

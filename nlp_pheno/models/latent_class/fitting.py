@@ -1,8 +1,10 @@
 """Finding the most probable parameters, given the patients' counts and any labels."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from nlp_pheno import late
 from nlp_pheno.arrays import Array
@@ -94,7 +96,10 @@ class Problem:
     def _solve(self, start: Array, used: Array) -> Fit:
         bounds = late.optimize.Bounds(-_REACH, _REACH)
         options = {"maxiter": 500, "ftol": 1e-8}
-        found = late.optimize.minimize(self._loss, start, (used,), "L-BFGS-B", jac=True, bounds=bounds, options=options)
+        minimize = late.optimize.minimize
+        # On a problem this small, more threads only spin.
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            found = minimize(self._loss, start, (used,), "L-BFGS-B", jac=True, bounds=bounds, options=options)
         if not (np.isfinite(found.fun) and np.isfinite(found.x).all()):
             return Fit(self._parameters(0 * start), 0 * start, "the likelihood was not finite")
         return Fit(self._parameters(found.x), found.x)
@@ -137,6 +142,12 @@ class Problem:
         ]
         slope = np.append(by_shares * self._share_prior[..., 1], np.ravel(by_rates) * self._rate_prior[..., 1].ravel())
         return float(point @ point) / 2 - value, point - slope
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Those of the libraries that are loaded by now."""
+    return ThreadpoolController()
 
 
 def _distinct(patients: Patients) -> tuple[Array, Array]:

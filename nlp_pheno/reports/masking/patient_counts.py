@@ -51,7 +51,7 @@ class PatientCounts:
         """Each step of the attrition, those left at it, and those whom it removed."""
         for step, who in census.steps:
             remaining = ledger.count(who)
-            removed = ledger.count(left[step.follows] & ~who) if step.follows and step.removed else None
+            removed = ledger.count(left[step.follows] & ~who) if step.follows and step.removes else None
             self.steps.append((step, remaining, removed))
         self.uncoded, self.coded = ledger.split([evidence & uncoded, evidence & ~uncoded])
         self.sources = {source: ledger.count(flags[source]) for source in facts.sources}

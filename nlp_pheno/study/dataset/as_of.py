@@ -12,7 +12,8 @@ from duckdb import DuckDBPyConnection
 
 from nlp_pheno.cohorts.decisions import create_people, patients_query
 from nlp_pheno.cohorts.episodes import days_met_query
-from nlp_pheno.cohorts.membership import VERDICT, cohort_query, paths_of
+from nlp_pheno.cohorts.grouping import FROM_PATIENTS, cohort_table
+from nlp_pheno.cohorts.membership import VERDICT, paths_of
 from nlp_pheno.definitions.batch import Batch
 from nlp_pheno.evidence.findings import create_findings
 from nlp_pheno.evidence.records import create_records, native_table
@@ -78,7 +79,7 @@ def _cut_tables(db: DuckDBPyConnection, study: StudyFolder, scratch: Path) -> di
 def _judge(db: DuckDBPyConnection, phenotype: Phenotype, only: str, table: str) -> None:
     lexicon, study, model = phenotype.lexicon, phenotype.folder.study, phenotype.model.name
     # A study's window says who can be in its cohort. It hides nothing of what came before an index date.
-    covered = replace(coverage(db, study, study.record()), start=None, until=None)
+    covered = replace(coverage(study), start=None, until=None)
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE observations AS
         SELECT o.* REPLACE (
@@ -103,14 +104,15 @@ def _judge(db: DuckDBPyConnection, phenotype: Phenotype, only: str, table: str) 
     db.execute(f"CREATE OR REPLACE TEMP TABLE judged AS {patients_query(batch, covered)}")
     # No model can be run on part of a record. Under one, only those who are no case yet are judged.
     predicted = "meets_default_rule" if model == "default-rule" else "false"
-    scores = f"(SELECT patient_id, {predicted} AS predicted, predicted::INT AS score, NULL::TEXT AS reason FROM judged)"
+    scores = f"{predicted} AS predicted, predicted::INT AS score, NULL::TEXT AS reason"
+    scored = db.sql(f"SELECT patient_id, {', '.join(FROM_PATIENTS)}, {scores} FROM judged").to_arrow_table()
+    db.register("grouped", cohort_table(paths_of(lexicon, covered, model, pool_only=False), scored, scored))
     # A drug's supply runs on past the cutoff, so criteria can be met on a day that has not come yet.
     db.execute(f"""
         INSERT INTO {table}
         SELECT own_id, cutoff, {VERDICT} AND (case_day > cutoff) IS NOT TRUE, "group" = 'control', case_day,
                last_met
-        FROM ({cohort_query(paths_of(lexicon, covered, model, pool_only=False), "judged", scores)})
-        JOIN (SELECT patient_id, case_day FROM judged) USING (patient_id) JOIN cutoffs ON patient_id = key
+        FROM grouped JOIN (SELECT patient_id, case_day FROM judged) USING (patient_id) JOIN cutoffs ON patient_id = key
         LEFT JOIN (SELECT patient_id, max(date) AS last_met FROM ({days_met_query(lexicon, covered)}) GROUP BY 1)
             USING (patient_id)
     """)

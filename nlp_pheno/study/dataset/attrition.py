@@ -2,11 +2,10 @@
 
 from duckdb import DuckDBPyConnection
 
-from nlp_pheno.cohorts.attrition import count_attrition
 from nlp_pheno.definitions.plan import Plan
-from nlp_pheno.sql import fetch, parquet
+from nlp_pheno.sql import fetch
 from nlp_pheno.study.dataset.inputs import Phenotype
-from nlp_pheno.study.modelling.cohort_stage import cohort_paths
+from nlp_pheno.study.modelling.cohort_stage import read_attrition
 
 Step = dict[str, str | int | None]
 TOO_FEW = "dataset.too-few-controls"
@@ -14,7 +13,7 @@ TOO_FEW = "dataset.too-few-controls"
 
 def attrition_of(db: DuckDBPyConnection, plan: Plan, cohort: Phenotype) -> list[Step]:
     """The cohort's own steps up to its cases, and then the dataset's. One with no `removed` counts a part."""
-    own = count_attrition(db, parquet(cohort.folder.cohort), cohort_paths(db, cohort.folder, cohort.model.name))
+    own = read_attrition(cohort.folder, cohort.model.name)
     last = "cases.incident" if plan.incident_only else "cases"
     steps = own[: 1 + [step["id"] for step in own].index(last)]
 

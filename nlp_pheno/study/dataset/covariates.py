@@ -110,7 +110,7 @@ def _rows_of(used: Phenotype) -> str:
 def _drug(db: DuckDBPyConnection, name: str, covariate: Covariate, used: Phenotype) -> tuple[Column, str]:
     # An order can outlast the patient, whose death ends the window.
     study, inside = used.folder.study, f"{_inside(covariate)} AND first_day <= cutoff"
-    can_tell = not coverage(db, study, study.record()).lacks(used.lexicon, Selection())
+    can_tell = not coverage(study).lacks(used.lexicon, Selection())
     is_open = "unread AND date <= cutoff AND last_day >= first_day OR date IS NULL AND (counts OR unread)"
     query = f"""
         SELECT member, CASE WHEN bool_or(counts AND {inside}) THEN 1

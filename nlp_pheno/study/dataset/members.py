@@ -55,7 +55,7 @@ def _create_at_risk(db: DuckDBPyConnection, study: StudyFolder, cohort: Phenotyp
     later = f"""
         SELECT patient_id, least(began_by, index_date) - 1 AS cutoff FROM own_onsets
         JOIN {parquet(folder.cohort)} USING (patient_id) WHERE is_case AND NOT has_undated AND NOT may_be_earlier"""
-    steps = CohortSteps(lexicon, coverage(db, folder.study, folder.study.record()))
+    steps = CohortSteps(lexicon, coverage(folder.study))
     if lexicon.cohort.controls:
         # The cohort judges others on their whole record. A case's record as a non-case ends here.
         judge_as_of(db, study, later, {"before_onset": cohort})

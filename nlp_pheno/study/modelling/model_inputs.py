@@ -48,6 +48,8 @@ class ModelInputs:
         self.folder = folder
         self.study_record = folder.study.record()
         self.lexicon = folder.lexicon()
+        self.counts: dict[tuple[str, ...], dict[str, Array]] = {}
+        """What a model has counted for every patient, by the names of its inputs."""
 
     @cached_property
     def population(self) -> Population:

@@ -8,10 +8,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nlp_pheno.arrays import Array
+from nlp_pheno.columns import read_by_patient, store_table
 from nlp_pheno.errors import UserError
 from nlp_pheno.files import replacing
 from nlp_pheno.models.stored import StoredModel
-from nlp_pheno.sql import literal, parquet, write_parquet
+from nlp_pheno.sql import parquet
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.methods.base import Scores
@@ -68,25 +69,26 @@ def highest_first(folder: PhenotypeFolder) -> str:
     return f"FROM {parquet(folder.score_table)} ORDER BY score DESC NULLS LAST, patient_id"
 
 
-def write_scores(folder: PhenotypeFolder, ids: Array, scores: Scores, model_name: str) -> None:
+def write_scores(folder: PhenotypeFolder, scores: Scores, model_name: str) -> None:
     """scores.parquet in order of id, with ids exactly as they are, and scores.csv with the highest scores first."""
     if scores.terms is not None:
         with replacing(folder.score_terms) as partial, pq.ParquetWriter(partial, scores.terms.schema) as writer:
             for batch in scores.terms:
                 writer.write_batch(batch)
-    numbers = {
-        name: pa.array(getattr(scores, name), from_pandas=True) for name in ("score", "probability", "predicted")
+    patients = read_by_patient(folder.patients, ["first_evidence", "laterality"])
+    numbers = {name: pa.array(getattr(scores, name), from_pandas=True) for name in ("score", "probability")}
+    columns = {
+        "patient_id": patients["patient_id"],
+        **numbers,
+        "predicted": pa.array(scores.predicted == 1, mask=np.isnan(scores.predicted)),
+        "model": pa.repeat(model_name, len(patients)),
+        "reason": pa.array(scores.reason, pa.string(), mask=scores.reason == ""),
+        "first_evidence": patients["first_evidence"],
+        "laterality": patients["laterality"],
     }
-    texts = {"patient_id": pa.array(ids, pa.string()), "reason": pa.array(scores.reason, pa.string())}
-    with folder.study.database() as db:
-        db.register("scores", pa.table(texts | numbers))
-        query = f"""
-            SELECT patient_id, score, probability, predicted::BOOLEAN AS predicted, {literal(model_name)} AS model,
-                nullif(reason, '') AS reason, first_evidence, laterality
-            FROM scores JOIN {parquet(folder.patients)} USING (patient_id) ORDER BY patient_id"""
-        write_parquet(db, query, folder.score_table)
-        with writing(folder, folder.scores, RESULT) as partial:
-            write_csv(db, highest_first(folder), partial)
+    store_table(pa.table(columns), folder.score_table)
+    with writing(folder, folder.scores, RESULT) as partial, folder.study.database() as db:
+        write_csv(db, highest_first(folder), partial)
 
 
 @dataclass(frozen=True)

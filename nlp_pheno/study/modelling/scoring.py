@@ -126,7 +126,7 @@ def publish(inputs: ModelInputs, choice: Choice, earlier: EarlierScores | None, 
     )
     files.forget_scores()
     files.save_model(model)
-    write_scores(folder, population.ids, scores, model.name)
+    write_scores(folder, scores, model.name)
     summary = summary.model_copy(update=write_cohort(folder, model.name))
     if earlier:
         changes = write_changes(inputs, earlier).to_pydict()

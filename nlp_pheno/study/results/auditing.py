@@ -186,7 +186,7 @@ def _verdicts(
     cohort = lexicon.cohort
     if not (cohort.cases or cohort.controls or cohort.exclude or lexicon.exclude_codes):
         return {}
-    steps = CohortSteps(lexicon, coverage(db, folder.study, folder.study.record()))
+    steps = CohortSteps(lexicon, coverage(folder.study))
     db.execute("CREATE TEMP VIEW people AS FROM summary")
     compiled = {
         "exclude": list(steps.exclusions.values()),

@@ -4,15 +4,16 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
+import pyarrow.compute as pc
 
-from nlp_pheno.cohorts.attrition import attrition_steps
+from nlp_pheno.arrays import Array
+from nlp_pheno.cohorts.attrition import OUTCOME, attrition_steps
 from nlp_pheno.cohorts.membership import IS_CASE
+from nlp_pheno.columns import count_rows, is_true, read_by_patient, read_table
 from nlp_pheno.errors import UserError
 from nlp_pheno.reports.study_facts import ICD_AREAS, Census, overlap_counts
 from nlp_pheno.reports.wording import round_numbers
 from nlp_pheno.sources import SOURCES
-from nlp_pheno.sql import parquet
 from nlp_pheno.study.cohort_files import cohort_details
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.cohort_stage import cohort_paths
@@ -20,66 +21,78 @@ from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.methods.base import Method
 from nlp_pheno.study.modelling.model_files import ModelFiles
 
-_TEXTS = ("sex", "race", "ineligible", "unscored")
-_FLAGS = ("is_case", "has_evidence", "uncoded", *SOURCES, *ICD_AREAS, "other_codes")
-_SCORE_BINS = 14
+_FROM_COHORT = [*OUTCOME, "sex", "race", "age"]
+_SCORE_BINS, _OUTLIERS = 14, 9
 
 
-def take_census(db: DuckDBPyConnection, folder: PhenotypeFolder, method: Method[Any, Any]) -> Census:
-    """Count patients by every combination of what the report shows. DuckDB aggregates, so memory stays small."""
-    scores = parquet(folder.score_table)
-    edges = _edges(db, scores, method)
-    reached = " + ".join(f"(coalesce(probability, score) >= {edge!r}::DOUBLE)::INT" for edge in edges) or "0"
-    steps = attrition_steps(db, parquet(folder.cohort), cohort_paths(db, folder, method.name))
-    in_steps = {f"step_{number}": step.left for number, step in enumerate(steps)}
-    db.execute(f"""
-        CREATE TEMP TABLE census AS
-        WITH systems AS (
-            SELECT patient_id, bool_or(system = 'icd9cm') AS icd9cm, bool_or(system = 'icd10cm') AS icd10cm,
-                bool_or(coalesce(system, '') NOT IN ('icd9cm', 'icd10cm')) AS other_codes
-            FROM {parquet(folder.findings)} WHERE defining AND source = 'billing' GROUP BY ALL
-        )
-        SELECT coalesce(sex, '') AS sex, coalesce(race, '') AS race, coalesce(ineligible, '') AS ineligible,
-            CASE WHEN score IS NULL THEN coalesce(score_reason, 'no reason given') ELSE '' END AS unscored,
-            {", ".join(f"coalesce({flag}::BOOLEAN, {flag == 'uncoded'}) AS {flag}" for flag in _FLAGS)},
-            {", ".join(f"coalesce({who}, false) AS {name}" for name, who in in_steps.items())},
-            coalesce({reached}, 0) AS bin, floor(age)::INT AS age, count(*) AS patients
-        FROM (SELECT *, {IS_CASE} AS is_case FROM {cohort_details(folder)}) LEFT JOIN systems USING (patient_id)
-        GROUP BY ALL
-    """)
-    names = [*_TEXTS, *_FLAGS, *in_steps, "bin"]
-    rows = db.sql(f"SELECT {', '.join(names)}, sum(patients) FROM census GROUP BY ALL ORDER BY ALL").fetchall()
-    columns = {name: [row[number] for row in rows] for number, name in enumerate([*names, "patients"])}
+def take_census(folder: PhenotypeFolder, method: Method[Any, Any]) -> Census:
+    """Count patients by every combination of what the report shows."""
+    cohort = read_by_patient(folder.cohort, _FROM_COHORT)
+    relevant = {source: f"relevant_{source}" for source in SOURCES}
+    patients = read_by_patient(folder.patients, ["ineligible", "has_evidence", "billing", *relevant.values()])
+    scores = read_by_patient(folder.score_table, ["score", "probability", "reason"])
+    texts = {
+        "sex": cohort["sex"],
+        "race": cohort["race"],
+        "ineligible": patients["ineligible"],
+        "unscored": pc.if_else(scores["score"].is_null(), scores["reason"].fill_null("no reason given"), ""),
+    }
+    texts = {name: column.fill_null("") for name, column in texts.items()}
+    flags = {
+        "is_case": is_true(pc.equal(cohort["group"], "case")),
+        "has_evidence": is_true(patients["has_evidence"]),
+        "uncoded": ~(np.asarray(patients["billing"]) > 0),
+        **{source: np.asarray(patients[column]) > 0 for source, column in relevant.items()},
+        **_coded_in(folder, cohort["patient_id"]),
+    }
+    edges = _edges(np.asarray(scores["score"].drop_null()), method)
+    shown = np.asarray(pc.coalesce(scores["probability"], scores["score"]))
+    bins = np.where(np.isnan(shown), 0, np.searchsorted(edges, shown, side="right"))
+    cells = count_rows(pa.table(texts | flags | {name: cohort[name] for name in OUTCOME} | {"bin": bins}), "patients")
+
+    age = np.floor(np.asarray(cohort["age"]))
+    is_aged = is_true(pc.equal(texts["ineligible"], "")) & ~np.isnan(age)
+    by_age = {"is_case": flags["is_case"], "has_evidence": flags["has_evidence"], "bin": bins, "age": age}
+    ages = count_rows(pa.table({name: column[is_aged].astype(int) for name, column in by_age.items()}), "patients")
     return Census(
-        patients=np.array(columns["patients"], dtype=int),
-        texts={name: np.array(columns[name], dtype=object) for name in _TEXTS},
-        flags={name: np.array(columns[name], dtype=bool) for name in _FLAGS},
-        bin=np.array(columns["bin"], dtype=int),
+        patients=np.asarray(cells["patients"]),
+        texts={name: np.asarray(cells[name]) for name in texts},
+        flags={name: np.asarray(cells[name]) for name in flags},
+        bin=np.asarray(cells["bin"]),
         edges=edges,
-        steps=[(step, np.array(columns[name], dtype=bool)) for step, name in zip(steps, in_steps, strict=True)],
-        ages=db.sql("""
-            SELECT is_case, has_evidence, bin, age, sum(patients) FROM census
-            WHERE ineligible = '' AND age IS NOT NULL GROUP BY ALL ORDER BY ALL
-        """).fetchall(),
+        steps=attrition_steps(cells, cohort_paths(folder, method.name)),
+        ages=list(zip(*ages.to_pydict().values(), strict=True)),
     )
 
 
-def _edges(db: DuckDBPyConnection, scores: str, method: Method[Any, Any]) -> list[float]:
+def _coded_in(folder: PhenotypeFolder, ids: pa.ChunkedArray) -> dict[str, Array]:
+    """For ICD-9, ICD-10 and the other systems, whether each patient has a defining billing code in it."""
+    coded = {area: np.zeros(len(ids), bool) for area in (*ICD_AREAS, "other_codes")}
+    findings = read_table(folder.findings, ["patient_id", "defining", "source", "system"])
+    findings = findings.filter(pc.and_(findings["defining"], pc.equal(findings["source"], "billing")))
+    rows = np.asarray(pc.index_in(findings["patient_id"], ids))
+    areas = np.asarray(pc.index_in(findings["system"], pa.array(ICD_AREAS)).fill_null(len(ICD_AREAS)))
+    for place, flags in enumerate(coded.values()):
+        flags[rows[areas == place]] = True
+    return coded
+
+
+def _edges(scores: Array, method: Method[Any, Any]) -> list[float]:
     """Edges of the score histogram: round numbers that span all but the outliers, and the threshold."""
     threshold = [] if method.model.threshold is None else [method.model.threshold]
     if method.gives_probabilities:
         return sorted({*(tenth / 10 for tenth in range(1, 10)), *threshold})
-    ((low, high),) = db.sql(f"SELECT list_max(min(score, 10)), list_min(max(score, 10)) FROM {scores}").fetchall()
-    if low is None or method.unit == "points":
+    if not len(scores) or method.unit == "points":
         return []
+    ordered, outliers = np.sort(scores), min(_OUTLIERS, len(scores) - 1)
+    low, high = float(ordered[outliers]), float(ordered[-1 - outliers])
     edges = round_numbers(low, max(high, low + _SCORE_BINS / 2), _SCORE_BINS)
     return sorted({edge for edge in edges if edge > low}.union(threshold))
 
 
 def overlap(folder: PhenotypeFolder) -> dict[str, dict[str, int]]:
     """For each two areas of the record, how many eligible patients have evidence in both."""
-    with folder.study.database() as db:
-        census = take_census(db, folder, method_of(ModelFiles(folder).current()[0]))
+    census = take_census(folder, method_of(ModelFiles(folder).current()[0]))
     among = census.flags["has_evidence"] & (census.texts["ineligible"] == "")
     titles = ICD_AREAS | {"other_codes" if name == "billing" else name: source.area for name, source in SOURCES.items()}
     areas = {title: census.flags[flag] & among for flag, title in titles.items()}

@@ -4,11 +4,13 @@ import platform
 import re
 from collections import Counter
 from decimal import Decimal
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 import pyarrow as pa
 
+from nlp_pheno.columns import read_table
 from nlp_pheno.models.stored import StoredModel
 from nlp_pheno.reports.charts import Painter
 from nlp_pheno.reports.document import Table
@@ -26,6 +28,7 @@ from nlp_pheno.study.written import RESULT, forget_report, write_document, write
 
 # A spreadsheet opens a CSV file in the machine's own encoding, which garbles these.
 _PLAIN = str.maketrans({"−": "-", "–": "-", "“": "'", "”": "'", "†": " (range)"})
+_version = cache(version)
 
 
 def write_report(folder: PhenotypeFolder, files: bool = True) -> Path:
@@ -67,40 +70,44 @@ def gather_facts(folder: PhenotypeFolder) -> StudyFacts:
     study, validation, training = folder.study.record(), current_validation(folder), read_training(folder)
     record, method = study.phenotypes[folder.name], method_of(model)
     scorer = method.describe(folder, training, Painter(study.synthetic))
-    terms = f"SELECT concept, coalesce(term, ''), status, count(*) FROM {parquet(folder.mentions)}"
     applying = validations_of(folder, summary)
+    return StudyFacts(
+        lexicon=folder.lexicon(),
+        lexicon_hash=record.lexicon_hash,
+        synthetic=study.synthetic,
+        versions=_versions(study, scorer.library),
+        start=study.limits.start,
+        until=study.limits.until,
+        rows={str(table): rows for table, rows in study.extract.rows.items() if table in study.extract.tables},
+        rows_left_out=_rows_left_out(study) | record.tally.left_out,
+        is_extract_in_doubt=bool(study.extract.warnings),
+        sources=[source for source, count in record.tally.by_source.items() if count is not None],
+        systems=read_table(folder.findings, ["system"])["system"].unique().to_pylist(),
+        census=take_census(folder, method),
+        terms=_term_counts(folder) if record.tally.mentions else [],
+        model=model,
+        scorer=scorer,
+        training=training,
+        training_modes=_training_modes(folder, model) if training and training.cases else [],
+        validation=validation,
+        labels_changed=validation is not None and validation.labels_hash != labels_hash(folder),
+        has_validated_scores=validation is not None
+        and validation.scores_hash in (summary.scores_hash, *summary.same_as),
+        other_validations=[other for other in stored_validations(folder) if other not in applying],
+    )
+
+
+def _term_counts(folder: PhenotypeFolder) -> list[TermCount]:
+    terms = f"SELECT concept, coalesce(term, ''), status, count(*) FROM {parquet(folder.mentions)}"
     with folder.study.database() as db:
-        return StudyFacts(
-            lexicon=folder.lexicon(),
-            lexicon_hash=record.lexicon_hash,
-            synthetic=study.synthetic,
-            versions=_versions(study, scorer.library),
-            start=study.limits.start,
-            until=study.limits.until,
-            rows={str(table): rows for table, rows in study.extract.rows.items() if table in study.extract.tables},
-            rows_left_out=_rows_left_out(study) | record.tally.left_out,
-            is_extract_in_doubt=bool(study.extract.warnings),
-            sources=[source for source, count in record.tally.by_source.items() if count is not None],
-            systems=[row[0] for row in db.sql(f"SELECT DISTINCT system FROM {parquet(folder.findings)}").fetchall()],
-            census=take_census(db, folder, method),
-            terms=[TermCount(*row) for row in db.sql(f"{terms} GROUP BY ALL ORDER BY ALL").fetchall()],
-            model=model,
-            scorer=scorer,
-            training=training,
-            training_modes=_training_modes(folder, model) if training and training.cases else [],
-            validation=validation,
-            labels_changed=validation is not None and validation.labels_hash != labels_hash(folder),
-            has_validated_scores=validation is not None
-            and validation.scores_hash in (summary.scores_hash, *summary.same_as),
-            other_validations=[other for other in stored_validations(folder) if other not in applying],
-        )
+        return [TermCount(*row) for row in db.execute(f"{terms} GROUP BY ALL ORDER BY ALL").fetchall()]
 
 
 def _versions(study: StudyRecord, model_library: str) -> dict[str, str]:
     libraries = ["DuckDB"]
     libraries += ["spaCy", "medspaCy"] if {"notes", "problems"} & set(study.extract.tables) else []
     libraries += [model_library] if model_library else []
-    return {"nlp-pheno": study.version, "Python": platform.python_version()} | {n: version(n) for n in libraries}
+    return {"nlp-pheno": study.version, "Python": platform.python_version()} | {n: _version(n) for n in libraries}
 
 
 def _rows_left_out(study: StudyRecord) -> dict[str, int]:

@@ -41,7 +41,7 @@ def build_tables(
     record = study.record()
     native, limits = record.extract.paths(study.extract.absolute()), record.limits
     with study.scratch() as scratch, open_database(study.work) as whole:
-        slices, covered = slices_of(whole, native, threads()), coverage(whole, study, record)
+        slices, covered = slices_of(whole, native, threads()), coverage(study)
         size, batches = phenotypes_at_once(record.extract.rows, len(slices)), []
         for is_partial in (False, True):
             names = [name for name in lexicons if (name in only_observations) == is_partial]

@@ -105,7 +105,7 @@ def run(
             study, extract, [path for each in lexicons.values() for path in notes.files(each, extract.shards)]
         )
         with one_database(study.work):
-            for folder in map(study.phenotype, lexicons):
+            for folder in map(Draft(study, record, [], study.path).phenotype, lexicons):
                 if with_reports and not folder.report.exists():
                     progress("Writing the report")
                     write_report(folder, files=False)

@@ -19,7 +19,8 @@ def split(parts: Sequence[tuple[Path, Path]], files: Sequence[Path], own_names: 
     Slices come in order of patient, so each file is sorted as the parts are. `own_names` are each phenotype's names
     for its `own_columns`.
     """
-    shared = [field for field in pq.read_schema(parts[0][0]) if field.name != "phenotype"]
+    # DuckDB declares a column to have no nulls where its own slice has none.
+    shared = [field.with_nullable(True) for field in pq.read_schema(parts[0][0]) if field.name != "phenotype"]
     shared = shared[: len(shared) - max(map(len, own_names), default=0)]
     shared[0] = pa.field("patient_id", pa.string())
     with ExitStack() as stack:

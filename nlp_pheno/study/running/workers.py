@@ -11,7 +11,7 @@ from loky import ProcessPoolExecutor
 
 from nlp_pheno import late
 from nlp_pheno.errors import RunError, UserError, fault_report
-from nlp_pheno.machine import usable_cores
+from nlp_pheno.machine import ONE_THREAD, usable_cores
 from nlp_pheno.sql import explaining_limits
 from nlp_pheno.study.running.worker_start import start_worker
 from nlp_pheno.version import code_version
@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 _SCHEDULER_TIMEOUT = 15
 # Each worker uses one core, and imports nothing from the working folder.
-_WORKER_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"}
+_WORKER_ENVIRONMENT = ONE_THREAD | {"PYTHONSAFEPATH": "1"}
 
 
 class UnfitWorker(RunError):

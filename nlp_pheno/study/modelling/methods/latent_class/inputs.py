@@ -139,6 +139,13 @@ def read_counts(
     return {name: counts[name] for name in inputs}
 
 
+def everyones_counts(study: ModelInputs, inputs: Mapping[str, Input]) -> dict[str, Array]:
+    """A fit and the scoring after it read them once."""
+    if (names := tuple(inputs)) not in study.counts:
+        study.counts[names] = read_counts(study.folder, study.lexicon, study.population, inputs)
+    return study.counts[names]
+
+
 def _count(folder: PhenotypeFolder, lexicon: Lexicon, own: str, conditions: Mapping[str, str]) -> dict[str, Array]:
     if not conditions:
         return {}

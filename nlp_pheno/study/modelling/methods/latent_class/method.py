@@ -24,6 +24,7 @@ from nlp_pheno.study.modelling.methods.latent_class.inputs import (
     COPIES_OF,
     Input,
     all_inputs,
+    everyones_counts,
     inputs_to_weigh,
     patients_of,
     read_counts,
@@ -54,7 +55,7 @@ class LatentClass(Method[LatentClassParameters, Options]):
     def fit(cls, inputs: ModelInputs, charts: Charts, options: Options) -> Fitted:
         everyone, offered = inputs.population, inputs_to_weigh(inputs)
         population = everyone.subset(everyone.eligible)
-        counts = read_counts(inputs.folder, inputs.lexicon, everyone, offered)
+        counts = everyones_counts(inputs, offered)
         counts = {name: count[everyone.eligible] for name, count in counts.items()}
         kinds = {name: each.kind for name, each in offered.items()}
         patients, labels = patients_of(population, counts, kinds), np.full(len(population.ids), np.nan)
@@ -90,7 +91,7 @@ class LatentClass(Method[LatentClassParameters, Options]):
 
     def score(self, inputs: ModelInputs) -> Scores:
         population = inputs.population
-        counts = read_counts(inputs.folder, inputs.lexicon, population, self._inputs(inputs.folder))
+        counts = everyones_counts(inputs, self._inputs(inputs.folder))
         score = log_odds(self.parameters.as_arrays(), patients_of(population, counts, self.parameters.kinds))
         predicted = expit(score) >= (self.model.threshold or 0)
         return Scores(score, expit(score), predicted.astype(float), np.full(len(score), "", dtype=object))

@@ -18,7 +18,8 @@ _FILLED_IN = {"molar_mass", "charge", "look_alikes", "specimen"}
 
 def files_hash(path: str | Path, lexicon: Lexicon) -> str:
     """A hash of all that the user's own files put into `lexicon`, which was loaded from `path`."""
-    own = [layer for name, layer in layers_of(path).items() if isinstance(name, Path)]
+    layers = layers_of(path) if Path(path).is_file() else {}
+    own = [layer for name, layer in layers.items() if isinstance(name, Path)]
     site_rules = [entry for entry in _entries_of(lexicon) if _SITE_RULES.intersection(entry[0])]
     return fingerprint([list(_entries(layer)) for layer in own], sorted(site_rules))
 

@@ -30,6 +30,7 @@ BUNDLED = "bundled:"
 _RULES_SALT = "816908897d402350"
 
 
+@functools.cache
 def _yaml_files(package: str) -> dict[str, Traversable]:
     found = sorted(files(package).iterdir(), key=lambda file: file.name)
     return {file.name.removesuffix(".yaml"): file for file in found if file.name.endswith(".yaml")}

@@ -18,7 +18,6 @@ from nlp_pheno.readers.options import Data, DateOrder, ReadOptions
 from nlp_pheno.readers.single_files import read_patient_list
 from nlp_pheno.reports.audit.trail import Audit
 from nlp_pheno.reports.document import Block
-from nlp_pheno.sql import parquet
 from nlp_pheno.study import assisting
 from nlp_pheno.study.cohort_files import cases_by_phenotype
 from nlp_pheno.study.dataset.making import make_dataset

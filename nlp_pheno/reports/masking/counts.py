@@ -64,7 +64,7 @@ class Ledger:
 
     def size(self, group: Array) -> int:
         """A group's true size, for choosing what to merge. It must not be shown."""
-        return int(self._sizes[group].sum())
+        return int(self._sizes.dot(group))
 
     def count(self, group: Array) -> Count:
         """The count of a group, which is a mask over the cells. `settle` fills it in or leaves it masked."""

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Literal
 
 from nlp_pheno.errors import UserError
@@ -50,13 +51,22 @@ def stored_format(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
+def is_started(study: StudyFolder) -> bool:
+    """Whether anything was ever stored."""
+    return _path(study).exists()
+
+
+def _path(study: StudyFolder) -> Path:
+    return study.path / "labels.sqlite"
+
+
 @contextmanager
 def transaction(study: StudyFolder, *, write: bool = False, migrating: bool = False) -> Iterator[sqlite3.Connection]:
     """A transaction on labels.sqlite: all that the block writes is on disk when it ends, or none. Writers queue.
 
     Only a caller that is `migrating` is given a file of an earlier format.
     """
-    path = study.path / "labels.sqlite"
+    path = _path(study)
     if write and not path.exists():
         path.touch(mode=0o600)
     try:
@@ -76,7 +86,9 @@ def transaction(study: StudyFolder, *, write: bool = False, migrating: bool = Fa
 
 
 def select(study: StudyFolder, query: str, *parameters: object) -> list[sqlite3.Row]:
-    """The rows of one query, in a transaction of its own."""
+    """The rows of one query, in a transaction of its own. It must give none from empty tables."""
+    if not is_started(study):
+        return []
     with transaction(study) as db:
         return db.execute(query, parameters).fetchall()
 

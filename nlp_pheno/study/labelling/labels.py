@@ -8,7 +8,7 @@ from nlp_pheno.errors import UserError
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.comments import typed_comment
 from nlp_pheno.study.labelling.history import LABELS, Label, LabelEntry, append, read_history, retract
-from nlp_pheno.study.labelling.label_database import Purpose, transaction
+from nlp_pheno.study.labelling.label_database import Purpose, is_started, transaction
 
 # The reviewer of labels from a file that names none.
 UNNAMED = "unnamed"
@@ -113,6 +113,8 @@ def undo_label(folder: PhenotypeFolder, reviewer: str, entry_id: int | None = No
 
 def label_history(folder: PhenotypeFolder) -> list[LabelEntry]:
     """Every label and retraction of the phenotype, oldest first."""
+    if not is_started(folder.study):
+        return []
     with transaction(folder.study) as db:
         return read_history(db, folder.name)
 

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Literal
 
 from nlp_pheno.study.folder import PhenotypeFolder
-from nlp_pheno.study.labelling.label_database import Purpose, select, transaction
+from nlp_pheno.study.labelling.label_database import Purpose, is_started, select, transaction
 from nlp_pheno.validation.design import Round
 
 Design = Literal["bands", "uncertain", "pool", "above-threshold", "controls"]
@@ -55,6 +55,8 @@ class Sample:
 
 def samples(folder: PhenotypeFolder) -> list[Sample]:
     """The phenotype's samples, oldest first. No patient is in two of them."""
+    if not is_started(folder.study):
+        return []
     with transaction(folder.study) as db:
         rows = db.execute("SELECT * FROM samples WHERE phenotype = ? ORDER BY id", [folder.name]).fetchall()
         return [_sample(db, row) for row in rows]

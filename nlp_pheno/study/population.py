@@ -40,7 +40,7 @@ def _read_some(path: Path, columns: list[str], ids: Sequence[str]) -> pa.Table:
         WHERE patient_id BETWEEN ? AND ? AND patient_id IN (SELECT unnest(?::VARCHAR[])) ORDER BY patient_id"""
     # What it spills stays in the private study, where the next run clears up after a kill.
     with open_database(path.parent.with_name(".work")) as db:
-        return db.execute(query, [min(ids, default=""), max(ids, default=""), list(ids)]).to_arrow_table()
+        return db.sql(query, params=[min(ids, default=""), max(ids, default=""), list(ids)]).to_arrow_table()
 
 
 def known_patients(folder: PhenotypeFolder, ids: Sequence[str]) -> set[str]:

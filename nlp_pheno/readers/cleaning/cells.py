@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from nlp_pheno.errors import UserError, shown
 from nlp_pheno.readers.cleaning import dates, statuses, words
+from nlp_pheno.readers.cleaning.spooling import Spooled
 from nlp_pheno.readers.cleaning.trimming import MISSING
 from nlp_pheno.readers.layouts.names import layout_of, values_of
 from nlp_pheno.readers.layouts.recognising import Plan
@@ -50,8 +51,9 @@ MACROS = rf"""
 class Cells:
     """Builds the SQL expression for each field of a plan, and collects the `joins` and `lookups` that those need."""
 
-    def __init__(self, workspace: Workspace, rows: Rows, plan: Plan, source: str, order: DateOrder | None) -> None:
-        self.workspace, self.rows, self.plan, self.source, self.order = workspace, rows, plan, source, order
+    def __init__(self, workspace: Workspace, rows: Rows, plan: Plan, cells: Spooled, order: DateOrder | None) -> None:
+        self.workspace, self.rows, self.plan, self.order = workspace, rows, plan, order
+        self.source, self._with_plus = cells.scan(workspace), cells.with_plus
         self.joins: list[str] = []
         self.lookups: dict[str, pa.Table] = {}
         self.short_years = False
@@ -105,7 +107,8 @@ class Cells:
         """SQL for one column's cleaned value, read as this field."""
         value, kind = self._renamed(field, index), TABLES[self.plan.table].fields[field].kind
         if kind == "id":
-            self._refuse_rounded(index)
+            if index in self._with_plus:
+                self._refuse_rounded(index)
             return f"whole({value})"
         if kind in ("date", "end_date"):
             return f"{self._date(f'day_part({value})', index, field)}::DATE"

@@ -88,11 +88,10 @@ def copy_rows(workspace: Workspace, rows: Rows, plans: list[Plan], mapping: Mapp
     if spooled.files:
         macros = MACROS + RESULT_MACROS * any(plan.table == "labs" for plan in plans)
         workspace.define(macros)
-        source = spooled.scan(workspace)
         given = next((plan.settings.dates for plan in plans if plan.settings.dates), order)
-        order = date_order(workspace, rows, plans, source, given)
+        order = date_order(workspace, rows, plans, spooled.scan(workspace), given)
         for plan, use in zip(plans, uses, strict=True):
-            query = _select(cells := Cells(workspace, rows, plan, source, order), mapping)
+            query = _select(cells := Cells(workspace, rows, plan, spooled, order), mapping)
             files, skipped = write_cleaned(workspace, spooled, Cleaning(query, macros, cells.lookups, is_index))
             part = Part(
                 table=plan.table,

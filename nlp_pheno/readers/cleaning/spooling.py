@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nlp_pheno.errors import UserError
+from nlp_pheno.readers.buffers import may_hold
 from nlp_pheno.readers.cleaning.trimming import drop_noise, trim_cells
 from nlp_pheno.readers.rows import BATCH_BYTES, Bookmark, Rows
 from nlp_pheno.readers.shards import ShardWriter
@@ -41,6 +42,13 @@ class Spooled(NamedTuple):
     shards: list[str]
     offsets: list[int]
     """What each file's row numbers lack, since a worker does not know how many rows come before its portion."""
+    with_plus: set[int]
+    """The columns in which a plus sign may stand, as it does in a number that a spreadsheet has rounded."""
+
+    def followed_by(self, more: "Spooled", offset: int) -> "Spooled":
+        """With the next portion, whose row numbers lack `offset`."""
+        files, shards, offsets = self.files + more.files, self.shards + more.shards, [offset] * len(more.files)
+        return Spooled(files, self.rows + more.rows, shards, self.offsets + offsets, self.with_plus | more.with_plus)
 
     def scan(self, workspace: Workspace) -> str:
         """SQL that reads the files as one table."""
@@ -75,7 +83,7 @@ def spool_table(workspace: Workspace, rows: Rows, columns: Columns) -> Spooled:
         return _spool_whole(workspace, rows, columns, workspace.scratch())
     task, needs = partial(_in_worker, workspace.folder, rows.open_portion, columns), [workspace.folder, *rows.paths]
     tasks = [(partial(task, number, workspace.scratch()), needs) for number in range(rows.portions)]
-    whole, at = Spooled([], 0, [], []), Bookmark()
+    whole, at = Spooled([], 0, [], [], set()), Bookmark()
     for number, done in enumerate(workspace.divide(tasks)):
         if number < at.portion:
             continue
@@ -88,12 +96,9 @@ def spool_table(workspace: Workspace, rows: Rows, columns: Columns) -> Spooled:
         rows.skipped.update(done.skipped)
         rows.numeric |= done.numeric
         rows.format = rows.format if at.encoding else done.format
-        files, count, shards, _ = done.spooled
-        whole = Spooled(
-            whole.files + files, whole.rows + count, whole.shards + shards, whole.offsets + [offset] * len(files)
-        )
+        whole = whole.followed_by(done.spooled, offset)
         at = Bookmark(done.end.portion, offset + done.end.rows, at.encoding or done.end.encoding)
-        for shard in shards:
+        for shard in done.spooled.shards:
             workspace.on_shard(shard)
     return whole
 
@@ -117,19 +122,20 @@ def _spool_whole(workspace: Workspace, rows: Rows, columns: Columns, path: Path)
     tables = rows.read(rows, columns.wanted)
     if len(columns.texts) > 1:
         tables = _joined_texts(tables, {index: rows.columns[index] for index in columns.texts})
-    noise, sizes = Counter[str](), list[int]()
+    noise, sizes, with_plus = Counter[str](), list[int](), set[int]()
 
     def tidied(table: pa.Table) -> pa.Table:
         table = trim_cells(table, [f"c{index}" for index in columns.trimmed])
         table = drop_noise(table, f"c{columns.key}", rows.columns[columns.key], noise)
         sizes.append(len(table))
+        with_plus.update(n for n in columns.trimmed for cells in table[f"c{n}"].chunks if may_hold(cells, "+"))
         return table
 
     tables = shards.store(tables, f"c{columns.texts[0]}") if columns.is_index else tables
     if not spool(path, map(tidied, _gathered(tables))):
-        return Spooled([], 0, [], [])
+        return Spooled([], 0, [], [], set())
     rows.skipped.update(dict(sorted(noise.items())))
-    return Spooled([path], sum(sizes), shards.names, [0])
+    return Spooled([path], sum(sizes), shards.names, [0], with_plus)
 
 
 def _gathered(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:

@@ -1,7 +1,6 @@
 """What merging the parts of any table shares: reading them as one, naming a row's place, and storing the result."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import reduce
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -84,8 +83,10 @@ def store(workspace: Workspace, table: NativeTable, query: str, if_empty: bool =
     """
     ordered = workspace.db.sql(f"SELECT {columns_of(NATIVE[table])} FROM ({query}) ORDER BY ALL")
     path, rows = workspace.scratch(), 0
+    # A table is searched by patient alone, and these ids hardly repeat.
+    repeating = [name for name in NATIVE[table].names if name not in ("encounter_id", "note_id", "row")]
     # DuckDB's own writer would mark columns as never null, and cut row groups by how its threads ran.
-    with pq.ParquetWriter(path, NATIVE[table]) as file:
+    with pq.ParquetWriter(path, NATIVE[table], use_dictionary=repeating, write_statistics=["patient_id"]) as file:
         for batch in _without_repeats(ordered.to_arrow_reader(_GROUP_ROWS)):
             file.write_table(batch.cast(NATIVE[table]))
             rows += len(batch)
@@ -97,11 +98,19 @@ def _without_repeats(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
     last: list[pa.RecordBatch] = []
     for batch in filter(len, batches):
         rows = pa.Table.from_batches([*last, batch])
-        pairs = zip(rows.slice(1).columns, rows.slice(0, len(rows) - 1).columns, strict=True)
-        differences = (pc.coalesce(pc.not_equal(a, b), pc.xor(a.is_null(), b.is_null())) for a, b in pairs)
-        first = rows.slice(0, 0 if last else 1)
-        yield pa.concat_tables([first, rows.slice(1).filter(reduce(pc.or_, differences))])
+        yield _unrepeated(rows).slice(len(last))
         last = [batch.slice(len(batch) - 1)]
+
+
+def _unrepeated(rows: pa.Table) -> pa.Table:
+    """The rows that differ from the one before. A few columns mostly show that all do."""
+    is_new = pa.repeat(False, len(rows) - 1)
+    for column in rows.columns:
+        a, b = column[1:], column[:-1]
+        is_new = pc.or_(is_new, pc.coalesce(pc.not_equal(a, b), pc.xor(a.is_null(), b.is_null())))
+        if pc.all(is_new, min_count=0).as_py():
+            return rows
+    return pa.concat_tables([rows.slice(0, 1), rows.slice(1).filter(is_new)])
 
 
 def counted(counts: Mapping[str, int | None]) -> dict[str, int]:

@@ -64,11 +64,14 @@ def _whole_notes(workspace: Workspace, whole: list[Part], parts: Sequence[Part],
 
 def _index(workspace: Workspace, rows: str, places: Sequence[Part]) -> Merged:
     """Few notes come twice, so only those are compared and grouped."""
+    # A note whose hash alone repeats is grouped with none, and comes through unchanged.
+    is_repeated = "hash(note_id) = repeated.hashed"
     workspace.run(f"""
-        CREATE OR REPLACE TEMP TABLE repeated AS SELECT note_id FROM {rows} GROUP BY 1 HAVING count(*) > 1;
-        CREATE OR REPLACE TEMP TABLE copies AS FROM {rows} SEMI JOIN repeated USING (note_id);
+        CREATE OR REPLACE TEMP TABLE repeated AS SELECT hash(note_id) hashed FROM {rows} GROUP BY 1 HAVING count(*) > 1;
+        CREATE OR REPLACE TEMP TABLE copies AS FROM {rows} SEMI JOIN repeated ON {is_repeated};
         CREATE OR REPLACE TEMP TABLE replaced AS
-        SELECT unnest(string_split(replaces, ' ')) AS note_id FROM {rows} WHERE replaces != note_id
+        SELECT unnest(string_split(replaces, ' ')) AS note_id FROM {rows}
+        WHERE replaces NOT NULL AND replaces != note_id
     """)
     for field, what in (("digest", "has two different texts"), ("patient_id", "is under two patients")):
         if found := conflict(workspace, places, "copies", "note_id", field, "note_id"):
@@ -85,7 +88,7 @@ def _index(workspace: Workspace, rows: str, places: Sequence[Part]) -> Merged:
     columns = "note_id, patient_id, encounter_id, date, note_type, converted"
     index = f"""
         FROM (
-            SELECT {columns}, shard, shard_row AS row FROM {rows} ANTI JOIN repeated USING (note_id)
+            SELECT {columns}, shard, shard_row AS row FROM {rows} ANTI JOIN repeated ON {is_repeated}
             UNION ALL SELECT {columns}, stored.shard, stored.shard_row FROM copies
         ) ANTI JOIN replaced USING (note_id)
     """

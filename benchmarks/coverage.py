@@ -1,22 +1,22 @@
 """Whether intervals cover the truth, and probabilities match prevalence, on synthetic populations.
 
-python benchmarks/coverage.py [--reviews 500] [--charts 100] [--measure ppv]
+python benchmarks/coverage.py [--reviews 1000] [--charts 100] [--measure ppv] [--models none right random yes]
 """
 
 import argparse
+from functools import partial
 
 import numpy as np
 
-from nlp_pheno.models import CVLasso
+from nlp_pheno.models import CVLasso, LatentClass
 from nlp_pheno.models.odds import expit, intercept_shifts
-from nlp_pheno.validation.accuracy import Review, estimate_accuracy
-from nlp_pheno.validation.allocation import allocate_for_validation, allocate_to_bands, expected_rates, neyman_weights
-from nlp_pheno.validation.design import (
-    evidence_strata,
-    post_stratify,
-    probability_bands,
-    ranking_bands,
-)
+from nlp_pheno.validation.accuracy import estimate_accuracy
+from nlp_pheno.validation.allocation import allocate_to_bands
+from nlp_pheno.validation.design import post_stratify, probability_bands
+from nlp_pheno.validation.first_phase import chances, parts_of, reading_order
+from nlp_pheno.validation.review import Review
+from nlp_pheno.validation.two_phase import CASE, NON_CASE, PARTS, VOID, FirstPhase, Wave
+from nlp_pheno.validation.waves import Progress, plan_wave
 
 # Prevalence, and the share of cases that leave no trace in the record.
 CONDITIONS = {
@@ -25,8 +25,16 @@ CONDITIONS = {
     "common": (0.2, 0.0),
     "common, 5% silent": (0.2, 0.05),
 }
+# Who a simulated language model says is a case, given the truth.
+MODELS = {
+    "none": None,
+    "right": lambda cases, random: cases == (random.random(len(cases)) < 0.95),
+    "random": lambda cases, random: random.random(len(cases)) < 0.5,
+    "yes": lambda cases, random: np.ones(len(cases), dtype=bool),
+}
 PATIENTS = 50_000
 TRAINING_CHARTS = 200
+WITH_EVIDENCE = "sensitivity with evidence"
 
 
 def population(prevalence, silent, random):
@@ -41,17 +49,17 @@ def population(prevalence, silent, random):
     features = np.column_stack(
         [age, encounters, np.log1p(codes), codes / encounters, np.log1p(mentions), mentions / encounters]
     )
-    return features, cases, codes, mentions
+    return features, cases, np.column_stack([codes, mentions, encounters, age])
 
 
-def draw(bands, counts, random):
+def draw(stratum, counts, random):
     return np.concatenate(
-        [random.choice(np.flatnonzero(bands.index == band), count, replace=False) for band, count in enumerate(counts)]
+        [random.choice(np.flatnonzero(stratum == each), n, replace=False) for each, n in enumerate(counts) if n]
     )
 
 
 def train(features, cases, has_evidence, bands, charts, random):
-    rows = draw(bands, allocate_to_bands(charts, bands.sizes), random)
+    rows = draw(bands.index, allocate_to_bands(charts, bands.sizes), random)
     weights = post_stratify(np.ones(len(rows)), bands.index[rows], bands.sizes)
     features = np.column_stack([features, has_evidence])
     log_odds = CVLasso(resamples=0).fit(features[rows], cases[rows]).decision_function(features)
@@ -59,33 +67,102 @@ def train(features, cases, has_evidence, bands, charts, random):
     return expit(log_odds + np.where(has_evidence, with_evidence, without))
 
 
-def measure(name, reviews, trainings, charts, wanted):
-    random = np.random.default_rng(1)
-    features, cases, codes, mentions = population(*CONDITIONS[name], random)
-    ranked = ranking_bands(np.log1p(codes) + np.log1p(mentions), evidence_strata(codes > 0, mentions > 0, codes > 0))
-    models = [train(features, cases, codes + mentions > 0, ranked, TRAINING_CHARTS, random) for _ in range(trainings)]
-    ratios = np.array([probability.mean() / cases.mean() for probability in models])
-    within = (abs(ratios - 1) <= 0.2).sum()
-    print(
-        f"{name}: mean probability / prevalence, median {np.median(ratios):.2f}; within a fifth in {within}/{trainings}"
-    )
+class Study:
+    """What `assist`, `sample` and faultless reviewers leave for `validate`."""
 
-    predicted, has_evidence = models[0] >= 0.5, codes + mentions > 0
-    bands = probability_bands(models[0], predicted, 0.5, has_evidence)
-    none = 0 * bands.sizes
-    rates = expected_rates(np.bincount(bands.index, models[0]) / bands.sizes, none, none)
-    weights = neyman_weights(wanted, bands.sizes, rates, bands.count(predicted) > 0)
-    counts = allocate_for_validation(charts, weights, none, bands.sizes)
-    samples = [draw(bands, counts, random) for _ in range(reviews)]
-    for label, among in (("", None), (", with evidence", has_evidence)):
-        reviews = (Review(bands, rows, cases[rows], np.ones(len(rows))) for rows in samples)
-        found = [estimate_accuracy(review, predicted, "", among).measures for review in reviews]
-        for key, truth in true_measures(*(each[has_evidence | (among is None)] for each in (predicted, cases))).items():
-            if among is None or key == "sensitivity":
-                estimates = [each[key] for each in found if each[key].value is not None]
-                covered = np.mean([each.low - 1e-9 <= truth <= each.high + 1e-9 for each in estimates])
-                width = np.median([each.high - each.low for each in estimates])
-                print(f"  {key}{label}: truth {truth:.3f}, covered {covered:.1%}, median width {width:.3f}")
+    def __init__(self, cohorts, cases, measure, random):
+        self.cohorts, self.cases, self.measure, self.random = iter(cohorts), cases, measure, random
+        self.numbers, self.chance = random.random(PATIENTS), np.zeros(PATIENTS)
+        self.answer, self.said = np.full(PATIENTS, VOID), {}
+        self.taken, self.waves = np.zeros(PATIENTS, dtype=bool), []
+        self.retrain()
+
+    def retrain(self):
+        self.probability, self.predicted, self.bands = next(self.cohorts)
+
+    def assist(self, model, charts, selection="bands"):
+        if not MODELS[model]:
+            return
+        if model not in self.said:
+            self.said[model] = np.where(MODELS[model](self.cases, self.random), CASE, NON_CASE)
+        read = np.zeros(PATIENTS, dtype=bool)
+        if selection == "uncertain":
+            read[np.argsort(abs(self.probability - 0.5))[:charts]] = True
+            chance = 1.0 * read
+        else:
+            read[reading_order(self.bands, self.predicted, self.numbers)[:charts]] = True
+            chance = chances(self.bands.index, self.numbers, read)
+        self.chance, self.answer = np.maximum(self.chance, chance), np.where(read, self.said[model], self.answer)
+
+    def sample(self, charts, labelled=1.0):
+        part = parts_of(self.bands, self.chance, self.numbers, self.answer)
+        so_far = Progress(~self.taken, self.taken, self.taken, self.taken & self.cases)
+        plan = plan_wave(charts, self.measure, self.bands, self.predicted, self.probability, part, so_far)
+        stratum = np.where(self.taken, -1, self.bands.index * len(PARTS) + plan.part)
+        rows = self.random.permutation(draw(stratum, plan.drawn.ravel(), self.random))[: round(labelled * charts)]
+        self.taken[rows] = True
+        self.waves.append(Wave(self.bands.index, plan.part, rows))
+
+    def review(self):
+        rows, phase = np.flatnonzero(self.taken), FirstPhase.of(self.waves)
+        weights = phase.second_phase_weights(self.waves, rows)
+        return Review(self.bands, rows, self.cases[rows], weights, phase if phase.chance.any() else None)
+
+
+def histories(study, model, read, charts):
+    """The orders in which a user may do things. The model reads `read` charts in all, and people `charts`."""
+    assist, half = partial(study.assist, model), partial(study.sample, charts // 2)
+    whole, few = partial(study.sample, charts), partial(assist, read // 4)
+    return {
+        "plain": [partial(assist, read), whole],
+        "sample-first": [half, partial(assist, read), half],
+        "more": [few, half, partial(assist, read), half],
+        "other-model": [partial(study.assist, "random", read // 4), half, partial(assist, read), half],
+        "uncertain": [partial(assist, read // 4, "uncertain"), whole],
+        "retrain": [partial(assist, read), half, study.retrain, half],
+        "unfinished": [partial(assist, read), partial(study.sample, 2 * charts, 0.5)],
+    }
+
+
+def measure(name, options):
+    random = np.random.default_rng(1)
+    features, cases, counts = population(*CONDITIONS[name], random)
+    has_evidence = counts[:, :2].any(axis=1)
+    first = LatentClass({0: "code", 1: "mention"}, 2, age=3).fit(counts).predict_proba(counts)[:, 1]
+    ranked = probability_bands(first, first >= 0.5, 0.5, has_evidence)
+    fits = [train(features, cases, has_evidence, ranked, TRAINING_CHARTS, random) for _ in range(options.trainings)]
+    ratios = np.array([probability.mean() / cases.mean() for probability in fits])
+    within = f"{(abs(ratios - 1) <= 0.2).sum()}/{options.trainings}"
+    print(f"{name}: mean probability / prevalence, median {np.median(ratios):.2f}; within a fifth in {within}")
+
+    cohorts = [(fits[0], fits[0] >= 0.5, probability_bands(fits[0], fits[0] >= 0.5, 0.5, has_evidence))]
+    if options.history == "retrain":
+        cohorts.insert(0, (first, first >= 0.5, ranked))
+    predicted = cohorts[-1][1]
+    truths = true_measures(predicted, cases) | {WITH_EVIDENCE: predicted[cases & has_evidence].mean()}
+    print("  truth:", ", ".join(f"{key} {truth:.3f}" for key, truth in truths.items()))
+    for model in options.models:
+        random, found = np.random.default_rng(2), []
+        for _ in range(options.reviews):
+            study = Study(cohorts, cases, options.measure, random)
+            for step in histories(study, model, options.model_charts, options.charts)[options.history]:
+                step()
+            charts = study.review()
+            among = estimate_accuracy(charts, predicted, "", has_evidence).measures["sensitivity"]
+            found.append(estimate_accuracy(charts, predicted, "").measures | {WITH_EVIDENCE: among})
+        errors = 100 * (np.array([each["ppv"].value for each in found], dtype=float) - truths["ppv"])
+        print(f"  model {model}:", ", ".join(summary(key, truth, found) for key, truth in truths.items()))
+        print(f"    PPV's bias {np.nanmean(errors):.2f}, RMSE {np.nanmean(errors**2) ** 0.5:.2f} points", flush=True)
+
+
+def summary(key, truth, found):
+    """The share of intervals that cover the truth, their median width in points, and how many were withheld."""
+    limits = np.array([(each[key].low, each[key].high) for each in found if each[key].value is not None])
+    if not len(limits):
+        return f"{key} withheld"
+    covered = np.mean((limits[:, 0] - 1e-9 <= truth) & (truth <= limits[:, 1] + 1e-9))
+    withheld = f" ({len(found) - len(limits)} withheld)" * (len(limits) < len(found))
+    return f"{key} {covered:.1%} {100 * np.median(np.diff(limits)):.1f}{withheld}"
 
 
 def true_measures(predicted, cases):
@@ -101,10 +178,14 @@ def true_measures(predicted, cases):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--reviews", type=int, default=500)
+    parser.add_argument("--reviews", type=int, default=1000)
     parser.add_argument("--trainings", type=int, default=20)
-    parser.add_argument("--charts", type=int, default=100)
+    parser.add_argument("--charts", type=int, default=100, help="read by people")
+    parser.add_argument("--model-charts", type=int, default=1000, help="read by the language model")
     parser.add_argument("--measure", default="ppv")
+    parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
+    parser.add_argument("--history", default="plain", help="see `histories`")
+    parser.add_argument("--conditions", nargs="+", choices=CONDITIONS, default=list(CONDITIONS))
     options = parser.parse_args()
-    for condition in CONDITIONS:
-        measure(condition, options.reviews, options.trainings, options.charts, options.measure)
+    for condition in options.conditions:
+        measure(condition, options)

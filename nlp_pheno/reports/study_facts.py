@@ -102,6 +102,8 @@ class StudyFacts:
     has_validated_scores: bool
     """That validation also judged the present scores. A definition's outlives the model beside it."""
     other_validations: list[Validation]
+    language_models: list[tuple[str, str]]
+    """The name and prompt hash of each that has answers in the study."""
 
     @property
     def title(self) -> str:

@@ -234,6 +234,7 @@ class Study:
         pairs: bool = False,
         review_band: bool = False,
         denoise: bool = False,
+        with_model_labels: bool = False,
     ) -> DataFrame:
         """Fit `model` on the study's labels or on those in the file `labels`, and return the scores.
 
@@ -252,6 +253,7 @@ class Study:
             "pairs": pairs,
             "review_band": review_band,
             "denoise": denoise,
+            "with_model_labels": with_model_labels,
         }
         training.train(self.folder.phenotype(phenotype), model, _path(labels), threshold, options)
         return self.scores(phenotype)

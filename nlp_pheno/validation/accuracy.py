@@ -2,20 +2,20 @@
 
 Patients fall into cells by band and by prediction, and each cell's size is known. Only the number of cases in each
 cell is uncertain. Each limit comes from Beta draws with one pseudo-observation, so a band with no case among its
-charts still shows that it could hide some.
+charts still shows that it could hide some. With a first phase, cells are split by its answers, and how many patients
+each part holds is uncertain too.
 """
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import get_args
 
 import numpy as np
 
 from nlp_pheno.arrays import Array
 from nlp_pheno.validation.allocation import allocate_optimally, neyman_weights
-from nlp_pheno.validation.design import Strata, post_stratify
 from nlp_pheno.validation.results import Accuracy, Estimate, Measure
+from nlp_pheno.validation.review import Review
 
 MEASURES: tuple[Measure, ...] = get_args(Measure)
 _DRAWS = 5000
@@ -28,39 +28,6 @@ _NEED_PREDICTED, _NEED_OTHERS = set(MEASURES) - {"npv"}, set(MEASURES) - {"ppv"}
 
 
 @dataclass(frozen=True)
-class Review:
-    """Reviewed charts within a population. `rows` are their positions, and `weights` are relative within a band."""
-
-    bands: Strata
-    rows: Array
-    cases: Array
-    weights: Array
-
-    @cached_property
-    def chart_bands(self) -> Array:
-        """The band of each chart."""
-        return np.asarray(self.bands.index[self.rows])
-
-    @cached_property
-    def stands_for(self) -> Array:
-        """How many patients each chart stands for."""
-        return post_stratify(self.weights, self.chart_bands, self.bands.sizes)
-
-    @cached_property
-    def unreviewed(self) -> Array:
-        """For each band, whether it has no chart."""
-        return np.asarray(np.bincount(self.chart_bands, minlength=len(self.bands.names)) == 0)
-
-    @cached_property
-    def band_rates(self) -> Array:
-        """The share of cases in each band. One with no chart takes that of the next band down, or else up."""
-        rates = np.bincount(self.chart_bands, self.stands_for * self.cases, len(self.bands.names)) / self.bands.sizes
-        reviewed = np.flatnonzero(~self.unreviewed)
-        nearest = np.minimum(np.searchsorted(reviewed, np.arange(len(rates))), len(reviewed) - 1)
-        return np.asarray(np.minimum(rates[reviewed[nearest]], 1))
-
-
-@dataclass(frozen=True)
 class _Cells:
     band: Array
     predicted: Array
@@ -68,6 +35,28 @@ class _Cells:
     charts: Array
     effective: Array
     rate: Array
+    share: Array
+    concentration: Array
+    """These two are as in `Parts`."""
+
+    @property
+    def together(self) -> Array:
+        """For each pair, whether they are parts of one cell."""
+        return np.asarray((self.band[:, None] == self.band) & (self.predicted[:, None] == self.predicted))
+
+    @property
+    def is_split(self) -> bool:
+        """Whether any cell has several parts."""
+        return bool(self.together.sum() > len(self.rate))
+
+    def unreviewed(self, rng: np.random.Generator) -> Array:
+        """Draws of how many patients in each cell have no chart. Only a first phase leaves that in doubt."""
+        left = self.patients - self.charts - self.share
+        if not self.share.any():
+            return np.asarray(left)
+        gamma = rng.gamma(self.concentration, size=(_DRAWS, len(left))) + 1e-200 * self.share
+        together = self.together.astype(float)
+        return np.asarray(left + gamma / (gamma @ together).clip(1e-300) * (self.share @ together)).clip(0)
 
     def measures(self, cases: Array) -> dict[Measure, Array]:
         """The measures, given the cases in each cell along the last axis."""
@@ -83,22 +72,36 @@ class _Cells:
                 "prevalence": (found + missed) / (positives + negatives),
             }
 
-    def limits(self) -> dict[Measure, tuple[float, float]]:
-        """The 95% limits. On each side of the threshold, the pseudo-observation is whole where weights are largest."""
+    def pseudo(self, reach: Array) -> Array:
+        """Each cell's share of a pseudo-observation, which can move its rate by at most `reach`.
+
+        On each side of the threshold, it is whole where weights are largest. A cell that is split into parts still
+        has only one, in the part where it does most.
+        """
         weight = np.where(self.charts > 0, (self.patients - self.charts) / np.maximum(self.effective, 1), 0)
+        if self.is_split:
+            # A part whose rate cannot move this way must not set the scale for those that can.
+            effect = weight * reach
+            weight = weight * (effect > 0) * (effect >= (effect * self.together).max(axis=1))
         heaviest = np.where(
             self.predicted, *(weight[side].max(initial=1e-9) for side in (self.predicted, ~self.predicted))
         )
-        pseudo = np.where(self.charts > 0, weight / heaviest, 1)
+        return np.where(self.charts > 0, weight / heaviest, 1)
+
+    def limits(self) -> dict[Measure, tuple[float, float]]:
+        """The 95% limits."""
         rng, shape = np.random.default_rng(0), (_DRAWS, len(self.rate))
-        case, noncase, extra = (
+        case, noncase, extra_case = (
             rng.gamma(charts, size=shape)
-            for charts in (self.rate * self.effective, (1 - self.rate) * self.effective, pseudo)
+            for charts in (self.rate * self.effective, (1 - self.rate) * self.effective, self.pseudo(1 - self.rate))
         )
+        extra_noncase = rng.gamma(self.pseudo(self.rate), size=shape) if self.is_split else extra_case
+        unreviewed = self.unreviewed(rng)
+        trials = np.maximum(np.rint(unreviewed).astype(int), unreviewed > 0)
         lower, upper = (
             self.rate * self.charts
-            + rng.binomial(self.patients - self.charts, np.minimum(cases / (case + noncase + extra), 1))
-            for cases in (case, case + extra)
+            + rng.binomial(trials, np.minimum(cases / (case + noncase + extra), 1)) * (unreviewed / trials.clip(1))
+            for cases, extra in ((case, extra_noncase), (case + extra_case, extra_case))
         )
         # A cell with no chart has only the pseudo-observation to show its doubt.
         is_strict = (rng.random((_DRAWS, 1)) < _UNFAVOURABLE) | (self.charts == 0)
@@ -123,19 +126,22 @@ class _Cells:
 
 def _cells(review: Review, predicted: Array, among: Array | None, counting: Array | None = None) -> _Cells:
     """With `counting`, the same cells, but only those patients are counted in them."""
-    cell = review.bands.index * 2 + predicted
-    count = 2 * len(review.bands.names)
-    patients = np.bincount(cell if among is None else cell[among], minlength=count)
-    inside = slice(None) if among is None else among[review.rows]
-    charts, weights, cases = cell[review.rows][inside], review.weights[inside], review.cases[inside]
-    total, band = np.bincount(charts, weights, count), np.arange(count) // 2
+    cell, count = review.bands.index * 2 + predicted, 2 * len(review.bands.names)
+    # Those who are not `among` go to a last cell, which is dropped.
+    parts = review.split(cell if among is None else np.where(among, cell, count), count + 1)
+    charts, weights = parts.index[review.rows], review.weights * parts.expansion[review.rows]
+    cell, part = np.indices(parts.patients.shape).reshape(2, -1)
+    kept = (cell < count) & (parts.patients.ravel() > 1e-9)
+    total, cases, squares, read = (
+        np.bincount(charts, each, len(kept))[kept] for each in (weights, weights * review.cases, weights**2, None)
+    )
+    band, patients = cell[kept] // 2, parts.patients.ravel()
     with np.errstate(invalid="ignore"):
-        rate = np.where(total > 0, np.bincount(charts, weights * cases, count) / total, review.band_rates[band])
-        effective = np.nan_to_num(total**2 / np.bincount(charts, weights**2, count))
-    rate = np.minimum(rate, 1)
-    counted = patients if counting is None else np.bincount(cell[counting], minlength=count)
-    columns = band, np.arange(count) % 2 == 1, counted, np.bincount(charts, minlength=count), effective, rate
-    return _Cells(*(column[patients > 0] for column in columns))
+        rate = np.minimum(np.where(total > 0, cases / total, review.part_rates[band, part[kept]]), 1)
+        effective = np.nan_to_num(total**2 / squares)
+    counted = patients if counting is None else np.bincount(parts.index[counting], minlength=len(kept))
+    doubt = (each.ravel()[kept] for each in (parts.share, parts.concentration))
+    return _Cells(band, cell[kept] % 2 == 1, counted[kept], read, effective, rate, *doubt)
 
 
 def estimate_accuracy(
@@ -150,8 +156,8 @@ def estimate_accuracy(
         measures[measure] = Estimate(why_not=why_not) if why_not else interval(float(values[measure]), *limits[measure])
     return Accuracy(
         name=name,
-        patients=int(cells.patients.sum()),
-        predicted=int(cells.patients[cells.predicted].sum()),
+        patients=round(cells.patients.sum()),
+        predicted=round(cells.patients[cells.predicted].sum()),
         charts=int(cells.charts.sum()),
         measures=measures,
         threshold=threshold,
@@ -203,7 +209,7 @@ def more_charts_needed(
     per_chart = np.where(cells.charts > 0, cells.effective / np.maximum(cells.charts, 1), 1)
     rates = (cells.rate * cells.charts + 0.5) / (cells.charts + 1)
     spread = neyman_weights(measure, cells.patients, rates, cells.predicted)
-    room = np.minimum(spare, cells.patients - cells.charts) * (spread > 0)
+    room = np.minimum(spare, cells.patients - cells.charts).astype(int) * (spread > 0)
 
     def reached(more: int) -> float:
         charts = cells.charts + allocate_optimally(more, spread, cells.charts, room)
@@ -211,4 +217,9 @@ def more_charts_needed(
         return (high - low) / 2
 
     needed = bisect_left(range(int(room.sum())), True, key=lambda more: reached(more) <= half_width)
+    if review.first_phase and reached(needed) > half_width:
+        # The first phase has too few patients left, but `sample` goes on to the unread.
+        one_phase = replace(review, weights=review.stands_for, first_phase=None)
+        further = more_charts_needed(one_phase, predicted, free, measure, half_width)
+        return further if further[1] < reached(needed) else (needed, reached(needed))
     return needed, reached(needed)

@@ -6,9 +6,10 @@ import numpy as np
 
 from nlp_pheno import late
 from nlp_pheno.arrays import Array
-from nlp_pheno.validation.accuracy import Review, interval
+from nlp_pheno.validation.accuracy import interval
 from nlp_pheno.validation.intervals import delong, placements, weighted_wilson
 from nlp_pheno.validation.results import Curves, Discrimination, Estimate, Yield
+from nlp_pheno.validation.review import Review
 
 _DRAWS = 2000
 _CURVE_POINTS = 500
@@ -57,7 +58,7 @@ def yield_by_probability(review: Review, probability: Array) -> list[Yield]:
 def band_yields(review: Review) -> list[Yield]:
     """The share of cases among each band's reviewed charts."""
     return [
-        _yield(name, review.cases[inside], review.weights[inside], patients=int(size))
+        _yield(name, review.cases[inside], review.stands_for[inside], patients=int(size))
         for band, (name, size) in enumerate(zip(review.bands.names, review.bands.sizes, strict=True))
         for inside in [review.chart_bands == band]
     ]

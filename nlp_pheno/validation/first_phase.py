@@ -11,6 +11,7 @@ import numpy as np
 
 from nlp_pheno.arrays import Array
 from nlp_pheno.validation.design import Strata
+from nlp_pheno.validation.two_phase import OUT_OF_FRAME, UNREAD
 
 # The share of the first phase that goes to the bands of cases, since PPV is what most studies report.
 _FOR_CASES = 2 / 3
@@ -39,3 +40,18 @@ def chances(band: Array, numbers: Array, read: Array) -> Array:
     limit = np.ones(band.max() + 1)
     np.minimum.at(limit, band[~read], numbers[~read])
     return np.asarray((limit * (np.bincount(band, read) > 0))[band])
+
+
+def parts_of(bands: Strata, chance: Array, numbers: Array, answer: Array) -> Array:
+    """Each patient's part of their band: their `answer` if they are in its first phase.
+
+    That is the largest sample with equal chances that was read, whatever the bands were when it was chosen. A patient
+    whose chance was lower is out of its frame.
+    """
+    level = np.ones(len(bands.names))
+    for band in range(len(level)):
+        levels, counts = np.unique(chance[bands.index == band], return_counts=True)
+        level[band] = levels[np.argmax(levels * counts[::-1].cumsum()[::-1])]
+    in_frame = chance >= level[bands.index]
+    read = in_frame & (numbers < level[bands.index])
+    return np.select([read, in_frame & (bands.count(read) > 0)[bands.index]], [answer, UNREAD], OUT_OF_FRAME)

@@ -65,6 +65,34 @@ class Agreement(Result):
     kappa: Estimate
 
 
+class ModelAgreement(Result):
+    """How far one language model, with one prompt, agreed with people on who is a case. No chart is weighted."""
+
+    model: str
+    prompt_hash: str
+    answers: int
+    """On any chart, whether or not people read it."""
+    without_label: int
+    """Charts that people decided, on which its answer was void or undetermined. They are left out of the rest."""
+    missed: int
+    """People's cases that it called non-cases."""
+    added: int
+    """People's non-cases that it called cases."""
+    agreement: Agreement | None
+    on_validation_charts: Agreement | None
+    """On these, no reviewer was shown its quotes."""
+
+
+class ModelLabelsUsed(Result):
+    """A language model's answers that were used in training, and how often the fit took them to be right."""
+
+    readers: list[tuple[str, str]]
+    """Each model's name and prompt hash."""
+    answers: int
+    sensitivity: float
+    specificity: float
+
+
 class MoreCharts(Result):
     """How many more charts would narrow a measure's interval to `half_width`."""
 
@@ -100,6 +128,8 @@ class Validation(Result):
     labels_hash: str
     synthetic: bool
     design: str
+    is_two_phase: bool = False
+    """A language model's answers were among the sample's strata."""
     charts: int
     left_out: dict[str, int]
     review_modes: dict[str, int]
@@ -122,6 +152,7 @@ class Validation(Result):
     baselines: list[Accuracy]
     subgroups: dict[str, list[Accuracy]]
     agreement: Agreement | None
+    model_agreement: list[ModelAgreement] = []
     more_charts: list[MoreCharts]
     notes: list[str]
 
@@ -190,4 +221,5 @@ class Training(Result):
     thresholds: list[Counted] = []
     sweeps: list[Sweep] = []
     comparisons: list[Counted] = []
+    model_labels: ModelLabelsUsed | None = None
     notes: list[str] = []

@@ -7,8 +7,9 @@ import numpy as np
 
 from nlp_pheno.arrays import Array
 from nlp_pheno.errors import UserError
-from nlp_pheno.validation.accuracy import Review, estimate_accuracy, more_charts_needed
+from nlp_pheno.validation.accuracy import estimate_accuracy, more_charts_needed
 from nlp_pheno.validation.results import Accuracy, Counted, Measure, MoreCharts, Sweep, WantedThreshold
+from nlp_pheno.validation.review import Review
 
 PROBABILITY_THRESHOLDS = [0.01, *(step / 20 for step in range(1, 20)), 0.99]
 _STEP = 0.5

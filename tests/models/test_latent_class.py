@@ -10,6 +10,7 @@ from nlp_pheno.models import LatentClass
 from nlp_pheno.models.latent_class.counts import as_patients
 from nlp_pheno.models.latent_class.fitting import Problem
 from nlp_pheno.models.latent_class.likelihood import LASTING, CountTable, Indicator
+from nlp_pheno.models.latent_class.scoring import log_odds
 
 KINDS = {"codes": "code", "mentions": "mention", "denials": "negated"}
 
@@ -89,12 +90,25 @@ def test_the_chances_are_those_of_a_zero_inflated_beta_binomial():
     assert np.exp(table.log_chance(rates)[0][-1]) * [1, 5, 10, 10, 5, 1] == pytest.approx(one_off)
 
 
-@pytest.mark.parametrize("fewest_codes", [0, 1])
-def test_the_gradient_is_that_of_the_loss(fewest_codes):
+@pytest.mark.parametrize(("specificity", "sensitivity"), [(0.95, 0.7), (0.5, 0.5), (0, 1)])
+def test_a_language_models_error_rates_are_fitted_and_a_useless_one_does_no_harm(specificity, sensitivity):
+    counts, cases = clinic(0.2, 1000)
+    answers = 1.0 * (np.random.default_rng(1).random(1000) < np.where(cases, sensitivity, 1 - specificity))
+    problem = Problem(as_counts(counts), np.full(1000, np.nan), answers=answers)
+    fit = problem.fit()
+    assert problem.answer_accuracy(fit.point) == pytest.approx([specificity, sensitivity], abs=0.07)
+    alone = f1_score(cases, LatentClass(KINDS, "encounters").fit(counts).predict(counts))
+    assert f1_score(cases, log_odds(fit.parameters, as_counts(counts)) >= 0) > alone - 0.01
+
+
+@pytest.mark.parametrize(("fewest_codes", "answered"), [(0, 0), (1, 0), (0, 250)])
+def test_the_gradient_is_that_of_the_loss(fewest_codes, answered):
     counts, cases = clinic(0.2, 300)
     kept = (counts.codes >= fewest_codes).to_numpy()
     labels = np.where(np.arange(300) < 100, cases, np.nan)[kept]
-    problem, used = Problem(as_counts(counts[kept]), labels), np.ones((~np.isnan(labels)).sum(), dtype=bool)
+    answers = np.where(np.arange(300) >= 300 - answered, cases ^ (np.arange(300) % 7 == 0), np.nan)[kept]
+    problem = Problem(as_counts(counts[kept]), labels, answers=answers)
+    used = np.arange((~np.isnan(labels)).sum()) % 5 > 0
     point = np.random.default_rng(1).normal(size=len(problem.fit().point))
     numeric = optimize.approx_fprime(point, lambda at: problem._loss(at, used)[0], 1e-6)
     assert problem._loss(point, used)[1] == pytest.approx(numeric, abs=2e-3)

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from nlp_pheno.validation.accuracy import Review, estimate_accuracy, more_charts_needed
+from nlp_pheno.validation.accuracy import estimate_accuracy, more_charts_needed
 from nlp_pheno.validation.design import Strata
 from nlp_pheno.validation.discrimination import population_scores
+from nlp_pheno.validation.review import Review
 
 
 def review_of(**bands):

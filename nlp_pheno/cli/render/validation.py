@@ -1,17 +1,17 @@
 """Printing samples, validations, the demo, and where evidence comes from."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pandas import DataFrame
 
 from nlp_pheno.cli.render.console import print_table, say
 from nlp_pheno.reports.masking.estimates import MEASURE_TITLES, decimal_interval, percent, percent_interval
-from nlp_pheno.reports.wording import sentence_case
+from nlp_pheno.reports.wording import plural, sentence_case
 from nlp_pheno.study.demo import Demo
 from nlp_pheno.study.labelling.samples import OUTSIDE, Sample
-from nlp_pheno.validation.results import Accuracy, Estimate, Measure, Validation
+from nlp_pheno.validation.results import Accuracy, Estimate, Measure, ModelAgreement, Validation
 
 _LISTED = 20
 _COMPARED: list[Measure] = ["sensitivity", "specificity", "ppv"]
@@ -29,6 +29,8 @@ def print_sample(sample: Sample, asked: int) -> None:
     print_table(title, ["band", "patients", "drawn", "chance %"], rows)
     if len(sample.charts) < asked:
         say(f"Fewer than the {asked:,} asked for were left to draw.")
+    if sample.is_two_phase:
+        say("Charts where the language model and the cohort disagree are drawn more often. `validate` weights for it.")
     if twice := sum(chart.two_reviewers for chart in sample.charts):
         say(f"{twice:,} of them go to two reviewers.")
 
@@ -93,7 +95,24 @@ def _print_measures(found: Validation) -> None:
     if found.agreement:
         twice = f"reviewers agreed on {found.agreement.agreed:,} of {found.agreement.charts:,} charts read twice"
         say(f"Kappa {_figure(found.agreement.kappa)}; {twice}")
+    for reader in found.model_agreement:
+        say(" ".join(_model_agreement(reader, found.is_two_phase)))
     say("")
+
+
+def _model_agreement(reader: ModelAgreement, is_two_phase: bool) -> Iterator[str]:
+    yield f"Model-labelled by {reader.model} (prompt {reader.prompt_hash}): {plural(reader.answers, 'chart')}."
+    if reader.without_label:
+        yield f"It gave no label on {reader.without_label:,} that people decided."
+    if not (both := reader.agreement):
+        yield "No chart has a label both from it and from people, so their agreement is not known."
+        return
+    yield f"It agreed with people on {both.agreed:,} of {plural(both.charts, 'chart')} that both read."
+    yield f"Kappa {_figure(both.kappa)}. It missed {reader.missed:,} of their cases, and added {reader.added:,}."
+    if (own := reader.on_validation_charts) and own.charts < both.charts:
+        yield f"On the validation charts alone, it agreed on {own.agreed:,} of {own.charts:,}."
+    if is_two_phase:
+        yield "These counts are unweighted, and the sample favoured charts where it disagreed with the cohort."
 
 
 def _figure(estimate: Estimate) -> str:

@@ -21,7 +21,7 @@ from nlp_pheno.models.latent_class.likelihood import (
 )
 from nlp_pheno.models.latent_class.priors import rate_prior, share_prior
 from nlp_pheno.models.latent_class.scoring import log_odds
-from nlp_pheno.models.odds import log_sum
+from nlp_pheno.models.odds import expit, log_sum
 
 # A patient's weight in the fit rises from nothing over about the first so many patients with evidence, so that no one
 # of a few can move the rest.
@@ -35,6 +35,10 @@ _MOST_PATIENTS = 20_000
 _REACH = 4
 # The chance that a reviewer's label is wrong.
 _MISLABELLED = 0.04
+# A language model's sensitivity and specificity are fitted. This is their weak prior, as logits, about 80%.
+_ANSWER_LOGIT, _ANSWER_DEVIATION = 1.4, 1.5
+# Its errors are not truly independent of the counts, so its answers alone never count for more than this many.
+_EFFECTIVE_ANSWERS = 500
 _FOLDS = 5
 
 
@@ -51,25 +55,36 @@ class Fit:
 class Problem:
     """One study's log posterior. `labels` has 1 or 0 for a labelled patient, and NaN for any other.
 
+    `answers` are a language model's, in the same form. They are labels whose error rates are two more parameters.
+
     The more of an extract has evidence, the likelier that it was pulled for that evidence. So where a share f has
     some, a patient with none is taken to have entered with the chance 1 - f, and the likelihood is given entry.
     """
 
-    def __init__(self, patients: Patients, labels: Array, course: Course = "chronic") -> None:
+    def __init__(
+        self, patients: Patients, labels: Array, course: Course = "chronic", answers: Array | None = None
+    ) -> None:
         has_evidence, self._labelled = patients.defining > 0, np.flatnonzero(~np.isnan(labels))
+        answers = np.full(len(labels), np.nan) if answers is None else answers
+        only_answered = np.flatnonzero(np.isnan(labels) & ~np.isnan(answers))
+        read = np.append(self._labelled, only_answered)
+        self._labels, self._answers = labels[read], answers[read]
+        answer_weight = _EFFECTIVE_ANSWERS / max(len(only_answered), _EFFECTIVE_ANSWERS)
+        self._read_weights = np.where(np.isnan(self._labels), answer_weight, 1)
+        self._error_rates = 0 if np.isnan(answers).all() else 2
         known, holders = patients.age[~np.isnan(patients.age)], int(has_evidence.sum())
         self._mean_age = float(np.round(known.mean())) if len(known) else 0.0
         self._left_out = (holders + 1) / (len(labels) + 2)
         scale = holders / (holders + FEW_PATIENTS) * _EFFECTIVE_PATIENTS / (holders + _EFFECTIVE_PATIENTS)
 
-        # The rows of the fit: the distinct patients, the same records with no evidence, and the labelled patients.
+        # The rows of the fit: the distinct patients, the same records with no evidence, and those who were read.
         rows, weights = _representatives(patients, has_evidence)
         silent = _without_evidence(patients.take(rows))
         distinct, which = _distinct(silent)
         self._silent = slice(len(rows), len(rows) + len(distinct))
         self._silent_weights = scale * np.bincount(which, weights, len(distinct))
-        self._weights = np.concatenate([scale * weights, 0 * distinct, 0 * self._labelled])
-        own = _joined([patients.take(rows), silent.take(distinct), patients.take(self._labelled)])
+        self._weights = np.concatenate([scale * weights, 0 * distinct, 0 * read])
+        own = _joined([patients.take(rows), silent.take(distinct), patients.take(read)])
         self._all, self._cases = patients, labels[self._labelled] == 1
         self._covariates = own.covariates(self._mean_age)
         self._tables = {name: CountTable(each, own.encounters) for name, each in own.indicators.items()}
@@ -81,7 +96,7 @@ class Problem:
 
     def fit(self) -> Fit:
         """From the priors' means alone: a choice among several starts could turn on one patient."""
-        start = np.zeros(self._share_prior[..., 0].size + self._rate_prior[..., 0].size)
+        start = np.zeros(self._share_prior[..., 0].size + self._rate_prior[..., 0].size + self._error_rates)
         return self._solve(start, np.ones(len(self._cases), dtype=bool))
 
     def held_out(self, whole: Fit) -> Array:
@@ -92,6 +107,10 @@ class Problem:
             parameters = self._solve(whole.point, ~out).parameters
             scores[out] = log_odds(parameters, self._all.take(self._labelled[out]))
         return scores
+
+    def answer_accuracy(self, point: Array) -> Array:
+        """The answers' specificity and sensitivity at this point. It is empty if there is no answer."""
+        return expit(_ANSWER_LOGIT + _ANSWER_DEVIATION * point[len(point) - self._error_rates :])
 
     def _solve(self, start: Array, used: Array) -> Fit:
         bounds = late.optimize.Bounds(-_REACH, _REACH)
@@ -105,7 +124,7 @@ class Problem:
         return Fit(self._parameters(found.x), found.x)
 
     def _parameters(self, point: Array) -> Parameters:
-        parts = np.split(point, [self._share_prior[..., 0].size])
+        parts = np.split(point[: len(point) - self._error_rates], [self._share_prior[..., 0].size])
         shares, rates = (
             prior[..., 0] + prior[..., 1] * part.reshape(prior.shape[:-1])
             for prior, part in zip((self._share_prior, self._rate_prior), parts, strict=True)
@@ -129,11 +148,15 @@ class Problem:
         pull = posterior * weights
 
         # A label enters given the counts, so it does no harm that charts were chosen by their scores.
-        labelled = len(total) - len(used) + np.flatnonzero(used)
-        agrees = IS_CASE[:, None] == self._cases[used]
-        with_label = posterior[:, labelled] * np.where(agrees, 1 - _MISLABELLED, _MISLABELLED)
-        value += float(np.log(with_label.sum(axis=0)).sum())
-        pull[:, labelled] += with_label / with_label.sum(axis=0) - posterior[:, labelled]
+        kept = np.append(np.flatnonzero(used), np.arange(len(used), len(self._labels)))
+        read, own_weights = len(total) - len(self._labels) + kept, self._read_weights[kept]
+        with_label = posterior[:, read] * _chance_of(self._labels[kept], 1 - _MISLABELLED)
+        if self._error_rates:
+            answers, right = self._answers[kept], self.answer_accuracy(point)[1 * IS_CASE, None]
+            with_label *= _chance_of(answers, right)
+        value += float((own_weights * np.log(with_label.sum(axis=0))).sum())
+        with_label /= with_label.sum(axis=0)
+        pull[:, read] += own_weights * (with_label - posterior[:, read])
 
         by_shares = (by_class(pull) - np.exp(log_share) * weights) @ self._covariates.T
         by_rates = [
@@ -141,6 +164,9 @@ class Problem:
             for table, gradient in zip(self._tables.values(), gradients, strict=True)
         ]
         slope = np.append(by_shares * self._share_prior[..., 1], np.ravel(by_rates) * self._rate_prior[..., 1].ravel())
+        if self._error_rates:
+            surprise = ((IS_CASE[:, None] == answers) - right) * ~np.isnan(answers)
+            slope = np.append(slope, _ANSWER_DEVIATION * np.bincount(IS_CASE, (with_label * surprise) @ own_weights))
         return float(point @ point) / 2 - value, point - slope
 
 
@@ -148,6 +174,11 @@ class Problem:
 def _thread_pools() -> ThreadpoolController:
     """Those of the libraries that are loaded by now."""
     return ThreadpoolController()
+
+
+def _chance_of(labels: Array, right: Array | float) -> Array:
+    """In each component, of labels that are `right` so often. One that is missing has the chance 1."""
+    return np.where(np.isnan(labels), 1, np.where(IS_CASE[:, None] == labels, right, 1 - right))
 
 
 def _distinct(patients: Patients) -> tuple[Array, Array]:

@@ -7,6 +7,7 @@ from nlp_pheno.reports.masking.counts import FEWEST, MASKED, Count, mask_numbers
 from nlp_pheno.reports.masking.estimates import MEASURE_TITLES, RANGE_MARK, in_prose, shown_measures
 from nlp_pheno.reports.masking.patient_counts import PatientCounts
 from nlp_pheno.reports.review_modes import BLIND, mode_in_words
+from nlp_pheno.reports.sections.language_models import agreement_in_words, answers_in_training
 from nlp_pheno.reports.study_facts import StudyFacts
 from nlp_pheno.reports.wording import listed, sentence_case
 from nlp_pheno.sources import SOURCES
@@ -21,7 +22,7 @@ def methods(facts: StudyFacts, counts: PatientCounts) -> list[str]:
     return [
         " ".join(_data(facts, counts)),
         " ".join([*_cohort(facts), f"The cohort has {counts.cases.of('case')}."]),
-        " ".join([validation_in_words(facts), *_accuracy(facts)]),
+        " ".join([validation_in_words(facts), *_accuracy(facts), *agreement_in_words(facts)]),
         f"The study was run with nlp-pheno {facts.versions['nlp-pheno']}; this report was written where {libraries} "
         f"were installed. Counts from one to ten are {MASKED}, with any others that would give them back.",
     ]
@@ -70,6 +71,8 @@ def model_in_words(facts: StudyFacts) -> str:
         among = "" if cases.value is None else f", of which {cases} were cases"
         sentences.append(f"{scorer.labels_use} on {charts.of('labelled chart')}{among}.")
         sentences += [_modes_in_words(dict.fromkeys(facts.training_modes))] if facts.training_modes else []
+    if model.origin != "imported" and facts.training and facts.training.model_labels:
+        sentences.append(answers_in_training(facts.training.model_labels))
     origin = mask_numbers(model.threshold_origin or "")
     use = "The scores did not decide who is a case." if facts.has_side_model else f"{scorer.threshold} ({origin})."
     return " ".join([*sentences, mask_numbers(model.calibration), use])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -31,6 +31,8 @@ class Charts:
     weighted_by: Literal["design", "file", "nothing"]
     left_out: dict[str, int]
     notes: list[str]
+    set_aside: frozenset[str] = frozenset()
+    """For training charts: the patients who are kept for validation, labelled or not."""
 
     @property
     def cases(self) -> Array:
@@ -72,12 +74,12 @@ def training_charts(
 ) -> Charts:
     """The study's labels, or those `given`, less every chart that is set aside for validation."""
     stored = verdicts(folder)
-    barred = {
-        "set aside for validation": validation_patients(stored, samples(folder)) | validation_patients(given or {}, [])
-    }
+    set_aside = validation_patients(stored, samples(folder)) | validation_patients(given or {}, [])
+    barred = {"set aside for validation": set_aside}
     if pool_only:
         barred["outside the pool"] = set(population.ids[~population.in_pool])
-    return usable_charts(folder, population, stored if given is None else given, barred)
+    charts = usable_charts(folder, population, stored if given is None else given, barred)
+    return replace(charts, set_aside=frozenset(set_aside))
 
 
 def usable_charts(

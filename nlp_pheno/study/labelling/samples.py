@@ -22,6 +22,8 @@ class Band:
     name: str
     patients: int
     drawn: int
+    part: str = ""
+    """Where a language model's answers split a band, which part this is. Its `name` ends with that."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,14 @@ class Sample:
     id: int = 0
 
     @property
-    def largest_band(self) -> str:
-        """The name of the band with the most patients, whose members are not stored."""
-        return max(self.bands, key=lambda band: band.patients).name
+    def is_two_phase(self) -> bool:
+        """Whether a language model's answers were among its strata."""
+        return any(band.part for band in self.bands)
+
+    @property
+    def unlisted_band(self) -> str:
+        """The band whose members are not stored: the largest, or none in two phases, where a newcomer must show."""
+        return "" if self.is_two_phase else max(self.bands, key=lambda band: band.patients).name
 
 
 def samples(folder: PhenotypeFolder) -> list[Sample]:
@@ -70,7 +77,7 @@ def _sample(db: sqlite3.Connection, row: sqlite3.Row) -> Sample:
 
 
 def store_sample(folder: PhenotypeFolder, sample: Sample, members: Iterable[tuple[str, str]]) -> int:
-    """Store a sample and return its id. `members` gives the band of each patient outside the largest one."""
+    """Store a sample and return its id. `members` gives the band of each patient outside the unlisted one."""
     bands = json.dumps([asdict(band) for band in sample.bands])
     with transaction(folder.study, write=True) as db:
         values = folder.name, sample.purpose, sample.design, sample.seed, sample.model_id, sample.time, bands
@@ -82,6 +89,13 @@ def store_sample(folder: PhenotypeFolder, sample: Sample, members: Iterable[tupl
     return number
 
 
+def band_members(folder: PhenotypeFolder, sample: Sample) -> dict[str, str]:
+    """The band that each patient was in when the sample was drawn, unless it was the unlisted one."""
+    return dict(
+        map(tuple, select(folder.study, "SELECT patient_id, band FROM band_members WHERE sample = ?", sample.id))
+    )
+
+
 def rounds(folder: PhenotypeFolder, drawn: Sequence[Sample], patients: Sequence[str]) -> list[Round]:
     """Each sample with the band that each of these patients was in when it was drawn."""
     query = """SELECT patient_id, band FROM band_members
@@ -89,7 +103,7 @@ def rounds(folder: PhenotypeFolder, drawn: Sequence[Sample], patients: Sequence[
     found = []
     for sample in drawn:
         listed = select(folder.study, query, sample.id, json.dumps(patients))
-        band_of = dict.fromkeys(patients, sample.largest_band) | dict(map(tuple, listed))
+        band_of = dict.fromkeys(patients, sample.unlisted_band) | dict(map(tuple, listed))
         sizes = {band.name: band.patients for band in sample.bands}
         found.append(Round(sizes, band_of, {chart.patient_id for chart in sample.charts}))
     return found

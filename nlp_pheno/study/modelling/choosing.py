@@ -8,9 +8,9 @@ import numpy as np
 from nlp_pheno.arrays import Array
 from nlp_pheno.study.labelling.charts import Charts, weigh_to_population
 from nlp_pheno.study.modelling.methods import method_of
-from nlp_pheno.study.modelling.methods.base import CannotFit, Fitted, Options, require_labels
+from nlp_pheno.study.modelling.methods.base import CannotFit, Fitted, require_labels
 from nlp_pheno.study.modelling.methods.cv_lasso import CVLasso, CVLassoOptions
-from nlp_pheno.study.modelling.methods.latent_class.method import LatentClass
+from nlp_pheno.study.modelling.methods.latent_class.method import LatentClass, LatentClassOptions
 from nlp_pheno.study.modelling.model_files import read_training
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
 from nlp_pheno.validation.thresholds import count_accuracy, is_clearly_better
@@ -24,7 +24,7 @@ def fit_default(inputs: ModelInputs, charts: Charts) -> Fitted:
 
     Once it has, it stays until it does clearly worse, so that one more label cannot swap them back.
     """
-    fitted = LatentClass.fit(inputs, charts, Options())
+    fitted = LatentClass.fit(inputs, charts, LatentClassOptions())
     fits = [fitted]
     with suppress(CannotFit):
         require_labels(charts, _FEWEST_TO_COMPARE)

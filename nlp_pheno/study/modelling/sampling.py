@@ -15,20 +15,17 @@ from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import trained_on, validation_patients
 from nlp_pheno.study.labelling.label_database import Purpose, now
 from nlp_pheno.study.labelling.labels import Verdict, verdicts
+from nlp_pheno.study.labelling.model_training import kept_for_validation
 from nlp_pheno.study.labelling.samples import OUTSIDE, Band, Chart, Design, Sample, samples, store_sample
 from nlp_pheno.study.modelling.methods import method_of
-from nlp_pheno.study.modelling.model_files import ModelFiles
+from nlp_pheno.study.modelling.model_files import ModelFiles, read_training
 from nlp_pheno.study.modelling.scores import ScoredPopulation, read_scored
+from nlp_pheno.study.modelling.second_phase import planned_strata, present_parts
 from nlp_pheno.study.written import write_table
-from nlp_pheno.validation.allocation import (
-    allocate_for_validation,
-    allocate_to_bands,
-    expected_rates,
-    neyman_weights,
-    room_for_training,
-)
+from nlp_pheno.validation.allocation import allocate_to_bands, room_for_training
 from nlp_pheno.validation.design import Strata
 from nlp_pheno.validation.results import Measure
+from nlp_pheno.validation.waves import Plan, Progress, plan_wave
 
 
 def draw_sample(
@@ -60,6 +57,8 @@ def draw_sample(
         set_aside = population.marks(list(validation_patients(labelled, earlier)))
         if purpose == "training" and design == "uncertain":
             free &= _not_reserved(scored.bands, free, set_aside, seed)
+        if purpose == "validation":
+            free &= open_to_validation(folder, ids)
         bands = _bands(folder, model, scored, design, free, charts)
         room = open_to_draw = bands.count(free) * (np.array(bands.names) != OUTSIDE)
         if purpose == "training" and design == "bands":
@@ -67,30 +66,37 @@ def draw_sample(
         if not room.any():
             kept = " Those that are left are kept for validation." * bool(open_to_draw.any())
             raise UserError(f'No chart is left to draw with `design="{design}"`.{kept}')
-        if purpose == "validation" and design == "bands":
-            weights = _neyman_weights(scored, labelled, set_aside, measure or "ppv")
-            counts = allocate_for_validation(charts, weights, bands.count(set_aside), room)
-        else:
-            counts = allocate_to_bands(charts, room)
         if charts < np.count_nonzero(room) and not set_aside.any():
             raise UserError(f"Ask for at least {np.count_nonzero(room)} charts, one from each band.")
+        if purpose == "validation" and design == "bands":
+            plan = _plan(folder, scored, labelled, free, set_aside, charts, measure or "ppv")
+            bands, band_counts, chances = planned_strata(bands, plan)
+        else:
+            counts = allocate_to_bands(charts, room)
+            band_counts = list(map(Band, bands.names, map(int, bands.sizes), map(int, counts)))
+            chances = counts / open_to_draw.clip(1)
 
         rng = np.random.default_rng([seed, len(earlier)])
         drawn = [
-            rng.choice(np.flatnonzero(free & (bands.index == band)), count, replace=False)
-            for band, count in enumerate(counts)
+            rng.choice(np.flatnonzero(free & (bands.index == number)), band.drawn, replace=False)
+            for number, band in enumerate(band_counts)
         ]
         rows = rng.permutation(np.concatenate(drawn))
         twice = rng.permutation(len(rows)) < math.ceil(round(two_reviewers * len(rows), 9))
-        band_counts = list(map(Band, bands.names, map(int, bands.sizes), map(int, counts)))
         chosen = [
-            Chart(ids[row], bands.names[band], float(counts[band] / open_to_draw[band]), bool(both))
+            Chart(ids[row], bands.names[band], float(chances[band]), bool(both))
             for row, band, both in zip(rows, bands.index[rows], twice, strict=True)
         ]
         sample = Sample(purpose, design, seed, summary.model_id, now(), band_counts, chosen)
-        listed = bands.index != bands.names.index(sample.largest_band)
+        listed = (np.array(bands.names) != sample.unlisted_band)[bands.index]
         members = zip(ids[listed], (bands.names[band] for band in bands.index[listed]), strict=True)
         return replace(sample, id=store_sample(folder, sample, members))
+
+
+def open_to_validation(folder: PhenotypeFolder, ids: Array) -> Array:
+    """Everyone, unless a language model's answers trained the study's model."""
+    training = read_training(folder)
+    return kept_for_validation(folder, ids) if training and training.model_labels else np.ones(len(ids), dtype=bool)
 
 
 def _purpose(asked: Purpose | None, design: Design | None, measure: Measure | None, ready: bool) -> Purpose:
@@ -112,17 +118,23 @@ def _not_reserved(bands: Strata, free: Array, set_aside: Array, seed: int) -> Ar
     return spare
 
 
-def _neyman_weights(
-    scored: ScoredPopulation, labelled: Mapping[str, Verdict], set_aside: Array, measure: Measure
-) -> Array:
-    """Each band's share in a Neyman allocation, from the scores and the labels of earlier samples."""
-    bands, population = scored.bands, scored.population
+def _plan(
+    folder: PhenotypeFolder,
+    scored: ScoredPopulation,
+    labelled: Mapping[str, Verdict],
+    free: Array,
+    set_aside: Array,
+    charts: int,
+    measure: Measure,
+) -> Plan:
+    """Allocate validation charts, from the scores, any model's answers, and the labels of earlier samples."""
+    population = scored.population
     read = set_aside & population.marks([patient for patient, found in labelled.items() if found.label])
     cases = read & population.marks([patient for patient, found in labelled.items() if found.label == "definite"])
     guess = np.where(scored.cases, 0.8, 0.2 * population.has_evidence)
-    probability = np.bincount(bands.index, np.where(np.isnan(scored.probability), guess, scored.probability))
-    rates = expected_rates(probability / bands.sizes, bands.count(read), bands.count(cases))
-    return neyman_weights(measure, bands.sizes, rates, bands.count(scored.cases) > 0)
+    probability = np.where(np.isnan(scored.probability), guess, scored.probability)
+    so_far = Progress(free, set_aside, read, cases)
+    return plan_wave(charts, measure, scored.bands, scored.cases, probability, present_parts(folder, scored), so_far)
 
 
 def _bands(

@@ -64,6 +64,11 @@ def training_results(folder: PhenotypeFolder) -> Iterator[Block]:
     if training := read_training(folder):
         if training.cases:
             yield f"Trained on {training.cases:,} cases and {training.noncases:,} non-cases (with any possible ones)."
+        if used := training.model_labels:
+            yield (
+                f"It learnt from {used.answers:,} model-labelled charts, and put those answers' sensitivity at "
+                f"{used.sensitivity:.0%} and specificity at {used.specificity:.0%}."
+            )
         for reason, names in training.dropped_features.items():
             yield f"Features left out, {reason}: {', '.join(names) if len(names) <= 8 else len(names)}."
         yield from method_of(ModelFiles(folder).current()[0]).training_results(training)

@@ -15,15 +15,19 @@ from nlp_pheno.study.labelling.label_files import read_label_file, store_entries
 from nlp_pheno.study.labelling.labels import Verdict, settle, verdicts
 from nlp_pheno.study.labelling.samples import could_be_drawn, samples
 from nlp_pheno.study.modelling.methods import method_of
+from nlp_pheno.study.modelling.model_agreement import model_agreement
 from nlp_pheno.study.modelling.model_files import ModelFiles
+from nlp_pheno.study.modelling.sampling import open_to_validation
 from nlp_pheno.study.modelling.scores import ScoredPopulation, read_scored
+from nlp_pheno.study.modelling.second_phase import in_two_phases
 from nlp_pheno.study.modelling.validations import save_validation
 from nlp_pheno.study.population import Population, read_columns
 from nlp_pheno.study.written import forget_report
-from nlp_pheno.validation.accuracy import Review, estimate_accuracy
+from nlp_pheno.validation.accuracy import estimate_accuracy
 from nlp_pheno.validation.discrimination import band_yields, curves, population_scores, yield_by_probability
 from nlp_pheno.validation.intervals import agreement
 from nlp_pheno.validation.results import Accuracy, Estimate, Possible, Validation
+from nlp_pheno.validation.review import Review
 from nlp_pheno.validation.thresholds import ValidationTargets, plan_more_charts, threshold_estimates, wanted_thresholds
 
 _DESIGNS = {
@@ -32,6 +36,14 @@ _DESIGNS = {
     "nothing": "These charts were not drawn by `sample`. They are weighted to the size of each score band, "
     "which is right only if they were chosen at random within it.",
 }
+_TWO_PHASES = (
+    "The sample had two phases: a language model read charts first, and people's were drawn within its answers, more "
+    "often where it disagreed with the cohort. The weights allow for that, and only people's labels count."
+)
+_SOME_DRAWN = (
+    "Most of these charts were not drawn by `sample`. Their weights are right only if they were chosen at random "
+    "within each score band."
+)
 _UNDECIDED = "Undecided patients are not in the cohort, so a true case among them counts as missed."
 
 
@@ -80,6 +92,7 @@ def validate(
             (found.readings[0].label, found.readings[1].label) for found in labelled.values() if found.readings[1:]
         ]
         free = ~scored.population.marks([*trained, *verdicts(folder), *labelled])
+        free &= open_to_validation(folder, scored.population.ids)
         validation = Validation(
             time=datetime.now(UTC),
             phenotype=folder.name,
@@ -91,7 +104,8 @@ def validate(
             is_defined=summary.is_defined,
             labels_hash=labels_hash(folder),
             synthetic=folder.study.record().synthetic,
-            design=_DESIGNS[charts.weighted_by],
+            design=_design(charts, review),
+            is_two_phase=bool(review.first_phase),
             charts=len(charts.ids),
             left_out=charts.left_out,
             review_modes=Counter(labelled[patient].entries[-1].mode or "imported" for patient in charts.ids),
@@ -113,6 +127,7 @@ def validate(
                 for column, groups in _subgroups(folder, scored).items()
             },
             agreement=agreement([(str(first), str(second)) for first, second in twice]) if twice else None,
+            model_agreement=list(model_agreement(folder, verdicts(folder) | labelled, charts.ids, possible)),
             more_charts=list(plan_more_charts(review, scored.cases, free, accuracy, targets)),
             notes=[*notes, *charts.notes, *[_UNDECIDED] * ("undecided" in scored.bands.names)],
         )
@@ -139,7 +154,14 @@ def _review(folder: PhenotypeFolder, scored: ScoredPopulation, charts: Charts) -
     if charts.weighted_by == "design":
         is_open = np.array(could_be_drawn(folder, set(charts.ids), scored.population.ids.tolist()))
         bands = bands.split_off(~is_open, ", not open to the sample")
-    return Review(bands, scored.population.rows(charts.ids), charts.cases, charts.weights)
+    review = Review(bands, scored.population.rows(charts.ids), charts.cases, charts.weights)
+    return in_two_phases(folder, scored.population, charts, review)
+
+
+def _design(charts: Charts, review: Review) -> str:
+    if not review.first_phase:
+        return _DESIGNS[charts.weighted_by]
+    return f"{_DESIGNS['design'] if charts.weighted_by == 'design' else _SOME_DRAWN} {_TWO_PHASES}"
 
 
 def _subgroups(folder: PhenotypeFolder, scored: ScoredPopulation) -> dict[str, Array]:

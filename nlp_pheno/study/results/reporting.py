@@ -20,6 +20,7 @@ from nlp_pheno.sql import parquet
 from nlp_pheno.study.folder import PhenotypeFolder, StudyRecord
 from nlp_pheno.study.labelling.charts import labels_hash, trained_on
 from nlp_pheno.study.labelling.labels import verdicts
+from nlp_pheno.study.labelling.model_labels import model_labels
 from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.model_files import ModelFiles, read_training
 from nlp_pheno.study.modelling.validations import current_validation, stored_validations, validations_of
@@ -94,6 +95,7 @@ def gather_facts(folder: PhenotypeFolder) -> StudyFacts:
         has_validated_scores=validation is not None
         and validation.scores_hash in (summary.scores_hash, *summary.same_as),
         other_validations=[other for other in stored_validations(folder) if other not in applying],
+        language_models=sorted({(answer.model, answer.prompt_hash) for answer in model_labels(folder).values()}),
     )
 
 

@@ -18,6 +18,8 @@ from nlp_pheno.reports.document import Block
 from nlp_pheno.reports.study_facts import ModelDescription
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import Charts, weigh_to_population
+from nlp_pheno.study.labelling.model_labels import ModelLabel
+from nlp_pheno.study.labelling.model_training import training_answers
 from nlp_pheno.study.modelling.methods.base import Breakdown, CannotFit, Fitted, Method, Options, Scores
 from nlp_pheno.study.modelling.methods.latent_class import words
 from nlp_pheno.study.modelling.methods.latent_class.inputs import (
@@ -33,15 +35,22 @@ from nlp_pheno.study.modelling.methods.latent_class.parameters import LatentClas
 from nlp_pheno.study.modelling.model_inputs import ENCOUNTERS, ModelInputs
 from nlp_pheno.study.population import Population
 from nlp_pheno.validation.discrimination import discrimination
-from nlp_pheno.validation.results import Training
+from nlp_pheno.validation.results import ModelLabelsUsed, Training
 from nlp_pheno.validation.thresholds import threshold_table
 
 _FEWEST_LABELS = 10
 
 
-class LatentClass(Method[LatentClassParameters, Options]):
+class LatentClassOptions(Options):
+    """The options of `train --model latent-class`."""
+
+    with_model_labels: bool = False
+    """Also learn from the answers of `assist`, as labels with an error rate of their own."""
+
+
+class LatentClass(Method[LatentClassParameters, LatentClassOptions]):
     name, title = "latent-class", "latent-class model"
-    parameters_type, uses_labels = LatentClassParameters, True
+    parameters_type, options_type, uses_labels = LatentClassParameters, LatentClassOptions, True
     is_additive = False
     baseline_title = "A patient of this age, seen this often, with none of the evidence"
 
@@ -52,7 +61,7 @@ class LatentClass(Method[LatentClassParameters, Options]):
                 raise ValueError(f"the input {copies} needs the input {mentions}")
 
     @classmethod
-    def fit(cls, inputs: ModelInputs, charts: Charts, options: Options) -> Fitted:
+    def fit(cls, inputs: ModelInputs, charts: Charts, options: LatentClassOptions) -> Fitted:
         everyone, offered = inputs.population, inputs_to_weigh(inputs)
         population = everyone.subset(everyone.eligible)
         counts = everyones_counts(inputs, offered)
@@ -63,18 +72,25 @@ class LatentClass(Method[LatentClassParameters, Options]):
         is_labelled = len(charts.ids) >= _FEWEST_LABELS and (np.ptp(1 * charts.cases) or charts.weighted_by == "design")
         if is_labelled:
             labels[population.rows(charts.ids)] = charts.cases
-        problem = Problem(patients, labels, inputs.lexicon.course)
+        labelled = charts.ids if is_labelled else []
+        answers = _answers(inputs, population, labelled, charts) if options.with_model_labels else []
+        answered, said = [answer.patient_id for answer in answers], np.full(len(labels), np.nan)
+        said[population.rows(answered)] = [answer.says_case for answer in answers]
+        problem = Problem(patients, labels, inputs.lexicon.course, said)
         fit = problem.fit()
+        used, trained = _used(answers, problem.answer_accuracy(fit.point)), sorted({*labelled, *answered})
         posteriors = likelihood.class_posteriors(fit.parameters, patients)
         notes = [f"The fit failed ({fit.failure}), so the priors alone decide."] if fit.failure else []
         parameters = LatentClassParameters.of(fit.parameters, kinds, *words.what_was_seen(patients, posteriors))
         reads = [ENCOUNTERS, *{offered[name].reads for name in kinds}]
         if not is_labelled:
-            calibration = "The model was fitted with no labels, so its probabilities are unvalidated and uncalibrated."
+            basis = "model-labelled charts alone" if answers else "no labels"
+            calibration = f"The model was fitted with {basis}, so its probabilities are unvalidated and uncalibrated."
             if population.has_evidence.sum() < FEW_PATIENTS:
                 calibration += " With so few patients with evidence, its priors decide most of the cohort."
             notes += [f"Labels were not used: it takes {_FEWEST_LABELS}, with cases and non-cases."] * bool(charts.ids)
-            return Fitted(cls.new_model(inputs, parameters, reads, calibration), Training(model=cls.name, notes=notes))
+            training = Training(model=cls.name, model_labels=used, notes=notes)
+            return Fitted(cls.new_model(inputs, parameters, reads, calibration), training, trained)
         held_out = expit(problem.held_out(fit))
         weights = weigh_to_population(charts, everyone, everyone.eligible, "").weights
         training = Training(
@@ -83,11 +99,12 @@ class LatentClass(Method[LatentClassParameters, Options]):
             if np.ptp(1 * charts.cases)
             else [],
             thresholds=threshold_table(held_out, charts.cases, weights),
+            model_labels=used,
             notes=notes,
             **charts.counts,
         )
         calibration = "Labels guided the fit, but only a validation can show how well its probabilities are calibrated."
-        return Fitted(cls.new_model(inputs, parameters, reads, calibration), training, charts.ids, held_out=held_out)
+        return Fitted(cls.new_model(inputs, parameters, reads, calibration), training, trained, held_out=held_out)
 
     def score(self, inputs: ModelInputs) -> Scores:
         population = inputs.population
@@ -132,6 +149,23 @@ class LatentClass(Method[LatentClassParameters, Options]):
         if unknown := self.parameters.inputs.keys() - offered.keys():
             raise CannotFit(f"The model weighs {min(unknown)}, which this study's lexicon does not have.")
         return {name: offered[name] for name in self.parameters.inputs}
+
+
+def _answers(inputs: ModelInputs, population: Population, labelled: list[str], charts: Charts) -> list[ModelLabel]:
+    answers = training_answers(inputs.folder, population, set(labelled), charts.set_aside)
+    if len(answers) < _FEWEST_LABELS:
+        raise CannotFit(
+            f"`with_model_labels=` needs {_FEWEST_LABELS} model-labelled charts that may train, and there are "
+            f"{len(answers)}. Half of the patients are kept for validation. Have more read with `assist`."
+        )
+    return answers
+
+
+def _used(answers: list[ModelLabel], accuracy: Array) -> ModelLabelsUsed | None:
+    if not answers:
+        return None
+    readers = sorted({(answer.model, answer.prompt_hash) for answer in answers})
+    return ModelLabelsUsed(readers=readers, answers=len(answers), specificity=accuracy[0], sensitivity=accuracy[1])
 
 
 def _levels(parameters: LatentClassParameters, population: Population, counts: dict[str, Array], row: int) -> Array:

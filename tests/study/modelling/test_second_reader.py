@@ -1,0 +1,154 @@
+"""What a language model's answers do in `sample`, `validate`, `train` and the report."""
+
+import json
+import zlib
+
+import pandas as pd
+import pytest
+from sklearn.metrics import cohen_kappa_score
+
+from nlp_pheno import Study
+from nlp_pheno.errors import UserError
+from nlp_pheno.study.labelling.charts import trained_on
+from nlp_pheno.study.labelling.model_labels import ModelLabel, store_model_labels
+from nlp_pheno.study.modelling.first_phase import choose_for_model
+from nlp_pheno.study.modelling.model_files import read_training
+from nlp_pheno.study.modelling.sampling import draw_sample
+from nlp_pheno.study.modelling.validating import validate
+from tests.models.clinic import CHILD, copy_of_clinic
+
+clinic = pytest.fixture(copy_of_clinic)
+
+
+def assist(clinic, charts, selection="bands", model="reader", says=None):
+    """Store answers, which tell the truth unless `says` gives them."""
+    says = says or (lambda patient: "definite" if clinic.truth[patient] else "no")
+    answers = {patient: says(patient) for patient in choose_for_model(clinic.folder, charts, selection)}
+    store_model_labels(clinic.folder, [ModelLabel(*each, [], "", model, "0123abcd") for each in answers.items()])
+    return pd.Series(answers)
+
+
+def at_random(patient):
+    return ("definite", "no", "no", "definite", "")[zlib.crc32(patient.encode()) % 5]
+
+
+def review(clinic, charts):
+    sample = draw_sample(clinic.folder, charts, "validation")
+    ids = [chart.patient_id for chart in sample.charts]
+    clinic.command("labels", "--import", clinic.labels(ids), "--reviewer", "ann")
+    return sample, ids
+
+
+def with_many_false_cases(clinic):
+    """A cohort of everyone with a code, half of whom are no cases."""
+    clinic.lexicon.write_text(clinic.lexicon.read_text().replace("{codes: 2}", "{codes: 1}"))
+    clinic.run()
+    clinic.command("train", "--model", "rule")
+    return clinic.truth[clinic.coded].mean()
+
+
+def test_disagreements_are_drawn_more_often_and_weighted_back(clinic):
+    true_ppv = with_many_false_cases(clinic)
+    assist(clinic, 5000)
+    sample, ids = review(clinic, 80)
+    chance = {clinic.truth[each.patient_id]: each.chance for each in sample.charts if each.patient_id in clinic.coded}
+    assert chance[False] > 1.2 * chance[True]
+    assert clinic.truth[[patient for patient in ids if patient in clinic.coded]].mean() < true_ppv - 0.05
+    # A faultless model that read everyone leaves strata of one class each, and so no error.
+    found = validate(clinic.folder)
+    assert found.accuracy.measures["ppv"].value == pytest.approx(true_ppv)
+    assert "two phases" in found.design
+
+    assist(clinic, 5000, model="another", says=at_random)
+    assert validate(clinic.folder).accuracy == found.accuracy
+    others = clinic.labels(sorted(set(clinic.truth.index) - {*ids})[:200])
+    clinic.command("labels", "--import", others, "--for", "validation")
+    mixed = validate(clinic.folder)
+    assert mixed.accuracy.measures["ppv"].value == pytest.approx(true_ppv)
+    assert "not drawn" in mixed.design
+
+
+def test_answers_change_no_figure_of_a_sample_that_was_drawn_before_them(clinic):
+    _, ids = review(clinic, 60)
+    before, cohort = validate(clinic.folder), clinic.folder.cohort.read_bytes()
+    answers = assist(clinic, 5000, says=at_random)[ids]
+    clinic.run()
+    found = validate(clinic.folder)
+    changed = {"time", "model_agreement"}
+    assert found.model_dump(exclude=changed) == before.model_dump(exclude=changed)
+    assert clinic.folder.cohort.read_bytes() == cohort
+
+    (reader,) = found.model_agreement
+    said = answers[answers != ""] == "definite"
+    truth = clinic.truth[said.index]
+    assert (reader.answers, reader.without_label) == (899, 60 - len(said))
+    assert (reader.missed, reader.added) == ((truth & ~said).sum(), (said & ~truth).sum())
+    assert reader.agreement.kappa.value == pytest.approx(cohen_kappa_score(truth, said))
+    assert f"agreed with people on {(truth == said).sum()} of {len(said)} charts" in clinic.command("validate")
+    methods = (Study(clinic.study).report().with_name("report") / "methods.txt").read_text()
+    assert "model-labelled by the language model reader (prompt hash 0123abcd)" in methods
+    assert f"agreement with people was {(truth == said).mean():.0%}" in methods
+
+
+def test_after_any_history_a_review_of_every_chart_gives_the_truth(clinic):
+    review(clinic, 20)
+    assist(clinic, 40, "uncertain", says=at_random)
+    assist(clinic, 150, "cases", says=at_random)
+    assert review(clinic, 40)[0].is_two_phase
+    clinic.command("score", "--threshold", "0.1")
+    assist(clinic, 400, model="another")
+    review(clinic, 60)
+    partway = validate(clinic.folder).accuracy
+    review(clinic, 5000)
+    found = validate(clinic.folder).accuracy
+    truth, predicted = clinic.truth.drop(CHILD), clinic.scores().predicted.drop(CHILD).astype(bool)
+    assert (partway.patients, partway.charts, partway.predicted) == (899, 120, predicted.sum())
+    for measure, value in (("ppv", truth[predicted].mean()), ("sensitivity", predicted[truth].mean())):
+        assert (found.measures[measure].low, found.measures[measure].high) == pytest.approx((value, value))
+        assert partway.measures[measure].low <= value <= partway.measures[measure].high
+
+
+def test_patients_who_join_later_take_no_answer_from_others(clinic):
+    with_many_false_cases(clinic)
+    assist(clinic, 5000)
+    review(clinic, 80)
+    for name, table in (("patients", clinic.patients), ("diagnoses", clinic.diagnoses)):
+        copies = table[table.patient_id.isin(clinic.truth[clinic.truth].index)]
+        pd.concat([table, copies.assign(patient_id="new" + copies.patient_id)]).to_csv(
+            clinic.data / f"{name}.csv", index=False
+        )
+    clinic.run()
+    cases = clinic.truth[clinic.coded].sum()
+    clinic.truth = pd.concat([clinic.truth, clinic.truth[clinic.truth].add_prefix("new")])
+    review(clinic, 200)
+    assert validate(clinic.folder).accuracy.measures["ppv"].value == pytest.approx(
+        2 * cases / (len(clinic.coded) + cases), abs=0.02
+    )
+
+
+def test_training_on_answers_is_asked_for_and_spares_validation(clinic):
+    with pytest.raises(UserError, match="--with-model-labels needs 10 model-labelled charts"):
+        clinic.command("train", "--with-model-labels")
+    before = clinic.scores()
+    # This model takes any code for the condition.
+    answers = assist(clinic, 5000, says=lambda patient: "definite" if patient in clinic.coded else "no")
+    assert Study(clinic.study).train().set_index("patient_id").score.dropna().sort_index().equals(before.score.dropna())
+    _, early = review(clinic, 40)
+    assert "model-labelled charts" in clinic.command("train", "--with-model-labels")
+    assert clinic.scores().probability.sum() > before.probability.sum()
+
+    trained = trained_on(clinic.folder, read_training(clinic.folder).model_id)
+    _, later = review(clinic, 5000)
+    assert 0.4 < len(trained) / len(answers) < 0.55 and len(later) > 300
+    assert not trained & {*early, *later}
+    assert json.loads(clinic.command("validate", "--format", "json"))["charts"] == len(early) + len(later)
+    page = Study(clinic.study).report().read_text()
+    assert f"{len(trained)} model-labelled charts from the language model reader" in page
+
+
+def test_a_report_names_a_model_before_validation_and_hides_a_small_count(clinic):
+    assist(clinic, 5000, says=lambda patient: "definite" if clinic.truth[patient] and patient > "0030" else "no")
+    assert "has not been measured" in Study(clinic.study).report().read_text()
+    review(clinic, 5000)
+    validate(clinic.folder)
+    assert "agreement with people was at least 98%." in Study(clinic.study).report().read_text()

@@ -1,5 +1,5 @@
 # Signs and answers that touch a mention, as regular expressions in any case. The first that fits decides.
-# The start and the end of a note read as line breaks.
+# The start and the end of a note read as line breaks. A slow pattern lists the words or signs that it `needs`.
 words:
   ticked: ['\[ ?[x✓✔+] ?\]', '[☒☑✓✔■⊠◉]', '_+x_+', '\( ?[x•●*] ?\)']
   unticked: ['\[[ _]{0,3}\]', '[☐□❑○]', '\( {1,3}\)']
@@ -23,39 +23,79 @@ marks:
     means: excluded
     after: '["”]? (?:clinic|division|department|cent(?:er|re)|associates|institute|foundation|society|tumou?r board|mdt|conference|registry|nurse|educator|service|program(?:me)?|leaflet|booklet|handout|brochure|pamphlet|questionnaire|guidelines?|information (?:sheet|leaflet|booklet))\b'
   - {id: name.other_substance, means: excluded, written: 'smok\w+', after: ' (?:marijuana|cannabis|pot|weed|crack|cocaine|meth\w*)\b(?! and (?:cig|tob))'}
-  - {id: form.yes_ticked, means: affirmed, after: '<rest>[:?]?\s*(?:(?:<unticked> ?no?\s+)?<ticked> ?y(?:es)?\b|(?:no? ?<unticked>\s+)?y(?:es)? ?<ticked>)'}
-  - {id: form.no_ticked, means: negated, after: '<rest>[:?]?\s*(?:(?:<unticked> ?\w+\s+)+<ticked> ?(?:no?|absent|never)\b|<ticked> ?no?\b(?:<stop>| <unticked>)|(?:y(?:es)? ?<unticked>\s+)?no? ?<ticked>(?! ?\w{4}))'}
+  - id: form.yes_ticked
+    means: affirmed
+    needs: [y, "yes"]
+    after: '<rest>[:?]?\s*(?:(?:<unticked> ?no?\s+)?<ticked> ?y(?:es)?\b|(?:no? ?<unticked>\s+)?y(?:es)? ?<ticked>)'
+  - id: form.no_ticked
+    means: negated
+    needs: ["no", n, absent, never]
+    after: '<rest>[:?]?\s*(?:(?:<unticked> ?\w+\s+)+<ticked> ?(?:no?|absent|never)\b|<ticked> ?no?\b(?:<stop>| <unticked>)|(?:y(?:es)? ?<unticked>\s+)?no? ?<ticked>(?! ?\w{4}))'
   - {id: form.no_first, means: negated, before: '<ticked> ?no?\s+<unticked> ?y(?:es)?[\s–—-]+|<unticked> ?y(?:es)?\s+<ticked> ?no?\s+|yes ?(?:<unticked>|_+)\s*no ?<ticked>\s+'}
-  - {id: form.unanswered, means: uncertain, after: '<rest>[:?]?\s*(?:<unticked> ?y(?:es)?\s+<unticked> ?no?\b|y(?:es)? ?/ ?no?\b(?!\)?:? +[yn]\b)|(?:<unticked> ?\w+\s+)*<ticked> ?(?:suspect|possible|unsure|unknown))'}
+  - id: form.unanswered
+    means: uncertain
+    needs: [y, "yes", suspect*, possible*, unsure*, unknown*]
+    after: '<rest>[:?]?\s*(?:<unticked> ?y(?:es)?\s+<unticked> ?no?\b|y(?:es)? ?/ ?no?\b(?!\)?:? +[yn]\b)|(?:<unticked> ?\w+\s+)*<ticked> ?(?:suspect|possible|unsure|unknown))'
   - {id: form.crossed, means: negated, after: ':? ?[✗✘]'}
-  - {id: form.box_empty, means: negated, before: '<unticked>[ \t]*(?:[a-z/]+ ){0,3}(?:[a-z]+ ?/ ?)?'}
-  - {id: form.box_ticked, means: affirmed, before: '<ticked>[ \t]*(?!no\b|denies|possible|suspect|r/o)(?:[a-z]+ )?'}
+  - id: form.box_empty
+    means: negated
+    needs: ["]", \), ☐, □, ❑, ○]
+    before: '<unticked>[ \t]*(?:[a-z/]+ ){0,3}(?:[a-z]+ ?/ ?)?'
+  - id: form.box_ticked
+    means: affirmed
+    needs: ["]", \), _, ☒, ☑, ✓, ✔, ■, ⊠, ◉]
+    before: '<ticked>[ \t]*(?!no\b|denies|possible|suspect|r/o)(?:[a-z]+ )?'
   - {id: form.box_empty_after, means: negated, after: '[:\s]{0,30}<unticked>[ \t]*[\n\r]'}
 
   # "Asthma/COPD? Yes" does not say which, unless the answer goes on to.
   - id: form.yes_to_another
     means: uncertain
     after: ' ?/ ?(?P<other>\w+) ?[?:]\s*yes(?:\W{1,4}(?P=other)\b(?!,| and|/)|(?=[ ]?[\n\r]|\s\s+[^\s-]))'
-  - {id: form.no, means: negated, after: '<rest>(?: ?\?|\??\s+\(?y(?:es)? ?/ ?no?\)?:?)\s*(?:no|n|none|never|denies|denied|negative)\b(?!/)'}
+  - id: form.no
+    means: negated
+    needs: ["?", y, "yes"]
+    after: '<rest>(?: ?\?|\??\s+\(?y(?:es)? ?/ ?no?\)?:?)\s*(?:no|n|none|never|denies|denied|negative)\b(?!/)'
   - id: form.no_after_label
     means: negated
+    needs: ["no", n, none, nil, never, neg, negative, absent, denies, denied, "false", "0", non*, not]
     after: '<rest>(?: ?[:=]\s*| ?[-–—|]+ ?|[ .]*\t\s*|\.{3,} ?)(?:no|n|none|nil|never|neg|negative|absent|denies|denied|false|0(?![.,]\d)|non-?reactive|not (?:present|seen|identified|detected))<stop>'
   # A table may give the reference value, which is negative, before the result or after it.
-  - {id: table.positive_result, means: affirmed, after: '<test_name><column>(?:(?:negative|non-? ?reactive|not detected)<column>)?(?:positive|reactive|detected)\b(?! for)'}
-  - {id: table.negative_result, means: negated, after: '<test_name><column>(?:neg|negative|non-? ?reactive|nr|not detected)\b(?! for)'}
+  - id: table.positive_result
+    means: affirmed
+    needs: [positive, reactive, detected]
+    after: '<test_name><column>(?:(?:negative|non-? ?reactive|not detected)<column>)?(?:positive|reactive|detected)\b(?! for)'
+  - id: table.negative_result
+    means: negated
+    needs: [neg, negative, non*, nr, not]
+    after: '<test_name><column>(?:neg|negative|non-? ?reactive|nr|not detected)\b(?! for)'
   - {id: score.no_points, means: negated, after: '(?:[^\n:.;,]{0,50}: ?no ?\(0| \(?0(?: points?| pts?)?)\)?(?![.,]\d)(?=[ ]?[\n\r;,)]|\s\s|\.\s| points?\b)'}
   - {id: form.no_in_column, means: negated, after: '[ ]+(?:no|n|none|nil|neg|negative|absent)(?=[ ]?[\n\r\t;,]|\s\s|\.\s)'}
-  - {id: form.unknown, means: uncertain, after: '<rest> ?[?:]\s*(?:unknown|unsure|not sure|uncertain|maybe|possibly|possible|suspected|not assessed|n/a|\?)(?!\w)'}
-  - {id: form.yes, means: affirmed, after: '<rest> ?(?:[?:=]\s*|[-–—]+ ?|\t\s*)(?:yes\b|y<stop>|present\b|positive\b|true\b)'}
+  - id: form.unknown
+    means: uncertain
+    needs: [unknown, unsure, not, uncertain, maybe, possibly, possible, suspected, n, "?"]
+    after: '<rest> ?[?:]\s*(?:unknown|unsure|not sure|uncertain|maybe|possibly|possible|suspected|not assessed|n/a|\?)(?!\w)'
+  - id: form.yes
+    means: affirmed
+    needs: [y, "yes", present, positive, "true"]
+    after: '<rest> ?(?:[?:=]\s*|[-–—]+ ?|\t\s*)(?:yes\b|y<stop>|present\b|positive\b|true\b)'
   - {id: form.answered, means: affirmed, after: '(?:/\w+)?\? ?(?:in childhood|as a child|since|childhood|mild|in the past)\b'}
 
-  - {id: sign.minus_in_brackets, means: negated, before: '(?<!\w ?)[(\[] ?<minus> ?[)\]] ?<modifiers>|(?<!\w)[(\[][-–−][)\]]'}
+  - id: sign.minus_in_brackets
+    means: negated
+    needs: ["]", \)]
+    before: '(?<!\w ?)[(\[] ?<minus> ?[)\]] ?<modifiers>|(?<!\w)[(\[][-–−][)\]]'
   - {id: sign.plus_in_brackets, means: affirmed, before: '(?<![a-z] ?)[(\[] ?<plus> ?[)\]] ?|(?<!\w)[(\[]\+[)\]]'}
   - {id: sign.minus_after, means: negated, after: '[(\[]<minus>[)\]]|(?::| is| was)? ?[-–−](?:i?ve\b|/[-–−])|:? ?⊖|(?: ?:? ?[(\[] ?<minus> ?[)\]]|:? ?[-–−](?=[,;])|[-–−](?=\.(?!\d)|/\w))(?=[ ]?[\n\r\t;,./]|\s\s| (?:od|os|ou|re|le)\b)|[-–−](?= (?-i:[A-Z]\w*)[-–−+])|(?<![a-z])[-–−] ?[\n\r]| ?x0\b'}
   - {id: sign.plus_after, means: affirmed, after: '\(<plus>\)|:? ?\+(?:i?ve\b)|\++(?![\w/]-)(?!\w)|(?: ?:? ?\(<plus>\)| \++)(?=[ ]?[\n\r\t;,.]|/\w|\s\s| (?:od|os|ou|re|le)\b)'}
-  - {id: sign.minus_in_list, means: negated, before: '<unowned>[(\[] ?<minus> ?[)\]] ?<modifiers>'}
+  - id: sign.minus_in_list
+    means: negated
+    needs: ["]", \)]
+    before: '<unowned>[(\[] ?<minus> ?[)\]] ?<modifiers>'
   - {id: sign.plus_in_list, means: affirmed, before: '[(\[] ?\+ ?[)\]] ?'}
-  - {id: sign.nil, means: negated, before: '(?:[ø∅⊖✗✘]|<unowned>[-–−]i?ve) ?<modifiers>|(?<![\d.] ?)°'}
+  - id: sign.nil
+    means: negated
+    needs: [ø, ∅, ⊖, ✗, ✘, °, ve*, ive*]
+    before: '(?:[ø∅⊖✗✘]|<unowned>[-–−]i?ve) ?<modifiers>|(?<![\d.] ?)°'
   - {id: sign.plus_or_minus, means: uncertain, before: '(?:\+/-|±) ?'}
   # A minus at the start of a line, or with a statement after its term, is a bullet.
   - {id: sign.minus_in_exam, means: negated, where: exam_row, before: '(?:\S[ ]+|[,:(\t])[-–−]|, [-–−] '}

@@ -48,6 +48,11 @@ def wordings(phrases: Iterable[str], *, skip_invalid: bool = False) -> list[str]
     return found
 
 
+def pieces_of(phrase: str) -> list[str]:
+    """A neighbour's words, spaces, signs and marks of choice, in order."""
+    return _PIECE.findall(phrase)
+
+
 def as_regex(phrases: Iterable[str]) -> str:
     """A regular expression for any of the phrases, as whole words. It never matches when there are none."""
 
@@ -56,7 +61,7 @@ def as_regex(phrases: Iterable[str]) -> str:
             return r"[\s-]{0,8}"
         return _SPECIAL.get(piece) or re.escape(piece.removeprefix("\\"))
 
-    choices = "|".join("".join(map(translate, _PIECE.findall(phrase))) for phrase in phrases)
+    choices = "|".join("".join(map(translate, pieces_of(phrase))) for phrase in phrases)
     edge = r"(?!(?<=[^\W\d_])[^\W\d_])"
     return f"{edge}(?:{choices or '(?!)'}){edge}"
 

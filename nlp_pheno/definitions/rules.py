@@ -142,6 +142,8 @@ class Mark(Definition):
     """A regular expression that starts where the mention ends, within 80 characters."""
     written: Pattern | None = None
     """A regular expression for the whole mention."""
+    needs: list[Neighbour] = Field(default=[])
+    """For speed: words or signs of which one is in all that `before` can match, or without that, `after`."""
     where: Literal["anywhere", "exam_row"] = "anywhere"
 
     @model_validator(mode="after")

@@ -89,5 +89,7 @@ def read_batch(notes: pa.Array, readers: Sequence[Reader], rows: Sequence[int] |
             except Exception as error:
                 results[index].failures[row] = f"({type(error).__name__}) at {fault_places(error)[-1]}"
             else:
-                results[index].rows.extend(reading | {"row": row} for reading in found)
+                for reading in found:
+                    reading["row"] = row
+                results[index].rows.extend(found)
     return results

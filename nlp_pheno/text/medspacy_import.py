@@ -13,9 +13,11 @@ __all__ = [
     "TargetMatcher",
     "TargetRule",
     "create_medspacy_tokenizer",
+    "prune_overlapping_matches",
 ]
 
 with warnings.catch_warnings():
+    from medspacy.common.util import prune_overlapping_matches
     from medspacy.context import ConText, ConTextGraph, ConTextModifier, ConTextRule
     from medspacy.context.context import DEFAULT_ATTRIBUTES
     from medspacy.custom_tokenizer import create_medspacy_tokenizer

@@ -1,13 +1,14 @@
 """Looking for phrases beside a place in a note, always within a bounded distance."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 import regex
 
 from nlp_pheno.definitions.phrases import as_regex
 from nlp_pheno.errors import UserError
+from nlp_pheno.text.triggers import Triggers
 
 TOUCHING = 80
 _SECONDS = 5
@@ -39,40 +40,53 @@ def beside(text: str, start: int, end: int) -> tuple[str, str]:
 
 
 class Phrases:
-    """Searches for any of a list of phrases near a position."""
+    """Searches for any of a list of phrases near a position. Its patterns are compiled when they are first needed."""
 
     def __init__(self, phrases: Sequence[str]) -> None:
-        self._source = as_regex(phrases)
-        self._is_empty = not phrases
+        self._phrases = phrases
 
     def __bool__(self) -> bool:
-        return not self._is_empty
+        return bool(self._phrases)
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         """A regular expression for any of the phrases, in any case."""
-        return re.compile(self._source, re.IGNORECASE)
+        return re.compile(as_regex(self._phrases), re.IGNORECASE)
+
+    @cached_property
+    def may_be_in(self) -> Callable[[str], set[int]]:
+        """A quick test of a text, which is false only if no phrase is in it."""
+        return Triggers(self._phrases).lists_in
 
     @cached_property
     def _ending(self) -> regex.Pattern[str]:
-        return regex.compile(rf"(?ri)({self._source})[\s-]{{0,8}}")
+        return regex.compile(rf"(?ri)({as_regex(self._phrases)})[\s-]{{0,8}}")
 
     @cached_property
     def _starting(self) -> re.Pattern[str]:
-        return re.compile(rf"[\s-]{{0,8}}({self._source})", re.IGNORECASE)
+        return re.compile(rf"[\s-]{{0,8}}({as_regex(self._phrases)})", re.IGNORECASE)
 
     def before(self, text: str, position: int, limit: int = 0) -> str | None:
         """The phrase that ends at this position, if any, starting no earlier than `limit`."""
-        found = self and self._ending.match(text, max(limit, position - TOUCHING), position)
+        start = max(limit, position - TOUCHING)
+        found = self._phrases and self.may_be_in(text[start:position]) and self._ending.match(text, start, position)
         return found[1] if found else None
 
     def after(self, text: str, position: int, limit: int | None = None) -> str | None:
         """The phrase that starts at this position, if any, ending no later than `limit`."""
         end = position + TOUCHING if limit is None else min(limit, position + TOUCHING)
-        found = self and self._starting.match(text, position, end)
+        found = self._phrases and self._starting.match(text, position, end)
         return found[1] if found else None
+
+    def first(self, text: str, start: int, end: int) -> re.Match[str] | None:
+        """The first match between two offsets, if any."""
+        return self.pattern.search(text, start, end) if self._phrases and self.may_be_in(text[start:end]) else None
+
+    def every(self, text: str, start: int, end: int) -> Iterable[re.Match[str]]:
+        """The matches between two offsets."""
+        return self.pattern.finditer(text, start, end) if self._phrases and self.may_be_in(text[start:end]) else ()
 
     def within(self, text: str, start: int, end: int) -> str | None:
         """The first phrase between two offsets, if any."""
-        found = self and self.pattern.search(text, max(start, 0), end)
+        found = self._phrases and self.first(text, max(start, 0), end)
         return found[0] if found else None

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import string
 import unicodedata
 from bisect import bisect_right
 
@@ -9,6 +10,8 @@ from nlp_pheno import late
 
 # In UTF-8, the starts of what can hide a term from the scan: ligatures, invisible signs, and garbled accents.
 HIDING = (b"\xef\xac", b"\xef\xbb\xbf", b"\xc2\xad", b"\xe2\x80\x8b", b"\xe2\x81\xa0", b"\xc3\x83")
+# Small letters stay, capitals become small, and every other byte becomes a space.
+FOLD = bytes(ord(chr(byte).lower() if chr(byte) in string.ascii_letters else " ") for byte in range(256))
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\xad\u200b\u2060"))
 # A pattern that opens with a plain class is searched for several times faster.
 _ODD = re.compile(r"[^\x00-\x7f][^\x00-\x7f]{0,23}")

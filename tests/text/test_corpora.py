@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from nlp_pheno.definitions.loading import bundled_lexicons, load_lexicon
+from nlp_pheno.definitions.loading import bundled_lexicons, bundled_rules, load_lexicon
+from nlp_pheno.text.assertion.marks import Marks
 from nlp_pheno.workbench.cases import reading_at
 from nlp_pheno.workbench.checking import example_fault
 from tests.extracts import CORPORA
@@ -88,3 +89,12 @@ def test_corpus_case(reader, case):
 def test_each_listed_misreading_is_one_case():
     ids = [case["id"] for case in CASES]
     assert len(set(ids)) == len(ids) and set(" ".join(MISREAD.values()).split()) <= set(ids)
+
+
+def test_the_words_that_a_mark_needs_lose_none_of_its_matches():
+    marks = bundled_rules().marks
+    quick, plain = Marks(marks), Marks([mark.model_copy(update={"needs": []}) for mark in marks])
+    spans = [(case["text"], case["start"], case["end"], len(case["text"]), True) for case in CASES if "start" in case]
+    found = [plain.first(*span) for span in spans]
+    assert [quick.first(*span) for span in spans] == found
+    assert {mark.id for mark in marks if mark.needs} <= {each[1].rule for each in found if each}

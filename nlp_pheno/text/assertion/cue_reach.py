@@ -1,6 +1,6 @@
 """Whether a ConText cue really reaches a mention in its scope. Lists are the hard part."""
 
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from nlp_pheno.definitions.rules import Cue, Kind, Reach
 from nlp_pheno.text.assertion import scope
@@ -12,14 +12,6 @@ from nlp_pheno.text.segmentation.layout import SENTENCE_REACH
 
 # Short of the passage's edge, so that a cue cut by that edge can never count.
 _FARTHEST = SENTENCE_REACH - 60
-
-
-class Sentence(NamedTuple):
-    """A sentence as the cues see it."""
-
-    text: str
-    lists_both: bool
-    """It is in a section that lists what is there and what is not side by side."""
 
 
 class _Side:

@@ -1,7 +1,7 @@
 """The label over a list, which says of each item what it would say in a sentence: "Still to exclude:"."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from nlp_pheno.text.assertion import scope
@@ -48,8 +48,11 @@ def _on_its_line(parse: Parse, marks: list[int], offset: int) -> ListLabel | Non
 def _over_its_lines(layout: Layout, start: int) -> ListLabel | None:
     """Go up the lines that look like the mention's own, to one that announces them."""
     text, is_bulleted = layout.text, None
-    gaps = layout.breaks_before(start, _MOST_ITEMS * _LONGEST_ITEM // 2)
-    for gap, earlier in islice(pairwise(gap for gap in gaps if not _is_numbering(text, gap)), _MOST_ITEMS):
+    breaks = layout.breaks_before(start, _MOST_ITEMS * _LONGEST_ITEM // 2)
+    gaps = (gap for gap in breaks if not _is_numbering(text, gap))
+    if not (nearest := next(gaps, None)) or nearest.kind == "sentence":
+        return None
+    for gap, earlier in islice(pairwise(chain([nearest], gaps)), _MOST_ITEMS):
         line = text[earlier.end : gap.start]
         is_item, is_after_item = _is_set_off(text, gap), _is_set_off(text, earlier)
         is_bulleted = is_item if is_bulleted is None else is_bulleted
@@ -78,8 +81,9 @@ def _is_set_off(text: str, gap: Break) -> bool:
 
 def _is_numbering(text: str, gap: Break) -> bool:
     """The gap after an item's "2." is no end of a line."""
-    number = text[max(gap.start - 4, 0) : gap.start].split()
-    return gap.kind != "line" and bool(number) and number[-1].endswith(".") and number[-1][:-1].isdigit()
+    if gap.kind == "line" or text[gap.start - 1] != ".":
+        return False
+    return text[max(gap.start - 4, 0) : gap.start].split()[-1][:-1].isdigit()
 
 
 def said_by_label(

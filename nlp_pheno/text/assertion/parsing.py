@@ -190,7 +190,7 @@ class Parser:
         for head in heads:
             self._verbs.setdefault(head, set()).add("predicate")
         self.tags = functools.lru_cache(maxsize=50_000)(self._tags)
-        self.parse = functools.lru_cache(maxsize=1024)(self._parse)
+        self.parse = functools.lru_cache(maxsize=4096)(self._parse)
 
     def _tags(self, word: str) -> Tags:
         tags = set(self._classes.of(word)).difference(_VERB_LISTS) | self._verbs.get(word, set())

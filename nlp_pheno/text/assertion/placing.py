@@ -1,12 +1,14 @@
 """Which section a mention is in, and what that means for it."""
 
 import re
+from itertools import chain
 
 from nlp_pheno.definitions.rules import Rules
 from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.neighbours import Phrases
 from nlp_pheno.text.segmentation.layout import Layout, Section
 from nlp_pheno.text.segmentation.prose_exam import ProseExam
+from nlp_pheno.text.triggers import Triggers
 
 _ITEM_END = re.compile(r"[,;]| and | but ")
 _LABEL = re.compile(
@@ -25,6 +27,7 @@ class Placing:
         self._unless = {heading.id: Phrases(heading.unless) for heading in rules.headings}
         self._short = rules.wording.short_labels
         self._prose = ProseExam(rules)
+        self._may_label = Triggers([*self._short, *chain(*rules.wording.exam_parts.values())]).lists_in
 
     def place(self, layout: Layout, mention: Mention, section: Section | None, is_for_its_kind: bool) -> None:
         """Set a mention's `section`, and its `heading` if that affects its status or time."""
@@ -42,9 +45,10 @@ class Placing:
 
     def _labelled(self, layout: Layout, mention: Mention, first: int) -> str | None:
         """The part in a label on the mention's line that no heading rule knows: "L:", or "Anterior capsule/lens -"."""
-        text = layout.text
-        labels = list(_LABEL.finditer(text, max(first, mention.start - _NEAR), mention.start))
-        if not labels:
+        text, start = layout.text, max(first, mention.start - _NEAR)
+        if not self._may_label(text[start : mention.start]):
+            return None
+        if not (labels := list(_LABEL.finditer(text, start, mention.start))):
             return None
         label, name = labels[-1], labels[-1][1] or labels[-1][2]
         if any(gap.kind != "sentence" for gap in layout.breaks_from(label.end() + 1, mention.start)):

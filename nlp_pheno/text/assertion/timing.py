@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from nlp_pheno.definitions.rules import TIME_WORDS, Rules
 from nlp_pheno.text.mention import Mention, Reason
 from nlp_pheno.text.neighbours import Phrases
+from nlp_pheno.text.triggers import Triggers
 from nlp_pheno.text.words import WordClasses
 
 _Time = tuple[str, Reason]
@@ -28,6 +29,7 @@ class Timing:
         self._of = WordClasses(rules.words, ("verb", "habit", "ended", "past", "present", "remark", *_HABITS)).of
         self._not_yet, self._onset = Phrases(time.not_yet), Phrases(time.onset)
         self._dates, self._over, self._goes_on = Phrases(time.dates), Phrases(time.over), Phrases(time.goes_on)
+        self._may_tell = Triggers([*time.goes_on, *time.over]).lists_in
         self._over_next, self._places = Phrases(time.over_next), Phrases(time.not_treatments)
 
     def past(self, text: str, mention: Mention, answer: _Time | None) -> Reason | None:
@@ -45,6 +47,12 @@ class Timing:
     def _said_beside(self, text: str, mention: Mention) -> Iterator[_Time]:
         """In the mention's own item, and in the remarks that follow it, as in "gout, on allopurinol"."""
         first, last = max(mention.sentence[0], mention.start - _REACH), min(mention.sentence[1], mention.end + _REACH)
+        if self._may_tell(text[mention.end : last]) or self._dates.may_be_in(text[first:last]):
+            yield from self._said_in_item(text, mention, first, last)
+        if ended := self._over_next.after(text, mention.sentence[1]):
+            yield "historical", Reason(TIME_WORDS, ended, mention.sentence[1])
+
+    def _said_in_item(self, text: str, mention: Mention, first: int, last: int) -> Iterator[_Time]:
         start = max((part.end() for part in _PARTS.finditer(text, first, mention.start)), default=first)
         end, own = last, self._of(text[mention.start : mention.end].partition(" ")[0]) & _HABITS
         for part in _PARTS.finditer(text, mention.end, last):
@@ -58,17 +66,15 @@ class Timing:
                 end = part.start()
                 break
         for means, phrases in (("current", self._goes_on), ("historical", self._over)):
-            for found in phrases.pattern.finditer(text, mention.end, end):
+            for found in phrases.every(text, mention.end, end):
                 if self._holds(text, mention, found):
                     yield means, Reason(TIME_WORDS, found[0], *found.span())
         # A date of onset does not say that anything has ended.
-        date = self._dates.pattern.search(text, start, end)
+        date = self._dates.first(text, start, end)
         if date and date[0].lower() not in self._disabled:
             is_anothers = " with " in text[date.end() : mention.start]
             if not is_anothers and not self._onset.within(text, start, date.start()):
                 yield "historical", Reason(TIME_WORDS, date[0], *date.span())
-        if ended := self._over_next.after(text, mention.sentence[1]):
-            yield "historical", Reason(TIME_WORDS, ended, mention.sentence[1])
 
     def _holds(self, text: str, mention: Mention, found: re.Match[str]) -> bool:
         """Not if it is only intended, nor if it is said of something else, as in "smokes, quit drinking"."""
@@ -89,10 +95,11 @@ class Timing:
     def _own_tense(self, text: str, mention: Mention) -> _Time | None:
         written = text[mention.start : mention.end]
         word = written.lower().partition(" ")[0].partition("-")[0]
-        classes = self._of(word)
+        if not (classes := self._of(word)):
+            return None
         if "present" in classes or {"verb", "habit"} <= classes:
             return "current", Reason(TIME_WORDS, written)
         is_past_tense = "habit" in classes and word.endswith(("ed", "ank"))
-        is_past_tense &= not _PERFECT.search(text, max(mention.start - 20, 0), mention.start)
+        is_past_tense = is_past_tense and not _PERFECT.search(text, max(mention.start - 20, 0), mention.start)
         is_past_tense |= "habit" in classes and bool(_WAS_ONE.search(text, max(mention.start - 50, 0), mention.start))
         return ("historical", Reason(TIME_WORDS, written)) if is_past_tense or classes & {"past", "ended"} else None

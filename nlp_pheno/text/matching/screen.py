@@ -15,10 +15,8 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 from nlp_pheno.definitions.phrases import WORD
 from nlp_pheno.text.matching.spelling import HEAD, MOST_EDITS, english, one_edit_away
 from nlp_pheno.text.matching.terms import LONGEST_GAP, SPLITS, Hit, LexiconTerm, TermMatcher, plural
-from nlp_pheno.text.plain_text import HIDING, PlainText
+from nlp_pheno.text.plain_text import FOLD, HIDING, PlainText
 
-# Small letters stay, capitals become small, and every other byte becomes a space.
-FOLD = bytes(ord(chr(byte).lower() if chr(byte) in string.ascii_letters else " ") for byte in range(256))
 _CONTINUATION = bytes(range(0x80, 0xC0))
 
 # For the byte offset of each anchor in a note, the most characters by which a term can start before it.

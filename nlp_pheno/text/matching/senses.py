@@ -39,7 +39,9 @@ class _Fit:
     def __init__(self, surroundings: Surroundings) -> None:
         self._sections = set(surroundings.sections)
         self._before, self._after = Phrases(surroundings.before), Phrases(surroundings.after)
-        self._near, self._around = Phrases(surroundings.near), Phrases(surroundings.around)
+        self._is_touching = bool(self._before or self._after)
+        wider = (surroundings.near, _NEAR, True), (surroundings.around, _AROUND, False)
+        self._wider = [(Phrases(phrases), reach, is_in_sentence) for phrases, reach, is_in_sentence in wider if phrases]
         patterns = (surroundings.before_pattern, surroundings.after_pattern)
         self._patterns = [(side, Touching(pattern, side == 0)) for side, pattern in enumerate(patterns) if pattern]
 
@@ -51,15 +53,16 @@ class _Fit:
             if (found := pattern.match(beside(text, start, end)[side])) is not None:
                 return found.strip() or "its pattern"
         (first, last), name = mention.sentence, mention.name
-        return (
-            self._before.before(text, start, first)
-            or self._after.after(text, end, last)
-            or (name and (self._before.before(text, name[0], first) or self._after.after(text, name[1], last)))
-            or self._near.within(text, max(first, start - _NEAR), start)
-            or self._near.within(text, end, min(last, end + _NEAR))
-            or self._around.within(text, start - _AROUND, start)
-            or self._around.within(text, end, end + _AROUND)
-        )
+        if self._is_touching:
+            for left, right in ((start, end), name) if name else ((start, end),):
+                if cue := self._before.before(text, left, first) or self._after.after(text, right, last):
+                    return cue
+        for phrases, reach, is_in_sentence in self._wider:
+            left, right = start - reach, end + reach
+            left, right = (max(first, left), min(last, right)) if is_in_sentence else (left, right)
+            if cue := phrases.within(text, left, start) or phrases.within(text, end, right):
+                return cue
+        return None
 
 
 class _Sense:

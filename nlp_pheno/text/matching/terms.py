@@ -45,7 +45,7 @@ class LexiconTerm:
         """Whether text with the right words also has this term's punctuation, and its case if that matters."""
         if self.is_cased and "".join(WORD.findall(written)).removesuffix("s") != "".join(self.words).removesuffix("s"):
             return False
-        return all(
+        return written.replace(" ", "").isalnum() or all(
             sign.isalnum() or sign in _JOINERS or sign in self.wording.replace("’", "'")
             for sign in written.replace("’", "'")
         )
@@ -57,6 +57,10 @@ class _Node:
 
     next: dict[str, "_Node"] = field(default_factory=dict)
     terms: list[LexiconTerm] = field(default_factory=list)
+
+
+_Reached = tuple[list[LexiconTerm], int, int]
+"""The terms that end at an offset, that offset, and the edits on the way."""
 
 
 def is_ordinary_word(wording: str) -> bool:
@@ -119,10 +123,13 @@ class TermMatcher:
             Hit(word.start(), end, term.concept, term.wording, edits)
             for word in (WORD.finditer(text) if words is None else words)
             if self._may_open(word[0])
-            for term, end, edits in self._follow(self._root, text, word[0], word.end(), 0)
+            for terms, end, edits in self._follow(self._root, text, word[0], word.end(), 0)
+            for term in terms
             if term.accepts(text[word.start() : end])
         ]
-        found += self._pattern_hits(text)
+        found += self._pattern_hits(text) if self.patterns else ()
+        if len(found) < 2:
+            return found
         # Of hits on one span, the term that is written most like the text comes first.
         found.sort(key=lambda hit: (hit.start, -hit.end, hit.distance, *_unlikeness(text, hit), hit))
         hits: list[Hit] = []
@@ -136,25 +143,25 @@ class TermMatcher:
                 hits[index] = hit
         return sorted(hits)
 
-    def _follow(
-        self, node: _Node, text: str, written: str, end: int, edits: int
-    ) -> Iterator[tuple[LexiconTerm, int, int]]:
-        word = written.lower()
-        following = _NEXT_WORD.match(text, end, end + 80)
+    def _follow(self, node: _Node, text: str, written: str, end: int, edits: int) -> list[_Reached]:
+        word, following = written.lower(), _NEXT_WORD.match(text, end, end + 80)
         steps = [(node.next.get(word), end, 0)]
-        steps += [(node.next.get(right), end, cost) for right, cost in self.speller.corrections(word).items()]
+        for right, cost in self.speller.corrections(word).items():
+            steps.append((node.next.get(right), end, cost))
         if (pair := self._joined.get(word)) and pair[0] in node.next:
             steps.append((node.next[pair[0]].next.get(pair[1]), end, 1))
-        if following and following[1] in SPLITS and self._is_split(word, following[1], following[2].lower()):
-            steps.append((node.next.get(word + following[2].lower()), following.end(), 1))
-        if word[-1] == "s" and plural(word[:-1]) and (singular := node.next.get(word[:-1])):
-            yield from ((term, end, edits) for term in singular.terms)
+        whole = node.next.get(word + following[2].lower()) if following else None
+        if whole and following and following[1] in SPLITS and self._is_split(word, following[1], following[2].lower()):
+            steps.append((whole, following.end(), 1))
+        singular = node.next.get(word[:-1]) if word[-1] == "s" and plural(word[:-1]) else None
+        reached = [(singular.terms, end, edits)] if singular else []
         for step, step_end, cost in steps:
             if step:
-                yield from ((term, step_end, edits + cost) for term in step.terms)
+                reached.append((step.terms, step_end, edits + cost))
                 after = following if step_end == end else _NEXT_WORD.match(text, step_end, step_end + 80)
                 if step.next and after and not _parts_items(written, after[1], after[2]):
-                    yield from self._follow(step, text, after[2], after.end(), edits + cost)
+                    reached += self._follow(step, text, after[2], after.end(), edits + cost)
+        return reached
 
     def _is_split(self, first: str, gap: str, second: str) -> bool:
         """Two real words with a space between are what they seem: "a typical" is not "atypical"."""

@@ -1,6 +1,5 @@
 """Building the pipeline: layout, terms, medspaCy's Sectionizer, other senses, medspaCy's ConText, the status."""
 
-import threading
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +10,14 @@ from nlp_pheno.definitions.loading import load_lexicon
 from nlp_pheno.text.grammar import Grammar
 from nlp_pheno.text.mention import Mention
 from nlp_pheno.text.pipeline.components import CONTEXT, SECTIONIZER
+from nlp_pheno.text.pipeline.cues import CueFinder
 from nlp_pheno.text.pipeline.sections import joined, place
-from nlp_pheno.text.pipeline.site.compiled import LARGEST_VOCABULARY, site_rules
+from nlp_pheno.text.pipeline.site.compiled import site_rules
 from nlp_pheno.text.pipeline.tokens import TOKENIZER
 from nlp_pheno.text.segmentation.layout import Layout
 
-# Lexicons with the same rules share a pipeline, which one thread uses at a time.
-_shared: dict[str, Any] = {}
-_sharing = threading.Lock()
+# Lexicons with the same rules share one.
+_finders: dict[str, CueFinder] = {}
 
 
 def load(phenotype: str | Path) -> Language:
@@ -38,16 +37,9 @@ def read_mentions(grammar: Grammar, layout: Layout, mentions: list[Mention]) -> 
     place(grammar, layout, mentions, joined(layout, titles) if titles else [])
     grammar.senses.exclude_others(layout.text, mentions)
     if any(mention.status != "excluded" for mention in mentions):
-        with _sharing:
-            _pipeline_for(grammar).get_pipe(CONTEXT).find_cues(grammar, layout, mentions)
+        finder = _finders.get(grammar.rules_key) or _finders.setdefault(grammar.rules_key, CueFinder(grammar))
+        finder.find(grammar, layout, mentions)
         grammar.decide(layout, mentions)
-
-
-def _pipeline_for(grammar: Grammar) -> Any:
-    key = grammar.rules_key
-    if key not in _shared or len(_shared[key].vocab) > LARGEST_VOCABULARY:
-        _shared[key] = _build(grammar)
-    return _shared[key]
 
 
 def _build(grammar: Grammar) -> Language:

@@ -14,12 +14,11 @@ from nlp_pheno.text.grammar import Grammar
 from nlp_pheno.text.medspacy_import import ConText, ConTextRule, SectionRule
 from nlp_pheno.text.mention import Mention
 from nlp_pheno.text.pipeline.context import SentenceConText
-from nlp_pheno.text.pipeline.hooks import SPANS
 from nlp_pheno.text.pipeline.modifiers import set_modifiers
 from nlp_pheno.text.pipeline.sections import joined, place, show_sections
 from nlp_pheno.text.pipeline.site.compiled import site_rules
 from nlp_pheno.text.pipeline.site.sections import titles_in
-from nlp_pheno.text.pipeline.tokens import NOTE, Note
+from nlp_pheno.text.pipeline.tokens import NOTE, SPANS, Note
 from nlp_pheno.text.plain_text import PlainText
 from nlp_pheno.text.segmentation.layout import Layout
 
@@ -51,7 +50,7 @@ class NoteLayout:
         # Compiled now, so that a rule that cannot match is refused before any note is read.
         site_rules(grammar)
         if context := self._component(CONTEXT):
-            context.use(grammar.rules)
+            context.use(grammar)
 
     def __call__(self, doc: Doc) -> Doc:
         text = PlainText(doc.text)

@@ -18,13 +18,42 @@ from nlp_pheno.text.plain_text import PlainText
 from nlp_pheno.text.segmentation.layout import Layout
 
 TOKENIZER = "nlp_pheno.Tokenizer.v1"
-# The norm of all white space but a single space, so that one variant of a cue covers every way to wrap it.
-WRAP = "\n"
-_WORD = r"[^\W\d_]+|\d+(?:\.\d+)?|\S"
-_TOKEN = re.compile(rf"({_WORD}|\s+)( (?!\s))?")
-NOTE = "nlp_pheno"
+NOTE, SPANS = "nlp_pheno", "mentions"
+# Stands for all white space but a single space, so that one variant of a cue covers every way to wrap it.
+WRAP = ""
+_TOKEN = re.compile(r"(?:([^\W\d_]+|\d+(?:\.\d+)?|\S)|\s+)(?: (?!\s))?")
 
-words_of: Callable[[str], list[str]] = re.compile(_WORD).findall
+
+def norms_of(text: str) -> tuple[str, ...]:
+    """A text's tokens in lower case."""
+    return tuple(map(str.lower, _TOKEN.findall(text)))
+
+
+class Tokens:
+    """The tokens that `Tokenizer` makes of a sentence, with no Doc."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.norms = text, norms_of(text)
+        self._found: list[re.Match[str]] = []
+
+    def _matches(self) -> list[re.Match[str]]:
+        """Only a sentence with a cue needs offsets."""
+        self._found = self._found or list(_TOKEN.finditer(self.text))
+        return self._found
+
+    def offsets(self, start: int, end: int) -> tuple[int, int]:
+        """Where a range of tokens starts and ends in the text."""
+        found = self._matches()
+        return found[start].start(), _end(found[end - 1])
+
+    def covering(self, start: int, end: int) -> tuple[int, int]:
+        """The range of tokens that covers a span of the text."""
+        found = self._matches()
+        return bisect_right(found, start, key=_end), bisect_left(found, end, key=re.Match.start)
+
+
+def _end(token: re.Match[str]) -> int:
+    return token.end(token.lastindex or 0)
 
 
 class Tokenizer(DummyTokenizer):
@@ -35,8 +64,9 @@ class Tokenizer(DummyTokenizer):
         vocab.lex_attr_getters = {**vocab.lex_attr_getters, NORM: _norm}  # type: ignore[attr-defined]
 
     def __call__(self, text: str) -> Doc:
-        tokens = _TOKEN.findall(text)
-        return Doc(self.vocab, words=[word for word, _ in tokens], spaces=[bool(space) for _, space in tokens])
+        tokens = list(_TOKEN.finditer(text))
+        words = [token[1] or token[0] for token in tokens]
+        return Doc(self.vocab, words, [token[0] != word for token, word in zip(tokens, words, strict=True)])
 
 
 @registry.tokenizers(TOKENIZER)  # type: ignore[untyped-decorator]
@@ -46,7 +76,7 @@ def create_tokenizer() -> Callable[[Language], Tokenizer]:
 
 
 def _norm(word: str) -> str:
-    return WRAP if word.isspace() else word.lower()
+    return "\n" if word.isspace() else word.lower()
 
 
 @dataclass

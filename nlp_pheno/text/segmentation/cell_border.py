@@ -1,5 +1,6 @@
 """Where one eye's cell ends and the other's starts, when an export has left only a space between them."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -32,18 +33,24 @@ class BorderFinder:
         self._rivals = [set(wordings(kind)) for kind in wording.cell_rivals]
         self._links = set(wordings(wording.run_on_before + wording.cell_links))
         self._run_on = set(wordings(wording.run_on_after)) | self._links
+        self._best_in = functools.lru_cache(maxsize=10_000)(self._best)
+        self._stock_from = functools.lru_cache(maxsize=10_000)(self._stock_opening_with)
 
     def best(self, text: str, start: int, end: int) -> Border | None:
         """The likeliest border, if it stands out from all others."""
-        found = list(_WORD.finditer(text, start, end))
+        border = self._best_in(text[start:end])
+        return Border(border.score, start + border.start) if border else None
+
+    def _best(self, text: str) -> Border | None:
+        found = list(_WORD.finditer(text))
         if len(found) > _MOST_WORDS:
             return None
         words = [word[0] for word in found]
         plain = [word.lower().rstrip(",.;") for word in words]
-        borders, is_mixed = [Border(0, start)], self._has_rivals(plain)
+        borders, is_mixed = [Border(0, 0)], self._has_rivals(plain)
         for index in range(1, len(words)):
             at = found[index].start()
-            if text.count("(", start, at) > text.count(")", start, at) or not text[at - 1].isspace():
+            if text.count("(", 0, at) > text.count(")", 0, at) or not text[at - 1].isspace():
                 continue
             # Two spaces are a cell that ends in one, but after a full stop or comma they may be only a habit.
             spaces = at - found[index - 1].end()
@@ -53,6 +60,9 @@ class BorderFinder:
             borders.append(Border(score + min(index, len(words) - index) / len(words), at))
         borders.sort(reverse=True)
         return borders[0] if len(borders) > 1 and borders[0].score - borders[1].score >= _MARGIN else None
+
+    def _stock_opening_with(self, word: str) -> list[list[str]]:
+        return [cell for cell in self._stock if _is_alike(word, cell[0])]
 
     def _has_rivals(self, plain: list[str]) -> bool:
         ungraded = {word.rpartition("+")[2] for word in plain}
@@ -74,8 +84,8 @@ class BorderFinder:
             score += 1.5
         elif word.isupper() and word[0].isalpha():
             score += 1
-        score += 4 * any(_opens(plain[:index], cell) and index == len(cell) for cell in self._stock)
-        score += 2 * any(_opens(plain[index:], cell) for cell in self._stock)
+        score += 4 * any(index == len(cell) and _opens(plain, cell) for cell in self._stock_from(plain[0]))
+        score += 2 * any(_opens(plain[index:], cell) for cell in self._stock_from(plain[index]))
         return score + _ratio_closes(plain, index)
 
 

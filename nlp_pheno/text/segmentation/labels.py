@@ -19,6 +19,7 @@ _KEY = re.compile(r"[a-z]+")
 _LONGEST = 90
 
 
+@functools.lru_cache(maxsize=20_000)
 def key(label: str) -> str:
     """A heading in the form in which headings are compared: its words, in lower case."""
     return " ".join(_KEY.findall(label.lower().replace("&", " and ")))
@@ -60,8 +61,9 @@ class Labels:
 
     def may_title(self, text: str, start: int) -> bool:
         """Whether the word at this offset can open a heading or a side's label. Few can."""
-        opening = self._opening.match(text, start, start + _LONGEST)
-        return opening is not None and (not (word := opening["word"]) or word.lower() in self._first_words)
+        if not (opening := self._opening.match(text, start, start + _LONGEST)):
+            return False
+        return word.lower() in self._first_words if (word := opening["word"]) else True
 
     def at(self, text: str, start: int) -> Label | None:
         """The label that starts at this offset, if any."""

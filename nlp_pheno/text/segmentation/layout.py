@@ -65,13 +65,13 @@ class Layout:
     def __init__(self, text: str, rules: LayoutRules) -> None:
         self.text = text
         self.rules = rules
-        breaks = rules.breaks
+        breaks, labels = rules.breaks, rules.breaks.labels
         gaps = Memo[int, list[re.Match[str]]](lambda block: breaks.gaps(text, block * BLOCK, (block + 1) * BLOCK))
         self._gaps = gaps
         self._judged = judged = Memo(breaks.judge)
 
         def titles(block: int) -> list[Break]:
-            found = [judged[gap] for gap in gaps[block] if breaks.labels.may_title(text, gap.end())]
+            found = [judged[gap] for gap in gaps[block] if labels.may_title(text, gap.end())]
             return [each for each in found if each and each.label and (each.label.heading or each.label.side)]
 
         self._titles = Memo(titles)
@@ -188,23 +188,24 @@ class Layout:
         label = found.label
         if not (label and label.heading):
             return None
+        if label.needs_table and not self._is_among_rows(found, label):
+            return None
         # Right after a table, a part's bare name opens a title or a remark.
-        tables = self.tables(found.end - label.needs_table * _ROWS_APART, found.end)
-        if any(table.is_exam for table in tables):
+        if any(table.is_exam for table in self.tables(found.end - label.needs_table * _ROWS_APART, found.end)):
             return None
-        if label.heading.extent == "row" and label.heading.section != "exam" and self._is_remark(found, label):
-            return None
-        if not label.needs_table:
-            return label.heading
+        is_part = label.heading.extent == "row" and label.heading.section != "exam"
+        return None if is_part and self._is_remark(found, label) else label.heading
+
+    def _is_among_rows(self, found: Break, label: Label) -> bool:
+        """Whether a bare name has another row beside it, or a mask stands between the right two."""
+        masked = self.rules.masked_row
+        if label.is_masked and found.kind == "spaces" and not label.has_colon:
+            return False
         before = next(self._parts(self._titles_before(found.start, _ROWS_APART), label), None)
-        if before and not label.is_masked:
-            return label.heading
-        after = next(self._parts(self._titles_from(found.end, found.end + _ROWS_APART), label), None)
+        after = self._parts(self._titles_from(found.end, found.end + _ROWS_APART), label)
         if label.is_masked:
-            masked = self.rules.masked_row
-            fits = (before, after) == (masked.after, masked.before) and (found.kind != "spaces" or label.has_colon)
-            return label.heading if fits else None
-        return label.heading if after else None
+            return before == masked.after and next(after, None) == masked.before
+        return bool(before or next(after, None))
 
     def _is_remark(self, found: Break, label: Label) -> bool:
         """Whether too few parts are named for an exam, under a heading whose items can open with a part's name."""

@@ -28,7 +28,7 @@ class ProseExam:
 
     def parts(self, text: str, start: int, end: int) -> list[re.Match[str]]:
         """The words for parts of the eye in this range."""
-        found = self._any_part.pattern.finditer(text, start, end)
+        found = self._any_part.every(text, start, end)
         return [part for part in found if self.part(part[0]) != "eyewear"]
 
     def part(self, words: str) -> str | None:
@@ -62,7 +62,7 @@ class ProseExam:
 
     def _is_announced(self, text: str, start: int, end: int) -> bool:
         """Whether a sentence opens as "On slit lamp examination" does, and not as "At her last exam"."""
-        found = self._announces.pattern.search(text, start, end)
+        found = self._announces.first(text, start, end)
         if not found or len(text[start : found.start()].split()) > _OPENING_WORDS:
             return False
         return not self._not_exam.within(text, start, found.end())

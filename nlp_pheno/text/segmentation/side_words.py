@@ -5,6 +5,7 @@ from typing import Any
 
 from nlp_pheno.definitions.phrases import as_regex, wordings
 from nlp_pheno.definitions.rules import Side, Wording
+from nlp_pheno.text.triggers import Triggers
 
 
 class SideWords:
@@ -16,15 +17,17 @@ class SideWords:
 
         named = "|".join(f"(?P<{side}>{group(side)})" for side in ("both", "right", "left"))
         self._pattern: Any = re.compile(rf"(?<![^\W\d_])(?=\w)(?:(?i:{as_regex(wording.not_sides)})|{named})")
-        listed = wordings(
-            each for sides in (wording.sides, wording.cased_sides) for own in sides.values() for each in own
-        )
+        phrases = [each for lists in (wording.sides, wording.cased_sides) for own in lists.values() for each in own]
+        self._may_be_in, listed = Triggers(phrases).lists_in, wordings(phrases)
         self.wordings = {*listed, *(each.replace(" ", "") for each in listed)}
         """Every way to name a side."""
 
     def within(self, text: str, start: int, end: int) -> list[tuple[Side, int, int]]:
         """Each side word between two offsets, as its side, start and end."""
-        found = self._pattern.finditer(text, max(start, 0), end)
+        start = max(start, 0)
+        if not self._may_be_in(text[start:end]):
+            return []
+        found = self._pattern.finditer(text, start, end)
         return [(word.lastgroup, *word.span()) for word in found if word.lastgroup]
 
     def match(self, text: str, position: int) -> tuple[Side, int, int] | None:

@@ -10,7 +10,9 @@ from nlp_pheno.text.segmentation.cells import Header
 from nlp_pheno.text.segmentation.labels import key
 
 BETWEEN = " \t\r\n|"
-_GAP = re.compile(r"(?:[\s|]|(?<=[\s|]):?[-=]{3,}[-=+:]*)+")
+_IN_GAP = r"(?:[\s|]|(?<=[\s|]):?[-=]{3,}[-=+:]*)"
+_GAP = re.compile(f"{_IN_GAP}+")
+_WIDER_GAP = re.compile(rf"[\s|](?!(?<= )[^\s|:=-]){_IN_GAP}*")
 _COMMA_GAP = re.compile(r"\s*,+(?=[A-Z*])|\s*\n\s*")
 _COLUMN_EDGE = re.compile(r" ?[:\t|]|  ")
 _NAME = re.compile(r"[A-Za-z]+(?:(?: ?[/&] ?| )[A-Za-z]+){0,3}")
@@ -61,10 +63,12 @@ class TableLines:
     def lines(self, text: str, start: int, end: int, line_break: str) -> Iterator[Line]:
         """The lines in this range, which opens with a gap."""
         line: Line | None = None
-        for gap in (_COMMA_GAP if "," in line_break else _GAP).finditer(text, start, end):
+        # A single space parts lines only where nothing more is left of the line breaks.
+        is_flat = "\n" not in line_break and (len(line_break) < 2 or not line_break.strip("\t"))
+        for gap in (_COMMA_GAP if "," in line_break else _GAP if is_flat else _WIDER_GAP).finditer(text, start, end):
             if gap.end() == end:
                 end = gap.start()
-            elif not line or (gap.start() >= line.label_end and self._parts_lines(text, gap, line_break)):
+            elif not line or (gap.start() >= line.label_end and self._parts_lines(text, gap, line_break, is_flat)):
                 if line:
                     line.end = gap.start()
                     yield line
@@ -73,13 +77,11 @@ class TableLines:
             line.end = end
             yield line
 
-    def _parts_lines(self, text: str, gap: re.Match[str], line_break: str) -> bool:
+    def _parts_lines(self, text: str, gap: re.Match[str], line_break: str, is_flat: bool) -> bool:
         if "\n" in gap[0] or "\r" in gap[0] or "," in gap[0]:
             return True
-        if "\n" in line_break:
-            return False
-        if len(line_break) > 1 and line_break.strip("\t"):
-            return len(gap[0]) >= len(line_break) and " " in gap[0]
+        if not is_flat:
+            return "\n" not in line_break and len(gap[0]) >= len(line_break) and " " in gap[0]
         # Nothing but its label shows where a row starts.
         before = text[max(gap.start() - 20, 0) : gap.start()].rpartition(" ")[2]
         if "  " in gap[0] or text[gap.end()].islower():
@@ -97,10 +99,10 @@ class TableLines:
             return Line(start, end, gap, None, mask.end(), mask.end(), is_masked=True)
         name = _NAME.match(text, half.end() if half else start, min(start + 90, end))
         for word in reversed(list(_LETTERS.finditer(text, *name.span()))) if name else ():
-            after = _AFTER_NAME.match(text, word.end(), end)
-            heading = self._names.get(key(text[start : word.end()]))
-            if not heading and _COLUMN_EDGE.match(text, word.end()):
-                heading = self._short.get(text[start : word.end()])
+            heading = self._names.get(key(written := text[start : word.end()]))
+            if not heading and written in self._short and _COLUMN_EDGE.match(text, word.end()):
+                heading = self._short[written]
+            after = _AFTER_NAME.match(text, word.end(), end) if heading else None
             if not (heading and after) or text[after.end() : after.end() + 1].strip(BETWEEN + "," * ("," in gap)):
                 continue
             if self._is_finding(text, start, word) and ":" not in after[0]:

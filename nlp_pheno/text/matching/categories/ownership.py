@@ -17,7 +17,7 @@ from nlp_pheno.text.matching.categories.links import (
     is_withdrawn,
     opens_next_item,
 )
-from nlp_pheno.text.matching.categories.passage import Item, Passage
+from nlp_pheno.text.matching.categories.passage import Item, Passage, reach_of
 from nlp_pheno.text.matching.categories.sides import sides_of, stated_of
 from nlp_pheno.text.matching.categories.wordings import CategoryWordings, Statement
 from nlp_pheno.text.mention import Mention
@@ -46,7 +46,7 @@ class CategoryReader:
         own = [mention for mention in mentions if mention.concept == self._concept]
         starts = [mention.start for mention in own]
         for mention in own:
-            if mention.status != "excluded":
+            if mention.status != "excluded" and self._wordings.may_be_in(layout.text, *reach_of(mention)):
                 index = bisect_left(starts, mention.start)
                 near = own[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS]
                 stated, sides = self._stated(Passage(layout, mention, near, self._wordings, self._classes))

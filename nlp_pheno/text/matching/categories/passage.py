@@ -29,6 +29,14 @@ class Item(NamedTuple):
         return not self.classes.isdisjoint(classes)
 
 
+_END = Item("end", 0, 0)
+
+
+def reach_of(mention: Mention) -> tuple[int, int]:
+    """Where a mention's passage starts and ends."""
+    return max(mention.sentence[0], mention.start - _REACH), min(mention.sentence[1], mention.end + _REACH)
+
+
 class Passage:
     """The items of a mention's sentence, within a bounded reach. `own` is the place of the mention among them."""
 
@@ -41,10 +49,12 @@ class Passage:
         classes: Callable[[str], frozenset[str]],
     ) -> None:
         self.text = text = layout.text
-        start, end = max(mention.sentence[0], mention.start - _REACH), min(mention.sentence[1], mention.end + _REACH)
+        start, end = reach_of(mention)
         self.tokens = tokens = tokens_of(text, start, end)
         statements = {found.first: found for found in wordings.find(tokens)}
         sides = layout.rules.sides.within(text, start, end)
+        sides_at = {side[1]: side for side in sides}
+        near = [each for each in near if each.start < end and start < each.end]
         self._items: list[Item] = []
         self.own = index = 0
         while index < len(tokens):
@@ -60,7 +70,7 @@ class Passage:
                 item = item._replace(statements=inside)
             elif found:
                 item = Item("statement", index, last, token.word, classes(token.word), (found,))
-            elif side := next((side for side in sides if side[1] == token.start), None):
+            elif side := sides_at.get(token.start):
                 item = Item("side", index, max(last, sum(each.start < side[2] for each in tokens)), token.word)
                 item = item._replace(side=side[0])
             elif token.word in _ARROWS:
@@ -73,7 +83,7 @@ class Passage:
             index = item.last
 
     def __getitem__(self, place: int) -> Item:
-        return self._items[place] if 0 <= place < len(self._items) else Item("end", 0, 0)
+        return self._items[place] if 0 <= place < len(self._items) else _END
 
     def place_of(self, token: int) -> int:
         """The place of the first item that starts at this token or later."""

@@ -1,5 +1,6 @@
 """Finding the wordings of a concept's categories in a passage, with ranges and changes joined up."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -33,8 +34,13 @@ class Token(NamedTuple):
 
 def tokens_of(text: str, start: int, end: int) -> list[Token]:
     """The tokens between two offsets."""
-    found = ((each[0].lower().translate(_SIGNS), each.span()) for each in _TOKEN.finditer(text, start, end))
-    return [Token(_NUMERALS.get(word, word), *span) for word, span in found]
+    return [Token(_word_of(each[0]), *each.span()) for each in _TOKEN.finditer(text, start, end)]
+
+
+@functools.lru_cache(maxsize=50_000)
+def _word_of(written: str) -> str:
+    word = written.lower().translate(_SIGNS)
+    return _NUMERALS.get(word, word)
 
 
 @dataclass(frozen=True)
@@ -70,12 +76,22 @@ class CategoryWordings:
                     self._labels[words[:cut]] = category.axis
                     self._numbers[words[cut:]].add(name)
         self._starts = {words[:cut] for words in self._names for cut in range(1, len(words) + 1)}
+        self._may_open = functools.lru_cache(maxsize=50_000)(self._could_open)
+
+    def may_be_in(self, text: str, start: int, end: int) -> bool:
+        """Whether any token between two offsets can open a statement, or be a bare number."""
+        return any(map(self._may_open, _TOKEN.findall(text, start, end)))
+
+    def _could_open(self, written: str) -> bool:
+        word = _word_of(written)
+        is_listed = (word,) in self._starts or (word.removesuffix("s"),) in self._starts
+        return is_listed or (word.isdigit() and bool(self._numbers)) or "category_degree" in self._classes(word)
 
     def find(self, tokens: list[Token]) -> Iterator[Statement]:
         """The statements in order. Where wordings overlap, the first and longest wins."""
         index = 0
         while index < len(tokens):
-            if found := self._at(tokens, index):
+            if found := self._at(tokens, index) if self._may_open(tokens[index].word) else None:
                 yield (found := self._joined(tokens, found))
             index = found.last if found else index + 1
 

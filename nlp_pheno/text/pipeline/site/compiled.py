@@ -16,7 +16,7 @@ from nlp_pheno.text.pipeline.site.targets import SiteTargets
 from nlp_pheno.text.segmentation.layout import Layout
 
 # spaCy's vocabulary never forgets a word, so whatever shares one is renewed at this size.
-LARGEST_VOCABULARY = 300_000
+_LARGEST_VOCABULARY = 300_000
 
 
 class SiteRules:
@@ -55,7 +55,7 @@ def site_rules(grammar: Grammar) -> SiteRules | None:
     """The compiled medspaCy rules of a lexicon, if it has any."""
     if not grammar.has_site_rules:
         return None
-    if len(_stock().vocab) > LARGEST_VOCABULARY:
+    if len(_stock().vocab) > _LARGEST_VOCABULARY:
         _stock.cache_clear()
         _compiled.clear()
     return _compiled.get(grammar) or _compiled.setdefault(grammar, SiteRules(grammar))

@@ -8,10 +8,10 @@ from ahocorasick_rs import BytesAhoCorasick
 from spacy.language import Language
 
 from nlp_pheno.definitions.site_rules import SiteTarget
-from nlp_pheno.text.matching.screen import FOLD
 from nlp_pheno.text.matching.terms import Hit
 from nlp_pheno.text.medspacy_import import TargetMatcher, TargetRule
 from nlp_pheno.text.pipeline.site.patterns import TokenPattern, patterns_of, words_named
+from nlp_pheno.text.plain_text import FOLD
 
 _LETTERS = re.compile("[a-z]+")
 

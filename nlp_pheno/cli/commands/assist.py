@@ -66,7 +66,8 @@ def assist(
     if not dry_run:
         say(f"Stored in {model_labels_path(opened.folder.phenotype(phenotype))}. The cohort is unchanged.")
         named = f"{shlex.quote(str(study))} -p {summary.phenotype}"
-        say(f"Next: have people check the model, with `nlp-pheno sample {named} --for validation`.")
+        step = f"validate {named}" if design == "labelled" else f"sample {named} --for validation"
+        say(f"Next: check the model against people, with `nlp-pheno {step}`.")
 
 
 def _print_preview(summary: AssistSummary) -> None:

@@ -28,6 +28,7 @@ _LONGEST_REASON = 1000
 # A quote with no term, code or name in it needs this many letters and digits, in two words or more.
 _FEWEST_LETTERS = 12
 _LOOK_ALIKES = str.maketrans('‘’“”"–—‹⟦', "'''''--<[")
+_EDGE = r"(?!(?<=\w)\w|(?<=\d)\.\d|(?<=\d\.)\d)"
 _FENCE = re.compile(r"\A```(?:json)?|```\Z")
 
 
@@ -58,7 +59,7 @@ def checked_answer(content: str, prompt: Prompt) -> Answer:
     except ValidationError:
         return void("The answer is malformed: it is not JSON with a valid label, quotes and reason.")
     chart = _folded(prompt.chart)
-    if any(_bare(quote) not in chart for quote in reply.quotes):
+    if not all(_holds(chart, _bare(quote)) for quote in reply.quotes):
         return void("A quote is not in the chart.")
     quotes = [_plain(quote) for quote in dict.fromkeys(reply.quotes) if entry_quoted(quote, prompt.entries)]
     if reply.label == "definite" and not quotes:
@@ -71,20 +72,21 @@ def entry_quoted(quote: str, entries: Iterable[Entry]) -> Entry | None:
     words = _bare(quote)
     for entry in entries:
         head, text = _folded(f"- {entry.head}:"), _folded(entry.text)
-        if words in text:
+        if _holds(text, words):
             own = words
         elif (start := _folded(written(entry)).find(words)) >= 0:
             own = words[len(head) - start :].strip()
         else:
             own = text if _bare(text) in words else ""
         is_phrase = " " in own and sum(map(str.isalnum, own)) >= _FEWEST_LETTERS
-        if is_phrase or (own and any(_has_name(own, _bare(name)) for name in entry.names)):
+        if is_phrase or (own and any(_holds(own, name) for name in map(_bare, entry.names) if name)):
             return entry
     return None
 
 
-def _has_name(words: str, name: str) -> bool:
-    return bool(name and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", words))
+def _holds(text: str, words: str) -> bool:
+    """Whether the text has these as whole words and numbers: "symptomatic" is no quote of "asymptomatic"."""
+    return words in text and bool(re.search(f"{_EDGE}{re.escape(words)}{_EDGE}", text))
 
 
 def _folded(text: str) -> str:

@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from ahocorasick_rs import AhoCorasick
+
 from nlp_pheno.errors import printable
 from nlp_pheno.files import fingerprint
 from nlp_pheno.reports.wording import plural
@@ -43,7 +45,7 @@ class ChartText:
 
     def __init__(self, chart: PatientChart) -> None:
         self.patient_id = chart.patient_id
-        self._ids = {name for name in (chart.patient_id, *(note.note_id for note in chart.notes)) if _is_telling(name)}
+        self._ids = AhoCorasick(list(filter(_is_telling, [chart.patient_id, *(note.note_id for note in chart.notes)])))
         self.entries = _ranked([self._as_data(entry) for entry in entries_of(chart)])
         person = ", ".join(filter(None, [chart.sex, None if chart.age is None else f"age {int(chart.age)}"]))
         lacking = f" Its {' and '.join(chart.unread)} are not available." * bool(chart.unread)
@@ -73,7 +75,7 @@ class ChartText:
         return replace(entry, head=" ".join(self._defused(entry.head).split()), text=text)
 
     def _defused(self, text: str) -> str:
-        for name in sorted((name for name in self._ids if name in text), key=len, reverse=True):
+        for name in sorted(self._ids.find_matches_as_strings(text, overlapping=True), key=len, reverse=True):
             text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "[id]", text)
         text = "\n".join(text.splitlines())
         text = text if text.replace("\n", "").isprintable() else printable(text)

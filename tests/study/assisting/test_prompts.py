@@ -89,7 +89,16 @@ def test_a_quote_may_differ_only_as_copying_makes_it(charts, quote):
 
 @pytest.mark.parametrize("label", ["definite", "no"])
 @pytest.mark.parametrize(
-    "quote", ["Has gout in the right toe", "Denies gout", "Has gout ... left toe", "Does this patient have gout?"]
+    "quote",
+    [
+        "Has gout in the right toe",
+        "Denies gout",
+        "Has gout ... left toe",
+        "other had podagra",
+        "Urate 9",
+        "1 mg/dL",
+        "Does this patient have gout?",
+    ],
 )
 def test_one_quote_that_is_not_in_the_chart_voids_the_answer(charts, label, quote):
     answer = checked(charts, label, ["Has gout", quote])

@@ -43,6 +43,13 @@ def test_the_cohort_gives_away_no_answer_on_a_chart_that_waits(ann, folder):
     assert texts(pages[1], "#withheld") == texts(pages[2], "#withheld") != []
 
 
+def test_the_cohort_says_when_answers_are_out_of_date(ann, rerun):
+    assert not texts(ann.get("/gout/cohort"), "#outdated")
+    rerun()
+    page = ann.get("/gout/cohort")
+    assert texts(page, "#outdated") and not texts(page, ".answer")
+
+
 def test_a_training_chart_has_the_quotes_and_not_the_answer(ann, folder):
     draw(folder, ["rich", ODD_ID])
     page = ann.chart("rich")

@@ -23,7 +23,7 @@ from nlp_pheno.sql import fetch, holds_any, literal, parquet
 from nlp_pheno.study.cohort_files import cohort_details
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.history import Label
-from nlp_pheno.study.labelling.model_labels import ModelLabel, model_labels
+from nlp_pheno.study.labelling.model_labels import ModelLabel, model_labels, outdated_model_labels
 from nlp_pheno.study.labelling.review_state import record_seen
 from nlp_pheno.study.modelling.model_files import ModelFiles
 from nlp_pheno.study.modelling.validations import accuracy_note
@@ -47,9 +47,9 @@ GROUPS = {
 }
 # The same for the filter on a language model's answers.
 ANSWERS = {
-    "disagrees": ("Disagrees with the cohort", "assistant_disagrees"),
-    "agrees": ("Agrees with the cohort", "NOT assistant_disagrees"),
-    "void": ("Answer is void", "assistant_label = 'void'"),
+    "disagrees": ("Language model disagrees", "assistant_disagrees"),
+    "agrees": ("Language model agrees", "NOT assistant_disagrees"),
+    "void": ("Language model's answer is void", "assistant_label = 'void'"),
 }
 _ANSWER_SCHEMA = pa.schema({"patient_id": pa.string(), "assistant_label": pa.string(), "says_case": pa.bool_()})
 _Bound = Annotated[FiniteFloat | None, BeforeValidator(lambda typed: None if typed == "" else typed)]
@@ -191,6 +191,7 @@ def cohort(context: CurrentContext, filters: Annotated[Filters, Query()]) -> Res
         groups=GROUPS,
         answers=answers,
         answer_filters=ANSWERS,
+        has_outdated_answers=bool(outdated_model_labels(folder)),
         accuracy=accuracy,
     )
 

@@ -61,7 +61,11 @@ class Client:
         self._url, self._model, self._timeout, self._max_tokens = endpoint.url, model, timeout, max_tokens
         self._key = api_key()
         http = late.httpx2.AsyncClient(
-            trust_env=False, follow_redirects=False, event_hooks={"request": [self._set_headers]}
+            trust_env=False,
+            # Made apart, it still reads SSL_CERT_FILE, by which a hospital's own authority is trusted.
+            verify=late.httpx2.create_ssl_context(),
+            follow_redirects=False,
+            event_hooks={"request": [self._set_headers]},
         )
         self._openai = late.openai.AsyncOpenAI(
             base_url=endpoint.url,

@@ -1,10 +1,11 @@
 """Whether intervals cover the truth, and probabilities match prevalence, on synthetic populations.
 
-python benchmarks/coverage.py [--reviews 1000] [--charts 100] [--measure ppv] [--models none right random yes]
+python benchmarks/coverage.py [--reviews 500] [--charts 60 100] [--measure ppv] [--models none right random yes]
 """
 
 import argparse
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -141,17 +142,19 @@ def measure(name, options):
     predicted = cohorts[-1][1]
     truths = true_measures(predicted, cases) | {WITH_EVIDENCE: predicted[cases & has_evidence].mean()}
     print("  truth:", ", ".join(f"{key} {truth:.3f}" for key, truth in truths.items()))
-    for model in options.models:
+    for model, size in product(options.models, options.charts):
         random, found = np.random.default_rng(2), []
         for _ in range(options.reviews):
             study = Study(cohorts, cases, options.measure, random)
-            for step in histories(study, model, options.model_charts, options.charts)[options.history]:
+            for step in histories(study, model, options.model_charts, size)[options.history]:
                 step()
             charts = study.review()
             among = estimate_accuracy(charts, predicted, "", has_evidence).measures["sensitivity"]
             found.append(estimate_accuracy(charts, predicted, "").measures | {WITH_EVIDENCE: among})
         errors = 100 * (np.array([each["ppv"].value for each in found], dtype=float) - truths["ppv"])
-        print(f"  model {model}:", ", ".join(summary(key, truth, found) for key, truth in truths.items()))
+        print(
+            f"  model {model}, {size} charts:", ", ".join(summary(key, truth, found) for key, truth in truths.items())
+        )
         print(f"    PPV's bias {np.nanmean(errors):.2f}, RMSE {np.nanmean(errors**2) ** 0.5:.2f} points", flush=True)
 
 
@@ -178,9 +181,9 @@ def true_measures(predicted, cases):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--reviews", type=int, default=1000)
+    parser.add_argument("--reviews", type=int, default=500)
     parser.add_argument("--trainings", type=int, default=20)
-    parser.add_argument("--charts", type=int, default=100, help="read by people")
+    parser.add_argument("--charts", type=int, nargs="+", default=[60, 100], help="read by people")
     parser.add_argument("--model-charts", type=int, default=1000, help="read by the language model")
     parser.add_argument("--measure", default="ppv")
     parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))

@@ -9,7 +9,7 @@ from tests.extracts import command
 from tests.models.clinic import CHILD, PATIENTS, copy_of_clinic
 
 clinic = pytest.fixture(copy_of_clinic)
-METHODS = {name: method for name, method in vars(Study).items() if inspect.isfunction(method) and name[0] != "_"}
+METHODS = {name: method for name, method in inspect.getmembers(Study, inspect.isfunction) if name[0] != "_"}
 NOTES = pd.DataFrame({"patient_id": ["007", "b", None], "text": ["Has asthma.", "Denies asthma.", "Asthma."]})
 
 

@@ -4,6 +4,7 @@ Write `late.pandas.read_parquet(...)`: the library loads when that line first ru
 """
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 def on_first_use(places: Mapping[str, str]) -> Callable[[str], Any]:
     """A module's `__getattr__` (PEP 562), for names that stand for a `module` or a `module:attribute`."""
 
+    @cache
     def load(name: str) -> Any:
         if name not in places:
             raise AttributeError(name)

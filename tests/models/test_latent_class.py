@@ -84,10 +84,10 @@ def test_labels_move_the_fit():
 def test_the_chances_are_those_of_a_zero_inflated_beta_binomial():
     count, rates = np.arange(6.0), np.tile([np.log(0.3 / 0.7), 0, np.log(10), np.log(0.2 / 0.8), 0, 0], (5, 1))
     expected = 0.8 * stats.betabinom.pmf(count, 5, 3, 7) + 0.2 * (count == 0)
-    table = CountTable(Indicator("code", count, np.full(6, 5.0)), np.full(6, 5.0))
-    assert np.exp(table.log_chance(rates)[0][LASTING]) * [1, 5, 10, 10, 5, 1] == pytest.approx(expected)
+    table = CountTable([Indicator("code", count, np.full(6, 5.0))], np.full(6, 5.0))
+    assert np.exp(table.log_chance(rates[None])[0][LASTING]) * [1, 5, 10, 10, 5, 1] == pytest.approx(expected)
     one_off = [0.2, *0.8 * stats.betabinom.pmf(range(5), 4, 3, 7)]
-    assert np.exp(table.log_chance(rates)[0][-1]) * [1, 5, 10, 10, 5, 1] == pytest.approx(one_off)
+    assert np.exp(table.log_chance(rates[None])[0][-1]) * [1, 5, 10, 10, 5, 1] == pytest.approx(one_off)
 
 
 @pytest.mark.parametrize(("specificity", "sensitivity"), [(0.95, 0.7), (0.5, 0.5), (0, 1)])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -87,7 +88,10 @@ class Problem:
         own = _joined([patients.take(rows), silent.take(distinct), patients.take(read)])
         self._all, self._cases = patients, labels[self._labelled] == 1
         self._covariates = own.covariates(self._mean_age)
-        self._tables = {name: CountTable(each, own.encounters) for name, each in own.indicators.items()}
+        self._table = CountTable(list(own.indicators.values()), own.encounters)
+        self._has_count = _one_hot(self._table.which)
+        # A patient's own column comes first, for the classes' shares.
+        self._has_term = _one_hot(np.vstack([np.arange(len(own.age)), len(own.age) + self._table.which]))
 
         in_population = self._left_out / (1 + self._left_out)
         self._share_prior = share_prior(in_population, course)
@@ -124,22 +128,23 @@ class Problem:
         return Fit(self._parameters(found.x), found.x)
 
     def _parameters(self, point: Array) -> Parameters:
+        shares, rates = self._shares_and_rates(point)
+        return Parameters(shares, dict(zip(self._all.indicators, rates, strict=True)), self._mean_age)
+
+    def _shares_and_rates(self, point: Array) -> tuple[Array, Array]:
         parts = np.split(point[: len(point) - self._error_rates], [self._share_prior[..., 0].size])
         shares, rates = (
             prior[..., 0] + prior[..., 1] * part.reshape(prior.shape[:-1])
             for prior, part in zip((self._share_prior, self._rate_prior), parts, strict=True)
         )
-        return Parameters(shares, dict(zip(self._tables, rates, strict=True)), self._mean_age)
+        return shares, rates
 
     def _loss(self, point: Array, used: Array) -> tuple[float, Array]:
         """The negative log posterior and its gradient. Only the labels that are `used` count."""
-        parameters = self._parameters(point)
-        log_share = likelihood.log_shares(parameters.shares, self._covariates)
-        joint, gradients = likelihood.log_components(log_share), []
-        for name, table in self._tables.items():
-            log_chance, gradient = table.log_chance(parameters.rates[name])
-            joint += log_chance[:, table.which]
-            gradients.append(gradient)
+        shares, rates = self._shares_and_rates(point)
+        log_share = likelihood.log_shares(shares, self._covariates)
+        log_chance, gradient = self._table.log_chance(rates)
+        joint = (self._has_term @ np.vstack([likelihood.log_components(log_share).T, log_chance.T])).T.copy()
         total, weights = log_sum(joint), self._weights.copy()
         unseen = self._left_out * np.exp(total[self._silent])
         value = float(weights @ total - self._silent_weights @ np.log1p(-unseen))
@@ -159,9 +164,9 @@ class Problem:
         pull[:, read] += own_weights * (with_label - posterior[:, read])
 
         by_shares = (by_class(pull) - np.exp(log_share) * weights) @ self._covariates.T
+        by_count = (pull @ self._has_count).copy()
         by_rates = [
-            by_class(np.einsum("cu,cpu->cp", np.array([np.bincount(table.which, row) for row in pull]), gradient))
-            for table, gradient in zip(self._tables.values(), gradients, strict=True)
+            by_class(np.einsum("cu,cpu->cp", by_count[:, own], gradient[..., own])) for own in self._table.spans
         ]
         slope = np.append(by_shares * self._share_prior[..., 1], np.ravel(by_rates) * self._rate_prior[..., 1].ravel())
         if self._error_rates:
@@ -179,6 +184,12 @@ def _thread_pools() -> ThreadpoolController:
 def _chance_of(labels: Array, right: Array | float) -> Array:
     """In each component, of labels that are `right` so often. One that is missing has the chance 1."""
     return np.where(np.isnan(labels), 1, np.where(IS_CASE[:, None] == labels, right, 1 - right))
+
+
+def _one_hot(columns: Array) -> Any:
+    """A sparse matrix with a row for each patient, and a one in each of their `columns`."""
+    starts, shape = len(columns) * np.arange(columns.shape[1] + 1), (columns.shape[1], columns.max(initial=-1) + 1)
+    return late.sparse.csr_array((np.ones(columns.size), columns.T.ravel(), starts), shape)
 
 
 def _distinct(patients: Patients) -> tuple[Array, Array]:

@@ -85,22 +85,35 @@ def distinct_rows(*columns: Array) -> tuple[Array, Array]:
 
 
 class CountTable:
-    """One indicator's distinct counts, so that each is worked out once however many patients have it."""
+    """The indicators' distinct counts, so that each is worked out once however many patients have it.
 
-    def __init__(self, indicator: Indicator, encounters: Array) -> None:
-        first, self.which = distinct_rows(indicator.count, indicator.trials, encounters)
-        self._count, self._trials = indicator.count[first], indicator.trials[first]
-        self._is_sure = (CLASS_OF == ONE_OFF)[:, None] & (self._trials > 0) & (indicator.kind in ("code", "mention"))
-        self._log_encounters = np.log(encounters[first] / TYPICAL_ENCOUNTERS)
+    `which` has a row for each indicator, with each patient's column of the table. `spans` are each one's columns.
+    """
+
+    def __init__(self, indicators: Sequence[Indicator], encounters: Array) -> None:
+        self.which = np.empty((len(indicators), len(encounters)), int)
+        self.spans: list[slice] = []
+        columns = np.empty((5, 0))
+        for number, each in enumerate(indicators):
+            first, which = distinct_rows(each.count, each.trials, encounters)
+            self.which[number] = columns.shape[1] + which
+            self.spans.append(slice(columns.shape[1], columns.shape[1] + len(first)))
+            can_be_sure = (each.trials[first] > 0) & (each.kind in ("code", "mention"))
+            own = [each.count[first], each.trials[first], encounters[first], can_be_sure, np.full(len(first), number)]
+            columns = np.hstack([columns, own])
+        self._count, self._trials, encounters, can_be_sure, owners = columns
+        self._owners, self._log_encounters = owners.astype(int), np.log(encounters / TYPICAL_ENCOUNTERS)
+        self._is_sure = (CLASS_OF == ONE_OFF)[:, None] & (can_be_sure == 1)
 
     def log_chance(self, rates: Array) -> tuple[Array, Array]:
         """Of each distinct count in each component, less a constant. Its gradient has a middle axis of parameters.
 
         It is beta-binomial with extra zeros, for the patients in whom the indicator is never recorded. A one-off
-        case who is recorded at all has one sure code or mention, and only the others are counted so.
+        case who is recorded at all has one sure code or mention, and only the others are counted so. `rates` has
+        those of each indicator.
         """
         count, trials = (self._count - self._is_sure).clip(0), self._trials - self._is_sure
-        level, slope, concentration, never, loading, runs = rates[CLASS_OF].T[:, :, None]
+        level, slope, concentration, never, loading, runs = rates[:, CLASS_OF].T.take(self._owners, axis=2)
         rate = expit(level + slope * self._log_encounters + loading * SEVERITY[:, None]).clip(1e-12, 1 - 1e-12)
         size = np.exp(concentration + runs * self._log_encounters)
         steps = [(rate * size, count), ((1 - rate) * size, trials - count), (size, trials)]
@@ -130,8 +143,8 @@ def log_components(log_share: Array) -> Array:
 
 
 def _log_chance(indicator: Indicator, encounters: Array, rates: Array) -> Array:
-    table = CountTable(indicator, encounters)
-    return table.log_chance(rates)[0][:, table.which]
+    table = CountTable([indicator], encounters)
+    return np.asarray(table.log_chance(rates[None])[0].take(table.which[0], axis=1))
 
 
 def log_joint(parameters: Parameters, patients: Patients) -> Array:

@@ -68,7 +68,10 @@ marks:
     means: negated
     needs: [neg, negative, non*, nr, not]
     after: '<test_name><column>(?:neg|negative|non-? ?reactive|nr|not detected)\b(?! for)'
-  - {id: score.no_points, means: negated, after: '(?:[^\n:.;,]{0,50}: ?no ?\(0| \(?0(?: points?| pts?)?)\)?(?![.,]\d)(?=[ ]?[\n\r;,)]|\s\s|\.\s| points?\b)'}
+  - id: score.no_points
+    means: negated
+    needs: ["0"]
+    after: '(?:[^\n:.;,]{0,50}: ?no ?\(0| \(?0(?: points?| pts?)?)\)?(?![.,]\d)(?=[ ]?[\n\r;,)]|\s\s|\.\s| points?\b)'
   - {id: form.no_in_column, means: negated, after: '[ ]+(?:no|n|none|nil|neg|negative|absent)(?=[ ]?[\n\r\t;,]|\s\s|\.\s)'}
   - id: form.unknown
     means: uncertain
@@ -107,7 +110,10 @@ marks:
   - {id: sign.plus, means: affirmed, before: '(?:[\s,:(]|\d)\+'}
   - {id: name.of_a_body, means: excluded, before: '\b(?:initiative|society|foundation|institute|association) for '}
   - {id: doubt.like, means: uncertain, after: '[- ]like (?:symptom|ep|ill|feat|les|att)|-like\b'}
-  - {id: sign.query, means: uncertain, before: '(?:[\s(,:/-]\?{1,3}\)? ?|\w\?)(?:[a-z/]+ )?'}
+  - id: sign.query
+    means: uncertain
+    needs: ["?"]
+    before: '(?:[\s(,:/-]\?{1,3}\)? ?|\w\?)(?:[a-z/]+ )?'
   - {id: sign.query_after, means: uncertain, after: '(?:(?:/| or )\w+| (?:od|os|ou))?(?:\?(?!\w)| ?\(\?\)| \?(?=\s*[\n\r,.;]))'}
   # Columns of a family history table.
   - id: table.relative

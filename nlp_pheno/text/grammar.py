@@ -22,10 +22,13 @@ from nlp_pheno.text.segmentation.layout import Layout, LayoutRules, Section
 
 @functools.lru_cache(maxsize=8)
 def _compiled(changes: str) -> tuple[Rules, LayoutRules, Placing, Claims, Verdicts, Laterality]:
-    """What lexicons with the same rules share."""
-    rules = rules_with(RuleChanges.model_validate_json(changes))
+    """What lexicons with the same rules share. Those that only add cues or marks share a note's layout too."""
+    own = RuleChanges.model_validate_json(changes)
+    rules = rules_with(own)
+    of_layout = RuleChanges(headings=own.headings, disable=own.disable).model_dump_json()
+    layout, placing = (LayoutRules(rules), Placing(rules)) if of_layout == changes else _compiled(of_layout)[1:3]
     claims = Claims(rules)
-    return rules, LayoutRules(rules), Placing(rules), claims, Verdicts(rules, claims), Laterality(rules.wording)
+    return rules, layout, placing, claims, Verdicts(rules, claims), Laterality(rules.wording)
 
 
 class Grammar:

@@ -32,6 +32,10 @@ class Touching:
             ) from None
         return found[0] if found else None
 
+    def may_match(self, nearest: str) -> bool:
+        """Whether the pattern could match a text that has these signs at the mention's edge."""
+        return self._pattern.match(nearest, partial=True) is not None
+
 
 def beside(text: str, start: int, end: int) -> tuple[str, str]:
     """The text before and after a span. The edges of the note read as line breaks, which spares patterns a case."""

@@ -91,8 +91,9 @@ def test_each_listed_misreading_is_one_case():
     assert len(set(ids)) == len(ids) and set(" ".join(MISREAD.values()).split()) <= set(ids)
 
 
-def test_the_words_that_a_mark_needs_lose_none_of_its_matches():
+def test_looking_marks_up_loses_none_that_trying_each_would_find():
     marks = bundled_rules().marks
+    # Marks that are not the bundled ones, and that name no words, are all tried.
     quick, plain = Marks(marks), Marks([mark.model_copy(update={"needs": []}) for mark in marks])
     spans = [(case["text"], case["start"], case["end"], len(case["text"]), True) for case in CASES if "start" in case]
     found = [plain.first(*span) for span in spans]

@@ -74,6 +74,23 @@ def test_a_category_of_the_users_own_is_a_modifier(nlp):
     assert ent._.status == "affirmed" and [modifier.category for modifier in ent._.modifiers] == ["SEVERITY"]
 
 
+def test_a_users_rules_stop_and_hide_our_cues(nlp):
+    text = "No xyz asthma. No asthma mimics. No asthma."
+    assert [ent._.status for ent in nlp(text).ents] == ["negated"] * 3
+    for phrase, direction in (("xyz", "TERMINATE"), ("no asthma mimics", "PSEUDO")):
+        nlp.get_pipe("medspacy_context").add(ConTextRule(phrase, "OWN", direction=direction))
+    assert [ent._.status for ent in nlp(text).ents] == ["affirmed", "affirmed", "negated"]
+
+
+def test_the_function_of_a_users_rule_is_given_spans(nlp):
+    def is_next(target, cue, between):
+        return (cue.text, between.text, target.text) == ("Nix", "", "asthma")
+
+    rule = ConTextRule("nix", "NEGATED_EXISTENCE", direction="FORWARD", on_modifies=is_next)
+    nlp.get_pipe("medspacy_context").add(rule)
+    assert [ent._.status for ent in nlp("Nix asthma. Nix mild asthma.").ents] == ["negated", "affirmed"]
+
+
 def reloaded(nlp, folder):
     nlp.to_disk(folder)
     return spacy.load(folder)

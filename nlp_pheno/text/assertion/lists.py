@@ -22,6 +22,15 @@ class ListLabel(NamedTuple):
     end: int
 
 
+class ListItem(NamedTuple):
+    """All that a label's meaning depends on in one of its items."""
+
+    kind: str
+    is_bare: bool
+    """The item is the mention itself, and not something about it."""
+    is_cause: bool
+
+
 def label_of(layout: Layout, mention: Mention, parse: Parse, at: int) -> ListLabel | None:
     """The label of the list that a mention is a bare item of, on its own line or over the lines before."""
     marks = parse.find(1, at, "colon", "dash")
@@ -86,14 +95,20 @@ def _is_numbering(text: str, gap: Break) -> bool:
     return text[max(gap.start - 4, 0) : gap.start].split()[-1][:-1].isdigit()
 
 
+def list_item(parse: Parse, at: int, kind: str) -> ListItem:
+    """The item whose mention is at word `at`."""
+    is_bare = scope.is_still_to_come(parse, 0, at) if kind in ("procedure", "drug") else scope.governs(parse, 0, at)
+    return ListItem(kind, is_bare, bool(parse.find(0, at, "causal")))
+
+
 def said_by_label(
-    label: Parse, item: Parse, at: int, kind: str, read: Callable[[str, int, int], Iterable[tuple[str, bool]]]
+    label: Parse, item: ListItem, read: Callable[[str, int, int], Iterable[tuple[str, bool]]]
 ) -> Iterator[str]:
-    """What a label means for the mention at word `at` of an item.
+    """What a label means for the mention in an item.
 
     `read` gives the meanings of a span in a sentence, each with whether a predicate gave it.
     """
-    is_bare = scope.is_still_to_come(item, 0, at) if kind in ("procedure", "drug") else scope.governs(item, 0, at)
+    kind, is_bare, is_cause = item
     opening = [
         index
         for index in label.find(0, label.size, "forewarns")
@@ -101,7 +116,7 @@ def said_by_label(
     ]
     if is_bare and opening and kind != "procedure" and not label.words[opening[0] + 1].startswith("factor"):
         yield "hypothetical"
-    if is_bare and kind == "condition" and label.has(0, "wards_off") and not item.find(0, at, "causal"):
+    if is_bare and kind == "condition" and label.has(0, "wards_off") and not is_cause:
         yield "hypothetical"
     is_order = any(
         label.has(index, "verb_form", "predicate") for index in label.find(0, label.size, "ordering")

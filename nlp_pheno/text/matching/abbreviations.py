@@ -31,6 +31,8 @@ def defined_hits(text: str, hits: list[Hit]) -> Iterator[Hit]:
 
 def long_forms(text: str, short: str) -> Iterator[str]:
     """The words in or before brackets whose initials are this abbreviation."""
+    if f"({short}" not in text and f"{short} (" not in text:
+        return
     for found in re.finditer(rf"\({short}s?\)|{short} \(([^()]{{5,{_LONGEST}}})\)", text):
         words = WORD.findall(found[1] or text[max(found.start() - _LONGEST, 0) : found.start()])
         for kept in (words, [word for word in words if word.lower() not in _SMALL_WORDS]):

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from nlp_pheno.text.grammar import Grammar
 from nlp_pheno.text.medspacy_import import CUE_MEANINGS, ConText, ConTextRule
 from nlp_pheno.text.pipeline.cues import Added, CueFinder
-from nlp_pheno.text.pipeline.tokens import SPANS, Note
+from nlp_pheno.text.pipeline.tokens import SPANS, Note, Tokenizer
 
 
 class SentenceConText(ConText):  # type: ignore[misc]
@@ -24,6 +24,7 @@ class SentenceConText(ConText):  # type: ignore[misc]
     def use(self, grammar: Grammar) -> None:
         """Take the cues of a lexicon's rules."""
         self._finder = CueFinder(grammar)
+        self._include_added()
 
     @property
     def rules(self) -> list[ConTextRule]:
@@ -37,15 +38,19 @@ class SentenceConText(ConText):  # type: ignore[misc]
         for rule in listed:
             rule.terminated_by |= self._finder.table.stops(CUE_MEANINGS.get(rule.category))
         self.added += listed
-        self._finder.include(Added({rule.literal.lower() for rule in self.added}, self._match_added))
+        self._include_added()
 
     def __call__(self, doc: Doc, targets: str | None = None) -> Doc:
         note = Note.of(doc)
         self._finder.find(note.grammar, note.layout, note.mentions or [])
         return doc
 
+    def _include_added(self) -> None:
+        if self.added:
+            self._finder.include(Added({rule.literal.lower() for rule in self.added}, self._match_added))
+
     def _match_added(self, sentence: str) -> tuple[Doc, list[Any]]:
-        doc = self.nlp.tokenizer(sentence)
+        doc = Tokenizer(self.nlp.vocab)(sentence)
         # spaCy takes sentences as set only when some token after the first says so.
         doc[-1].is_sent_start = len(doc) == 1
         doc.spans[SPANS] = []

@@ -13,7 +13,7 @@ from nlp_pheno.definitions.loading import bundled_rules
 from nlp_pheno.definitions.rules import LIST_LABEL
 from nlp_pheno.text.assertion.claims import Claim
 from nlp_pheno.text.assertion.cue_reach import CueReach
-from nlp_pheno.text.assertion.lists import label_of, said_by_label
+from nlp_pheno.text.assertion.lists import ListItem, label_of, list_item, said_by_label
 from nlp_pheno.text.assertion.parsing import Parse
 from nlp_pheno.text.grammar import Grammar
 from nlp_pheno.text.medspacy_import import CUE_MEANINGS, ConTextGraph, ConTextModifier, prune_overlapping_matches
@@ -62,6 +62,7 @@ class CueFinder:
         self._has_site_cues = bool(grammar.lexicon.rules.context_rules)
         self._added: Added | None = None
         self._cues_in = functools.lru_cache(maxsize=_MOST_REMEMBERED)(self._read)
+        self._said_by = functools.lru_cache(maxsize=_MOST_REMEMBERED)(self._read_label)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CueFinder, (self._grammar,), {"_added": self._added}
@@ -70,6 +71,7 @@ class CueFinder:
         """Apply these rules too from now on."""
         self._added = added
         self._cues_in.cache_clear()
+        self._said_by.cache_clear()
 
     def find(self, grammar: Grammar, layout: Layout, mentions: list[Mention]) -> None:
         """Add to each mention's `cues` those that apply to it, nearest first."""
@@ -85,21 +87,22 @@ class CueFinder:
                 if cues:
                     mention.cues += tuple((means, reason.moved(first)) for means, reason in cues)
                 if self._reads_labels:
-                    self._read_label(layout, mention, self._claims.parse(text), target)
+                    self._add_label(layout, mention, self._claims.parse(text), target)
 
-    def _read_label(self, layout: Layout, mention: Mention, parse: Parse, target: Target) -> None:
+    def _add_label(self, layout: Layout, mention: Mention, parse: Parse, target: Target) -> None:
         at, _ = parse.span(target[0], target[1])
         mention.label = label = label_of(layout, mention, parse, at)
-        if not label:
-            return
+        if label:
+            words = layout.text[slice(*label)]
+            for means in self._said_by(words, list_item(parse, at, target[2]), target[3]):
+                mention.cues += ((means, Reason(LIST_LABEL, words, *label)),)
 
+    def _read_label(self, words: str, item: ListItem, concept: str) -> list[str]:
         def read(text: str, start: int, end: int) -> list[tuple[str, bool]]:
-            (cues,) = self._cues_in(text, False, (start, end, *target[2:]))
+            (cues,) = self._cues_in(text, False, (start, end, item.kind, concept))
             return [(means, reason.rule in self._claims.framed) for means, reason in cues]
 
-        words = layout.text[slice(*label)]
-        said = said_by_label(self._claims.parse(words), parse, at, target[2], read)
-        mention.cues += tuple((means, Reason(LIST_LABEL, words, *label)) for means in said)
+        return list(said_by_label(self._claims.parse(words), item, read))
 
     def _read(self, text: str, lists_both: bool, *targets: Target) -> list[_Found]:
         """For each target, what the cues that reach it mean, nearest first."""

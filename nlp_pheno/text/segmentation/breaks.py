@@ -52,8 +52,9 @@ class BreakFinder:
         rows = "|".join(sorted(word.title() for word in self.labels.row_starts if len(word) > 3))
         label = rf"[A-Z][A-Za-z/&]*+(?: [A-Za-z/&]++){{0,3}}+:|(?:{rows})\b"
         # Every run of separators, but for a plain space or comma and space inside a sentence.
+        # The first test is only for speed.
         self._gap = re.compile(
-            rf"{_SEPARATOR}(?!(?<=[^.!?] )(?!{_SEPARATOR}|{label}))"
+            rf"{_SEPARATOR}(?![a-z](?<=[^.!?] .))(?!(?<=[^.!?] )(?!{_SEPARATOR}|{label}))"
             rf"(?<!{_SEPARATOR}.)(?!(?<=[^.!?:],) (?!{_SEPARATOR}|{label})){_SEPARATOR}*",
             re.DOTALL,
         )
@@ -71,10 +72,8 @@ class BreakFinder:
         """The break at one of the `gaps`, if it is one."""
         text, gap, (start, end) = candidate.string, candidate[0], candidate.span()
         last = text[start - 1] if start else "\n"
-        backwards = _LAST_WORD.match(text[start - 50 if start > 50 else 0 : start][::-1])
-        word = backwards[0][::-1] if backwards else ""
         if gap in (" ", ", ") and start and last not in ".!?" and not (last == ":" and gap == ", "):
-            label = self.labels.inside_line(text, end, word)
+            label = self.labels.inside_line(text, end, _word_before(text, start))
             return Break(start, end, "spaces", label) if label and (last != ":" or label.has_colon) else None
 
         kind, is_blank, is_bullet = _traits(gap, last)
@@ -83,6 +82,7 @@ class BreakFinder:
         found = Break(start, end, kind, self.labels.at(text, end), is_blank and not is_bullet, is_bullet)
         if is_bullet or not start or gap.count("\n") > 1:
             return found
+        word = _word_before(text, start)
         runs_on = word.lower() in self._run_on_after and word != "A" and not self._is_answer(text, start, word)
         if found.label and (found.label.heading or found.label.side):
             if _is_heading(text, found, found.label, runs_on):
@@ -144,6 +144,11 @@ class BreakFinder:
         if following.islower() and following not in ("no", "not"):
             return len(line) >= _WRAPPED_LINE - 10 or bool(_PROSE.search(line))
         return len(line) >= _WRAPPED_LINE + 5 and not _LISTED.match(line.lstrip()) and not _WIDE_GAP.search(line)
+
+
+def _word_before(text: str, end: int) -> str:
+    backwards = _LAST_WORD.match(text[end - 50 if end > 50 else 0 : end][::-1])
+    return backwards[0][::-1] if backwards else ""
 
 
 def _is_heading(text: str, gap: Break, label: Label, runs_on: bool) -> bool:

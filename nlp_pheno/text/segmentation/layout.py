@@ -8,6 +8,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from nlp_pheno.definitions.rules import Heading, Rules, Side
 from nlp_pheno.text.memo import Memo
@@ -66,7 +67,7 @@ class Layout:
         self.text = text
         self.rules = rules
         breaks, labels = rules.breaks, rules.breaks.labels
-        gaps = Memo[int, list[re.Match[str]]](lambda block: breaks.gaps(text, block * BLOCK, (block + 1) * BLOCK))
+        gaps: Memo[int, list[re.Match[str]]] = Memo(lambda block: breaks.gaps(text, block * BLOCK, (block + 1) * BLOCK))
         self._gaps = gaps
         self._judged = judged = Memo(breaks.judge)
 
@@ -77,13 +78,16 @@ class Layout:
         self._titles = Memo(titles)
         self._headers = list(rules.cells.headers(text, 0, len(text)))
         self._header_starts = [header.start for header in self._headers]
-        self._tables = Memo[Header, list[Table]](lambda header: rules.tables.under(text, header))
+        self._tables: Memo[Header, list[Table]] = Memo(lambda header: rules.tables.under(text, header))
         self._sections: dict[int, Section | None] = {}
         self._at: dict[int, Section | None] = {}
 
     def tables(self, start: int, end: int) -> list[Table]:
         """The two-column tables that reach into this range, in order."""
-        headers, starts, found = self._headers, self._header_starts, list[Table]()
+        headers, starts = self._headers, self._header_starts
+        found: list[Table] = []
+        if not starts or end < starts[0]:
+            return found
         for number in range(bisect_left(starts, start - TABLE_REACH), bisect_right(starts, end)):
             # A table ends by the next header.
             if not (number + 1 < len(headers) and headers[number].end <= starts[number + 1] <= start):
@@ -209,13 +213,15 @@ class Layout:
 
     def _is_remark(self, found: Break, label: Label) -> bool:
         """Whether too few parts are named for an exam, under a heading whose items can open with a part's name."""
+        before = self._parts(self._titles_before(found.start, ROW_REACH))
+        parts = set()
+        for part in chain(before, self._parts(self._titles_from(found.start, found.end + ROW_REACH))):
+            parts.add(part)
+            if len(parts) == (4 if label.needs_table else 2):
+                return False
         above = (each.label.heading for each in self._titles_before(found.start, SECTION_REACH) if each.label)
         opened = next((heading for heading in above if heading and heading.extent != "row"), None)
-        if not opened or opened.section not in (_LISTS if label.needs_table else _NO_EXAM):
-            return False
-        before = self._parts(self._titles_before(found.start, ROW_REACH))
-        parts = {*before, *self._parts(self._titles_from(found.start, found.end + ROW_REACH))}
-        return len(parts) < (4 if label.needs_table else 2)
+        return opened is not None and opened.section in (_LISTS if label.needs_table else _NO_EXAM)
 
     def _parts(self, breaks: Iterator[Break], own: Label | None = None) -> Iterator[str]:
         """The other parts of the eye whose rows these breaks open, as far as a table or any other heading."""

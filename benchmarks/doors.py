@@ -1,10 +1,11 @@
 """CPU seconds of each feature through each interface: the command, `Study`, the spaCy pipeline and the review pages.
 
-Each is timed on a small synthetic extract and on ten times the demo's size, and then on three extreme inputs.
+Each is timed on a synthetic extract of the demo's size and on ten times that, and then on three extreme inputs.
 """
 
 import argparse
 import itertools
+import json
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -22,6 +23,13 @@ from nlp_pheno.simulate import write_extract
 from nlp_pheno.text.matching.spelling import english
 
 Timings = Iterator[tuple[str, float]]
+# All that it names is in the study. `dataset.py` times a plan that needs more to be read.
+PLAN = {
+    "cohort": "pad",
+    "controls": {"per_case": 2, "match": ["sex"], "age_within": 5},
+    "covariates": {"charlson": {"score": "charlson"}},
+    "outcomes": {"death": {"event": "death"}},
+}
 
 
 def seconds(step: Callable[[], object]) -> float:
@@ -42,6 +50,7 @@ def doors(place: Path, patients: int) -> Timings:
     write_extract(data, patients=patients, seed=11)
     path, first = study.folder.path, "P000001"
     lexicon.write_text("name: pad\nextends: pad\nconcepts: {pad: {terms: [Leriche syndrome]}}\n")
+    (plan := place / "plan.yaml").write_text(json.dumps(PLAN))
     for title, arguments in {
         "run": ["run", data, "-p", "pad", "-o", path, "--workers", 1],
         "run, nothing changed": ["run", data, "-o", path],
@@ -51,6 +60,10 @@ def doors(place: Path, patients: int) -> Timings:
         "sample": ["sample", path, "-n", 20, "--for", "training"],
         "report": ["report", path],
         "export": ["export", path, "-o", place / "export"],
+        "conditions": ["conditions", path, "-o", place / "conditions.csv"],
+        "dataset": ["dataset", path, plan, "-o", place / "dataset"],
+        "lexicon new": ["lexicon", "new", "sarcoid", "-o", place / "new.yaml"],
+        "lexicon check": ["lexicon", "check", lexicon],
         "lexicon suggest": ["lexicon", "suggest", path],
         "lexicon diff": ["lexicon", "diff", path, lexicon],
     }.items():
@@ -58,8 +71,9 @@ def doors(place: Path, patients: int) -> Timings:
             study.scores().head(patients // 30).to_csv(place / "ids.csv")
         yield title, cost(ROOT, *arguments)[0]
     yield "Study.run", seconds(lambda: Study(place / "again").run(data, "pad", workers=1))
-    for name in ("scores", "cohort", "features", "mentions", "train", "report"):
+    for name in ("scores", "cohort", "features", "mentions", "changes", "conditions", "train", "report"):
         yield f"Study.{name}", seconds(getattr(study, name))
+    yield "Study.dataset", seconds(lambda: study.dataset(PLAN))
     yield "Study.audit", seconds(lambda: study.audit(first))
     notes, nlp = pd.read_csv(data / "notes.csv", nrows=patients // 10)["text"], nlp_pheno.load("pad")
     yield "nlp.pipe, a note for 10 patients", seconds(lambda: list(nlp.pipe(notes)))
@@ -94,7 +108,7 @@ def extremes(place: Path) -> Timings:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--patients", type=int, nargs="*", default=[1500, 30_000])
+    parser.add_argument("--patients", type=int, nargs="*", default=[3000, 30_000])
     for patients in parser.parse_args().patients:
         with tempfile.TemporaryDirectory() as place:
             for title, took in doors(Path(place), patients):

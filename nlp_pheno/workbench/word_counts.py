@@ -72,7 +72,7 @@ def count_words(db: DuckDBPyConnection, folder: PhenotypeFolder) -> WordCounts:
             new = set(_WORD.findall(text.lower())) - seen
             seen |= new
             vocabulary.counts[has_evidence].update(new)
-            vocabulary.first_seen |= dict.fromkeys(new - vocabulary.first_seen.keys(), (shard, row))
+            vocabulary.first_seen |= dict.fromkeys(new.difference(vocabulary.first_seen), (shard, row))
     return vocabulary
 
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pandas as pd
-from against_release import ROOT, cost, write_lexicon
+from against_release import ROOT, cost
 from fastapi.testclient import TestClient
 
 import nlp_pheno
@@ -89,6 +89,7 @@ def extremes(place: Path) -> Timings:
     notes = pd.read_csv(place / "data" / "notes.csv", nrows=20_000)[["patient_id", "date", "text"]]
     words = sorted(word for word, count in english().items() if word.isalpha() and len(word) > 7 and count < 200)
     terms = [f"{a} {b}" for a, b in itertools.pairwise(words[::7])][:2000]
+    (many := place / "many.yaml").write_text(json.dumps({"name": "many", "concepts": {"many": {"terms": terms}}}))
     for title, (table, lexicon) in {
         "20,000 notes": (notes, "pad"),
         "20,000 notes of one patient": (notes.assign(patient_id="one"), "pad"),
@@ -96,7 +97,7 @@ def extremes(place: Path) -> Timings:
             pd.DataFrame({"patient_id": ["one"], "text": "\n\n".join(notes["text"])[:5_000_000]}),
             "pad",
         ),
-        "20,000 notes, 2,000 terms": (notes, write_lexicon(place, "many", terms)),
+        "20,000 notes, 2,000 terms": (notes, many),
     }.items():
         study = Study(tempfile.mkdtemp(dir=place))
         yield title, seconds(lambda s=study, t=table, x=lexicon: s.run(t, x, workers=1))

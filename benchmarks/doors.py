@@ -28,7 +28,6 @@ PLAN = {
     "cohort": "pad",
     "controls": {"per_case": 2, "match": ["sex"], "age_within": 5},
     "covariates": {"charlson": {"score": "charlson"}},
-    "outcomes": {"death": {"event": "death"}},
 }
 
 

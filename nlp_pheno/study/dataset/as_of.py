@@ -21,6 +21,7 @@ from nlp_pheno.features.patients import summary_query
 from nlp_pheno.sources import EVIDENCE_TABLES
 from nlp_pheno.sql import parquet, write_scratch
 from nlp_pheno.study.cohort_files import coverage
+from nlp_pheno.study.dataset.dated_records import create_dated_records
 from nlp_pheno.study.dataset.inputs import Phenotype
 from nlp_pheno.study.folder import StudyFolder
 from nlp_pheno.study.running.slices import slices_of
@@ -61,14 +62,13 @@ def _cut_tables(db: DuckDBPyConnection, study: StudyFolder, scratch: Path) -> di
     native = study.record().extract.paths(study.extract)
     cut = {name: [scratch / name] for name in native if name in ("encounters", *EVIDENCE_TABLES)}
     with db.cursor() as whole:
-        create_records(whole, native, None, None)
-        whole.execute("CREATE TEMP TABLE visits AS FROM named_encounters SEMI JOIN cutoffs ON patient_id = own_id")
+        create_dated_records(whole, native, "SELECT own_id FROM cutoffs")
         for name, (path,) in cut.items():
             is_problem = name == "problems"
             day = "greatest(r.date, v.date)" if is_problem else "coalesce(r.date, v.date)"
             query = f"""
                 SELECT r.* REPLACE (key AS patient_id, {day} AS date{f", {_RESOLVED} AS resolved" * is_problem})
-                FROM all_{name} r LEFT JOIN visits v USING (patient_id, encounter_id)
+                FROM all_{name} r LEFT JOIN named_encounters v USING (patient_id, encounter_id)
                 JOIN cutoffs ON r.patient_id = own_id WHERE {day} <= cutoff ORDER BY key"""
             write_scratch(whole, query, path)
     people = f"cutoffs LEFT JOIN {native_table(native, 'patients')} p ON patient_id = own_id"

@@ -10,8 +10,8 @@ from duckdb import DuckDBPyConnection
 from nlp_pheno.codes import normalise
 from nlp_pheno.definitions.base import Definition
 from nlp_pheno.definitions.sources import read_yaml
-from nlp_pheno.evidence.records import create_records
 from nlp_pheno.sql import literal, one_of
+from nlp_pheno.study.dataset.dated_records import create_dated_records
 from nlp_pheno.study.folder import StudyFolder
 
 SYSTEMS = {"icd9cm": "icd9", "icd10cm": "icd10", "icd10who": "icd10"}
@@ -49,7 +49,7 @@ def create_comorbidities(db: DuckDBPyConnection, study: StudyFolder) -> None:
         for stem in _stems(getattr(each, revision))
     ]
     with db.cursor() as whole:
-        create_records(whole, study.record().extract.paths(study.extract), None, None)
+        create_dated_records(whole, study.record().extract.paths(study.extract), "SELECT patient_id FROM members")
         whole.register("stems", pa.Table.from_pylist(stems))
         whole.execute(f"""
             CREATE TABLE IF NOT EXISTS comorbidities AS
@@ -67,7 +67,7 @@ def create_comorbidities(db: DuckDBPyConnection, study: StudyFolder) -> None:
             )
             SELECT patient_id, date, last_day, coalesce(bit_or(bits), 0) AS bits,
                    bool_or({one_of("system", SYSTEMS)}) AS is_icd
-            FROM coded SEMI JOIN members USING (patient_id) LEFT JOIN known USING (system, code) GROUP BY ALL
+            FROM coded LEFT JOIN known USING (system, code) GROUP BY ALL
         """)
 
 

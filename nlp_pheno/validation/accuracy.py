@@ -38,16 +38,13 @@ class _Cells:
     share: Array
     concentration: Array
     """These two are as in `Parts`."""
+    is_split: bool
+    """Whether there is a first phase."""
 
     @property
     def together(self) -> Array:
         """For each pair, whether they are parts of one cell."""
         return np.asarray((self.band[:, None] == self.band) & (self.predicted[:, None] == self.predicted))
-
-    @property
-    def is_split(self) -> bool:
-        """Whether any cell has several parts."""
-        return bool(self.together.sum() > len(self.rate))
 
     def unreviewed(self, rng: np.random.Generator) -> Array:
         """Draws of how many patients in each cell have no chart. Only a first phase leaves that in doubt."""
@@ -82,7 +79,7 @@ class _Cells:
         if self.is_split:
             # A part whose rate cannot move this way must not set the scale for those that can.
             effect = weight * reach
-            weight = weight * (effect > 0) * (effect >= (effect * self.together).max(axis=1))
+            weight = weight * (effect > 0) * (effect >= (effect * self.together).max(axis=1, initial=0))
         heaviest = np.where(
             self.predicted, *(weight[side].max(initial=1e-9) for side in (self.predicted, ~self.predicted))
         )
@@ -140,8 +137,9 @@ def _cells(review: Review, predicted: Array, among: Array | None, counting: Arra
         rate = np.minimum(np.where(total > 0, cases / total, review.part_rates[band, part[kept]]), 1)
         effective = np.nan_to_num(total**2 / squares)
     counted = patients if counting is None else np.bincount(parts.index[counting], minlength=len(kept))
-    doubt = (each.ravel()[kept] for each in (parts.share, parts.concentration))
-    return _Cells(band, cell[kept] % 2 == 1, counted[kept], read, effective, rate, *doubt)
+    share, concentration = (each.ravel()[kept] for each in (parts.share, parts.concentration))
+    is_split = bool(review.first_phase)
+    return _Cells(band, cell[kept] % 2 == 1, counted[kept], read, effective, rate, share, concentration, is_split)
 
 
 def estimate_accuracy(

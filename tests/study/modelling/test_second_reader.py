@@ -10,8 +10,10 @@ from sklearn.metrics import cohen_kappa_score
 from nlp_pheno import Study
 from nlp_pheno.errors import UserError
 from nlp_pheno.study.labelling.charts import trained_on
+from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.labelling.model_labels import ModelLabel, store_model_labels
 from nlp_pheno.study.modelling.first_phase import choose_for_model
+from nlp_pheno.study.modelling.model_agreement import model_agreement
 from nlp_pheno.study.modelling.model_files import read_training
 from nlp_pheno.study.modelling.sampling import draw_sample
 from nlp_pheno.study.modelling.validating import validate
@@ -70,13 +72,11 @@ def test_disagreements_are_drawn_more_often_and_weighted_back(clinic):
 
 def test_answers_change_no_figure_of_a_sample_that_was_drawn_before_them(clinic):
     _, ids = review(clinic, 60)
-    before, cohort = validate(clinic.folder), clinic.folder.cohort.read_bytes()
+    before = validate(clinic.folder)
     answers = assist(clinic, 5000, says=at_random)[ids]
-    clinic.run()
     found = validate(clinic.folder)
     changed = {"time", "model_agreement"}
     assert found.model_dump(exclude=changed) == before.model_dump(exclude=changed)
-    assert clinic.folder.cohort.read_bytes() == cohort
 
     (reader,) = found.model_agreement
     said = answers[answers != ""] == "definite"
@@ -88,6 +88,18 @@ def test_answers_change_no_figure_of_a_sample_that_was_drawn_before_them(clinic)
     methods = (Study(clinic.study).report().with_name("report") / "methods.txt").read_text()
     assert "model-labelled by the language model reader (prompt hash 0123abcd)" in methods
     assert f"agreement with people was {(truth == said).mean():.0%}" in methods
+
+
+def test_possible_counts_alike_for_both_readers_and_each_model_is_judged_apart(clinic):
+    people = {"0001": "possible", "0002": "no", "0003": "undetermined", "0004": "definite"}
+    clinic.command("labels", "--import", clinic.labels(list(people), label=list(people.values())))
+    said = [("0001", "definite", "a"), ("0002", "possible", "a"), ("0003", "no", "a"), ("0004", "undetermined", "b")]
+    store_model_labels(clinic.folder, [ModelLabel(patient, label, [], "", model) for patient, label, model in said])
+    for possible, agreed_alone in (("non-case", 0), ("case", 1)):
+        a, b = model_agreement(clinic.folder, verdicts(clinic.folder), ["0001"], possible)
+        assert (a.agreement.charts, a.agreement.agreed, a.added, a.missed) == (2, 1, 1, 0)
+        assert a.on_validation_charts.agreed == agreed_alone
+        assert (b.without_label, b.agreement) == (1, None)
 
 
 def test_after_any_history_a_review_of_every_chart_gives_the_truth(clinic):

@@ -7,6 +7,12 @@ from collections.abc import Mapping, Sequence
 from nlp_pheno.definitions.phrases import wordings
 
 
+@functools.cache
+def shared(classes: frozenset[str]) -> frozenset[str]:
+    """One copy of a set of classes, for all the words that have it."""
+    return classes
+
+
 class WordClasses:
     """Looks up a word's classes. In a list, `stem*` takes any ending, and `*ending` three letters or more."""
 
@@ -22,4 +28,4 @@ class WordClasses:
         word = word.lower()
         stems = [f"{word[:cut]}*" for cut in range(2, len(word) + 1)]
         endings = [f"*{word[cut:]}" for cut in range(3, len(word) - 1)]
-        return frozenset(name for form in (word, *stems, *endings) for name in self._classes.get(form, ()))
+        return shared(frozenset(name for form in (word, *stems, *endings) for name in self._classes.get(form, ())))

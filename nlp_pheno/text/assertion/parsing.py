@@ -9,7 +9,7 @@ from itertools import accumulate
 from nlp_pheno.definitions.phrases import wordings
 from nlp_pheno.definitions.rules import Rules
 from nlp_pheno.text.assertion.inflection import IRREGULAR_PASTS, forms
-from nlp_pheno.text.words import WordClasses
+from nlp_pheno.text.words import WordClasses, shared
 
 Tags = frozenset[str]
 Range = tuple[int, int]
@@ -190,7 +190,7 @@ class Parser:
         for head in heads:
             self._verbs.setdefault(head, set()).add("predicate")
         self.tags = functools.lru_cache(maxsize=50_000)(self._tags)
-        self.parse = functools.lru_cache(maxsize=4096)(self._parse)
+        self.parse = functools.lru_cache(maxsize=2048)(self._parse)
 
     def _tags(self, word: str) -> Tags:
         tags = set(self._classes.of(word)).difference(_VERB_LISTS) | self._verbs.get(word, set())
@@ -201,9 +201,8 @@ class Parser:
         if word in _SIGNS or not (word[-1].isalnum() or tags):
             sign = _SIGNS.get(word, "dash" if word[0] in "-–—→" else "")
             tags |= {sign} if sign == "genitive" else {sign, "punctuation"}
-        return frozenset(
-            tags | {_ALSO[tag] for tag in tags if tag in _ALSO} | ({"number"} if word[0].isdigit() else set())
-        )
+        tags |= {_ALSO[tag] for tag in tags if tag in _ALSO} | ({"number"} if word[0].isdigit() else set())
+        return shared(frozenset(tags))
 
     def _parse(self, text: str) -> Parse:
         pieces = _TOKEN.split(text.replace("’", "'"))

@@ -17,6 +17,8 @@ from nlp_pheno.text.matching.spelling import HEAD, MOST_EDITS, english, one_edit
 from nlp_pheno.text.matching.terms import LONGEST_GAP, SPLITS, Hit, LexiconTerm, TermMatcher, plural
 from nlp_pheno.text.plain_text import FOLD, HIDING, PlainText
 
+# A DFA scans twice as fast. But with this many starts it takes too much memory, and reading outweighs the scan.
+_MOST_IN_A_DFA = 50_000
 _CONTINUATION = bytes(range(0x80, 0xC0))
 
 # For the byte offset of each anchor in a note, the most characters by which a term can start before it.
@@ -83,12 +85,15 @@ class Scan:
 
     def __init__(self, screens: Sequence[Screen]) -> None:
         self._screens = screens
-        leads: dict[bytes, list[tuple[int, int]]] = defaultdict(list)
+        leads: dict[bytes, tuple[tuple[int, int], ...]] = {}
         for index, screen in enumerate(screens):
+            # Most starts are one screen's, and share its few tuples.
+            own = {lead: ((index, lead),) for lead in set(screen.starts.values())}
             for start, lead in screen.starts.items():
-                leads[start].append((index, lead))
+                leads[start] = leads.get(start, ()) + own[lead]
         self._leads = list(leads.values())
-        self._automaton = BytesAhoCorasick(list(leads), implementation=Implementation.DFA)
+        kind = Implementation.DFA if len(leads) < _MOST_IN_A_DFA else Implementation.ContiguousNFA
+        self._automaton = BytesAhoCorasick(list(leads), implementation=kind)
         self._hiding = BytesAhoCorasick(HIDING, MatchKind.LeftmostFirst)
         self._wanting = functools.lru_cache(maxsize=100_000)(self._screens_that_want)
         self._everywhere = [index for index, screen in enumerate(screens) if screen.needs_every_note]

@@ -60,7 +60,7 @@ class Speller:
         self._budgets = {word.lower(): budget for word in listed if (budget := edit_budget(word))}
         self._fuzzy = sorted(self._budgets)
         self._real = {word.lower() for word in (*listed, *real_words)}
-        self.corrections = functools.lru_cache(maxsize=50_000)(self._corrections)
+        self._close_to = functools.lru_cache(maxsize=5_000)(self._words_close_to)
 
     def is_real(self, word: str) -> bool:
         """Whether a lower-case word is English or in the lexicon, and so is no misspelling."""
@@ -74,10 +74,11 @@ class Speller:
         """Whether misspellings of this lower-case word of a term are accepted."""
         return word in self._budgets
 
-    def _corrections(self, written: str) -> dict[str, int]:
+    def corrections(self, written: str) -> dict[str, int]:
         """The term words that a lower-case word may be a misspelling of, with the edits that each takes."""
-        if len(written) < 5 or not written.isascii() or self.is_real(written):
-            return {}
+        return {} if len(written) < 5 or not written.isascii() or self.is_real(written) else self._close_to(written)
+
+    def _words_close_to(self, written: str) -> dict[str, int]:
         close = process.extract(written, self._fuzzy, scorer=OSA.distance, score_cutoff=MOST_EDITS, limit=None)
         found = {w: int(edits) for w, edits, _ in close if edits <= self._budgets[w] and _starts_alike(written, w)}
         if not found or _is_rare_word(written):

@@ -106,7 +106,7 @@ class TermMatcher:
             node.terms.append(term)
             self._joined |= {a + b: (a, b) for a, b in pairwise(words) if not self.speller.is_real(a + b)}
         self._openings = {word[:cut] for word in self._root.next for cut in range(1, len(word) + 1)}
-        self._may_open = functools.lru_cache(maxsize=50_000)(self._could_be_first_word)
+        self._may_open = functools.lru_cache(maxsize=5_000)(self._could_be_first_word)
 
     def _could_be_first_word(self, written: str) -> bool:
         word = written.lower()

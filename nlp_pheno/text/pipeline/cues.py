@@ -23,7 +23,7 @@ from nlp_pheno.text.pipeline.site.compiled import site_rules
 from nlp_pheno.text.pipeline.tokens import Tokens
 from nlp_pheno.text.segmentation.layout import Layout
 
-_MOST_REMEMBERED = 50_000
+_MOST_REMEMBERED = 20_000
 # ConText compares every cue with every other. Only a run-on sentence has more, and there the far ones reach nothing.
 _MOST_CUES = 24
 

@@ -25,7 +25,7 @@ from nlp_pheno.vocabulary.descriptions import describe
 from nlp_pheno.vocabulary.thesauri import ingredients
 from nlp_pheno.workbench.drafting.naming import draft_of, interpret
 from nlp_pheno.workbench.library import bundled_for
-from nlp_pheno.workbench.word_counts import SHORT_FOR, Word, associated_words, count_words, near_misses
+from nlp_pheno.workbench.word_counts import SHORT_FOR, Word, associated_words, count_words, in_window, near_misses
 
 # The words around a mention, as SQL on mentions.parquet.
 QUOTE = (
@@ -130,9 +130,9 @@ def _unlisted_codes(db: DuckDBPyConnection, folder: PhenotypeFolder, lexicon: Le
                (row_number() OVER (ORDER BY patient_id) - 1)::INT AS place
         FROM {parquet(folder.patients)};
         CREATE TEMP VIEW coded AS SELECT * FROM (
-            SELECT patient_id, system, code, NULL AS text FROM diagnoses
-            UNION ALL SELECT patient_id, system, code, NULL FROM procedures
-            UNION ALL SELECT patient_id, system, code, text FROM problems
+            SELECT patient_id, system, code, NULL AS text FROM {in_window(folder, "diagnoses")}
+            UNION ALL SELECT patient_id, system, code, NULL FROM {in_window(folder, "procedures")}
+            UNION ALL SELECT patient_id, system, code, text FROM {in_window(folder, "problems")}
         ) WHERE code IS NOT NULL AND system IS NOT NULL;
         CREATE TEMP TABLE candidates AS
         SELECT *, (row_number() OVER (ORDER BY system, code) - 1)::INT AS position FROM (
@@ -195,7 +195,8 @@ def count_wordings(folder: PhenotypeFolder, remarks: Mapping[str, str]) -> list[
     examples: dict[str, str] = {}
     with folder.study.connect() as db:
         db.execute(f"""CREATE TEMP TABLE own AS SELECT shard, "row", patient_id, evidence_encounters = 0 AS is_new
-                       FROM notes JOIN {parquet(folder.patients)} USING (patient_id) ORDER BY shard""")
+                       FROM {in_window(folder, "notes")} JOIN {parquet(folder.patients)} USING (patient_id)
+                       ORDER BY shard""")
         for (shard,) in db.sql("SELECT DISTINCT shard FROM own ORDER BY 1").fetchall():
             listed = db.execute('SELECT "row", patient_id, is_new FROM own WHERE shard = ?', [shard]).fetchall()
             whose = {row: (patient, is_new) for row, patient, is_new in listed}

@@ -47,16 +47,23 @@ class WordCounts:
     first_seen: dict[str, tuple[str, int]] = field(default_factory=dict)
 
 
+def in_window(folder: PhenotypeFolder, table: str) -> str:
+    """The view of a table's rows inside the study's window. With no window, they need not be given encounters."""
+    limits = folder.study.record().limits
+    return table if limits.start or limits.until else f"all_{table}"
+
+
 def count_words(db: DuckDBPyConnection, folder: PhenotypeFolder) -> WordCounts:
     """Count the patients who have each word, in a sample of the study's notes."""
+    own = in_window(folder, "notes")
     # Sampling by a hash of the ids gives the same sample on every run.
     notes = db.sql(f"""
         WITH chosen AS (
             SELECT patient_id, evidence_encounters > 0 AS has_evidence FROM {parquet(folder.patients)}
-            SEMI JOIN notes USING (patient_id)
+            SEMI JOIN {own} USING (patient_id)
             QUALIFY row_number() OVER (PARTITION BY has_evidence ORDER BY md5(patient_id)) <= {MOST_PATIENTS}
         )
-        SELECT patient_id, has_evidence, shard, "row" FROM chosen JOIN notes USING (patient_id)
+        SELECT patient_id, has_evidence, shard, "row" FROM chosen JOIN {own} USING (patient_id)
         QUALIFY row_number() OVER (PARTITION BY patient_id ORDER BY md5(note_id)) <= {_MOST_NOTES_EACH}
         ORDER BY has_evidence DESC, patient_id, note_id
     """).fetchall()

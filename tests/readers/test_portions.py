@@ -119,6 +119,19 @@ def test_a_cut_inside_a_note_is_found_out(three_ways):
         assert staged.rows("notes", "note_id", "text") == [("a", pasted), ("b", "last")]
 
 
+def test_no_portion_waits_behind_the_reading_of_shards(data, tmp_path, monkeypatch):
+    (data / "notes.csv").write_text("patient_id,text\n" + "".join(f"p{n},note {n}\n" for n in range(300)))
+    monkeypatch.setattr(delimited, "PORTION_BYTES", 2000)
+    events = []
+
+    def divide(tasks):
+        events.append("tasks")
+        return elsewhere(tasks)
+
+    extract = stage_extract(data, tmp_path / "staged", on_shard=events.append, divide=divide)
+    assert events[:2] == ["tasks", "tasks"] and sorted(events[2:]) == extract.shards
+
+
 def test_counting_quotes_agrees_with_the_pattern(monkeypatch):
     rng, ends = random.Random(0), RowEnds(",", 2, True)
     samples = [b'"' * rng.randrange(2) + bytes(rng.choices(b'a,,"""\n\n\r ', k=rng.randrange(14))) for _ in range(3000)]

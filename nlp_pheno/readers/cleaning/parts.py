@@ -113,6 +113,9 @@ def copy_rows(workspace: Workspace, rows: Rows, plans: list[Plan], mapping: Mapp
             parts.append(part)
         for file in spooled.files:
             file.unlink()
+    # Workers take tasks in turn. Told sooner, they would read every note before they cleaned the first portion.
+    for shard in spooled.shards if rows.portions > 1 else ():
+        workspace.on_shard(shard)
     reading = SourceReading(
         name=rows.name,
         layout=layout_of(rows),

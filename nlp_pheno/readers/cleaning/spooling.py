@@ -98,8 +98,6 @@ def spool_table(workspace: Workspace, rows: Rows, columns: Columns) -> Spooled:
         rows.format = rows.format if at.encoding else done.format
         whole = whole.followed_by(done.spooled, offset)
         at = Bookmark(done.end.portion, offset + done.end.rows, at.encoding or done.end.encoding)
-        for shard in done.spooled.shards:
-            workspace.on_shard(shard)
     return whole
 
 

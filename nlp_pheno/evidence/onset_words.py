@@ -64,6 +64,18 @@ _EARLIER_BEFORE = rf"\b(?:known|established|pre-?existing|recurrent|recurrence o
 _EARLIER_AFTER = r"^[ ,(]+(?:recurrence|recurrent|relapse|in remission)\b"
 _NOW = rf"\b(?:now|currently|today),? (?:(?:with|has|in|having) )?{_ADJECTIVES}$"
 _HISTORY_BEFORE = r"\b(?:history|hx|h/o|pmhx?|prior|previous|previously|past|former|ex)\b"
+# Each is a column, as DuckDB compiles a pattern anew wherever it stands.
+_PARTS = {
+    "count": rf"\b(?:a )?(?:x)?({_NUMBER})(?: ?(?:-|to) ?\d+)?\+?(?: of)?[ -]?{_UNIT}",
+    "unit": rf"(?:^|[^a-z])({_UNIT})",
+    "day": r"(\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4})",
+    "year": f"({_YEAR})",
+    "short_year": r"['’](\d\d)",
+    "decade": r"(\d{4})'?s",
+    "age": r"age (?:of )?(\d+)",
+    "month_name": rf"\b({'|'.join(_MONTHS)})",
+    "month": r"(?:^|[^/\d])(0?[1-9]|1[0-2])/\d{4}",
+}
 
 
 def with_onset_words(readings: str) -> str:
@@ -85,15 +97,22 @@ def with_onset_words(readings: str) -> str:
             SELECT *, coalesce(nullif(concat(x.a, x.b, x.c, x.d, x.e), ''), nullif(concat(y.a, y.b, y.c, y.d), ''),
                                nullif(lasted, '')) AS words
             FROM matched
+        ), parted AS (
+            SELECT *, {", ".join(f"{_part(pattern)} AS {name}_part" for name, pattern in _PARTS.items())} FROM said
+        ), worked_out AS (
+            SELECT *, {_count()} AS units, {_unit_days()} AS unit_days, {_year()} AS year, {_stated_day()} AS stated_day
+            FROM parted
+        ), dated AS (
+            SELECT *, CASE WHEN words NOT NULL THEN {_last_day()} END AS began_by FROM worked_out
         )
-        SELECT *, CASE WHEN words NOT NULL THEN {_last_day()} END AS began_by,
+        SELECT *,
                CASE WHEN words NOT NULL AND {_is_recent()} THEN 'new'
                     WHEN {_has("before", _NOW)} THEN NULL
                     WHEN historical AND section = 'past_history' THEN 'listed'
                     WHEN {_has("before", _EARLIER_BEFORE)} OR {_has("after", _EARLIER_AFTER)}
                       OR (historical AND {_has("before", _HISTORY_BEFORE)}) THEN 'earlier'
                     WHEN historical THEN 'past' END AS sign
-        FROM said"""
+        FROM dated"""
 
 
 def _tidy(text: str) -> str:
@@ -108,49 +127,46 @@ def _part(pattern: str) -> str:
     return f"nullif(regexp_extract(words, {literal(pattern)}, 1), '')"
 
 
-def _length() -> tuple[str, str]:
-    """The count and the unit in days of a length of time. A bare "years" is two."""
-    count = _part(rf"\b(?:a )?(?:x)?({_NUMBER})(?: ?(?:-|to) ?\d+)?\+?(?: of)?[ -]?{_UNIT}")
+def _count() -> str:
+    """How many units a length of time has. A bare "years" is two."""
     named = " ".join(f"WHEN '{name}' THEN {value}" for name, value in _NUMBERS.items())
-    unit = " ".join(f"WHEN '{letter}' THEN {days}" for letter, days in _UNIT_DAYS.items())
     bare = "if(" + _has("words", "(?:year|yr|month|week)s") + ", 2, 1)"
-    return (
-        f"coalesce(try_cast({count} AS DOUBLE), CASE {count} {named} END, {bare})",
-        f"CASE left({_part(rf'(?:^|[^a-z])({_UNIT})')}, 1) {unit} END",
-    )
+    return f"coalesce(try_cast(count_part AS DOUBLE), CASE count_part {named} END, {bare})"
+
+
+def _unit_days() -> str:
+    days = " ".join(f"WHEN '{letter}' THEN {days}" for letter, days in _UNIT_DAYS.items())
+    return f"CASE left(unit_part, 1) {days} END"
+
+
+def _year() -> str:
+    short = "short_year_part::INT"
+    return f"coalesce(decade_part::INT + 9, year_part::INT, {short} + if(2000 + {short} > year(date), 1900, 2000))"
 
 
 def _stated_day() -> str:
     """A whole date. One such as 03/04/2020 is read both ways, and the later is taken that is not after the note."""
-    written = _part(r"(\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4})")
-    days = ", ".join(f"try_strptime({written}, '{form}')::DATE" for form in ("%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y"))
+    days = ", ".join(f"try_strptime(day_part, '{form}')::DATE" for form in ("%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y"))
     return f"list_max(list_filter([{days}], lambda day: (day <= date) IS NOT FALSE))"
 
 
 def _last_day() -> str:
-    count, unit = _length()
-    year, age = _part(f"({_YEAR})") + "::INT", _part(r"age (?:of )?(\d+)") + "::INT"
-    decade, short = _part(r"(\d{4})'?s") + "::INT + 9", _part(r"['’](\d\d)") + "::INT"
-    year = f"coalesce({decade}, {year}, {short} + if(2000 + {short} > year(date), 1900, 2000))"
-    named = _part(rf"\b({'|'.join(_MONTHS)})")
-    numbered = _part(r"(?:^|[^/\d])(0?[1-9]|1[0-2])/\d{4}")
-    month = f"coalesce(list_position({_MONTHS}, {named}), {numbered}::INT, 12)"
+    month = f"coalesce(list_position({_MONTHS}, month_name_part), month_part::INT, 12)"
     return f"""CASE
-        WHEN {year} NOT NULL THEN coalesce({_stated_day()}, last_day(make_date({year}, {month}, 1)))
-        WHEN {age} NOT NULL THEN (birth_date + to_years({age} + 1))::DATE
+        WHEN year NOT NULL THEN coalesce(stated_day, last_day(make_date(year, {month}, 1)))
+        WHEN age_part NOT NULL THEN (birth_date + to_years(age_part::INT + 1))::DATE
         WHEN {_has("words", _YOUTH)} THEN least(date - 365, (birth_date + to_years(20))::DATE)
         WHEN {_has("words", _OF_YOUTH)} THEN (birth_date + to_years(20))::DATE
         WHEN {_has("words", f"{_OLD}|decade")} THEN date - 365
         WHEN words = 'last year' THEN make_date(year(date) - 1, 12, 31)
-        ELSE date - (greatest({count} - 1, {count} / 2) * {unit})::INT END"""
+        ELSE date - (greatest(units - 1, units / 2) * unit_days)::INT END"""
 
 
 def _is_recent() -> str:
-    count, unit = _length()
     tests = (
         _has("words", f"{_NEW}|{_JUST_NOW}|^(?:new|first)$"),
-        f"{count} * {unit} <= {RECENT_DAYS} AND words <> 'last year'",
-        f"{_stated_day()} >= date - {RECENT_DAYS}",
+        f"units * unit_days <= {RECENT_DAYS} AND words <> 'last year'",
+        f"stated_day >= date - {RECENT_DAYS}",
         f"{_has('words', f'(?:{_MONTH} |/){_YEAR}')} AND began_by = last_day(date)",
     )
     return f"({' OR '.join(tests)})"

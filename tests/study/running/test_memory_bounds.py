@@ -1,4 +1,4 @@
-"""What keeps memory flat changes no result: slices of patients, and sorting in little memory."""
+"""What keeps memory flat changes no result: slices of patients, batches of phenotypes, and sorting in little memory."""
 
 import csv
 
@@ -51,6 +51,20 @@ def test_slices_give_the_tables_and_counts_of_the_whole(data, tmp_path, cut, not
     assert sliced.record().phenotypes == whole.record().phenotypes
     for name in PHENOTYPES:
         for pair in zip(whole.phenotype(name).tables(), sliced.phenotype(name).tables(), strict=True):
+            pd.testing.assert_frame_equal(*map(pd.read_parquet, pair))
+
+
+def test_phenotypes_built_together_have_the_tables_that_each_has_alone(data, tmp_path, monkeypatch):
+    # Between them: drugs, labs, derived values, sides, specialties, an acute course, criteria and models.
+    names = ["t2dm", "chronic_kidney_disease", "glaucoma", "aki", "xfs", "hypertension"]
+    together, alone = StudyFolder(tmp_path / "together"), StudyFolder(tmp_path / "alone")
+    Study(together.path).run(data, names, workers=1)
+    monkeypatch.setattr(building, "phenotypes_at_once", lambda *_: 1)
+    Study(alone.path).run(data, names, workers=1)
+    assert together.record().phenotypes == alone.record().phenotypes
+    assert {"lab", "medication", "text"} <= set(pd.read_parquet(alone.phenotype("t2dm").observations).source)
+    for name in names:
+        for pair in zip(together.phenotype(name).tables(), alone.phenotype(name).tables(), strict=True):
             pd.testing.assert_frame_equal(*map(pd.read_parquet, pair))
 
 

@@ -210,5 +210,5 @@ def _matched_by_name(db: DuckDBPyConnection, batch: Batch, source: Source, windo
                {side} AS laterality, coalesce(refused, if(is_outdone, '{NOT_THE_BEST}', 'affirmed')) AS status,
                {_category(batch)} AS category,
                NULL::BOOLEAN AS copied, false AS template, NULL::DOUBLE AS value_high, false AS historical, {more}
-        FROM ({placed(rows)}))"""
+        FROM (WITH kept AS MATERIALIZED {rows} {placed("kept")}))"""
     return _judged(batch, converted(readings, "conversions", "upper_limit_of_normal", by_phenotype=True))

@@ -26,7 +26,9 @@ def read_columns(
     path: Path, numbers: Sequence[str] = (), texts: Sequence[str] = (), only: Sequence[str] | None = None
 ) -> dict[str, Array]:
     """patient_id and these columns, for all patients or `only` some. Null is NaN in numbers and "" in texts."""
-    rows = read_by_patient(path, [*numbers, *texts]) if only is None else _read_some(path, [*numbers, *texts], only)
+    if only is not None:
+        return _read_some(path, numbers, texts, only)
+    rows = read_by_patient(path, [*numbers, *texts])
     return {
         "patient_id": np.asarray(rows["patient_id"]),
         **{name: np.array(rows[name].cast(pa.float64())) for name in numbers},
@@ -34,13 +36,16 @@ def read_columns(
     }
 
 
-def _read_some(path: Path, columns: list[str], ids: Sequence[str]) -> pa.Table:
-    # The range lets DuckDB pass over the rest of a sorted table.
-    query = f"""SELECT {", ".join(map(identifier, ["patient_id", *columns]))} FROM {parquet(path)}
+def _read_some(path: Path, numbers: Sequence[str], texts: Sequence[str], ids: Sequence[str]) -> dict[str, Array]:
+    """With DuckDB, which passes over the rest of a sorted table. Arrow would also load pandas, for one audit."""
+    selected = [f"coalesce({identifier(name)}::DOUBLE, 'NaN') AS {identifier(name)}" for name in numbers]
+    selected += [f"coalesce({identifier(name)}::VARCHAR, '') AS {identifier(name)}" for name in texts]
+    query = f"""SELECT {", ".join(["patient_id", *selected])} FROM {parquet(path)}
         WHERE patient_id BETWEEN ? AND ? AND patient_id IN (SELECT unnest(?::VARCHAR[])) ORDER BY patient_id"""
     # What it spills stays in the private study, where the next run clears up after a kill.
     with open_database(path.parent.with_name(".work")) as db:
-        return db.sql(query, params=[min(ids, default=""), max(ids, default=""), list(ids)]).to_arrow_table()
+        found = db.execute(query, [min(ids, default=""), max(ids, default=""), list(ids)]).fetchnumpy()
+    return {name: np.asarray(values) for name, values in found.items()}
 
 
 def known_patients(folder: PhenotypeFolder, ids: Sequence[str]) -> set[str]:

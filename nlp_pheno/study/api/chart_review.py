@@ -15,7 +15,7 @@ from nlp_pheno.study.labelling import label_files
 from nlp_pheno.study.labelling.label_database import Purpose
 from nlp_pheno.study.labelling.label_export import label_table
 from nlp_pheno.study.labelling.labels import verdicts
-from nlp_pheno.study.labelling.model_labels import Selection
+from nlp_pheno.study.labelling.model_labels import Selection, outdated_notes
 from nlp_pheno.study.labelling.samples import Design, Sample, samples
 from nlp_pheno.study.modelling import sampling, validating
 from nlp_pheno.study.running.note_reading import Progress
@@ -59,7 +59,8 @@ class StudyChartReview(StudyTables):
         drawn = sampling.draw_sample(folder, charts, purpose, design, seed, two_reviewers, measure)
         if sheet:
             sampling.write_worksheet(folder, drawn, sheet)
-        for note in complete_charts(self.folder, self._frames, progress):
+        unused = outdated_notes(folder) if drawn.purpose == "validation" else []
+        for note in [*unused, *complete_charts(self.folder, self._frames, progress)]:
             warnings.warn(note, stacklevel=2)
         return late.pandas.DataFrame(drawn.charts)
 

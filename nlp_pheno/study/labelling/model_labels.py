@@ -73,6 +73,12 @@ def outdated_model_labels(folder: PhenotypeFolder) -> dict[str, ModelLabel]:
     return _read(folder, current=False)
 
 
+def outdated_notes(folder: PhenotypeFolder) -> list[str]:
+    """What to tell the user of a step that would have used the outdated answers."""
+    words = "The study has changed since the language model read it, so its answers are unused until `assist` is rerun."
+    return [words] if outdated_model_labels(folder) else []
+
+
 def _read(folder: PhenotypeFolder, current: bool) -> dict[str, ModelLabel]:
     path = model_labels_path(folder)
     if not path.exists():

@@ -13,6 +13,7 @@ from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import Charts, labels_hash, trained_on, usable_charts, validation_patients
 from nlp_pheno.study.labelling.label_files import read_label_file, store_entries
 from nlp_pheno.study.labelling.labels import Verdict, settle, verdicts
+from nlp_pheno.study.labelling.model_labels import outdated_notes
 from nlp_pheno.study.labelling.samples import could_be_drawn, samples
 from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.model_agreement import model_agreement
@@ -129,7 +130,7 @@ def validate(
             agreement=agreement([(str(first), str(second)) for first, second in twice]) if twice else None,
             model_agreement=list(model_agreement(folder, verdicts(folder) | labelled, charts.ids, possible)),
             more_charts=list(plan_more_charts(review, scored.cases, free, accuracy, targets)),
-            notes=[*notes, *charts.notes, *[_UNDECIDED] * ("undecided" in scored.bands.names)],
+            notes=[*notes, *charts.notes, *outdated_notes(folder), *[_UNDECIDED] * ("undecided" in scored.bands.names)],
         )
         forget_report(folder)
         files.save_model(model.model_copy(update={"kept": True}))

@@ -133,9 +133,11 @@ def test_patients_who_join_later_take_no_answer_from_others(clinic):
     cases = clinic.truth[clinic.coded].sum()
     clinic.truth = pd.concat([clinic.truth, clinic.truth[clinic.truth].add_prefix("new")])
     review(clinic, 200)
-    assert validate(clinic.folder).accuracy.measures["ppv"].value == pytest.approx(
-        2 * cases / (len(clinic.coded) + cases), abs=0.02
-    )
+    found = validate(clinic.folder)
+    assert found.accuracy.measures["ppv"].value == pytest.approx(2 * cases / (len(clinic.coded) + cases), abs=0.02)
+    assert "until `assist` is rerun" in " ".join(found.notes)
+    with pytest.warns(UserWarning, match="until `assist` is rerun"):
+        Study(clinic.folder.study.path).sample(charts=5, purpose="validation")
 
 
 def test_training_on_answers_is_asked_for_and_spares_validation(clinic):

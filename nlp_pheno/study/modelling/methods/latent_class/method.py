@@ -18,7 +18,7 @@ from nlp_pheno.reports.document import Block
 from nlp_pheno.reports.study_facts import ModelDescription
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import Charts, weigh_to_population
-from nlp_pheno.study.labelling.model_labels import ModelLabel
+from nlp_pheno.study.labelling.model_labels import ModelLabel, outdated_notes
 from nlp_pheno.study.labelling.model_training import training_answers
 from nlp_pheno.study.modelling.methods.base import Breakdown, CannotFit, Fitted, Method, Options, Scores
 from nlp_pheno.study.modelling.methods.latent_class import words
@@ -154,9 +154,11 @@ class LatentClass(Method[LatentClassParameters, LatentClassOptions]):
 def _answers(inputs: ModelInputs, population: Population, labelled: list[str], charts: Charts) -> list[ModelLabel]:
     answers = training_answers(inputs.folder, population, set(labelled), charts.set_aside)
     if len(answers) < _FEWEST_LABELS:
+        more = "Half of the patients are kept for validation. Have more read with `assist`."
+        (why,) = outdated_notes(inputs.folder) or [more]
         raise CannotFit(
             f"`with_model_labels=` needs {_FEWEST_LABELS} model-labelled charts that may train, and there are "
-            f"{len(answers)}. Half of the patients are kept for validation. Have more read with `assist`."
+            f"{len(answers)}. {why}"
         )
     return answers
 

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.extracts import command
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -26,22 +28,35 @@ def run_command(line, folder):
         assert result.returncode == 0, f"{line}\n{result.stdout}"
 
 
+def run_here(line, folder):
+    """In this process, which has the libraries loaded."""
+    program, *arguments = shlex.split(line)
+    if program != "nlp-pheno" or arguments[0] == "review":
+        run_command(line, folder)
+    else:
+        result = command(*arguments)
+        assert result.exit_code == 0, f"{line}\n{result.output}"
+
+
 @pytest.mark.parametrize(
-    ("page", "made"),
+    ("page", "made", "run"),
     [
-        ("README.md", "my-study/xfs/scores.csv"),
-        ("docs/tutorial.md", "analysis/table1.html"),
-        ("docs/api.md", "study/asthma/report.html"),
+        ("README.md", "my-study/xfs/scores.csv", run_command),
+        ("docs/tutorial.md", "analysis/table1.html", run_here),
+        ("docs/api.md", "study/asthma/report.html", run_here),
     ],
 )
-def test_commands(page, made, tmp_path):
+def test_commands(page, made, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "corpora").symlink_to(ROOT / "corpora")
     text = (ROOT / page).read_text(encoding="utf-8")
     for name, block in re.findall(r"Save this as `(.*?)`:\s+```yaml\n(.*?)```", text, re.DOTALL):
         (tmp_path / name).write_text(block, encoding="utf-8")
     for language, block in re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL):
-        for line in block.splitlines() if language == "sh" else [shlex.join([sys.executable, "-c", block])]:
-            run_command(line, tmp_path)
+        if language == "python":
+            exec(block, {"__name__": "__main__"})
+        for line in block.splitlines() if language == "sh" else []:
+            run(line, tmp_path)
     assert (tmp_path / made).exists()
 
 

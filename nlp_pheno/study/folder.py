@@ -21,7 +21,7 @@ from nlp_pheno.evidence.records import connect
 from nlp_pheno.files import write_text
 from nlp_pheno.readers.extract import Extract
 from nlp_pheno.readers.options import DEFAULTS, ReadOptions
-from nlp_pheno.sql import explaining_limits, open_database
+from nlp_pheno.sql import explaining_limits, one_database, open_database
 from nlp_pheno.storage import read_stored
 
 FORMAT = 3
@@ -169,6 +169,12 @@ class StudyFolder:
                 yield
         finally:
             self._lock.release()
+
+    @contextmanager
+    def writing_results(self) -> Iterator[None]:
+        """As `writing`, for a step of many small queries, which share `one_database`."""
+        with self.writing(), one_database(self.work):
+            yield
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:

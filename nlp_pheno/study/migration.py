@@ -54,7 +54,7 @@ def open_study(path: Path) -> StudyFolder:
     place = path / _PLACE
     if _is_earlier(study) or place.exists():
         try:
-            with study.writing():
+            with study.writing_results():
                 if _is_earlier(study) and not (place / RECORD).exists():
                     _prepare(study, place)
                 if (place / RECORD).exists():

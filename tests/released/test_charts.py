@@ -10,7 +10,7 @@ from tests.review.clinic import Reviewer, draw, start, texts
 
 @pytest.mark.parametrize(("number", "name"), [(1, "asthma"), (2, "t2dm")])
 def test_a_chart_opens_with_all_its_drugs_and_labs(unpack, number, name):
-    unpack(number)
+    unpack(number, opened=True)
     folder, patient = Study("study").folder.phenotype(name), "P000007"
     rows, taken = 0, set()
     if number == 2:

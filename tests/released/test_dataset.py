@@ -7,7 +7,7 @@ from nlp_pheno import Study
 
 @pytest.mark.parametrize(("number", "cohort"), [(1, "asthma"), (2, "t2dm")])
 def test_a_released_study_gives_a_dataset(unpack, number, cohort):
-    unpack(number)
+    unpack(number, opened=True)
     study, own = Study("study"), {"phenotype": cohort}
     plan = {"cohort": cohort, "controls": {"match": "sex"}, "covariates": {"own": own}, "outcomes": {"it": own}}
     with pytest.warns(UserWarning) as notes:

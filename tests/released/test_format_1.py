@@ -10,6 +10,7 @@ import pytest
 from nlp_pheno import Study
 from nlp_pheno.study.labelling.spans import read_spans
 from nlp_pheno.study.modelling.validations import current_validation
+from nlp_pheno.study.results.auditing import audits
 from tests.extracts import command
 from tests.review.clinic import Reviewer, start, texts
 
@@ -49,7 +50,7 @@ MANUAL = """
 
 @pytest.fixture
 def released(unpack):
-    unpack(1)
+    unpack(1, opened=True)
 
 
 def likeliest():
@@ -76,7 +77,8 @@ def test_patients_who_were_only_ranked_get_a_cohort(released):
     assert set(study.sides("xfs").patient_id) <= set(evidence)
 
 
-def test_a_stale_model_is_kept_and_scores_again(released):
+def test_a_stale_model_is_kept_and_scores_again(unpack):
+    unpack(1)
     model, summary = Path("study/pad/model.json"), Path("study/pad/scores.json")
     model.write_text(json.dumps(json.loads(model.read_text()) | {"stale": "its codes changed"}))
     ranked = {"model": "ranking", "action": "stale", "predicted": None}
@@ -105,7 +107,8 @@ def test_labels_samples_spans_and_the_validation_are_whole(released):
     assert current_validation(folder).accuracy.measures["ppv"].value == stored["accuracy"]["measures"]["ppv"]["value"]
 
 
-def test_the_commands_of_its_manual_run(released):
+def test_the_commands_of_its_manual_run(unpack):
+    unpack(1)
     for line in MANUAL.format(patient=likeliest()).strip().splitlines():
         result = command(*shlex.split(line))
         assert result.exit_code == 0, f"{line}\n{result.output}"
@@ -125,7 +128,8 @@ def test_a_rerun_keeps_the_labels_and_the_users_models(released):
 
 def test_the_seed_bar_lists_only_seed_codes(released):
     cases = pd.read_parquet("study/melanoma/scores.parquet").query("predicted").patient_id
-    entries = [entry for patient in cases for entry in Study("study").audit(patient, "melanoma").entries]
+    folder = Study("study").folder.phenotype("melanoma")
+    entries = [entry for found in audits(folder, list(cases)) for entry in found.entries]
     history = [entry for entry in entries if entry.code in ("V10.82", "Z85.820")]
     assert history
     assert not any("seed" in entry.terms for entry in history)

@@ -86,7 +86,7 @@ def test_the_commands_of_its_manual_run(unpack):
 
 @pytest.mark.parametrize("name", ["asthma", "pad", "xfs", "gout"])
 def test_each_stored_model_gives_its_stored_scores_again(unpack, name):
-    unpack(2)
+    unpack(2, opened=True)
     stored, study = pd.read_parquet(f"before/{name}/scores.parquet"), Study("study")
     again = study.score(name).sort_values("patient_id")
     assert again.score.tolist() == pytest.approx(stored.score.tolist(), nan_ok=True)

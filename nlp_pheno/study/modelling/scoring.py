@@ -24,7 +24,7 @@ from nlp_pheno.version import VERSION
 
 def score_after_run(folder: PhenotypeFolder) -> ScoringSummary:
     """Score with the user's model if there is one, and otherwise with the default."""
-    with folder.study.writing():
+    with folder.study.writing_results():
         model, labels = ModelFiles(folder.settled).model(), labels_hash(folder)
         summary = ModelFiles(folder).current_summary(model)
         if model and summary and (model.kept or summary.labels_hash == labels):
@@ -35,7 +35,7 @@ def score_after_run(folder: PhenotypeFolder) -> ScoringSummary:
 
 def score(folder: PhenotypeFolder, model_file: Path | None = None, threshold: float | None = None) -> ScoringSummary:
     """Apply the study's model, or the one in `model_file`, perhaps with another threshold."""
-    with folder.study.writing():
+    with folder.study.writing_results():
         files, inputs = ModelFiles(folder), ModelInputs(folder)
         model = read_model(model_file) if model_file else files.model()
         if model is None or not (model_file or files.current_summary(model)):

@@ -41,7 +41,7 @@ def train(
     method, chosen = (METHODS[model], _options(model, given)) if model else (None, Options())
     if labels and method and not method.uses_labels:
         raise UserError(f"{model} does not learn from labels. To judge it by them, give them to `validate`.")
-    with folder.study.writing():
+    with folder.study.writing_results():
         inputs = ModelInputs(folder)
         entries = read_label_file(folder, labels)[0] if labels else []
         in_file = settle(entries) if labels else None

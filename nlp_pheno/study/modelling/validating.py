@@ -56,7 +56,7 @@ def validate(
 ) -> Validation:
     """Judge the cohort by the study's validation charts, or by the labels in a file, and store the result."""
     targets = targets or ValidationTargets()
-    with folder.study.writing():
+    with folder.study.writing_results():
         files = ModelFiles(folder)
         model, summary = files.current()
         entries, trained = read_label_file(folder, labels)[0] if labels else [], trained_on(folder, model.id)

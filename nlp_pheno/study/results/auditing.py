@@ -19,7 +19,7 @@ from nlp_pheno.features.selecting import findings_of
 from nlp_pheno.models.explanation import Contribution
 from nlp_pheno.readers.cleaning.statuses import REASONS
 from nlp_pheno.reports.audit.trail import Audit, Entry, Verdict
-from nlp_pheno.sql import fetch, literal, one_of, parquet
+from nlp_pheno.sql import fetch, literal, one_database, one_of, parquet
 from nlp_pheno.study.cohort_files import cohort_details, coverage
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.modelling.explaining import explain
@@ -45,7 +45,9 @@ def audit(folder: PhenotypeFolder, patient_id: str) -> Audit:
 def audits(folder: PhenotypeFolder, ids: Sequence[str]) -> Iterator[Audit]:
     """These patients' audits, in the order given."""
     for start in range(0, len(ids), _BATCH):
-        yield from _batch(folder, ids[start : start + _BATCH])
+        with one_database(folder.study.work):
+            found = list(_batch(folder, ids[start : start + _BATCH]))
+        yield from found
 
 
 def _batch(folder: PhenotypeFolder, ids: Sequence[str]) -> Iterator[Audit]:

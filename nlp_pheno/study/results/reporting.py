@@ -34,7 +34,7 @@ _version = cache(version)
 
 def write_report(folder: PhenotypeFolder, files: bool = True) -> Path:
     """Write report.html and, with `files`, its parts into the folder `report` beside it."""
-    with folder.study.writing():
+    with folder.study.writing_results():
         report, place = study_report(gather_facts(folder)), folder.report_files
         page = report_html(report)
         forget_report(folder)

@@ -1,7 +1,7 @@
 """The main job, from extract to scores. Each step is skipped when what it is made from has not changed."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -67,7 +67,7 @@ def run(
     New results are made aside, and replace the old ones only once all are whole.
     """
     workers, is_new = workers or Workers(), study.create()
-    with study.writing():
+    with study.writing(), ExitStack() as until_the_end:
         earlier = study.record() if study.exists() else None
         remove_leftovers(study)
         with marked_unfinished(study, earlier, is_new), study.scratch() as scratch, closing(workers):
@@ -98,17 +98,16 @@ def run(
             workers.close()
             imported = import_extract_labels(draft, labels, list(lexicons))
             progress("Scoring")
-            with one_database(study.work):
-                scoring = {name: score_after_run(draft.phenotype(name)) for name in lexicons}
+            until_the_end.enter_context(one_database(study.work))
+            scoring = {name: score_after_run(draft.phenotype(name)) for name in lexicons}
             put_in_place(study, draft, changed)
         remove_unused(
             study, extract, [path for each in lexicons.values() for path in notes.files(each, extract.shards)]
         )
-        with one_database(study.work):
-            for folder in map(Draft(study, record, [], study.path).phenotype, lexicons):
-                if with_reports and not folder.report.exists():
-                    progress("Writing the report")
-                    write_report(folder, files=False)
+        for folder in map(Draft(study, record, [], study.path).phenotype, lexicons):
+            if with_reports and not folder.report.exists():
+                progress("Writing the report")
+                write_report(folder, files=False)
     old_limits = earlier.limits if earlier and earlier.limits != limits else None
     remarks = [*chosen.notes, *code_system_notes(lexicons, extract), *workers.notes, *lacking]
     return RunSummary(record, old_limits, shards_read, imported, scoring, remarks)

@@ -54,7 +54,9 @@ def test_slices_give_the_tables_and_counts_of_the_whole(data, tmp_path, cut, not
             pd.testing.assert_frame_equal(*map(pd.read_parquet, pair))
 
 
-def test_phenotypes_built_together_have_the_tables_that_each_has_alone(data, tmp_path, monkeypatch):
+def test_phenotypes_built_together_have_the_tables_that_each_has_alone(tmp_path, monkeypatch):
+    simulate(data := tmp_path / "data", patients=80, seed=5)
+    (data / "labels.csv").unlink()
     # Between them: drugs, labs, derived values, sides, specialties, an acute course, criteria and models.
     names = ["t2dm", "chronic_kidney_disease", "glaucoma", "aki", "xfs", "hypertension"]
     together, alone = StudyFolder(tmp_path / "together"), StudyFolder(tmp_path / "alone")

@@ -19,6 +19,7 @@ import psutil
 import pytest
 
 from nlp_pheno.errors import RunError
+from nlp_pheno.readers import shards
 from nlp_pheno.readers.cleaning import words
 from nlp_pheno.readers.staging import copying
 from nlp_pheno.simulate import write_extract
@@ -168,7 +169,7 @@ def test_a_script_with_no_main_guard_runs_once(data, expected, tmp_path):
 
 
 @pytest.mark.parametrize(("victim", "status"), [("parent", -signal.SIGKILL), ("worker", 1), ("ctrl-c", 130)])
-def test_a_killed_run_resumes(data, expected, tmp_path, victim, status):
+def test_a_killed_run_resumes(data, expected, tmp_path, monkeypatch, victim, status):
     process = start(data, tmp_path, "--workers", 2, size=4_000)
     wait_for_first_readings(tmp_path, process)
     # Held still, so that the run cannot end before its victim is found.
@@ -186,7 +187,9 @@ def test_a_killed_run_resumes(data, expected, tmp_path, victim, status):
     errors = process.communicate(timeout=60)[1]
     assert process.returncode == status and "Traceback" not in errors, errors
     assert command("audit", tmp_path, "P000001").exit_code == 2
-    finish(start(data, tmp_path, "--workers", 1, size=4_000))
+    for name in ("SHARD_BYTES", "_GROUP_BYTES"):
+        monkeypatch.setattr(shards, name, 4_000)
+    assert command("run", data, "-p", "xfs", "-o", tmp_path, "--workers", 1).exit_code == 0
     assert_same(tmp_path, expected)
 
 

@@ -131,6 +131,14 @@ def test_a_long_run_on_sentence(nlp):
     assert {ent._.status for ent in nlp("no asthma, " * 2000).ents} == {"negated"}
 
 
+@pytest.mark.parametrize(
+    "text", ["Asthma: NEGATİVE", "ASTHMA SİNCE 2011", "asthma sınce 2011", "aſthma, reſolved", "Aſſeſſment: asthma"]
+)
+def test_letters_that_only_differ_by_case_are_read_as_plain_ones(text):
+    nlp, plain = nlp_pheno.load("asthma"), text.replace("İ", "I").replace("ı", "i").replace("ſ", "s")
+    assert read(nlp(text)) == read(nlp(plain)) != []
+
+
 def test_offsets_index_the_text_as_stored():
     text = "Doesnâ€™t have atrial ﬁbrillation. Soft\xadly: atrial\u202fﬁbrillation"
     assert [(ent.text, ent._.status) for ent in nlp_pheno.load("atrial_fibrillation")(text).ents] == [

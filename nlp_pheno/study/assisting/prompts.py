@@ -45,7 +45,9 @@ class ChartText:
 
     def __init__(self, chart: PatientChart) -> None:
         self.patient_id = chart.patient_id
-        self._ids = AhoCorasick(list(filter(_is_telling, [chart.patient_id, *(note.note_id for note in chart.notes)])))
+        ids = (name.lower() for name in (chart.patient_id, *(note.note_id for note in chart.notes)))
+        forms = {form for name in ids for form in (name, name.lstrip("0"))}
+        self._ids = AhoCorasick(sorted(filter(_is_telling, forms)))
         self.entries = _ranked([self._as_data(entry) for entry in entries_of(chart)])
         person = ", ".join(filter(None, [chart.sex, None if chart.age is None else f"age {int(chart.age)}"]))
         lacking = f" Its {' and '.join(chart.unread)} are not available." * bool(chart.unread)
@@ -75,8 +77,9 @@ class ChartText:
         return replace(entry, head=" ".join(self._defused(entry.head).split()), text=text)
 
     def _defused(self, text: str) -> str:
-        for name in sorted(self._ids.find_matches_as_strings(text, overlapping=True), key=len, reverse=True):
-            text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "[id]", text)
+        for name in sorted(self._ids.find_matches_as_strings(text.lower(), overlapping=True), key=len, reverse=True):
+            # A record number may be padded with zeros, or joined to letters, as in MRN0012345 and 12345_scan.
+            text = re.sub(rf"(?<!\d)0*{re.escape(name)}(?!\d)", "[id]", text, flags=re.IGNORECASE)
         text = "\n".join(text.splitlines())
         text = text if text.replace("\n", "").isprintable() else printable(text)
         return _TAG.sub(lambda sign: "⟦" if sign[0] == "[" else "‹", re.sub(" {3,}", "  ", text))

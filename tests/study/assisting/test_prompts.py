@@ -1,6 +1,7 @@
 """What is sent of a chart, and which answers count."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -15,6 +16,20 @@ from tests.study.assisting.clinic import DENIED, HOSTILE, LONG, QUIET, RICH
 def charts(finished_clinic):
     found = read_charts(finished_clinic.folder.phenotype(), [RICH, DENIED, QUIET, LONG, HOSTILE], readings=False)
     return {chart.patient_id: ChartText(chart) for chart in found}
+
+
+@pytest.mark.parametrize(
+    ("patient", "written", "sent"),
+    [
+        ("7654321", "MRN7654321, 007654321, 7654321_scan", "MRN[id], [id], [id]_scan"),
+        ("007654321", "7654321", "[id]"),
+        ("MR70026", "mr70026", "[id]"),
+        ("7654321", "17654321 and 76543210", "17654321 and 76543210"),
+    ],
+)
+def test_an_id_is_removed_however_it_is_written(finished_clinic, patient, written, sent):
+    (chart,) = read_charts(finished_clinic.folder.phenotype(), [QUIET], readings=False)
+    assert ChartText(replace(chart, patient_id=patient))._defused(written) == sent
 
 
 def test_the_definition_has_the_title_and_the_guidance(finished_clinic):

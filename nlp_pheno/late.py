@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from scipy import optimize as optimize
     from scipy import sparse as sparse
     from scipy import special as special
+    from scipy import stats as stats
     from sklearn import metrics as metrics
     from sklearn import model_selection as model_selection
     from statsmodels.stats import inter_rater as inter_rater
@@ -59,6 +60,7 @@ __getattr__ = on_first_use(
         "optimize": "scipy.optimize:",
         "sparse": "scipy.sparse:",
         "special": "scipy.special:",
+        "stats": "scipy.stats:",
         "metrics": "sklearn.metrics:",
         "model_selection": "sklearn.model_selection:",
         "inter_rater": "statsmodels.stats.inter_rater:",

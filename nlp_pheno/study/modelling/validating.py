@@ -18,6 +18,7 @@ from nlp_pheno.study.labelling.samples import could_be_drawn, samples
 from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.model_agreement import model_agreement
 from nlp_pheno.study.modelling.model_files import ModelFiles
+from nlp_pheno.study.modelling.picked_charts import allow_for_picked
 from nlp_pheno.study.modelling.sampling import open_to_validation
 from nlp_pheno.study.modelling.scores import ScoredPopulation, read_scored
 from nlp_pheno.study.modelling.second_phase import in_two_phases
@@ -72,8 +73,9 @@ def validate(
         store_entries(folder, held_out, is_repurposed=True)
 
         scored, name = read_scored(folder), "definition" if summary.is_defined else model.name
-        strict = _review(folder, scored, charts)
-        lenient = replace(strict, cases=charts.labels != "no")
+        strict, read_as, on_picked = allow_for_picked(folder, scored, charts, _review(folder, scored, charts))
+        notes += [*charts.notes, *on_picked, *outdated_notes(folder)]
+        lenient = replace(strict, cases=read_as != "no")
         review, reverse = (strict, lenient) if possible == "non-case" else (lenient, strict)
 
         def judge(charts: Review, name: str, among: Array | None = None) -> Accuracy:
@@ -130,7 +132,7 @@ def validate(
             agreement=agreement([(str(first), str(second)) for first, second in twice]) if twice else None,
             model_agreement=list(model_agreement(folder, verdicts(folder) | labelled, charts.ids, possible)),
             more_charts=list(plan_more_charts(review, scored.cases, free, accuracy, targets)),
-            notes=[*notes, *charts.notes, *outdated_notes(folder), *[_UNDECIDED] * ("undecided" in scored.bands.names)],
+            notes=[*notes, *[_UNDECIDED] * ("undecided" in scored.bands.names)],
         )
         forget_report(folder)
         files.save_model(model.model_copy(update={"kept": True}))

@@ -166,3 +166,26 @@ def test_a_report_names_a_model_before_validation_and_hides_a_small_count(clinic
     review(clinic, 5000)
     validate(clinic.folder)
     assert "agreement with people was at least 98%." in Study(clinic.study).report().read_text()
+
+
+@pytest.mark.parametrize(("design", "read"), [("above-threshold", 5000), ("bands", 5000), ("bands", 200)])
+def test_training_on_the_disagreements_does_not_hide_them_from_validation(clinic, design, read):
+    ppv = with_many_false_cases(clinic)
+    said = assist(clinic, read)
+    wrong = [patient for patient in clinic.coded if said.get(patient) == "no"]
+    clinic.command("labels", "--import", clinic.labels(wrong), "--reviewer", "ann", "--for", "training")
+    ids = [chart.patient_id for chart in draw_sample(clinic.folder, 60, "validation", design).charts]
+    clinic.command("labels", "--import", clinic.labels(ids), "--reviewer", "ann")
+    found = validate(clinic.folder)
+    estimate = found.accuracy.measures["ppv"]
+    assert estimate.value == pytest.approx(ppv, abs=1e-9 if read > 1000 else 0.1) and estimate.low <= ppv + 1e-9
+    assert found.charts == 60 and f"wrong more often in {len(wrong)} charts" in " ".join(found.notes)
+
+
+def test_picked_charts_that_the_cohort_has_right_raise_no_figure(clinic):
+    with_many_false_cases(clinic)
+    right = [patient for patient in clinic.coded if clinic.truth[patient]]
+    clinic.command("labels", "--import", clinic.labels(right), "--reviewer", "ann", "--for", "training")
+    review(clinic, 60)
+    found = validate(clinic.folder)
+    assert found.accuracy.measures["ppv"].value == 0 and "understate" in " ".join(found.notes)

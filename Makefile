@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/nlp-pheno demo demo-study
 
 test: .venv/installed
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(PYTEST_OPTIONS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(PYTEST_OPTIONS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -14,8 +14,6 @@ from nlp_pheno.arrays import Array
 from nlp_pheno.validation.review import Review
 from nlp_pheno.validation.two_phase import PARTS, UNREAD
 
-_BY_CHANCE = 0.05
-
 
 class Picked(NamedTuple):
     """For each picked chart, whether the cohort is wrong more often, or less, in its band's picked charts."""
@@ -24,7 +22,7 @@ class Picked(NamedTuple):
     is_better: Array
 
 
-def compare_picked(review: Review, predicted: Array, rows: Array, cases: Array) -> Picked:
+def compare_picked(review: Review, predicted: Array, rows: Array, cases: Array, by_chance: float = 0.05) -> Picked:
     """Against the band's reviewed charts, by Fisher's exact test on their effective number."""
     bands, found = review.bands.index[rows], Picked(np.zeros(len(rows), bool), np.zeros(len(rows), bool))
     for band in np.intersect1d(bands, review.chart_bands):
@@ -34,7 +32,7 @@ def compare_picked(review: Review, predicted: Array, rows: Array, cases: Array) 
         others = round(charts * np.average((review.cases != predicted[review.rows])[drawn], weights=weights))
         table = [[wrong, own.sum() - wrong], [others, charts - others]]
         for flags, side in zip(found, ("greater", "less"), strict=True):
-            flags[own] = late.stats.fisher_exact(table, side).pvalue < _BY_CHANCE
+            flags[own] = late.stats.fisher_exact(table, side).pvalue < by_chance
     return found
 
 

@@ -35,7 +35,7 @@ _MOST_PATIENTS = 20_000
 # No parameter moves further from its prior mean than this many deviations.
 _REACH = 4
 # The chance that a reviewer's label is wrong.
-_MISLABELLED = 0.04
+MISLABELLED = 0.04
 # A language model's sensitivity and specificity are fitted. This is their weak prior, as logits, about 80%.
 _ANSWER_LOGIT, _ANSWER_DEVIATION = 1.4, 1.5
 # Its errors are not truly independent of the counts, so its answers alone never count for more than this many.
@@ -155,7 +155,7 @@ class Problem:
         # A label enters given the counts, so it does no harm that charts were chosen by their scores.
         kept = np.append(np.flatnonzero(used), np.arange(len(used), len(self._labels)))
         read, own_weights = len(total) - len(self._labels) + kept, self._read_weights[kept]
-        with_label = posterior[:, read] * _chance_of(self._labels[kept], 1 - _MISLABELLED)
+        with_label = posterior[:, read] * _chance_of(self._labels[kept], 1 - MISLABELLED)
         if self._error_rates:
             answers, right = self._answers[kept], self.answer_accuracy(point)[1 * IS_CASE, None]
             with_label *= _chance_of(answers, right)

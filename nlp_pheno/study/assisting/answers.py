@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from nlp_pheno.errors import printable
 from nlp_pheno.study.assisting.entries import Entry
@@ -29,11 +29,12 @@ _LONGEST_REASON = 1000
 _FEWEST_LETTERS = 12
 _LOOK_ALIKES = str.maketrans('‘’“”"–—‹⟦', "'''''--<[")
 _EDGE = r"(?!(?<=\w)\w|(?<=\d)\.\d|(?<=\d\.)\d)"
-_FENCE = re.compile(r"\A```(?:json)?|```\Z")
+# A code fence, and the thoughts of a model that reasons first.
+_WRAPPING = re.compile(r"\A(?:<think>.*?</think>\s*)?(?:```(?:json)?)?|```\Z", re.DOTALL)
 
 
 class _Reply(BaseModel):
-    label: Label
+    label: Annotated[Label, BeforeValidator(lambda label: str(label).lower())]
     quotes: list[str]
     reason: str
 
@@ -55,7 +56,7 @@ def void(why: str) -> Answer:
 def checked_answer(content: str, prompt: Prompt) -> Answer:
     """The model's answer if it has the right form and every quote is in what was sent of the chart, or else void."""
     try:
-        reply = _Reply.model_validate_json(_FENCE.sub("", content.strip()))
+        reply = _Reply.model_validate_json(_WRAPPING.sub("", content.strip()))
     except ValidationError:
         return void("The answer is malformed: it is not JSON with a valid label, quotes and reason.")
     chart = _folded(prompt.chart)

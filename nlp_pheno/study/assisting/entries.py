@@ -46,7 +46,8 @@ class Entry:
 def entries_of(chart: PatientChart) -> list[Entry]:
     """All of a chart's entries. Inside a section, those that a cut should keep come first."""
     passages = _passages(chart) or _openings(chart)
-    by_item = [list(_of_item(number, item)) for number, item in enumerate(chart.items)]
+    last_day = chart.folder.study.record().limits.until if chart.items else None
+    by_item = [list(_of_item(number, item, last_day)) for number, item in enumerate(chart.items)]
     return [*passages, *_codes(chart), *interleaved(by_item)]
 
 
@@ -142,7 +143,7 @@ def _codes(chart: PatientChart) -> list[Entry]:
     return entries
 
 
-def _of_item(number: int, item: Item) -> Iterator[Entry]:
+def _of_item(number: int, item: Item, last_day: Day) -> Iterator[Entry]:
     """A drug has an entry for each route and status. A test that the lexicon does not name has only its last result."""
     names = (item.title, *re.findall(r"[^\W\d]{4,}", item.title))
     if item.source == "lab":
@@ -159,7 +160,11 @@ def _of_item(number: int, item: Item) -> Iterator[Entry]:
     for rows in same.values():
         row, end = rows[0], max(each.end_date or each.date or datetime.date.min for each in rows)
         until = f"until {end}" if any(each.end_date == end for each in rows) else None
-        text = _line(item.title, row.route, row.left_out or row.status, until)
+        status = row.status
+        if until and end == last_day:
+            # The study's window has cut the row short, and its status is of a later day.
+            status, until = None, f"at least {until}"
+        text = _line(item.title, row.route, row.left_out or status, until)
         yield Entry("drugs", _dates(each.date for each in rows), text, names, row.date, item.is_listed, item=number)
 
 

@@ -18,7 +18,7 @@ from nlp_pheno.study.labelling.samples import could_be_drawn, samples
 from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.model_agreement import model_agreement
 from nlp_pheno.study.modelling.model_files import ModelFiles
-from nlp_pheno.study.modelling.picked_charts import allow_for_picked
+from nlp_pheno.study.modelling.picked_charts import allow_for_picked, refuse_picked_disagreements
 from nlp_pheno.study.modelling.sampling import open_to_validation
 from nlp_pheno.study.modelling.scores import ScoredPopulation, read_scored
 from nlp_pheno.study.modelling.second_phase import in_two_phases
@@ -69,10 +69,12 @@ def validate(
         if not charts.ids:
             fix = 'Draw some with `sample`, giving `purpose="validation"`, and label them.'
             raise UserError(" ".join(["No labelled chart can judge this cohort.", *charts.notes, fix]))
+        scored = read_scored(folder)
+        refuse_picked_disagreements(folder, scored, charts)
         held_out = [replace(entry, purpose="validation") for entry in entries if entry.patient_id not in trained]
         store_entries(folder, held_out, is_repurposed=True)
 
-        scored, name = read_scored(folder), "definition" if summary.is_defined else model.name
+        name = "definition" if summary.is_defined else model.name
         strict, read_as, on_picked = allow_for_picked(folder, scored, charts, _review(folder, scored, charts))
         notes += [*charts.notes, *on_picked, *outdated_notes(folder)]
         lenient = replace(strict, cases=read_as != "no")

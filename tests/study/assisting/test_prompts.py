@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import pytest
 
+from nlp_pheno import Study
 from nlp_pheno.study.assisting.answers import checked_answer
 from nlp_pheno.study.assisting.instructions import task_of
 from nlp_pheno.study.assisting.prompts import ChartText
 from nlp_pheno.study.records.chart import read_charts
-from tests.study.assisting.clinic import DENIED, HOSTILE, LONG, QUIET, RICH
+from tests.extracts import write_extract, write_lexicon
+from tests.study.assisting.clinic import DENIED, HOSTILE, LEXICON, LONG, QUIET, RICH
 
 
 @pytest.fixture(scope="module")
@@ -148,6 +150,16 @@ def test_malformed(charts, content):
     assert answer.label == "" and "malformed" in answer.reason
 
 
-def test_a_code_fence_is_no_fault(charts):
-    content = '```json\n{"label": "no", "quotes": [], "reason": ""}\n```'
+@pytest.mark.parametrize("form", ["```json\n%s\n```", '<think>{"label": "definite"}?\nNo.</think>\n%s'])
+def test_a_code_fence_thoughts_and_capitals_are_no_fault(charts, form):
+    content = form % '{"label": "No", "quotes": [], "reason": ""}'
     assert checked_answer(content, charts[QUIET].prompt(8000)).label == "no"
+
+
+def test_a_drug_that_outlasts_the_study_window_is_not_said_to_stop(tmp_path):
+    drugs = ["patient_id|date|end_date|name|status", "a|2020-01-01|2024-05-05|Allopurinol|stopped"]
+    data = write_extract(tmp_path / "data", medications=drugs, diagnoses=["patient_id|date|code", "a|2020-01-01|M10.9"])
+    study = Study(tmp_path / "study")
+    study.run(data, write_lexicon(tmp_path, LEXICON), until="2022-12-31")
+    (chart,) = read_charts(study.folder.phenotype(), ["a"], readings=False)
+    assert ChartText(chart).prompt(8000).chart.endswith("2020-01-01: Allopurinol; at least until 2022-12-31")

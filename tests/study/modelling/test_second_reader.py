@@ -174,6 +174,8 @@ def test_training_on_the_disagreements_does_not_hide_them_from_validation(clinic
     said = assist(clinic, read)
     wrong = [patient for patient in clinic.coded if said.get(patient) == "no"]
     clinic.command("labels", "--import", clinic.labels(wrong), "--reviewer", "ann", "--for", "training")
+    with pytest.raises(UserError, match="cannot stand for the rest"):
+        validate(clinic.folder)
     ids = [chart.patient_id for chart in draw_sample(clinic.folder, 60, "validation", design).charts]
     clinic.command("labels", "--import", clinic.labels(ids), "--reviewer", "ann")
     found = validate(clinic.folder)
@@ -189,3 +191,15 @@ def test_picked_charts_that_the_cohort_has_right_raise_no_figure(clinic):
     review(clinic, 60)
     found = validate(clinic.folder)
     assert found.accuracy.measures["ppv"].value == 0 and "understate" in " ".join(found.notes)
+
+
+def test_answers_whose_errors_follow_the_evidence_do_not_overrule_people(clinic):
+    ids = [chart.patient_id for chart in draw_sample(clinic.folder, 100, "training").charts]
+    clinic.command("labels", "--import", clinic.labels(ids), "--reviewer", "ann")
+    assist(clinic, 5000)
+    assert "model-labelled charts" in clinic.command("train", "--with-model-labels")
+    before = clinic.scores()
+    assist(clinic, 5000, says=lambda patient: "definite" if patient in clinic.coded else "no")
+    with pytest.raises(UserError, match=r"non-cases that people labelled.*would pass for truth"):
+        clinic.command("train", "--with-model-labels")
+    assert clinic.scores().equals(before)

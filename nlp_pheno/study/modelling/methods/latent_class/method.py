@@ -18,10 +18,9 @@ from nlp_pheno.reports.document import Block
 from nlp_pheno.reports.study_facts import ModelDescription
 from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import Charts, weigh_to_population
-from nlp_pheno.study.labelling.model_labels import ModelLabel, outdated_notes
-from nlp_pheno.study.labelling.model_training import training_answers
 from nlp_pheno.study.modelling.methods.base import Breakdown, CannotFit, Fitted, Method, Options, Scores
 from nlp_pheno.study.modelling.methods.latent_class import words
+from nlp_pheno.study.modelling.methods.latent_class.answers import answers_to_fit, answers_used, check_error_rates
 from nlp_pheno.study.modelling.methods.latent_class.inputs import (
     COPIES_OF,
     Input,
@@ -35,7 +34,7 @@ from nlp_pheno.study.modelling.methods.latent_class.parameters import LatentClas
 from nlp_pheno.study.modelling.model_inputs import ENCOUNTERS, ModelInputs
 from nlp_pheno.study.population import Population
 from nlp_pheno.validation.discrimination import discrimination
-from nlp_pheno.validation.results import ModelLabelsUsed, Training
+from nlp_pheno.validation.results import Training
 from nlp_pheno.validation.thresholds import threshold_table
 
 _FEWEST_LABELS = 10
@@ -73,14 +72,16 @@ class LatentClass(Method[LatentClassParameters, LatentClassOptions]):
         if is_labelled:
             labels[population.rows(charts.ids)] = charts.cases
         labelled = charts.ids if is_labelled else []
-        answers = _answers(inputs, population, labelled, charts) if options.with_model_labels else []
+        answers = answers_to_fit(inputs, population, labelled, charts) if options.with_model_labels else []
         answered, said = [answer.patient_id for answer in answers], np.full(len(labels), np.nan)
         said[population.rows(answered)] = [answer.says_case for answer in answers]
         problem = Problem(patients, labels, inputs.lexicon.course, said)
         fit = problem.fit()
-        used, trained = _used(answers, problem.answer_accuracy(fit.point)), sorted({*labelled, *answered})
+        accuracy = problem.answer_accuracy(fit.point)
+        used, trained = answers_used(answers, accuracy), sorted({*labelled, *answered})
         posteriors = likelihood.class_posteriors(fit.parameters, patients)
         notes = [f"The fit failed ({fit.failure}), so the priors alone decide."] if fit.failure else []
+        notes += check_error_rates(labels, said, accuracy)
         parameters = LatentClassParameters.of(fit.parameters, kinds, *words.what_was_seen(patients, posteriors))
         reads = [ENCOUNTERS, *{offered[name].reads for name in kinds}]
         if not is_labelled:
@@ -149,25 +150,6 @@ class LatentClass(Method[LatentClassParameters, LatentClassOptions]):
         if unknown := self.parameters.inputs.keys() - offered.keys():
             raise CannotFit(f"The model weighs {min(unknown)}, which this study's lexicon does not have.")
         return {name: offered[name] for name in self.parameters.inputs}
-
-
-def _answers(inputs: ModelInputs, population: Population, labelled: list[str], charts: Charts) -> list[ModelLabel]:
-    answers = training_answers(inputs.folder, population, set(labelled), charts.set_aside)
-    if len(answers) < _FEWEST_LABELS:
-        more = "Half of the patients are kept for validation. Have more read with `assist`."
-        (why,) = outdated_notes(inputs.folder) or [more]
-        raise CannotFit(
-            f"`with_model_labels=` needs {_FEWEST_LABELS} model-labelled charts that may train, and there are "
-            f"{len(answers)}. {why}"
-        )
-    return answers
-
-
-def _used(answers: list[ModelLabel], accuracy: Array) -> ModelLabelsUsed | None:
-    if not answers:
-        return None
-    readers = sorted({(answer.model, answer.prompt_hash) for answer in answers})
-    return ModelLabelsUsed(readers=readers, answers=len(answers), specificity=accuracy[0], sensitivity=accuracy[1])
 
 
 def _levels(parameters: LatentClassParameters, population: Population, counts: dict[str, Array], row: int) -> Array:

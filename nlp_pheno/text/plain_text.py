@@ -8,12 +8,11 @@ from bisect import bisect_right
 
 from nlp_pheno import late
 
-# Invisible signs go. The others are all that a pattern takes for an ASCII letter in any case, and `lower` does not.
-_PLAINER = str.maketrans("\u0130\u0131\u017f\u212a", "IisK", "\ufeff\xad\u200b\u2060")
-# In UTF-8, the starts of what can hide a term from the scan: ligatures, garbled accents, and what `_PLAINER` changes.
-HIDING = (b"\xef\xac", b"\xc3\x83", *(chr(code).encode() for code in _PLAINER))
+# In UTF-8, the starts of what can hide a term from the scan: ligatures, invisible signs, and garbled accents.
+HIDING = (b"\xef\xac", b"\xef\xbb\xbf", b"\xc2\xad", b"\xe2\x80\x8b", b"\xe2\x81\xa0", b"\xc3\x83")
 # Small letters stay, capitals become small, and every other byte becomes a space.
 FOLD = bytes(ord(chr(byte).lower() if chr(byte) in string.ascii_letters else " ") for byte in range(256))
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\xad\u200b\u2060"))
 # A pattern that opens with a plain class is searched for several times faster.
 _ODD = re.compile(r"[^\x00-\x7f][^\x00-\x7f]{0,23}")
 
@@ -61,4 +60,4 @@ def _moved(position: int, ends: list[int], other_ends: list[int]) -> int:
 def _plain(odd: str) -> str:
     # ftfy tells garbled text by the letters beside it.
     fixed: str = late.ftfy.fix_text(f"a{odd}a", fix_character_width=False, normalization=None)[1:-1]
-    return "".join(" " if unicodedata.category(sign) == "Zs" else sign for sign in fixed.translate(_PLAINER))
+    return "".join(" " if unicodedata.category(sign) == "Zs" else sign for sign in fixed.translate(_INVISIBLE))

@@ -155,10 +155,10 @@ class Problem:
         # A label enters given the counts, so it does no harm that charts were chosen by their scores.
         kept = np.append(np.flatnonzero(used), np.arange(len(used), len(self._labels)))
         read, own_weights = len(total) - len(self._labels) + kept, self._read_weights[kept]
-        with_label = posterior[:, read] * _chance_of(self._labels[kept], 1 - MISLABELLED)
+        with_label = posterior[:, read] * _chance_of(self._labels[kept], MISLABELLED)
         if self._error_rates:
             answers, right = self._answers[kept], self.answer_accuracy(point)[1 * IS_CASE, None]
-            with_label *= _chance_of(answers, right)
+            with_label *= _chance_of(answers, 1 - right)
         value += float((own_weights * np.log(with_label.sum(axis=0))).sum())
         with_label /= with_label.sum(axis=0)
         pull[:, read] += own_weights * (with_label - posterior[:, read])
@@ -181,9 +181,9 @@ def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def _chance_of(labels: Array, right: Array | float) -> Array:
-    """In each component, of labels that are `right` so often. One that is missing has the chance 1."""
-    return np.where(np.isnan(labels), 1, np.where(IS_CASE[:, None] == labels, right, 1 - right))
+def _chance_of(labels: Array, wrong: Array | float) -> Array:
+    """In each component, of labels that are `wrong` so often. One that is missing has the chance 1."""
+    return np.where(np.isnan(labels), 1, np.where(IS_CASE[:, None] == labels, 1 - wrong, wrong))
 
 
 def _one_hot(columns: Array) -> Any:

@@ -4,7 +4,17 @@ import datetime
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, PositiveInt, TypeAdapter, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    SerializerFunctionWrapHandler,
+    TypeAdapter,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 
 from nlp_pheno.definitions.base import Definition
 from nlp_pheno.definitions.selections import MOST_DAYS, Days, EncounterSelection, Selection, Taking
@@ -97,6 +107,11 @@ class Criterion(EncounterSelection):
         if self.among and ("at_least" not in self.model_fields_set or self.at_least > len(self.among)):
             raise ValueError(f"among needs `at_least`, from 1 to {len(self.among)}")
         return self
+
+    @model_serializer(mode="wrap")
+    def _keeps_its_count(self, usual: SerializerFunctionWrapHandler) -> Any:
+        """Stored without its defaults, `among` would lose an `at_least` of 1."""
+        return usual(self) | ({"at_least": self.at_least} if self.among else {})
 
     @model_validator(mode="after")
     def _has_an_order(self) -> Self:

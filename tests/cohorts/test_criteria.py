@@ -182,3 +182,9 @@ def test_check_names_the_mistake_and_its_line(tmp_path, block, message):
 @pytest.mark.parametrize("name", ["t2dm", "hfref", "poag", "current_smoker"])
 def test_bundled_example_patients(name):
     assert "Example patients placed as stated" in command("lexicon", "check", name).stdout
+
+
+def test_one_among_several_survives_being_stored(run):
+    codes = ["patient_id|date|code", "a|2020-01-01|M10.9", "b|2020-01-01|M11.2", "c|2020-01-01|I10"]
+    study = run("cohort: {cases: {at_least: 1, among: [{concept: gout}, {concept: pseudogout}]}}", diagnoses=codes)
+    assert study.cohort().group.tolist() == ["case", "case", "neither"]

@@ -8,8 +8,12 @@ from bisect import bisect_right
 
 from nlp_pheno import late
 
-# In UTF-8, the starts of what can hide a term from the scan: ligatures, invisible signs, and garbled accents.
-HIDING = (b"\xef\xac", b"\xef\xbb\xbf", b"\xc2\xad", b"\xe2\x80\x8b", b"\xe2\x81\xa0", b"\xc3\x83")
+# All that a pattern which ignores case takes for an ASCII letter, and is none: dotted I, dotless i, long s, Kelvin.
+AS_ASCII = str.maketrans("\u0130\u0131\u017f\u212a", "iisk")
+# In UTF-8, the starts of what can hide a term from the scan: ligatures, invisible signs, garbled accents, and the
+# capitals whose small letter starts with an ASCII one.
+HIDING: tuple[bytes, ...] = (b"\xef\xac", b"\xef\xbb\xbf", b"\xc2\xad", b"\xe2\x80\x8b", b"\xe2\x81\xa0", b"\xc3\x83")
+HIDING += (b"\xc4\xb0", b"\xe2\x84\xaa")
 # Small letters stay, capitals become small, and every other byte becomes a space.
 FOLD = bytes(ord(chr(byte).lower() if chr(byte) in string.ascii_letters else " ") for byte in range(256))
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\xad\u200b\u2060"))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ahocorasick_rs import BytesAhoCorasick
 
 from nlp_pheno.definitions.phrases import pieces_of
-from nlp_pheno.text.plain_text import FOLD
+from nlp_pheno.text.plain_text import AS_ASCII, FOLD
 
 # A piece of a phrase, or the options of a choice.
 _Part = str | list[list["_Part"]]
@@ -28,7 +28,7 @@ class Triggers:
     def lists_in(self, text: str) -> set[int]:
         """The numbers of the lists that could match in this text."""
         # Words are looked for in the folded text, and signs and digits in the text as it is.
-        written = text.encode("utf-8", "replace")
+        written = (text if text.isascii() else text.translate(AS_ASCII)).encode("utf-8", "replace")
         found = self._find(b" %b %b" % (written.translate(FOLD), written), True)
         return self._always.union([self._lists[each[0]] for each in found]) if found else self._always
 
@@ -58,7 +58,7 @@ def _of_part(part: _Part, opens: bool, closes: bool) -> set[str]:
         return {needed for option in part for needed in _of_option(option, opens, closes)}
     if part in ("*", "<number>") or part.isspace():
         return _ANYTHING
-    written = part.removeprefix("\\")
+    written = part.removeprefix("\\").translate(AS_ASCII)
     if written.isascii() and written.isalpha():
         return {" " * opens + written.lower() + " " * closes}
     return {written.lower(), written.upper()} if len(written) == 1 or written.isdigit() else _ANYTHING

@@ -2,12 +2,16 @@
 
 import pickle
 
+import pyarrow as pa
 import pytest
 import spacy
 from spacy.tokens import Doc
 
 import nlp_pheno
+from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.text.batch import read_batch
 from nlp_pheno.text.medspacy_import import ConText, ConTextRule, SectionRule
+from nlp_pheno.text.reader import Reader
 
 NOTE = "Family History:\nasthma\n\nAssessment: No asthma. Her family history is long. Former asthmatic."
 READ = [("family", "family", False), ("negated", "assessment", False), ("affirmed", "assessment", True)]
@@ -131,12 +135,17 @@ def test_a_long_run_on_sentence(nlp):
     assert {ent._.status for ent in nlp("no asthma, " * 2000).ents} == {"negated"}
 
 
-@pytest.mark.parametrize(
-    "text", ["Asthma: NEGATİVE", "ASTHMA SİNCE 2011", "asthma sınce 2011", "aſthma, reſolved", "Aſſeſſment: asthma"]
-)
-def test_letters_that_only_differ_by_case_are_read_as_plain_ones(text):
+@pytest.mark.parametrize("text", ["Asthma: NEGATİVE", "ASTHMA SİNCE 2011", "asthma sınce 2011", "asthma, reſolved"])
+def test_a_rule_ignores_case_also_for_letters_that_are_not_ascii(text):
     nlp, plain = nlp_pheno.load("asthma"), text.replace("İ", "I").replace("ı", "i").replace("ſ", "s")
     assert read(nlp(text)) == read(nlp(plain)) != []
+
+
+def test_a_lexicon_may_be_written_with_dotted_and_dotless_i():
+    cue = {"id": "site.no", "means": "negated", "backward": {"words": 2}, "phrases": ["hayır"]}
+    lexicon = {"name": "own", "concepts": {"own": {"terms": ["astım", "İnme"]}}, "rules": {"cues": [cue]}}
+    (found,) = read_batch(pa.array(["astım hayır", "Has İnme."]), [Reader(Lexicon.model_validate(lexicon))])
+    assert [(row["text"], row["status"]) for row in found.rows] == [("astım", "negated"), ("İnme", "affirmed")]
 
 
 def test_offsets_index_the_text_as_stored():

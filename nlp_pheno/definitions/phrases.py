@@ -76,7 +76,8 @@ def _check(phrase: str) -> str:
         bare = _CHOICE.sub("", bare)
     if re.search(r"[()|]", bare):
         raise ValueError("has an unfinished choice; write choices as (this|that), in quotes if they hold a comma")
-    return phrase
+    # Notes are read with straight apostrophes.
+    return phrase.replace("’", "'")
 
 
 def _check_wordings(phrase: str) -> str:

@@ -76,7 +76,9 @@ class CodeTable:
 
 def decoded(content: bytes) -> str:
     """The text of a small file in UTF-8, UTF-16 or Windows-1252."""
-    return str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best())
+    valid = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Text is seldom valid UTF-8 by accident, whereas by its looks a short file with one Greek letter is Windows-1252.
+    return str(min(valid, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None))
 
 
 def code_tables(path: Path) -> tuple[list[CodeTable], list[str]]:

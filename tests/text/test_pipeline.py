@@ -9,9 +9,11 @@ from spacy.tokens import Doc
 
 import nlp_pheno
 from nlp_pheno.definitions.lexicon import Lexicon
+from nlp_pheno.definitions.loading import load_lexicon
 from nlp_pheno.text.batch import read_batch
 from nlp_pheno.text.medspacy_import import ConText, ConTextRule, SectionRule
 from nlp_pheno.text.reader import Reader
+from tests.extracts import GOUT, write_lexicon
 
 NOTE = "Family History:\nasthma\n\nAssessment: No asthma. Her family history is long. Former asthmatic."
 READ = [("family", "family", False), ("negated", "assessment", False), ("affirmed", "assessment", True)]
@@ -146,6 +148,19 @@ def test_a_lexicon_may_be_written_with_dotted_and_dotless_i():
     lexicon = {"name": "own", "concepts": {"own": {"terms": ["astım", "İnme"]}}, "rules": {"cues": [cue]}}
     (found,) = read_batch(pa.array(["astım hayır", "Has İnme."]), [Reader(Lexicon.model_validate(lexicon))])
     assert [(row["text"], row["status"]) for row in found.rows] == [("astım", "negated"), ("İnme", "affirmed")]
+
+
+@pytest.mark.parametrize("term", ["α1 antitrypsin deficiency", "TNFα deficiency", "ХОБЛ", "cm²x"])
+def test_a_short_lexicon_in_utf_8_finds_its_own_term(tmp_path, term):
+    path = write_lexicon(tmp_path, f"concepts:\n  c:\n    terms:\n    - {term}\nname: t0\nrule:\n- mentions: 1\n")
+    (found,) = read_batch(pa.array([f"She has {term} today."]), [Reader(load_lexicon(path))])
+    assert [row["text"] for row in found.rows] == [term]
+
+
+def test_a_curly_apostrophe_in_a_rule_is_a_straight_one(tmp_path):
+    cue = "rules: {cues: [{id: site.no, means: negated, phrases: [n’est], forward: {words: 2}}]}"
+    nlp = nlp_pheno.load(write_lexicon(tmp_path, GOUT + cue))
+    assert [nlp(text).ents[0]._.status for text in ("Has n’est gout.", "Has n'est gout.")] == ["negated"] * 2
 
 
 def test_offsets_index_the_text_as_stored():

@@ -134,7 +134,7 @@ def _anchor(term: LexiconTerm, anchors: Container[str]) -> tuple[str, int]:
     """The anchor, and the most characters by which the term can start before it."""
     words = [word.lower() for word in term.words]
     anchor = min(
-        (word.lower() for word in term.words if word.isalpha()),
+        (word.lower() for word in term.words if any(map(str.isalpha, word))),
         key=lambda word: (word not in anchors, not word.isascii(), len(word) < 2, english().get(word, 0), -len(word)),
     )
     return anchor, sum(len(word) + MOST_EDITS + LONGEST_GAP for word in words[: words.index(anchor)])

@@ -36,17 +36,19 @@ def compare_picked(review: Review, predicted: Array, rows: Array, cases: Array, 
     return found
 
 
-def with_picked(review: Review, rows: Array, cases: Array) -> tuple[Review, Array]:
+def with_picked(review: Review, rows: Array, cases: Array, is_wanted: Array) -> tuple[Review, Array]:
     """The review with these charts last, each standing for itself in its part of its band, and which were added.
 
-    One is not added where it would stand for others who have no chart, nor where a first phase stands for it.
+    A wanted one is not added where it would stand for others who have no chart, nor where a first phase stands for it.
+    Any is added whose part, of a reviewed band, was picked whole, since that part could otherwise only be guessed at.
     """
     phase = review.first_phase
     groups = review.bands.index * len(PARTS) + (phase.part if phase else 0)
     count = len(review.bands.names) * len(PARTS)
     patients, picked = np.bincount(groups, minlength=count), np.bincount(groups[rows], minlength=count)
     weight = np.bincount(groups[review.rows], review.weights, count)
-    is_added = ((weight > 0) | (picked == patients))[groups[rows]]
+    is_whole = (picked == patients)[groups[rows]] & ~review.unreviewed[review.bands.index[rows]]
+    is_added = (is_wanted & (weight > 0)[groups[rows]]) | is_whole
     if phase:
         is_added &= (phase.part[rows] != UNREAD) | phase.is_direct[rows]
     rows, picked = rows[is_added], np.bincount(groups[rows[is_added]], minlength=count)

@@ -18,7 +18,7 @@ from nlp_pheno.study.labelling.samples import could_be_drawn, samples
 from nlp_pheno.study.modelling.methods import method_of
 from nlp_pheno.study.modelling.model_agreement import model_agreement
 from nlp_pheno.study.modelling.model_files import ModelFiles
-from nlp_pheno.study.modelling.picked_charts import allow_for_picked, refuse_picked_disagreements
+from nlp_pheno.study.modelling.picked_charts import allow_for_picked, without_picked_disagreements
 from nlp_pheno.study.modelling.sampling import open_to_validation
 from nlp_pheno.study.modelling.scores import ScoredPopulation, read_scored
 from nlp_pheno.study.modelling.second_phase import in_two_phases
@@ -70,13 +70,14 @@ def validate(
             fix = 'Draw some with `sample`, giving `purpose="validation"`, and label them.'
             raise UserError(" ".join(["No labelled chart can judge this cohort.", *charts.notes, fix]))
         scored = read_scored(folder)
-        refuse_picked_disagreements(folder, scored, charts)
+        charts = without_picked_disagreements(folder, scored, charts, labelled)
         held_out = [replace(entry, purpose="validation") for entry in entries if entry.patient_id not in trained]
         store_entries(folder, held_out, is_repurposed=True)
 
         name = "definition" if summary.is_defined else model.name
         strict, read_as, on_picked = allow_for_picked(folder, scored, charts, _review(folder, scored, charts))
         notes += [*charts.notes, *on_picked, *outdated_notes(folder)]
+        judging = scored.population.ids[strict.rows].tolist()
         lenient = replace(strict, cases=read_as != "no")
         review, reverse = (strict, lenient) if possible == "non-case" else (lenient, strict)
 
@@ -132,7 +133,7 @@ def validate(
                 for column, groups in _subgroups(folder, scored).items()
             },
             agreement=agreement([(str(first), str(second)) for first, second in twice]) if twice else None,
-            model_agreement=list(model_agreement(folder, verdicts(folder) | labelled, charts.ids, possible)),
+            model_agreement=list(model_agreement(folder, verdicts(folder) | labelled, judging, possible)),
             more_charts=list(plan_more_charts(review, scored.cases, free, accuracy, targets)),
             notes=[*notes, *[_UNDECIDED] * ("undecided" in scored.bands.names)],
         )

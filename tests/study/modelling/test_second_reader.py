@@ -203,3 +203,22 @@ def test_answers_whose_errors_follow_the_evidence_do_not_overrule_people(clinic)
     with pytest.raises(UserError, match=r"non-cases that people labelled.*would pass for truth"):
         clinic.command("train", "--with-model-labels")
     assert clinic.scores().equals(before)
+
+
+def test_labelling_only_a_samples_disagreements_is_refused_also_after_a_new_run(clinic):
+    with_many_false_cases(clinic)
+    ids = [chart.patient_id for chart in draw_sample(clinic.folder, 150, "validation", "above-threshold").charts]
+    said = assist(clinic, 5000)
+    chosen = {*ids[:20], *(patient for patient in ids if said[patient] == "no")}
+    clinic.command("labels", "--import", clinic.labels(sorted(chosen)), "--reviewer", "ann")
+    clinic.lexicon.write_text(clinic.lexicon.read_text() + "\ntitle: gouty arthritis\n")
+    clinic.run()
+    with pytest.raises(UserError, match="Label the rest of the sample"):
+        validate(clinic.folder)
+
+
+def test_labels_on_a_good_models_mistakes_do_not_discredit_it(clinic):
+    said = assist(clinic, 5000, says=lambda p: "definite" if clinic.truth[p] != p.endswith("00") else "no")
+    picked = [patient for patient in said.index if patient.endswith("00")] + list(said.index[1:12])
+    clinic.command("labels", "--import", clinic.labels(picked), "--reviewer", "ann", "--for", "training")
+    assert "to check their error rates" in " ".join(clinic.command("train", "--with-model-labels").split())

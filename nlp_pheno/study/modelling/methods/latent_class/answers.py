@@ -5,9 +5,12 @@ import numpy as np
 from nlp_pheno import late
 from nlp_pheno.arrays import Array
 from nlp_pheno.models.latent_class.fitting import MISLABELLED
+from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import Charts
+from nlp_pheno.study.labelling.labels import verdicts
 from nlp_pheno.study.labelling.model_labels import ModelLabel, outdated_notes
 from nlp_pheno.study.labelling.model_training import training_answers
+from nlp_pheno.study.labelling.samples import samples
 from nlp_pheno.study.modelling.methods.base import CannotFit
 from nlp_pheno.study.modelling.model_inputs import ModelInputs
 from nlp_pheno.study.population import Population
@@ -16,8 +19,8 @@ from nlp_pheno.validation.results import ModelLabelsUsed
 _FEWEST = 10
 _BY_CHANCE = 0.001
 _UNCHECKED = (
-    "Too few charts have both an answer and a person's label to check the answers' error rates. "
-    'Label training charts, and have `assist` read them with `design="labelled"`.'
+    "Too few charts that were chosen without regard to the answers have a person's label, to check their error rates. "
+    'Draw and label training charts, and have `assist` read them with `design="labelled"`.'
 )
 
 
@@ -40,6 +43,15 @@ def answers_used(answers: list[ModelLabel], accuracy: Array) -> ModelLabelsUsed 
         return None
     readers = sorted({(answer.model, answer.prompt_hash) for answer in answers})
     return ModelLabelsUsed(readers=readers, answers=len(answers), specificity=accuracy[0], sensitivity=accuracy[1])
+
+
+def not_picked_by_answer(folder: PhenotypeFolder, answers: list[ModelLabel]) -> list[str]:
+    """The patients whom `sample` drew, or a person labelled before the model answered. Others may be its mistakes."""
+    if not answers:
+        return []
+    labelled, drawn = verdicts(folder), {chart.patient_id for sample in samples(folder) for chart in sample.charts}
+    first = {patient: min(entry.time for entry in found.entries) for patient, found in labelled.items()}
+    return [a.patient_id for a in answers if a.patient_id in drawn or first.get(a.patient_id, a.time) < a.time]
 
 
 def check_error_rates(labels: Array, said: Array, accuracy: Array) -> list[str]:

@@ -20,7 +20,12 @@ from nlp_pheno.study.folder import PhenotypeFolder
 from nlp_pheno.study.labelling.charts import Charts, weigh_to_population
 from nlp_pheno.study.modelling.methods.base import Breakdown, CannotFit, Fitted, Method, Options, Scores
 from nlp_pheno.study.modelling.methods.latent_class import words
-from nlp_pheno.study.modelling.methods.latent_class.answers import answers_to_fit, answers_used, check_error_rates
+from nlp_pheno.study.modelling.methods.latent_class.answers import (
+    answers_to_fit,
+    answers_used,
+    check_error_rates,
+    not_picked_by_answer,
+)
 from nlp_pheno.study.modelling.methods.latent_class.inputs import (
     COPIES_OF,
     Input,
@@ -81,7 +86,8 @@ class LatentClass(Method[LatentClassParameters, LatentClassOptions]):
         used, trained = answers_used(answers, accuracy), sorted({*labelled, *answered})
         posteriors = likelihood.class_posteriors(fit.parameters, patients)
         notes = [f"The fit failed ({fit.failure}), so the priors alone decide."] if fit.failure else []
-        notes += check_error_rates(labels, said, accuracy)
+        fair = population.rows(not_picked_by_answer(inputs.folder, answers))
+        notes += check_error_rates(labels[fair], said[fair], accuracy)
         parameters = LatentClassParameters.of(fit.parameters, kinds, *words.what_was_seen(patients, posteriors))
         reads = [ENCOUNTERS, *{offered[name].reads for name in kinds}]
         if not is_labelled:

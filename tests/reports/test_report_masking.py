@@ -94,6 +94,12 @@ def test_accuracy_among_fully_reviewed_patients_is_the_same_for_any_small_count(
     assert (shown["ppv"], shown["sensitivity"]) == ("80 to 100†", "65 to 75†")
 
 
+def test_a_review_of_nearly_everyone_gives_no_small_count_back():
+    accuracy = fully_reviewed(48, 2, 20, 430)
+    accuracy.measures["ppv"] = accuracy.measures["ppv"].model_copy(update={"low": 47 / 50})
+    assert shown_measures(accuracy)["ppv"] == "80 to 100†"
+
+
 def test_accuracy_with_no_small_count_is_shown_as_it_is():
     assert shown_measures(fully_reviewed(39, 11, 20, 430))["ppv"] == "78.0 (78.0–78.0)"
 

@@ -19,11 +19,13 @@ MEASURE_TITLES: dict[Measure, str] = {
 NOT_ESTIMABLE = "n/a"
 RANGE_MARK = "†"
 RANGE_NOTE = (
-    f"{RANGE_MARK} Every patient on one side of this rule was reviewed, so the estimate would give a small count back. "
-    "The range holds both the estimate and its interval."
+    f"{RANGE_MARK} All or nearly all on one side of this rule were reviewed, so the estimate would give a small count "
+    "back. The range holds both the estimate and its interval."
 )
 # One patient among this many moves a share by a tenth of a point.
 _MANY = 1000
+# An interval that spans no more patients than this gives their count back.
+_NEARLY_ALL = 2
 
 
 def percent(share: float | None) -> str:
@@ -103,8 +105,9 @@ def _ends(share: Estimate, patients: int) -> tuple[tuple[float, float], bool]:
     """The fewest and most patients that a share may stand for, and whether a small count is hidden between them."""
     if share.low is None or share.high is None:
         return (0, patients), False
-    count = round(share.low * patients)
-    if not is_exact(share) or not (is_small(count) or is_small(patients - count)):
+    count, most = round(share.low * patients), round(share.high * patients)
+    are_few = all(map(is_small, (count, most))) or all(map(is_small, (patients - count, patients - most)))
+    if most - count > _NEARLY_ALL or not are_few:
         return (share.low * patients, share.high * patients), False
     if patients <= 2 * FEWEST:
         return (1, patients - 1), True
